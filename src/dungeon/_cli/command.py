@@ -1,0 +1,108 @@
+"""The run from start to finish, and its exit status."""
+
+import errno
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import dungeon
+
+from .answers import Answer, headline, solve
+from .arguments import Arguments, parse_arguments
+from .errors import Refusal
+from .files import STANDARD_INPUT, read_grids
+from .grid import Grid
+from .numbers import allow_long_numbers
+from .output import as_json, as_text
+from .picture import draw
+from .progress import Progress
+
+SOLVED, NO_ROUTE, REFUSED = 0, 1, 2
+# What a shell reports for a program ended by SIGINT or SIGPIPE.
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    allow_long_numbers()
+    progress = Progress()
+    try:
+        try:
+            return _run(parse_arguments(sys.argv[1:] if argv is None else argv), progress)
+        finally:
+            progress.clear()
+            if sys.stdout is not None:
+                sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Refusal as refusal:
+        return _fail(str(refusal))
+    except OSError as error:
+        # Python flushes again as it exits, and would complain a second time.
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows gives the latter.
+            return PIPE_CLOSED
+        return _fail(f"cannot write the output: {error.strerror}")
+
+
+def _fail(message: str) -> int:
+    if sys.stderr is not None:
+        print("dungeon:", *message.splitlines(), file=sys.stderr)
+    return REFUSED
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    """Name the file in any failure that its content causes."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{name}: {refusal}") from None
+    except MemoryError as error:
+        raise Refusal(f"{name}: {str(error) or 'out of memory'}") from None
+
+
+def _run(arguments: Arguments, progress: Progress) -> int:
+    status = SOLVED
+    for path in arguments.files:
+        progress.file_name = "<stdin>" if path == STANDARD_INPUT else path
+        with _blaming(progress.file_name):
+            status = max(status, _answer_file(path, arguments, progress))
+    return status
+
+
+def _answer_file(path: str, arguments: Arguments, progress: Progress) -> int:
+    grids = read_grids(path, arguments.format, arguments.header, progress)
+    if arguments.plot and (len(grids) > 1 or len(arguments.files) > 1):
+        raise Refusal("--plot draws one grid, but was given several")
+    shares_terminal = sys.stdout is not None and sys.stdout.isatty()
+    status = SOLVED
+    for number, grid in enumerate(grids, 1):
+        progress.solving(number, len(grids))
+        try:
+            answer = solve(grid, arguments)
+        except dungeon.GridError as error:  # Only an array can still hold a bad cell.
+            place = f"grid {number}: " if len(grids) > 1 else ""
+            raise Refusal(f"{place}{error}") from None
+        if shares_terminal:
+            progress.clear()
+        _report(grid, answer, arguments)
+        if headline(answer, arguments) is None:
+            status = NO_ROUTE
+    return status
+
+
+def _report(grid: Grid, answer: Answer, arguments: Arguments) -> None:
+    if arguments.plot:
+        from .plot import write_plot  # It imports matplotlib.
+
+        write_plot(grid, answer.route, arguments.floor, arguments.cap, arguments.plot)
+    if arguments.json:
+        print(as_json(grid, answer, arguments))
+        return
+    for line in as_text(answer, arguments):
+        print(line)
+    if arguments.show:
+        print("", *draw(grid, answer.route), sep="\n")

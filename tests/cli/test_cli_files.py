@@ -1,0 +1,243 @@
+"""Files as people save them: the right answer, or a message that names the cause."""
+
+import pytest
+from cli_support import answers, refusal, run
+
+# Unless a file says otherwise, its grid is [[-1, -7, 4], [-3, 2, -6]], which needs 9.
+CSV = "-1,-7,4\n-3,2,-6\n"
+JSON = "[[-1,-7,4],[-3,2,-6]]"
+MINUS = "\N{MINUS SIGN}"
+
+LITERALS = {
+    "bare": JSON,
+    "problem page": f"Input: dungeon = {JSON}\n",
+    "whole example": f"Example 1:\n\nInput: dungeon = {JSON}\nOutput: 9\n"
+    "Explanation: The knight's path is RIGHT -> DOWN (twice).\n",
+    "code fence": f"```json\n{JSON}\n```\n",
+    "service": f'{{"id": "a1", "dungeon": {JSON}}}',
+    "object with other things": '{"url": "http://x/#[[", "size": [2, 3], "e": {}, '
+    f'"by": [{{"n": null}}], "tags": [], "in": {{"grid": {JSON}}}, "ok": true}}',
+    "Python dict": f"{{'name': 'it\\'s', 'grid': {JSON},}}",
+    "JavaScript object": f"const level = {{ grid: {JSON} }};",
+    "braces": "{\n  {-1, -7, 4},\n  {-3, 2, -6},\n};\n",
+    "C": "/* [[0]] */\nint grid[2][3] = {{-1, -7, 4}, // first\n {-3, 2, -6}};",
+    "C++": "vector<vector<int>> grid{{-1, -7, 4}, {-3, 2, -6}};",
+    "Java": "int[][] grid = new int[][]{{-1, -7, 4}, {-3, 2, -6}};",
+    "Python": "# level [[3]]\ngrid = [\n    [-1, -7, +4,],  # top\n    (-3, 2, -6),\n]\n",
+    "tuples": "((-1, -7, 4), (-3, 2, -6))",
+    "NumPy repr": "array([[-1., -7.,  4.],\n       [-3.,  2., -6.]], dtype=float32)",
+    "NumPy print": "[[-1 -7  4]\n [-3  2 -6]]\n",
+    "floats": "[[-1.0, -7e0, 0.4E+1], [-3.000, 2.0, -6.0]]",
+    "strings": f'[["-1", "-7", "4"], ["{MINUS}3", "2", "-6"]]',
+    "UTF-16": JSON.encode("utf-16"),
+}
+TABLES = {
+    "CSV": CSV,
+    "no last newline": CSV.rstrip(),
+    "carriage returns": CSV.replace("\n", "\r"),
+    "padded": " -1 , -7,\t4 \n-3, 2,\t-6\n",
+    "quoted": '"-1","-7","4"\n"","",""\n"-3", "2","-6"\n',
+    "code fence": f"```csv\n{CSV}```\n",
+    "full-width digits": CSV.replace("-7", "\uff0d\uff17"),
+    "pipes": CSV.replace(",", "|"),
+    "tabs": "-1\t-7\t4\t\n-3\t2\t-6\t\n",
+    "aligned": "  -1  -7   4\n  -3   2  -6\n",
+    "Excel in German": "\ufeff-1;-7;4\r\n-3;2;-6\r\n;;\r\n",
+    "Excel hint": "sep=;\n-1,00;-7,00;4,00\n-3,00;2,00;-6,00\n",
+    "Excel title": "Level 3,,\n,,\nleft,middle,right\n" + CSV,
+    "Windows-1252": ("H\xf6hle\n" + CSV).encode("cp1252"),
+    "UTF-16": CSV.replace(",", "\t").encode("utf-16"),
+    "UTF-16 unmarked": CSV.encode("utf-16-le"),
+    "UTF-16 big-endian": ("\ufeff" + CSV).encode("utf-16-be"),
+    "UTF-32": CSV.encode("utf-32"),
+    "savetxt": "-1.000e+00 -7.000e+00 4.000e+00\n-3.000e+00 2.000e+00 -6.000e+00\n",
+    "savetxt fixed": "-1.000 -7.000 4.000\n-3.000 2.000 -6.000\n",
+    "comments": "# [[1]]\n-1,-7,4 # top\n\n  # 5,5,5\n-3,2,-6\n#end",
+    "person": "Level 3\n\n-1\t-7\t+4\n-3\t+2\t-6\n".replace("-", MINUS),
+    "title with a comma": "Level 3, part 2\n-1;-7;4\n-3;2;-6\n",
+    "underlined title": "My level\n========\n-1 -7 4\n-3 2 -6\n",
+    "header with a wall's name": "x,y,z\n" + CSV,
+    "pandas": ",0,1,2\n0,-1,-7,4\n1,-3,2,-6\n",
+    "pandas with tabs": "\t0\t1\t2\n0\t-1\t-7\t4\n1\t-3\t2\t-6\n",
+    "pandas printed": "   0  1  2\n0 -1 -7  4\n1 -3  2 -6\n",
+    "named columns": ",a,b,c\n10,-1,-7,4\n20,-3,2,-6\n",
+    "named index": "id,a,b,c\n7,-1,-7,4\n9,-3,2,-6\n",
+    "index named #": "#,a,b,c\n1,-1,-7,4\n2,-3,2,-6\n",
+    "named rows": "top,-1,-7,4\nbottom,-3,2,-6\n",
+    "R": '"V1" "V2" "V3"\n"1" -1 -7 4\n"2" -3 2 -6\n',
+}
+CONTESTS = {
+    "one": "2 3\n-1 -7 4\n-3 2 -6\n",
+    "counted": "1\r\n\r\n2 3\r\n-1 -7 4 \r\n-3 2 -6",
+    "titled": "Sample Input 1\n2 3\n-1 -7 4\n-3 2 -6\n",
+}
+FORMS = {"json": LITERALS, "table": TABLES, "contest": CONTESTS}
+
+
+@pytest.mark.parametrize(
+    ("form", "name"), [(form, name) for form, files in FORMS.items() for name in files]
+)
+def test_one_grid_saved_in_many_ways(form, name, backend):
+    content = FORMS[form][name]
+    assert answers(content) == ["9"]
+    assert answers(content, "--format", form, "--table") == ["9", "9 10 3", "8  5 7"]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (f"{JSON}\n[[0]]\n", "9 1"),
+        (f"[{JSON}, [[0]]]", "9 1"),
+        (f'[{{"grid": {JSON}}}, {{"grid": [[0]]}}]', "9 1"),
+        (f'{{"grid": {JSON}}}\n\ufeff{{"grid": [[0]]}}\n', "9 1"),
+        (f'{{"levels": [{JSON}, [[0]]]}}', "9 1"),
+        (f"a = {JSON}\nb = [[0]]", "9 1"),
+        ("2\n2 3\n-1 -7 4\n-3 2 -6\n1 1\n-4\n", "9 5"),
+        ("2 3\n-1 -7 4\n-3 2 -6\n1 1\n-4\n", "9 5"),
+        ("1 2\n-1 -7\n1 1\n-4\n", "9 5"),
+        ("2\n-1 -7\n-3 2\n", "5"),
+        ("3\n-2 -3 3\n-5 -10 1\n10 30 -5\n", "7"),
+        ("3 2\n-1 -7\n-3 2\n", "2"),
+        ("2,2\n-1,-7\n-3,2\n", "3"),
+        ("2\n-3\n-4\n", "6"),
+        ("-4", "5"),
+        ("0,1,2", "1"),
+        ("-1 -7 4\nX 2 -6\n", "11"),
+        ('[[-1, -7, 4], ["X", 2, -6]]', "11"),
+        ("[[-1, -7, 4], [x, 2, -6]]", "11"),
+        ("2 3\n-1 -7 4\nX 2 -6\n", "11"),
+        ("-9007199254740993.0,0\n", "9007199254740994"),
+        ("-1,0\n-9223372036854775809,X\n0,0", "9223372036854775811"),
+        ("[[-1e30]]", str(10**30 + 1)),
+        ("-007,0e999999999", "8"),
+        ("-1.000,5\n", "2"),
+        ("-1.000;0.000\n", "2"),
+        ("-1.000;-2.000.000\n", "2001001"),
+        ("-1.000;-2,00\n", "1003"),
+        ('"-1,000","-2,000.00"\n', "3001"),
+        ("-1'000;-2\N{NARROW NO-BREAK SPACE}000\n", "3001"),
+        ("[[-1_000, -1.000]]", "1002"),
+        ("a,b\n0,-5\n1,-3\n", "3"),
+    ],
+)
+def test_answers(content, expected, backend):
+    assert answers(content) == expected.split()
+
+
+@pytest.mark.parametrize("content", ["0 X\nx 0\n", "X,X\n1,2\n", "X\n1\n", "X"])
+def test_walls_that_leave_no_route(content, backend):
+    assert run(content) == (1, "no route\n", "")
+
+
+@pytest.mark.parametrize(
+    ("content", "settled"),
+    [
+        ("0,1,2\n" + CSV, {"--header": "9", "--no-header": "1"}),
+        ("Level\n0,1,2\n" + CSV, {"--header": "9", "--no-header": "1"}),
+        ("0\n-4\n", {"--header": "5", "--no-header": "5"}),
+        ("2 2\n-1 -7\n-3 2\n", {"--format contest": "5", "--format table": "3"}),
+        ("0,-1,-7,4\n1,-3,2,-6\n", {"--no-header": "7"}),
+        ("turn,gold,heat\n0,-7,4\n1,2,-6\n", {"--header": "4"}),
+        ("row,0,1,2\n0,-1,-7,4\n1,-3,2,-6\n", {"--header": "9"}),
+        (",0,1,2\n10,-1,-7,4\n20,-3,2,-6\n", {"--header": "9"}),
+        ("Level 3\n-1 -7\n-3 2\n", {"--header": "5"}),
+    ],
+)
+def test_an_ambiguous_file_names_the_flags_that_settle_it(content, settled, backend):
+    message = refusal(content)
+    for flags, answer in settled.items():
+        assert flags in message
+        assert answers(content, *flags.split()) == [answer]
+
+
+def test_header_flags_take_exactly_one_line():
+    assert answers("a,b,c\n" + CSV, "--header") == ["9"]
+    assert answers("Level\n10,20,30\n" + CSV, "--header") == ["9"]
+    assert answers("Level\n" + CSV, "--no-header") == ["9"]
+    assert "line 1, column 1: 'a' is not" in refusal("a,b,c\n" + CSV, "--no-header")
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "column", "cause"),
+    [
+        ("-1,-7,4o\n-3,2,-6\n", 1, 3, "'4o' is not a number"),
+        ("o,-7,4\n-3,2,-6\n", 1, 1, "'o' is not a number"),
+        ("-1,-7,4\no,2,-6\n", 2, 1, "'o' is not a number"),
+        ("4o\n-3\n", 1, 1, "'4o' is not a number"),
+        ("X,4o\n1,2\n", 1, 2, "'4o' is not a number"),
+        ("-1 -7 4\n-3,2,-6\n", 1, 1, "not a number"),
+        ("-1,,4\n-3,2,-6\n", 1, 2, "empty"),
+        (",-7,4\n-3,2,-6\n", 1, 1, "empty"),
+        ("-1,-7,\n-3,2,-6\n", 1, 3, "empty"),
+        ("-1\t-7\t4\n\t2\t-6\n", 2, 1, "empty"),
+        ("2\t\t3\n1\t2\t3\n4\t5\t6\n", 1, 2, "empty"),
+        ("-1,-7,\n-3,2,\n", 1, 3, "empty"),
+        (",0,1\n0,5,\n1,5,5\n", 2, 3, "empty"),
+        ("-1.000;5\n-3;2\n", 1, 1, "ambiguous"),
+        ("-1.000 5\n-3 2\n", 1, 1, "ambiguous"),
+        ('5,"-1,000"\n', 1, 2, "ambiguous"),
+        ("-1,5;-7;4\n-3;2;-6\n", 1, 1, "'-1,5' is a fraction"),
+        ("1.5,2.5\n1,2\n", 1, 1, "fraction"),
+        ("5,1e-999999999", 1, 2, "fraction"),
+        ("5,1.0000000000000000000001", 1, 2, "fraction"),
+        ("nan,nan\n1,2\n", 1, 1, "'nan' is not a number"),
+        ("1,2\n#N/A,3\n", 2, 1, "'#N/A' is not a number"),
+        ("1,true\n", 1, 2, "not a number"),
+        ("1,\N{ARABIC-INDIC DIGIT THREE}\n", 1, 2, "not a number"),
+        ('1,"2\n3,4\n', 1, 2, "not a number"),
+        ("# note\n\n5,2,3\n4,5\n", 4, 3, "has 2 cells, but line 3 has 3"),
+        (CSV + "Total\n", 3, 1, "'Total' is not a number"),
+        ("2 3\n1 2 3\n4 5\n", 3, 3, "the size on line 1 has 3"),
+        ("1\n1 1\n5\n6\n", 4, 1, "more than line 1 promises"),
+        ("1 3\n1 2 3\n4 5 6\n", 3, 1, "not a size line"),
+        ("3\n1 1\n5\n", 1, 1, "promises 3 cases, but the file holds 1"),
+        ("[[1, 2],\n [3, 4.5]]", 2, 6, "'4.5' is a fraction"),
+        ("[[11, 1, 1o]]", 1, 10, "'1o' is not a number"),
+        ("[[1 2 o]]", 1, 7, "'o' is not a number"),
+        ("[[1,,2]]", 1, 5, "empty"),
+        ("[[1, 2 3]]", 1, 6, "'2 3' is not a number"),
+        ("[[1, null]]", 1, 6, "'null' is not a number"),
+        ("[[true]]", 1, 3, "'true' is not a number"),
+        ("{{010}}", 1, 3, "octal"),
+        ("[[1, 2], [3]]", 1, 10, "has 1 cell, but the first has 2"),
+        ("[[1, 2], 3]", 1, 10, "expected a row"),
+        ("[[1, 2], [3, 4]", 1, 16, "the end of the file"),
+        ("[[1, 2}]", 1, 7, "expected ']'"),
+        ("[[1, [2]]]", 1, 6, "expected a number"),
+        ("[[]]", 1, 2, "no cells"),
+        ("[[[1]], []]", 1, 9, "no rows"),
+        ("[1, 2]", 1, 1, "holds no grid"),
+        ("[]", 1, 1, "holds no grid"),
+        ('{"id": 1}', 1, 1, "holds no grid"),
+        ('[{"a": [[1]]}, {"b": 1}]', 1, 16, "holds no grid"),
+        ('{"grid": [[1]], "walls": [[0]]}', 1, 17, "both 'grid' and 'walls'"),
+        ("grid = [[1]] * 3", 1, 14, "expected a grid"),
+        ("[[1]]\nnull\n[[2]]\n", 2, 1, "expected a grid"),
+        ("[[1]]\n1],[2]]\n", 2, 1, "expected a grid"),
+        ("[[1]] /* [[2]]", 1, 7, "expected a grid"),
+        ("1,2\n3,\0", 2, 3, "NUL"),
+    ],
+)
+def test_a_fault_is_placed_and_named(content, line, column, cause):
+    message = refusal(content)
+    assert message.startswith(f"dungeon: <stdin>: line {line}, column {column}: ")
+    assert cause in message
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "found no grid"),
+        ("\n# nothing\n,,\n", "found no grid"),
+        ("Level\na,b\n", "found no grid"),
+        (b"PK\3\4\0\0", ".xlsx"),
+        (b"\x1f\x8b\x08\0", "gzip"),
+    ],
+)
+def test_a_file_with_no_grid(content, cause):
+    assert cause in refusal(content)
+
+
+@pytest.mark.parametrize("form", ["json", "contest", "npy"])
+def test_a_forced_format_is_not_second_guessed(form):
+    assert "<stdin>" in refusal(CSV, "--format", form)

@@ -1,0 +1,144 @@
+"""What each flag prints, and the exit status."""
+
+import json
+import re
+
+import pytest
+from cli_support import CLASSIC, answers, refusal, run
+
+import dungeon
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ("", "7"),
+        ("-", "7"),
+        ("--floor 0", "6"),
+        ("--floor -5", "1"),
+        ("--floor=-1e3", "-994"),
+        ("--floor -9 --cap -3", "-3"),
+        ("--cap 7", "7"),
+        ("--start 8", "36"),
+        ("--start 8 --cap 10", "5"),
+        ("--floor -9 --start -3", "-9"),
+        ("--threads 2", "7"),
+        ("--threads -1", "7"),
+    ],
+)
+def test_rules(flags, expected, backend):
+    assert answers(CLASSIC, *flags.split()) == [expected]
+
+
+@pytest.mark.parametrize("flags", ["--cap 6", "--start 6", "--cap 6 --route"])
+def test_no_route_is_status_1(flags):
+    assert run(CLASSIC, *flags.split()) == (1, "no route\n", "")
+
+
+def test_grids_after_one_with_no_route_are_answered():
+    assert run("[[X]] [[0]]") == (1, "no route\n1\n", "")
+
+
+def test_an_answer_of_zero_is_an_answer():
+    assert answers("[[0]]", "--floor", 0, "--start", 0) == ["0"]
+
+
+def test_route():
+    assert answers(CLASSIC, "--route") == [
+        "7",
+        "moves: RRDD",
+        "health: 7 -> 5 2 5 6 1",
+        "tightest: health 1 at row 2, column 2",
+    ]
+
+
+def test_table_marks_cells_with_no_route():
+    assert answers("-10 X\n5 -6", "--table") == ["12", "12 X", " 2 7"]
+
+
+def test_json_holds_only_what_was_asked_for():
+    assert answers(CLASSIC, "--json") == ['{"shape": [3, 3], "min_health": 7}']
+
+
+def test_json_in_full():
+    result = run(f"{CLASSIC} [[0, X]]", "--json", "--route", "--table", "--start", 8)
+    assert result.status == 1
+    assert list(map(json.loads, result.out.splitlines())) == [
+        {
+            "shape": [3, 3],
+            "min_health": 7,
+            "final_health": 36,
+            "route": {
+                "start_health": 7,
+                "moves": "RRDD",
+                "path": [[0, 0], [0, 1], [0, 2], [1, 2], [2, 2]],
+                "health": [5, 2, 5, 6, 1],
+                "tightest": 4,
+            },
+            "table": [[7, 5, 2], [6, 11, 5], [1, 1, 6]],
+        },
+        {
+            "shape": [1, 2],
+            "min_health": None,
+            "final_health": None,
+            "route": None,
+            "table": [[None, None]],
+        },
+    ]
+
+
+def test_files_are_answered_in_order_whatever_their_names(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.csv").write_text("[[-1]]")
+    (tmp_path / "-b.json").write_text("-2,0")
+    flags = ["a.csv", "--floor", "0", "-", "--", "-b.json"]
+    assert answers(CLASSIC, *flags) == ["1", "6", "2"]
+
+
+def test_a_bad_file_ends_the_run(tmp_path):
+    missing = tmp_path / "missing.csv"
+    result = run(CLASSIC, "-", missing, missing)
+    assert result == (2, "7\n", f"dungeon: {missing}: No such file or directory\n")
+    assert str(tmp_path) in refusal("", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--flo 1", "unrecognized"),
+        ("--floor", "--floor"),
+        ("--floor 1.5", "fraction"),
+        ("--cap 1.000", "ambiguous"),
+        ("--start X", "not a number"),
+        ("--cap 0", "--cap is 0"),
+        ("--cap 5 --start 6", "--start is 6"),
+        ("--threads 0", "--threads is 0"),
+        ("--format xlsx", "invalid choice"),
+        ("--header --no-header", "not allowed"),
+        ("--json --show", "cannot be combined"),
+        ("--plot route.pdf", ".png or .svg"),
+    ],
+)
+def test_bad_usage(flags, cause):
+    assert cause in refusal(CLASSIC, *flags.split())
+
+
+def test_version_names_the_backend(backend):
+    [line] = answers("", "--version")
+    assert line == f"dungeon {dungeon.__version__} ({dungeon.backend()} backend)"
+
+
+def test_help_lists_the_flags():
+    flags = set(re.findall(r"--([a-z-]+)", "\n".join(answers("", "--help"))))
+    assert flags == {
+        *("help", "version", "floor", "cap", "start", "threads", "format"),
+        *("route", "table", "show", "plot", "json", "header", "no-header"),
+    }
+
+
+def test_running_out_of_memory_is_one_line(monkeypatch):
+    def exhaust(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr(dungeon, "health_table", exhaust)
+    assert refusal(CLASSIC, "--table") == "dungeon: <stdin>: out of memory"

@@ -1,0 +1,119 @@
+"""--show and --plot."""
+
+import random
+import re
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from cli_support import CLASSIC, Terminal, answers, refusal, run
+
+import dungeon
+
+
+@pytest.fixture(autouse=True)
+def _screen(monkeypatch):
+    for name, value in {"COLUMNS": "80", "LINES": "24", "TERM": "xterm"}.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+def level(height, width):
+    generator = random.Random(1)
+    return [[generator.randint(-20, 9) for _ in range(width)] for _ in range(height)]
+
+
+def test_a_small_grid_is_shown_in_full():
+    assert answers(CLASSIC, "--show") == [
+        "7",
+        "",
+        "    0     1    2",
+        "0 [-2]  [-3]  [3]",
+        "1  -5   -10   [1]",
+        "2  10    30  *-5*",
+        "",
+        "[route]  *tightest*",
+        "",
+        "health: 7 -> 5 2 5 6 *1*",
+        "tightest: health 1 at row 2, column 2",
+    ]
+
+
+def test_a_grid_with_no_route_is_still_shown():
+    assert run("0 X\nX 0", "--show") == (
+        1,
+        "no route\n\n   0   1\n0  0   X\n1  X   0\n",
+        "",
+    )
+
+
+def test_a_map_marks_exactly_the_route_and_the_walls():
+    grid = level(30, 30)
+    grid[0][29] = "X"
+    walls = [[cell == "X" for cell in row] for row in grid]
+    route = dungeon.best_route(grid, walls=walls)
+    rows = [line[4:-1] for line in answers(str(grid), "--show")[3:33]]
+    marks = {(i, j): rows[i][2 * j : 2 * j + 2] for i in range(30) for j in range(30)}
+    assert tuple(place for place in marks if marks[place] in ("##", "**")) == route.path
+    assert marks[route.path[route.tightest]] == "**"
+    assert marks[0, 29] == "X "
+
+
+@pytest.mark.parametrize("shape", [(1, 900), (900, 1), (100, 130), (3, 500)])
+def test_a_large_grid_fits_the_terminal(shape):
+    lines = answers(str(level(*shape)), "--show")
+    assert max(map(len, lines)) <= 80
+    assert len(lines) <= 56
+    assert sum("**" in line for line in lines if line.endswith("|")) == 1
+    assert any(line.startswith("health along the route") for line in lines)
+
+
+def test_colour_adds_nothing_but_colour(monkeypatch):
+    plain = run(CLASSIC, "--show").out
+    coloured = run(CLASSIC, "--show", stdout=Terminal()).out
+    assert coloured != plain == re.sub(r"\x1b\[[\d;]+m", "", coloured)
+    for name, value in (("NO_COLOR", "1"), ("TERM", "dumb")):
+        with monkeypatch.context() as patch:
+            patch.setenv(name, value)
+            assert run(CLASSIC, "--show", stdout=Terminal()).out == plain
+
+
+def test_the_missing_extra_is_named(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert "dungeon-dp[plot]" in refusal(CLASSIC, "--plot", tmp_path / "route.png")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    pytest.importorskip("matplotlib")
+    return tmp_path
+
+
+def test_png(folder):
+    assert answers(CLASSIC, "--plot", folder / "route.PNG") == ["7"]
+    assert (folder / "route.PNG").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "words"),
+    [
+        (CLASSIC, ["--cap", 7], ["the least starting health is 7", "tightest cell", "cap"]),
+        ("X", [], ["no route"]),
+        ("0", [], ["the least starting health is 1"]),
+        ("-1e400,-5", [], ["about 1.000e400", "in units of 1e400"]),
+        ("5," * 999 + "5", [], ["1000 grid"]),
+    ],
+    ids=["classic", "walls only", "one cell", "beyond floats", "strip"],
+)
+def test_svg(content, flags, words, folder):
+    path = folder / "route.svg"
+    assert run(content, "--plot", path, *flags).err == ""
+    assert ElementTree.parse(path).getroot().tag.endswith("svg")
+    for word in words:
+        assert word in path.read_text(encoding="utf-8")
+
+
+def test_plots_that_cannot_be_made(folder):
+    assert "one grid" in refusal("[[1]] [[2]]", "--plot", folder / "route.png")
+    assert "cannot write" in refusal("1", "--plot", folder / "missing" / "route.png")
+    assert not list(folder.iterdir())
