@@ -1,0 +1,47 @@
+"""The examples in docs/command.md, run in a shell."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from cli_support import child_environment
+
+MANUAL = Path(__file__).resolve().parents[2] / "docs" / "command.md"
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+
+
+def blocks(language):
+    text = MANUAL.read_text(encoding="utf-8")
+    return "".join(re.findall(rf"^```{language}\n(.*?)^```", text, re.S | re.M))
+
+
+def shell(script, folder):
+    python = shlex.quote(sys.executable)
+    functions = f'python() {{ {python} "$@"; }}; dungeon() {{ python -m dungeon "$@"; }}\n'
+    return subprocess.run(
+        ["sh", "-c", functions + script],
+        cwd=folder,
+        env=child_environment(COLUMNS="80"),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+
+
+def test_the_transcripts(tmp_path):
+    examples = re.split(r"^\$ ", blocks("console"), flags=re.M)[1:]
+    assert examples
+    for example in examples:
+        command, _, expected = example.partition("\n")
+        assert shell(command, tmp_path).stdout == expected, command
+
+
+def test_the_picture(tmp_path):
+    pytest.importorskip("matplotlib")
+    assert shell(blocks("sh"), tmp_path).returncode == 0
+    assert (tmp_path / "route.png").read_bytes().startswith(b"\x89PNG")
