@@ -1,0 +1,73 @@
+// Asks the CPU and the OS which kernels can run. Compiled for the baseline processor.
+#include "platform.h"
+#include "read.h"
+
+#ifdef DG_X86_64
+#ifdef _MSC_VER
+#include <intrin.h>
+#else
+#include <cpuid.h>
+#endif
+
+namespace {
+
+struct Registers {
+  unsigned eax, ebx, ecx, edx;
+};
+
+Registers cpuid(unsigned leaf) {
+#ifdef _MSC_VER
+  int r[4];
+  __cpuidex(r, int(leaf), 0);
+  return {unsigned(r[0]), unsigned(r[1]), unsigned(r[2]), unsigned(r[3])};
+#else
+  Registers r;
+  __cpuid_count(leaf, 0, r.eax, r.ebx, r.ecx, r.edx);
+  return r;
+#endif
+}
+
+// The register sets that the OS saves when it switches threads.
+unsigned saved_registers() {
+#ifdef _MSC_VER
+  return unsigned(_xgetbv(0));
+#else
+  unsigned low, high;
+  __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+  return low;
+#endif
+}
+
+bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
+
+}  // namespace
+
+const dg_kernel* dg_supported_kernel(int rank) {
+  constexpr unsigned osxsave_avx = 1u << 27 | 1u << 28;
+  constexpr unsigned avx2 = 1u << 5;
+  constexpr unsigned avx512_f_dq_bw_vl = 1u << 16 | 1u << 17 | 1u << 30 | 1u << 31;
+  constexpr unsigned ymm_state = 0x06, zmm_state = 0xe6;
+
+  if (cpuid(0).eax < 7 || !has_all(cpuid(1).ecx, osxsave_avx)) return nullptr;
+  const unsigned features = cpuid(7).ebx, saved = saved_registers();
+  if (!has_all(features, avx2) || !has_all(saved, ymm_state)) return nullptr;
+  if (!has_all(features, avx512_f_dq_bw_vl) || !has_all(saved, zmm_state)) rank++;
+  return rank == 0 ? &dg_avx512 : rank == 1 ? &dg_avx2 : nullptr;
+}
+
+#elif defined(DG_ARM64)
+
+// Every 64-bit Arm processor has NEON.
+const dg_kernel* dg_supported_kernel(int rank) { return rank == 0 ? &dg_neon : nullptr; }
+
+#else
+
+const dg_kernel* dg_supported_kernel(int) { return nullptr; }
+
+#endif
+
+void dg_read_row(const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count,
+                 int64_t* out) {
+  const char* first = plane->data + row * plane->row_stride + column * plane->column_stride;
+  reader_for<int64_t>(*plane)(first, plane->column_stride, count, out);
+}

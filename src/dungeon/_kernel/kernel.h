@@ -1,0 +1,84 @@
+// The plain C interface of the kernel. Nothing behind it knows of Python, allocates,
+// throws or keeps state.
+#ifndef DUNGEON_KERNEL_H
+#define DUNGEON_KERNEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The need of a cell that has no route. As `high`, it means that there is no bound.
+#define DG_NO_ROUTE INT64_MAX
+// A cell that int64 cannot hold exactly. As `low`, it means that there is no bound.
+#define DG_UNFIT INT64_MIN
+
+enum {
+  DG_LONGEST_SIDE = 4096,      // of a tile
+  DG_LONGEST_STACK_ROW = 128,  // of a grid in a stack
+  DG_WORKSPACE_BYTES = 120 * 1024,
+};
+
+typedef enum {
+  DG_BOOL,
+  DG_INT8,
+  DG_UINT8,
+  DG_INT16,
+  DG_UINT16,
+  DG_INT32,
+  DG_UINT32,
+  DG_INT64,
+  DG_UINT64,
+  DG_FLOAT16,
+  DG_FLOAT32,
+  DG_FLOAT64,
+  DG_LONG_DOUBLE,
+} dg_type;
+
+// Cells or walls in memory, at any alignment. Strides are in bytes, of either sign.
+typedef struct {
+  const char* data;  // NULL for no walls
+  ptrdiff_t row_stride, column_stride;
+  ptrdiff_t layer_stride;  // from one grid of a stack to the next
+  dg_type type;
+  bool swapped;  // in the other byte order
+  // Memory that is known to be readable, and may be empty. Outside it, the kernel
+  // touches only the cells of the tile.
+  const char *readable_begin, *readable_end;
+} dg_plane;
+
+// A rectangle on which need = max(low, min(down, right) - cell), with no route where
+// there is a wall or the need exceeds `high`.
+typedef struct {
+  dg_plane cells, walls;
+  ptrdiff_t height, width;
+  int64_t low, high;
+  int64_t* table;  // receives every need, unless NULL
+  ptrdiff_t table_row_step, table_column_step;
+} dg_tile;
+
+// Each call returns false if it cannot give the exact result.
+typedef struct {
+  const char* name;
+  // Turn the needs below and right of a tile into those of its top row and left
+  // column, in place. On failure the borders are unchanged.
+  bool (*sweep)(const dg_tile* tile, int64_t* bottom, int64_t* right, void* workspace);
+  // Find the first need of `group_size` whole grids, each with `low` as its goal.
+  bool (*solve_group)(const dg_tile* first, int64_t* needs, void* workspace);
+  ptrdiff_t group_size;
+} dg_kernel;
+
+// The kernels that this CPU and OS can run, best first; NULL after the last.
+const dg_kernel* dg_supported_kernel(int rank);
+
+// Read `count` cells of a row, exactly or as DG_UNFIT.
+void dg_read_row(const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count,
+                 int64_t* out);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

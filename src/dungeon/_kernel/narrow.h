@@ -1,0 +1,104 @@
+// Sweeps a strip of int8 cells in 16-bit lanes, which doubles the cells in a step.
+//
+// A step moves a need by at most 128. So if the needs going into a chunk lie close
+// together, then none in it can leave a 16-bit window around them. The window is placed
+// again for each chunk, and between chunks the needs are held in 32 bits.
+#pragma once
+
+#include "strip.h"
+
+namespace {
+
+// Lane INT16_MIN is the bottom of the window, so saturating there raises a need to `low`.
+struct NarrowStep {
+  using L = Lanes<int16_t>;
+  static constexpr bool reads_walls = false;
+
+  DG_INLINE void copy(const NarrowStep&) {}
+
+  template <bool some_idle>
+  DG_INLINE Vector next(Vector down, Vector right, Vector cell, Vector, Vector) {
+    return L::sub(L::min(down, right), cell);
+  }
+};
+
+constexpr int narrow_height = breadth<int16_t>;
+constexpr int narrow_chunk_length = 128;
+constexpr int32_t narrow_drift = 128 * narrow_chunk_length;
+
+struct NarrowRoom {
+  Scratch<int16_t> scratch;
+  int32_t row_before[DG_LONGEST_SIDE];
+};
+
+// The range of some 32-bit lanes. Both ends pass over -1, which is no route.
+struct Spread {
+  uint32_t lowest = UINT32_MAX;
+  int32_t highest = 0;
+
+  DG_INLINE void include(const int32_t* needs, ptrdiff_t count) {
+    for (ptrdiff_t i = 0; i < count; i++) {
+      lowest = uint32_t(needs[i]) < lowest ? uint32_t(needs[i]) : lowest;
+      highest = needs[i] > highest ? needs[i] : highest;
+    }
+  }
+};
+
+// No route becomes the top of the window. It never wins, as every cell has a route.
+DG_INLINE void narrow(const int32_t* needs, ptrdiff_t count, int32_t base, int16_t* out) {
+  for (ptrdiff_t i = 0; i < count; i++) {
+    const uint32_t above_base = uint32_t(needs[i]) - uint32_t(base);
+    out[i] = int16_t((above_base < UINT16_MAX ? above_base : UINT16_MAX) ^ 0x8000);
+  }
+}
+
+DG_INLINE void widen(const int16_t* needs, ptrdiff_t count, int32_t base, int32_t* out) {
+  for (ptrdiff_t i = 0; i < count; i++) out[i] = needs[i] + (base - INT16_MIN);
+}
+
+bool suits_narrow_lanes(const dg_tile& tile) {
+  return tile.cells.type == DG_INT8 && std::abs(tile.cells.column_stride) == 1 && !tile.table;
+}
+
+// Works on 32-bit lanes under plain rules. On failure, the borders are unchanged.
+bool sweep_narrow_strip(const dg_tile& tile, ptrdiff_t top, int32_t* row, int32_t* column,
+                        NarrowRoom& room) {
+  static_assert(narrow_height <= chunk_length, "every row must start in the first chunk");
+  const Strip strip = {top, narrow_height, tile.width};
+  const Feed<int16_t> feed(tile, room.scratch);
+  Diagonals<int16_t, NarrowStep> diagonals;
+  diagonals.walls = nullptr;
+  int16_t narrow_front[narrow_height], narrow_row[2 * narrow_height + narrow_chunk_length] = {};
+  diagonals.border = narrow_row + narrow_height - 1;
+  int32_t front[narrow_height];
+  for (int r = 0; r < narrow_height; r++) front[slot<int16_t>(r)] = column[r];
+  const size_t row_bytes = size_t(tile.width) * sizeof *row;
+  std::memcpy(room.row_before, row, row_bytes);
+
+  for (ptrdiff_t stop = strip.diagonals(); stop > 0;) {
+    const Runs runs = strip.next_runs(stop, narrow_chunk_length);
+    stop = runs.start;
+    const auto [first_below, count_below, offset] = runs.real(narrow_height - 1);
+    Spread spread;
+    spread.include(front, narrow_height);
+    spread.include(row + first_below, count_below);
+    const int32_t base = std::max(int32_t(spread.lowest) - narrow_drift, 0);
+    if (spread.highest - base >= UINT16_MAX - narrow_drift || base > INT32_MAX - UINT16_MAX) {
+      std::memcpy(row, room.row_before, row_bytes);
+      return false;
+    }
+
+    narrow(front, narrow_height, base, narrow_front);
+    narrow(row + first_below, count_below, base, narrow_row + offset);
+    std::memcpy(diagonals.front, narrow_front, sizeof narrow_front);
+    sweep_runs(diagonals, feed, runs, false);
+    std::memcpy(narrow_front, diagonals.front, sizeof narrow_front);
+    widen(narrow_front, narrow_height, base, front);
+    widen(diagonals.border, runs.length, base, row + runs.start);
+  }
+
+  for (int r = 0; r < narrow_height; r++) column[r] = front[slot<int16_t>(r)];
+  return true;
+}
+
+}  // namespace

@@ -1,0 +1,61 @@
+// What differs between compilers and processors, and the standard headers, which must
+// be read before any instruction set is switched on.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include "kernel.h"
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define DG_X86_64
+#elif defined(__AARCH64EL__) || defined(_M_ARM64)
+#define DG_ARM64
+#endif
+
+#define DG_PRAGMA(text) _Pragma(#text)
+
+// DG_TARGET_BEGIN and DG_TARGET_END enclose the only code that may use an instruction
+// set. All of it has internal linkage, so the linker cannot hand it to other callers.
+#if defined(__clang__)
+#define DG_TARGET_BEGIN(features) \
+  DG_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
+#define DG_TARGET_END DG_PRAGMA(clang attribute pop)
+#elif defined(__GNUC__)
+#define DG_TARGET_BEGIN(features) DG_PRAGMA(GCC push_options) DG_PRAGMA(GCC target(features))
+#define DG_TARGET_END DG_PRAGMA(GCC pop_options)
+#else
+#define DG_TARGET_BEGIN(features)
+#define DG_TARGET_END
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+#define DG_INLINE inline __attribute__((always_inline))
+#define DG_NOINLINE __attribute__((noinline))
+#define DG_UNROLL DG_PRAGMA(GCC unroll 16)
+#else
+#define DG_INLINE __forceinline
+#define DG_NOINLINE __declspec(noinline)
+#define DG_UNROLL
+#endif
+
+#if defined(_MSC_VER) && (defined(DG_X86_64) || defined(DG_ARM64))
+#include <intrin.h>
+#endif
+
+// A hint, which may name any address.
+static DG_INLINE void prefetch(uintptr_t address) {
+#if defined(__GNUC__) || defined(__clang__)
+  __builtin_prefetch(reinterpret_cast<const void*>(address));
+#elif defined(DG_X86_64)
+  _mm_prefetch(reinterpret_cast<const char*>(address), _MM_HINT_T0);
+#elif defined(DG_ARM64)
+  __prefetch(reinterpret_cast<const void*>(address));
+#endif
+}
+
+extern const dg_kernel dg_avx512, dg_avx2, dg_neon;

@@ -1,0 +1,129 @@
+// Sweeps a tile, strip by strip, in the narrowest lanes that prove to be exact.
+#pragma once
+
+#include "narrow.h"
+#include "strip.h"
+
+namespace {
+
+template <class Lane>
+struct TileRoom {
+  static constexpr int margin = narrow_height;  // for idle lanes to read and write
+  Scratch<Lane> scratch;
+  Lane padded_row[margin + DG_LONGEST_SIDE + margin];
+  Lane column[DG_LONGEST_SIDE];
+  std::conditional_t<sizeof(Lane) == 4, NarrowRoom, char> narrow;
+
+  Lane* row() { return padded_row + margin; }
+};
+
+// Transposes a chunk of needs back into rows, and writes them to the table.
+template <class Lane>
+void record(const dg_tile& tile, const Window<Lane>& window, const Runs& runs,
+            Scratch<Lane>& scratch) {
+  constexpr int side = block_bytes / sizeof(Lane);
+  for (int v = 0; v < depth; v++) {
+    for (int lane = 0; lane < lanes<Lane>; lane += side) {
+      for (ptrdiff_t k = 0; k < runs.length; k += lanes<Lane>) {
+        const char* first = reinterpret_cast<const char*>(&scratch.cells.at[k][v]);
+        Vector rows[side];
+        transpose<Lane>(first + lane * sizeof(Lane), depth * sizeof(Vector), rows);
+        for (int i = 0; i < side; i++) store(scratch.runs[(lane + i) * depth + v] + k, rows[i]);
+      }
+    }
+  }
+  for (ptrdiff_t r = 0; r < runs.rows; r++) {
+    const auto [column, count, offset] = runs.real(r);
+    if (count <= 0) continue;
+    const ptrdiff_t step = tile.table_column_step;
+    int64_t* out = tile.table + (runs.top + r) * tile.table_row_step + column * step;
+    window.to_needs(scratch.runs[r] + offset, count, out, step);
+  }
+}
+
+template <class Lane, Rules rules>
+bool sweep_strip(const dg_tile& tile, const Strip& strip, const Window<Lane>& window,
+                 TileRoom<Lane>& room) {
+  const Feed<Lane> feed(tile, room.scratch);
+  Diagonals<Lane, Step<Lane, rules>> diagonals;
+  diagonals.step.start(window);
+  diagonals.walls = &room.scratch.walls;
+  Lane front[breadth<Lane>] = {};
+  Lane* column = room.column + strip.top;
+  for (ptrdiff_t r = 0; r < strip.height; r++) front[slot<Lane>(r)] = column[r];
+  std::memcpy(diagonals.front, front, sizeof front);
+
+  const bool needs_scratch = !feed.cells.is_adjacent() || feed.has_walls || tile.table ||
+                             strip.height < breadth<Lane>;
+  for (ptrdiff_t stop = strip.diagonals(); stop > 0;) {
+    const Runs runs = strip.next_runs(stop, needs_scratch ? chunk_length : stop);
+    stop = runs.start;
+    diagonals.border = room.row() + runs.start;
+    if (!sweep_runs(diagonals, feed, runs, tile.table != nullptr)) return false;
+    if (tile.table) record(tile, window, runs, room.scratch);
+  }
+
+  std::memcpy(front, diagonals.front, sizeof front);
+  for (ptrdiff_t r = 0; r < strip.height; r++) column[r] = front[slot<Lane>(r)];
+  return diagonals.step.is_exact(window, tile.walls);
+}
+
+template <class Lane, Rules rules>
+bool sweep_strips(const dg_tile& tile, const Window<Lane>& window, TileRoom<Lane>& room) {
+  for (ptrdiff_t bottom = tile.height; bottom > 0;) {
+    if constexpr (sizeof(Lane) == 4 && rules == Rules::plain) {
+      const ptrdiff_t top = bottom - narrow_height;
+      if (top >= 0 && suits_narrow_lanes(tile) &&
+          sweep_narrow_strip(tile, top, room.row(), room.column + top, room.narrow)) {
+        bottom = top;
+        continue;
+      }
+    }
+    const ptrdiff_t height = std::min<ptrdiff_t>(bottom, breadth<Lane>);
+    bottom -= height;
+    if (!sweep_strip<Lane, rules>(tile, {bottom, height, tile.width}, window, room)) return false;
+  }
+  return true;
+}
+
+// A need on the borders, near which to put the window.
+int64_t typical_need(const dg_tile& tile, const int64_t* bottom, const int64_t* right) {
+  for (ptrdiff_t j = tile.width - 1; j >= 0; j--) {
+    if (bottom[j] != DG_NO_ROUTE) return bottom[j];
+  }
+  for (ptrdiff_t i = tile.height - 1; i >= 0; i--) {
+    if (right[i] != DG_NO_ROUTE) return right[i];
+  }
+  return tile.low == DG_UNFIT ? std::min(tile.high, DG_NO_ROUTE - 1) : tile.low;
+}
+
+template <class Lane>
+bool sweep_in(const dg_tile& tile, int64_t* bottom, int64_t* right, void* workspace) {
+  const Window<Lane> window(tile.low, tile.high, typical_need(tile, bottom, right));
+  auto& room = room_in<TileRoom<Lane>>(workspace);
+  if (!window.to_lanes(bottom, tile.width, room.row())) return false;
+  if (!window.to_lanes(right, tile.height, room.column)) return false;
+
+  // With no wall or cap, a way out of the last cell is a way out of every cell.
+  const bool all_have_routes = room.row()[tile.width - 1] >= 0 || room.column[tile.height - 1] >= 0;
+  bool exact;
+  if (tile.walls.data) {
+    exact = sweep_strips<Lane, Rules::walled>(tile, window, room);
+  } else if (window.is_plain() && all_have_routes) {
+    exact = sweep_strips<Lane, Rules::plain>(tile, window, room);
+  } else {
+    exact = sweep_strips<Lane, Rules::bounded>(tile, window, room);
+  }
+  if (!exact) return false;
+
+  window.to_needs(room.row(), tile.width, bottom);
+  window.to_needs(room.column, tile.height, right);
+  return true;
+}
+
+bool sweep(const dg_tile* tile, int64_t* bottom, int64_t* right, void* workspace) {
+  return sweep_in<int32_t>(*tile, bottom, right, workspace) ||
+         sweep_in<int64_t>(*tile, bottom, right, workspace);
+}
+
+}  // namespace
