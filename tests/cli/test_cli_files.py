@@ -3,6 +3,8 @@
 import pytest
 from cli_support import answers, refusal, run
 
+from dungeon._cli import numbers
+
 # Unless a file says otherwise, its grid is [[-1, -7, 4], [-3, 2, -6]], which needs 9.
 CSV = "-1,-7,4\n-3,2,-6\n"
 JSON = "[[-1,-7,4],[-3,2,-6]]"
@@ -110,6 +112,7 @@ def test_one_grid_saved_in_many_ways(form, name, backend):
         ("-1,0\n-9223372036854775809,X\n0,0", "9223372036854775811"),
         ("[[-1e30]]", str(10**30 + 1)),
         ("-007,0e999999999", "8"),
+        ("-9.007199254740993e+15,0e999999999", "9007199254740994"),
         ("-1.000,5\n", "2"),
         ("-1.000;0.000\n", "2"),
         ("-1.000;-2.000.000\n", "2001001"),
@@ -117,6 +120,7 @@ def test_one_grid_saved_in_many_ways(form, name, backend):
         ('"-1,000","-2,000.00"\n', "3001"),
         ("-1'000;-2\N{NARROW NO-BREAK SPACE}000\n", "3001"),
         ("[[-1_000, -1.000]]", "1002"),
+        ("  Level\n1 -5\n2 -3\n", "1"),
         ("a,b\n0,-5\n1,-3\n", "3"),
     ],
 )
@@ -138,6 +142,7 @@ def test_walls_that_leave_no_route(content, backend):
         ("2 2\n-1 -7\n-3 2\n", {"--format contest": "5", "--format table": "3"}),
         ("0,-1,-7,4\n1,-3,2,-6\n", {"--no-header": "7"}),
         ("turn,gold,heat\n0,-7,4\n1,2,-6\n", {"--header": "4"}),
+        ("near far\n1 -7 4\n2 2 -6\n", {"--no-header": "2"}),
         ("row,0,1,2\n0,-1,-7,4\n1,-3,2,-6\n", {"--header": "9"}),
         (",0,1,2\n10,-1,-7,4\n20,-3,2,-6\n", {"--header": "9"}),
         ("Level 3\n-1 -7\n-3 2\n", {"--header": "5"}),
@@ -148,6 +153,26 @@ def test_an_ambiguous_file_names_the_flags_that_settle_it(content, settled, back
     for flags, answer in settled.items():
         assert flags in message
         assert answers(content, *flags.split()) == [answer]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "-9.007199254740993e+15;0e999999999",
+        "-1e30;5e0",
+        "5e0;1.5e0",
+        "5e0;1e-99999999999999999999",
+        "5e0;1e999999999",
+        f"5e0;1.{'0' * 4000}e0",
+        "1e0e0;1.000",
+        "-1,5e1;X",
+    ],
+    ids=lambda row: row[:20],
+)
+def test_a_file_of_too_many_values_to_remember_reads_the_same(row, monkeypatch):
+    expected = run(row)
+    monkeypatch.setattr(numbers, "_MOST_REMEMBERED", 0)
+    assert run(row) == expected
 
 
 def test_header_flags_take_exactly_one_line():
@@ -164,6 +189,9 @@ def test_header_flags_take_exactly_one_line():
         ("o,-7,4\n-3,2,-6\n", 1, 1, "'o' is not a number"),
         ("-1,-7,4\no,2,-6\n", 2, 1, "'o' is not a number"),
         ("4o\n-3\n", 1, 1, "'4o' is not a number"),
+        ("-o4\n-3\n", 1, 1, "'-o4' is not a number"),
+        ("-1-7\n-3,2\n", 1, 1, "'-1-7' is not a number"),
+        ("a,b\no,-7\n", 2, 1, "'o' is not a number"),
         ("X,4o\n1,2\n", 1, 2, "'4o' is not a number"),
         ("-1 -7 4\n-3,2,-6\n", 1, 1, "not a number"),
         ("-1,,4\n-3,2,-6\n", 1, 2, "empty"),
@@ -180,6 +208,8 @@ def test_header_flags_take_exactly_one_line():
         ("1.5,2.5\n1,2\n", 1, 1, "fraction"),
         ("5,1e-999999999", 1, 2, "fraction"),
         ("5,1.0000000000000000000001", 1, 2, "fraction"),
+        ("5e0,1.5e0", 1, 2, "fraction"),
+        ("5e0,1e-99999999999999999999", 1, 2, "fraction"),
         ("nan,nan\n1,2\n", 1, 1, "'nan' is not a number"),
         ("1,2\n#N/A,3\n", 2, 1, "'#N/A' is not a number"),
         ("1,true\n", 1, 2, "not a number"),

@@ -3,6 +3,7 @@
 import io
 import json
 import random
+from decimal import Decimal
 
 import pytest
 from cli_support import run
@@ -39,6 +40,7 @@ def spelled(grid, generator):
             "{:+}".format,
             "{}.0".format,
             "{}.00".format,
+            lambda cell: f"{Decimal(cell):.45e}",
             lambda cell: f"{cell * 100}e-2",
             lambda cell: str(cell).replace("-", "\N{MINUS SIGN}"),
         ]

@@ -33,10 +33,17 @@ def test_nesting(content):
     assert "deeper than a list of grids" in refusal(content)
 
 
-@pytest.mark.parametrize("form", ["[[0, {}]]", "0,{}", "1 2\n0 {}\n1 1\n0"])
+@pytest.mark.parametrize("form", ["[[0, {}]]", "0e0,{}", "1 2\n0 {}\n1 1\n0"])
 @pytest.mark.parametrize(
     "number",
-    ["1e999999999", "1e4000", "9" * 4001, "9" * 10**5, "1e" + "9" * 5000],
+    [
+        "1e999999999",
+        "1e4000",
+        "9" * 4001,
+        "9" * 10**5,
+        "1e" + "9" * 5000,
+        "1." + "0" * 4000 + "e0",
+    ],
     ids=lambda number: f"{number[:11]}-{len(number)}",
 )
 def test_a_number_of_too_many_digits(form, number):

@@ -21,6 +21,7 @@ from .progress import Progress
 SOLVED, NO_ROUTE, REFUSED = 0, 1, 2
 # What a shell reports for a program ended by SIGINT or SIGPIPE.
 INTERRUPTED, PIPE_CLOSED = 130, 141
+_CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -42,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes again as it exits, and would complain a second time.
         with open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), sys.stdout.fileno())
-        if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows gives the latter.
+        if error.errno in _CLOSED_PIPE_ERRORS:
             return PIPE_CLOSED
         return _fail(f"cannot write the output: {error.strerror}")
 

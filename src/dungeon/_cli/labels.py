@@ -15,7 +15,7 @@ _FAILED_VALUE = re.compile(
     r"[-+]?(nan|inf|infinity)|<?n/?a>?|null|none|true|false|#[A-Z/0]+[!?]?|[-?]",
     re.IGNORECASE,
 )
-_STARTS_LIKE_NUMBER = re.compile(r"[-+\N{MINUS SIGN}.]*\d")
+_STARTS_NEGATIVE = re.compile(r"[-\N{MINUS SIGN}]\d")
 _INDEX_NAME = re.compile(r"|#|id|idx|index|row|no\.?|nr\.?|unnamed: 0", re.IGNORECASE)
 _LONGEST_LABEL = 1000
 
@@ -90,9 +90,10 @@ class Head:
         if len(others) != 1:
             return bool(others)
         # One odd field may be a row with a slip in it, or with the wrong separator.
-        if self._is_full(fields) and _STARTS_LIKE_NUMBER.match(others[0]):
+        [odd] = others
+        if self._is_full(fields) and not is_word(odd) and re.search(r"\d", odd):
             return False
-        return not all(map(is_value, words(others[0])))
+        return not (_STARTS_NEGATIVE.match(odd) or all(map(is_value, words(odd))))
 
     def _is_numbered_header(self, top: int) -> bool:
         """Whether a line is the numbers that pandas gives to columns with no names."""
@@ -100,9 +101,9 @@ class Head:
         if not below:
             return False
         if _counts(below, 0, 1) or _are_row_names(below):
-            if not fields[0] and _counts(fields[1:], 0, 1):
+            if self._is_full(fields) and not fields[0] and _counts(fields[1:], 0, 1):
                 return True
-            if self._leaves_room_for_index(top) and _counts(fields, 0):
+            if self._leaves_room_for_index(top, below) and _counts(fields, 0):
                 return True
         if len(fields) == self._width and _counts(fields, 0):
             number, text = self._lines[top]
@@ -114,11 +115,11 @@ class Head:
             )
         return False
 
-    def _leaves_room_for_index(self, index: int) -> bool:
-        """Whether a line is a header one name short, as pandas prints and R writes it."""
+    def _leaves_room_for_index(self, index: int, below: list[str]) -> bool:
+        """Whether a line is a header one name short, as R writes and pandas prints it."""
         names = self.fields(index)
-        is_indented = self._lines[index].text.startswith(" ")
-        return len(names) == self._width - 1 and (is_indented or _are_a_series(names))
+        is_printed = self._lines[index].text.startswith(" ") and _counts(below, 0)
+        return len(names) == self._width - 1 and (is_printed or _are_a_series(names))
 
     def has_index(self, top: int) -> bool:
         """Whether the first column labels the rows, which begin at `top`."""
@@ -126,8 +127,8 @@ class Head:
             return False
         column = self._first_column(top)
         names = self.fields(top - 1) if top else []
-        if _are_row_names(column):
-            return len(column) > 1 or len(names) >= self._width - 1
+        if len(column) > 1 and _are_row_names(column):  # A lone word may be a slip.
+            return True
         if self._is_full(names):
             if _INDEX_NAME.fullmatch(names[0]):
                 return True
@@ -135,14 +136,14 @@ class Head:
                 return True
             if _counts(column, 0, 1) and not _are_a_series(names):
                 self._doubt_first_column(top, column, "--header")
-        elif top and _counts(column, 0, 1) and self._leaves_room_for_index(top - 1):
+        elif top and _counts(column, 0, 1) and self._leaves_room_for_index(top - 1, column):
             return True
         elif self._counts_without_header(column, names):
             self._doubt_first_column(top, column, "--no-header")
         return False
 
     def _counts_without_header(self, column: list[str], title: list[str]) -> bool:
-        if len(title) == self._width - 1 and all(map(is_word, title)):
+        if len(title) == self._width - 1 > 1 and all(map(is_word, title)):
             return _counts(column, 0, 1)
         # People type small grids with spaces, and two rows that begin 0 and 1 are common.
         return _counts(column, 0) and (self._separator != SPACES or len(column) > 2)

@@ -97,11 +97,15 @@ def _evaluate(field: str, parts: re.Match[str]) -> int:
     raise BadNumber(field, f"has over {MOST_DIGITS:,} digits, which is the limit")
 
 
+def _has_only(text: str, characters: bytes) -> bool:
+    return text.isascii() and not text.encode().translate(None, characters)
+
+
 def plain_row(text: str) -> Row | None:
     """Comma-separated 64-bit integers at C speed, or None if `text` is anything else."""
     if "." in text:  # A frame of floats is written 3.0,-1.0.
         text = f"{text},".replace(".0,", ",")[:-1]
-    if not text.isascii() or text.encode().translate(None, b"0123456789-, \t\n"):
+    if not _has_only(text, b"0123456789-, \t\n"):
         return None
     try:
         values = json.loads(f"[{text}]")
@@ -109,6 +113,24 @@ def plain_row(text: str) -> Row | None:
         return array("q", struct.pack(f"{len(values)}q", *values)) or None
     except (ValueError, struct.error):
         return None
+
+
+def _scientific_row(fields: list[str]) -> Row | None:
+    """Integers as `numpy.savetxt` writes them, or None if the fields are anything else."""
+    import decimal
+
+    text = "".join(fields)
+    if text.count("e") != len(fields) or not _has_only(text, b"0123456789-+.e"):
+        return None
+    # Whatever would be rounded, or is far beyond 64 bits, raises instead.
+    traps = [decimal.Rounded, decimal.InvalidOperation]
+    exact = decimal.Context(prec=MOST_DIGITS, Emax=18, traps=traps)
+    try:
+        values = list(map(exact.create_decimal, fields))
+    except ArithmeticError:
+        return None
+    integers = list(map(int, values))
+    return integers if integers == values else None
 
 
 class CellReader(dict[str, int | None]):
@@ -128,4 +150,6 @@ class CellReader(dict[str, int | None]):
         return cell
 
     def row(self, fields: list[str]) -> Row:
-        return list(map(self.__getitem__, fields))
+        too_varied = len(self) >= _MOST_REMEMBERED
+        row = _scientific_row(fields) if too_varied else None
+        return row or list(map(self.__getitem__, fields))

@@ -1,0 +1,130 @@
+"""Time the command on text files, as whole processes, against NumPy or json with Numba.
+
+Run `python bench/files.py`. It needs NumPy and Numba, and a system with `os.wait4`.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+SIDE = 2000
+GROWTH = 10
+# Linear, with room for noise.
+MOST_GROWTH = 12
+RUNS = 5
+
+# Files are written by a child, since a child's peak memory starts from its parent's.
+WRITER = """
+import sys
+import numpy
+
+path, height, width = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+grid = numpy.random.default_rng(0).integers(-1000, 1001, (height, width), numpy.int16)
+grid[0, 0] = -10**4  # So that the answer is not the floor.
+rows = (",".join(map(str, row.tolist())) for row in grid)
+with open(path, "w") as file:
+    file.write("\\n".join(rows) if path.endswith("csv") else f"[[{'],['.join(rows)}]]")
+"""
+
+PEER = """
+import json
+import sys
+import numba
+import numpy
+
+@numba.njit(cache=True)
+def min_health(grid):
+    height, width = grid.shape
+    need = numpy.full(width + 1, 2**62)
+    need[width - 1] = 1
+    for i in range(height - 1, -1, -1):
+        for j in range(width - 1, -1, -1):
+            need[j] = max(1, min(need[j], need[j + 1]) - grid[i, j])
+    return need[0]
+
+path = sys.argv[1]
+if path.endswith("csv"):
+    grid = numpy.loadtxt(path, dtype=numpy.int64, delimiter=",")
+else:
+    with open(path) as file:
+        grid = numpy.array(json.load(file), dtype=numpy.int64)
+print(min_health(grid))
+"""
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    answer: int
+
+
+def run(*arguments: object) -> Run:
+    start = time.perf_counter()
+    command = [sys.executable, *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+        assert child.stdout is not None
+        output = child.stdout.read()
+        _, _, usage = os.wait4(child.pid, 0)
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Run(time.perf_counter() - start, usage.ru_maxrss * unit / 1e6, int(output))
+
+
+def race(path: Path, height: int, peer: Path, runs: int) -> tuple[Run, Run]:
+    """The fastest run of each, taken in turns so that both meet the same noise."""
+    subprocess.run([sys.executable, "-c", WRITER, path, str(height), str(SIDE)], check=True)
+    pairs = [(run("-m", "dungeon", path), run(peer, path)) for _ in range(runs)]
+    if len({each.answer for pair in pairs for each in pair}) != 1:
+        raise SystemExit(f"the answers differ: {pairs}")
+    return min(ours for ours, _ in pairs), min(theirs for _, theirs in pairs)
+
+
+def verdict(target: str, is_met: bool) -> str:
+    return f"{target}: {'met' if is_met else 'MISSED'}"
+
+
+def show(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def measure(form: str, reader: str, folder: Path) -> None:
+    path, peer = folder / f"grid.{form.lower()}", folder / "peer.py"
+    # The first run fills Numba's cache, and so is never the fastest.
+    ours, theirs = race(path, SIDE, peer, RUNS)
+    show(
+        f"{SIDE}x{SIDE} {form} file, start to finish",
+        f"{ours.seconds:.2f} s",
+        f"`{reader}` + Numba: {theirs.seconds:.2f} s",
+        f"{theirs.seconds / ours.seconds:.1f}x the speed",
+        verdict("no slower", ours.seconds <= theirs.seconds),
+    )
+    large, large_peer = race(path, GROWTH * SIDE, peer, 2)
+    for name, field, form_of_value in (
+        ("time", "seconds", "{:.2f} s"),
+        ("peak memory", "megabytes", "{:.0f} MB"),
+    ):
+        growth = getattr(large, field) / getattr(ours, field)
+        show(
+            f"{GROWTH * SIDE}x{SIDE} {form} file, {name}",
+            form_of_value.format(getattr(large, field)),
+            form_of_value.format(getattr(large_peer, field)),
+            f"{growth:.1f}x for {GROWTH}x the cells",
+            verdict("linear", growth <= MOST_GROWTH),
+        )
+
+
+def main() -> None:
+    show("work", "dungeon", "peer", "result", "target")
+    show(*["---"] * 5)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "peer.py").write_text(PEER)
+        measure("CSV", "numpy.loadtxt", folder)
+        measure("JSON", "json.load", folder)
+
+
+if __name__ == "__main__":
+    main()
