@@ -93,7 +93,7 @@ def min_health(
     >>> min_health([[5, -4, -4]]), min_health([[5, -4, -4]], cap=6)
     (4, None)
     """
-    answer = _backend.solve_small(grid, walls, floor, cap, threads)
+    answer: int | None = _backend.solve_at_once(grid, walls, floor, cap, threads)
     if answer is NotImplemented:
         return least_health(grid, walls, Options(floor, cap, threads))
     return answer
@@ -307,11 +307,12 @@ def min_health_batch(
     [4, 10]
     """
     options = Options(floor, cap, threads)
+    wants_array = hasattr(grids, "__array__")
     if is_dask(grids) or is_dask(walls):
         from ._dask import solve_chunked_batch
 
-        return solve_chunked_batch(grids, walls, options)
-    return solve_batch(grids, walls, options)
+        return solve_chunked_batch(grids, walls, options, wants_array)
+    return solve_batch(grids, walls, options, wants_array)
 
 
 class Solution:

@@ -21,7 +21,7 @@ def _load(wanted: str) -> Core | None:
     if wanted == "python":
         return None
     try:
-        from ._core import Core, supported_backends
+        from ._core import choose, supported_backends
     except ImportError as error:
         problem = f"the compiled extension did not load ({error})"
         if wanted:
@@ -42,7 +42,7 @@ def _load(wanted: str) -> Core | None:
             f"DUNGEON_BACKEND is {wanted!r}, which this machine cannot run; "
             f"it can run {', '.join(supported)} and python"
         )
-    return Core(wanted or supported[0])
+    return choose(wanted or supported[0])
 
 
 def _decline(*_: object) -> Any:
@@ -50,7 +50,7 @@ def _decline(*_: object) -> Any:
 
 
 core = _load(os.environ.get("DUNGEON_BACKEND", ""))
-solve_small = _decline if core is None else core.solve_small
+solve_at_once = _decline if core is None else core.solve_at_once
 
 
 def backend() -> str:

@@ -38,9 +38,10 @@ _GRIDS_PER_TASK = 1 << 17
 _MISSING = object()
 
 
-def solve_batch(grids: Any, walls: Any, options: Options, first_index: int = 0) -> Any:
+def solve_batch(
+    grids: Any, walls: Any, options: Options, wants_array: bool, first_index: int = 0
+) -> Any:
     """One answer per grid. Messages number the grids from `first_index`."""
-    wants_array = hasattr(grids, "__array__")
     grids = _open_stack(grids, "grids")
     walls = None if walls is None else _open_stack(walls, "walls")
     if _is_stack(grids) and _is_stack(walls):
@@ -73,8 +74,13 @@ def _open_stack(value: Any, name: str) -> Any:
     if stack.shape == (0,):
         return []
     if has_numbers or stack.ndim == 0:
-        raise GridError(f"{name} has shape {stack.shape}; a batch must be 3-D")
+        check_batch_shape(stack.shape, name)
     return stack if is_numpy(stack) else value
+
+
+def check_batch_shape(shape: tuple[int, ...], name: str) -> None:
+    if len(shape) != 3:
+        raise GridError(f"{name} has shape {shape}; a batch must be 3-D")
 
 
 def _is_stack(value: Any) -> bool:
@@ -166,7 +172,7 @@ def _solve_each(
     options: Options,
     solve_one: Callable[[int, object, object], int | None],
 ) -> Needs:
-    solve_small, floor, cap = _backend.solve_small, options.floor, options.cap
+    solve_at_once, floor, cap = _backend.solve_at_once, options.floor, options.cap
     pairs: Any = _pairs(grids, walls)
     known: dict[int, int | None] = {}
     # An iterator may refill one buffer, so only what is already held is shared out.
@@ -177,15 +183,19 @@ def _solve_each(
 
         def task(start: int, stop: int) -> None:
             for index in range(start, stop):
-                if is_numpy(pairs[index][0]):
-                    known[index] = solve_small(*pairs[index], floor, cap, 1)
+                grid, mask = pairs[index]
+                # Only the main thread hears Ctrl-C, so long grids wait for it.
+                if is_numpy(grid) and grid.size <= _CELLS_PER_TASK:
+                    known[index] = solve_at_once(grid, mask, floor, cap, 1)
 
         if threads > 1:
             _share(task, len(pairs), 1, threads)
 
     answers = []
     for index, (grid, mask) in enumerate(pairs):
-        answer = known[index] if index in known else solve_small(grid, mask, floor, cap, 1)
+        answer = (
+            known[index] if index in known else solve_at_once(grid, mask, floor, cap, 1)
+        )
         answers.append(solve_one(index, grid, mask) if answer is NotImplemented else answer)
     return answers
 

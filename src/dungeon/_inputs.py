@@ -68,6 +68,21 @@ def _open_named_row(row: Any, name: str) -> Any:
         raise GridError(f"{name} is {quote(row)}; {problem}") from None
 
 
+def row_fault(source: Source | None, name: str, row: int) -> str | None:
+    """What is wrong with the shape of a row, if anything."""
+    if not isinstance(source, Rows):
+        return None
+    try:
+        length = len(_open_named_row(source.rows[row], f"{name}[{row}]"))
+    except GridError as error:
+        return str(error)
+    except IndexError:
+        return None
+    if length == source.width:
+        return None
+    return f"{name}[{row}] has length {length}; every row must have length {source.width}"
+
+
 class Level:
     """A grid and its walls. As a context, it turns `Unreadable` into `GridError`.
 
@@ -108,8 +123,8 @@ class Level:
     def first_fault(self) -> tuple[int, int, str] | None:
         """The row, column and description of the first bad place, by a slow rescan."""
         for row in range(self.cells.height):
-            misshapen = self._row_fault(self.cells, self.grid_name, row)
-            misshapen = misshapen or self._row_fault(self.walls, self.walls_name, row)
+            misshapen = row_fault(self.cells, self.grid_name, row)
+            misshapen = misshapen or row_fault(self.walls, self.walls_name, row)
             if misshapen:
                 return self.origin[0] + row, self.origin[1], misshapen
             for start in range(0, self.cells.width, _SCAN_WIDTH):
@@ -120,22 +135,6 @@ class Level:
                 if fault:
                     return fault
         return None
-
-    @staticmethod
-    def _row_fault(source: Source | None, name: str, row: int) -> str | None:
-        if not isinstance(source, Rows):
-            return None
-        try:
-            length = len(_open_named_row(source.rows[row], f"{name}[{row}]"))
-        except GridError as error:
-            return str(error)
-        except IndexError:
-            return None
-        if length == source.width:
-            return None
-        return (
-            f"{name}[{row}] has length {length}; every row must have length {source.width}"
-        )
 
     def _cell_fault(self, row: int, start: int) -> tuple[int, int, str] | None:
         stop = min(start + _SCAN_WIDTH, self.cells.width)

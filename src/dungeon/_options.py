@@ -42,7 +42,8 @@ class Options:
             self.threads = _usable_cores()
         elif self.threads < 1:
             raise ValueError(
-                f"threads is {quote(self.threads)}; it must be positive, or -1 for every core"
+                f"threads is {quote(self.threads)}; "
+                "it must be positive, or -1 for every core"
             )
 
     @property

@@ -2,7 +2,16 @@
 #include "platform.h"
 
 #ifdef DG_X86_64
+// GCC 12 warns of the deliberately undefined vectors in its own header (bug 105593).
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #include <immintrin.h>
+#pragma GCC diagnostic pop
+#else
+#include <immintrin.h>
+#endif
 
 DG_TARGET_BEGIN("avx2,avx512f,avx512dq,avx512bw,avx512vl")
 namespace {

@@ -1,0 +1,33 @@
+from array import array
+from typing import Any, final
+
+from ._results import Table
+from ._tile import Border, Tile
+
+def supported_backends() -> list[str]: ...
+def choose(name: str) -> Core: ...
+
+@final
+class Core:
+    @property
+    def name(self) -> str: ...
+    def solve_at_once(
+        self, grid: object, walls: object, floor: object, cap: object, threads: object, /
+    ) -> Any: ...
+    def sweep(
+        self, tile: Tile, bottom: Border, right: Border, table: Table | None
+    ) -> tuple[array[int], array[int]] | None: ...
+    def walk(
+        self, tile: Tile, bottom: Border, right: Border
+    ) -> tuple[str, list[int]] | None: ...
+    def settle_early(self, tile: Tile, at_any_cost: bool = False) -> Any: ...
+    def solve_stack(
+        self,
+        grids: object,
+        walls: object,
+        floor: int,
+        cap: int | None,
+        answers: object,
+        start: int,
+        stop: int,
+    ) -> list[int]: ...
