@@ -1,6 +1,6 @@
 """Time the command on text files, as whole processes, against NumPy or json with Numba.
 
-Run `python bench/files.py`. It needs NumPy and Numba, and a system with `os.wait4`.
+It needs a system with `os.wait4`.
 """
 
 import os
@@ -8,8 +8,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from measure import HEADER, Row, verdict
 
 SIDE = 2000
 GROWTH = 10
@@ -82,19 +85,11 @@ def race(path: Path, height: int, peer: Path, runs: int) -> tuple[Run, Run]:
     return min(ours for ours, _ in pairs), min(theirs for _, theirs in pairs)
 
 
-def verdict(target: str, is_met: bool) -> str:
-    return f"{target}: {'met' if is_met else 'MISSED'}"
-
-
-def show(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def measure(form: str, reader: str, folder: Path) -> None:
+def measure(form: str, reader: str, folder: Path) -> Iterator[Row]:
     path, peer = folder / f"grid.{form.lower()}", folder / "peer.py"
     # The first run fills Numba's cache, and so is never the fastest.
     ours, theirs = race(path, SIDE, peer, RUNS)
-    show(
+    yield (
         f"{SIDE}x{SIDE} {form} file, start to finish",
         f"{ours.seconds:.2f} s",
         f"`{reader}` + Numba: {theirs.seconds:.2f} s",
@@ -107,7 +102,7 @@ def measure(form: str, reader: str, folder: Path) -> None:
         ("peak memory", "megabytes", "{:.0f} MB"),
     ):
         growth = getattr(large, field) / getattr(ours, field)
-        show(
+        yield (
             f"{GROWTH * SIDE}x{SIDE} {form} file, {name}",
             form_of_value.format(getattr(large, field)),
             form_of_value.format(getattr(large_peer, field)),
@@ -116,15 +111,10 @@ def measure(form: str, reader: str, folder: Path) -> None:
         )
 
 
-def main() -> None:
-    show("work", "dungeon", "peer", "result", "target")
-    show(*["---"] * 5)
+def text_files() -> Iterator[Row]:
+    yield HEADER
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "peer.py").write_text(PEER)
-        measure("CSV", "numpy.loadtxt", folder)
-        measure("JSON", "json.load", folder)
-
-
-if __name__ == "__main__":
-    main()
+        yield from measure("CSV", "numpy.loadtxt", folder)
+        yield from measure("JSON", "json.load", folder)

@@ -6,6 +6,7 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from ._core import Core
@@ -49,8 +50,18 @@ def _decline(*_: object) -> Any:
     return NotImplemented
 
 
-core = _load(os.environ.get("DUNGEON_BACKEND", ""))
-solve_at_once = _decline if core is None else core.solve_at_once
+core: Core | None
+solve_at_once: Callable[[object, object, object, object, object], Any]
+
+
+def use(wanted: str) -> None:
+    """Switch to the backend of this name, or to the best one if it is empty."""
+    global core, solve_at_once
+    core = _load(wanted)
+    solve_at_once = _decline if core is None else core.solve_at_once
+
+
+use(os.environ.get("DUNGEON_BACKEND", ""))
 
 
 def backend() -> str:

@@ -23,6 +23,7 @@ from ._results import (
 )
 from ._solve import least_health
 from ._sources import Buffer
+from ._threads import CELLS_PER_TASK
 from ._tile import NO_ROUTE, as_needs
 
 TYPE_CHECKING = False
@@ -32,8 +33,6 @@ if TYPE_CHECKING:
 
     from ._tile import Needs
 
-# The most work between two chances to notice Ctrl-C.
-_CELLS_PER_TASK = 1 << 22
 _GRIDS_PER_TASK = 1 << 17
 _MISSING = object()
 
@@ -127,13 +126,13 @@ def _solve_stack(
 
     core, size = _backend.core, height * width
     declined: list[int] = []
-    if core is not None and 0 < size <= _CELLS_PER_TASK:
+    if core is not None and 0 < size <= CELLS_PER_TASK:
 
         def task(start: int, stop: int) -> None:
             rules = options.floor, options.cap
             declined.extend(core.solve_stack(grids, walls, *rules, packed, start, stop))
 
-        step = min(_GRIDS_PER_TASK, _CELLS_PER_TASK // size)
+        step = min(_GRIDS_PER_TASK, CELLS_PER_TASK // size)
         _share(task, count, step, _threads.worthwhile(options.threads, count * size))
         remaining: Any = sorted(declined)
     else:
@@ -184,8 +183,7 @@ def _solve_each(
         def task(start: int, stop: int) -> None:
             for index in range(start, stop):
                 grid, mask = pairs[index]
-                # Only the main thread hears Ctrl-C, so long grids wait for it.
-                if is_numpy(grid) and grid.size <= _CELLS_PER_TASK:
+                if is_numpy(grid) and grid.size <= CELLS_PER_TASK:
                     known[index] = solve_at_once(grid, mask, floor, cap, 1)
 
         if threads > 1:

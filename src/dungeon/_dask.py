@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy
 
@@ -18,8 +18,12 @@ from ._mosaic import Mosaic
 from ._options import Options
 from ._sources import Buffer
 from ._sweep import sweep
-from ._tile import Border, Tile, closed_border
-from ._trace import Trail, follow, outer_borders, trace
+from ._tile import Tile, closed_border
+from ._trace import follow, outer_borders, trace
+
+if TYPE_CHECKING:
+    from ._tile import Border
+    from ._trace import Trail
 
 dask: Any = import_module("dask")  # As Any, since most of it has no annotations.
 dask_array: Any = import_module("dask.array")

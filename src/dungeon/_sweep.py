@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from . import _backend, _fallback
+from ._threads import CELLS_PER_TASK
 from ._tile import Tile, cut_border, join_borders
 
 TYPE_CHECKING = False
@@ -26,12 +27,12 @@ def sweep(
     The core declines a tile in which anything does not fit int64. Halving it confines
     Python's integers to the parts that need them.
     """
-    if _backend.core is not None:
+    if crew is not None:
+        crew.check()
+    if _backend.core is not None and (crew is None or tile.size <= CELLS_PER_TASK):
         borders = _backend.core.sweep(tile, bottom, right, table)
         if borders is not None:
             return borders
-    if crew is not None:
-        crew.check()
     if tile.size <= PYTHON_TILE_CELLS:
         return _fallback.sweep(tile, bottom, right, table)
 

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 # Below this much work for each, starting threads costs more than it saves.
 CELLS_PER_THREAD = 1 << 21
+# Only the main thread hears Ctrl-C, so the others do at most this between checks.
+CELLS_PER_TASK = 1 << 22
 # On Windows, Ctrl-C does not end a wait, so waits are kept short.
 _WAIT_SECONDS = 0.02
 

@@ -1,17 +1,15 @@
 """Runs the command, in this process or in another."""
 
 import io
-import os
 import subprocess
 import sys
 import tempfile
 from contextlib import redirect_stderr, redirect_stdout
-from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
-import dungeon
 from dungeon._cli import main
+from support import child_environment
 
 CLASSIC = "[[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]"
 COMMAND = [sys.executable, "-m", "dungeon"]
@@ -60,12 +58,6 @@ def refusal(content, *flags):
     [message] = result.err.splitlines()
     assert message.startswith("dungeon: ")
     return message
-
-
-def child_environment(**extra):
-    """An environment in which a child imports the same package, from any folder."""
-    home = str(Path(dungeon.__file__).resolve().parents[1])
-    return {**os.environ, "PYTHONPATH": home, "DUNGEON_BACKEND": dungeon.backend(), **extra}
 
 
 def spawn(*flags, **options):

@@ -1,8 +1,8 @@
 """Files as people save them: the right answer, or a message that names the cause."""
 
 import pytest
-from cli_support import answers, refusal, run
 
+from cli_support import answers, refusal, run
 from dungeon._cli import numbers
 
 # Unless a file says otherwise, its grid is [[-1, -7, 4], [-3, 2, -6]], which needs 9.

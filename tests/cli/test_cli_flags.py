@@ -4,9 +4,9 @@ import json
 import re
 
 import pytest
-from cli_support import CLASSIC, answers, refusal, run
 
 import dungeon
+from cli_support import CLASSIC, answers, refusal, run
 
 
 @pytest.mark.parametrize(

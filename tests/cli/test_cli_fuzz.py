@@ -6,8 +6,8 @@ import random
 from decimal import Decimal
 
 import pytest
-from cli_support import run
 
+from cli_support import run
 from dungeon._cli.errors import Refusal
 from dungeon._cli.files import grids_in_text
 from dungeon._cli.progress import Progress

@@ -1,8 +1,8 @@
 """Input that is too large, too deep or too long is refused, not attempted."""
 
 import pytest
-from cli_support import answers, refusal, spawn
 
+from cli_support import answers, refusal, spawn
 from dungeon._cli import decoding
 
 

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from cli_support import child_environment
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "command.md"

@@ -6,8 +6,8 @@ import mmap
 import sys
 
 import pytest
-from cli_support import answers, refusal, spawn
 
+from cli_support import answers, refusal, spawn
 from dungeon._cli.npy import MAGIC, read_npy
 
 GRID = [[-1, -7, 4], [-3, 2, -6]]

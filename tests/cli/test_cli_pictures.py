@@ -6,9 +6,9 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from cli_support import CLASSIC, Terminal, answers, refusal, run
 
 import dungeon
+from cli_support import CLASSIC, Terminal, answers, refusal, run
 
 
 @pytest.fixture(autouse=True)

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from cli_support import CLASSIC, Terminal, child_environment, run, spawn
 
+from cli_support import CLASSIC, Terminal, child_environment, run, spawn
 from dungeon._cli import progress
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or devices")

@@ -1,0 +1,53 @@
+# Each target sets up what it needs, in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+NATIVE := $(wildcard src/dungeon/*.pyx src/dungeon/*.pxd src/dungeon/_native/* src/dungeon/_kernel/*)
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+.PHONY: demo test lint bench sanitize kernels clean
+
+demo: .venv/built
+	$(BIN)/python examples/demo.py
+	echo '[[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]' | $(BIN)/dungeon --show
+
+test: .venv/built .venv/group-test
+	$(BIN)/python -m pytest -q
+
+lint: .venv/built .venv/group-test .venv/group-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(NATIVE)) tests/*.pyx
+	$(BIN)/mypy --strict src
+	$(BIN)/python -m mypy.stubtest dungeon._core
+
+bench: .venv/built .venv/group-test .venv/group-bench
+	$(BIN)/python bench/run.py $(ARGS)
+
+# Needs gcc on Linux. Python itself leaks at exit, so leaks are left to the tests.
+sanitize: .venv/group-test
+	CFLAGS="-O1 -g1 $(SANITIZERS)" CXXFLAGS="-O1 -g1 $(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
+	CC=gcc CXX=g++ DUNGEON_REQUIRE_EXTENSION=1 \
+	$(BIN)/python setup.py -q build --build-base build/sanitize --build-lib build/sanitize/lib
+	grep -q __asan_report build/sanitize/lib/dungeon/_core*.so
+	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
+	PYTHONPATH=$(CURDIR)/build/sanitize/lib $(BIN)/python -m pytest -q --capture=sys -k "not python"
+
+kernels: .venv/built .venv/group-test
+	bash tests/kernel/run.sh $(BIN)/python
+
+clean:
+	rm -rf .venv build dist src/*.egg-info src/dungeon/*.so
+
+.venv/ready:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q "pip>=25.1"
+	touch $@
+
+.venv/built: .venv/ready pyproject.toml setup.py $(NATIVE)
+	DUNGEON_REQUIRE_EXTENSION=1 $(BIN)/python -m pip install -q -e .
+	touch $@
+
+.venv/group-%: .venv/ready pyproject.toml
+	$(BIN)/python -m pip install -q --group $*
+	touch $@

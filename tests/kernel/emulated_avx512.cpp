@@ -1,0 +1,42 @@
+// The AVX-512 kernel over SIMDe's portable intrinsics, for a CPU that has only AVX2.
+#include "platform.h"
+
+#undef DG_TARGET_BEGIN
+#undef DG_TARGET_END
+#define DG_TARGET_BEGIN(features)
+#define DG_TARGET_END
+// Inlined and unrolled, the portable intrinsics take minutes to compile.
+#undef DG_INLINE
+#undef DG_UNROLL
+#define DG_INLINE inline
+#define DG_UNROLL
+
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#include <simde/x86/avx512.h>
+
+// SIMDe 0.7 lacks srai and the alignr family.
+#undef _mm512_srai_epi32
+#define _mm512_srai_epi32(v, count) __m512i(__v16si(v) >> int(count))
+
+// Each piece of `high` is joined to that of `low`, and shifted.
+template <int piece>
+static __m512i join_and_shift(__m512i high, __m512i low, int bytes) {
+  char highs[64], lows[64], joined[2 * piece];
+  std::memcpy(highs, &high, 64);
+  std::memcpy(lows, &low, 64);
+  for (int at = 0; at < 64; at += piece) {
+    std::memcpy(joined, lows + at, piece);
+    std::memcpy(joined + piece, highs + at, piece);
+    std::memcpy(lows + at, joined + bytes, piece);
+  }
+  std::memcpy(&low, lows, 64);
+  return low;
+}
+#undef _mm512_alignr_epi8
+#undef _mm512_alignr_epi32
+#undef _mm512_alignr_epi64
+#define _mm512_alignr_epi8(high, low, count) join_and_shift<16>(high, low, count)
+#define _mm512_alignr_epi32(high, low, count) join_and_shift<64>(high, low, 4 * (count))
+#define _mm512_alignr_epi64(high, low, count) join_and_shift<64>(high, low, 8 * (count))
+
+#include "avx512.cpp"

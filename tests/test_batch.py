@@ -1,0 +1,129 @@
+"""`min_health_batch`."""
+
+import random
+from array import array
+
+import pytest
+
+from dungeon import NO_ROUTE, GridError, min_health_batch
+from oracles import searched_min_health, simple_table
+from support import CLASSIC, NINE, listed, random_grid, random_walls
+
+
+@pytest.fixture
+def np():
+    return pytest.importorskip("numpy")
+
+
+def expected(grids, walls=None, **rules):
+    masks = [None] * len(grids) if walls is None else walls
+    pairs = zip(grids, masks, strict=True)
+    return [simple_table(grid, mask, **rules)[0][0] for grid, mask in pairs]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_grids_of_mixed_shapes(backend, threads):
+    rng = random.Random(10)
+    shapes = [(rng.randint(1, 20), rng.randint(1, 20)) for _ in range(40)]
+    grids = [random_grid(rng, *shape, -9, 9) for shape in shapes]
+    walls = [random_walls(rng, *shape) for shape in shapes]
+    assert min_health_batch(iter(grids)) == list(map(searched_min_health, grids))
+    answers = min_health_batch(grids, walls=walls, floor=0, cap=15, threads=threads)
+    assert answers == expected(grids, walls, floor=0, cap=15)
+    assert None in answers
+
+
+def test_a_buffer_without_numpy_gives_a_list(backend):
+    cells = array("q", [-1, -2, -(2**63), -1] * 20)
+    answers = min_health_batch(memoryview(cells).cast("B").cast("q", (40, 1, 2)))
+    assert answers == [4, 2**63 + 2] * 20
+
+
+@pytest.mark.parametrize(
+    "shape", [(1, 1), (1, 9), (9, 1), (3, 3), (8, 8), (5, 17), (2, 129)]
+)
+@pytest.mark.parametrize("dtype", ["i1", "i2", "i4", "i8", "f4"])
+def test_stacks(backend, np, dtype, shape):
+    from layouts import LAYOUTS
+
+    rng = random.Random(f"{dtype} {shape}")
+    grids = [random_grid(rng, *shape, -9, 6) for _ in range(67)]
+    walls = [random_walls(rng, *shape, 0.03) for _ in grids]
+    plain, ruled = expected(grids), expected(grids, walls, floor=-2, cap=20)
+    stack, masks = np.array(grids, dtype), np.array(walls)
+    for count in 1, 15, 16, 17, 32, 33:
+        assert min_health_batch(stack[:count]).tolist() == plain[:count]
+    for layout in [np.copy] if backend == "python" else LAYOUTS.values():
+        answers = min_health_batch(layout(stack))
+        assert (answers.dtype, answers.tolist()) == (np.int64, plain)
+        for mask in masks, layout(masks.astype("u1")), walls:
+            answers = min_health_batch(layout(stack), walls=mask, floor=-2, cap=20)
+            assert listed(answers) == ruled
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_huge_values_among_the_rest(backend, np, small_pieces, threads):
+    stack = np.random.default_rng(11).integers(-9, 9, (200, 4, 4))
+    stack[17] *= 2**40
+    stack[90, 0, :2] = 2**63 - 1, -(2**63)
+    stack[150, 3] = 0, -(2**63), 2**62, 0
+    answers = expected(stack.tolist())
+    assert min_health_batch(stack, threads=threads).tolist() == answers
+    assert min_health_batch(list(stack), threads=threads) == answers
+    huge = min_health_batch(memoryview(stack), floor=2**70, threads=threads)
+    assert huge == [answer - 1 + 2**70 for answer in answers]
+
+
+def test_an_answer_that_no_array_holds(backend, np):
+    stack = np.zeros((40, 1, 1), "i8")
+    stack[20] = 3 - 2**63
+    assert min_health_batch(stack)[20] == NO_ROUTE - 1
+    stack[30] = stack[35] = 2 - 2**63
+    with pytest.raises(OverflowError, match=r"^grids\[30\].*pass lists"):
+        min_health_batch(stack)
+
+
+def test_an_iterator_may_refill_one_buffer(backend, np, small_pieces):
+    def refilled():
+        grid = np.empty((9, 9), "i4")
+        for loss in range(20):
+            grid[:] = -loss
+            yield grid
+
+    assert min_health_batch(refilled(), threads=2) == [17 * loss + 1 for loss in range(20)]
+
+
+def test_empty_batches(backend, np):
+    assert min_health_batch([]) == min_health_batch(iter(()), walls=[]) == []
+    for empty in np.zeros((0, 3, 3), "i4"), np.array([]):
+        answers = min_health_batch(empty)
+        assert (answers.shape, answers.dtype) == ((0,), np.int64)
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_an_error_names_the_first_bad_grid(backend, np, small_pieces, threads):
+    stack = np.zeros((200, 2, 5))
+    stack[17, 0, 3], stack[18, 0, 0], stack[190, 1, 1] = 1.5, np.nan, 0.5
+    for grids in stack, list(stack), stack.tolist(), memoryview(stack):
+        with pytest.raises(GridError, match=r"^grids\[17\]\[0\]\[3\] is 1\.5; "):
+            min_health_batch(grids, threads=threads)
+    with pytest.raises(GridError, match=r"^walls\[17\]\[0\]\[3\] is 3; "):
+        min_health_batch(np.zeros_like(stack), walls=(stack == 1.5) * 3, threads=threads)
+
+
+@pytest.mark.parametrize(
+    ("grids", "walls", "error", "pattern"),
+    [
+        ([NINE, []], None, GridError, r"grids\[1\] is empty"),
+        (CLASSIC, None, GridError, r"grids\[0\]\[0\] is -2; a grid must be 2-D"),
+        ([NINE, 7], None, TypeError, r"grids\[1\] must be"),
+        ([[[0]], [[0]]], [[[0]]], GridError, r"walls\[1\] is missing"),
+        ([[[0]]], [[[0]], [[0]]], GridError, r"grids\[1\] is missing"),
+        ([NINE], [[[0]]], GridError, r"walls\[0\] has shape \(1, 1\)"),
+        (memoryview(b"1234").cast("b", (2, 2)), None, GridError, "a batch must be 3-D"),
+        (7, None, TypeError, "grids must be"),
+    ],
+)
+def test_bad_batches(backend, grids, walls, error, pattern):
+    with pytest.raises(error, match=pattern):
+        min_health_batch(grids, walls=walls)

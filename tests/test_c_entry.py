@@ -1,0 +1,73 @@
+"""Builds other Cython modules against the installed package, and calls them."""
+
+import random
+import re
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import pytest
+
+np = pytest.importorskip("numpy")
+pytest.importorskip("Cython")
+
+from layouts import LAYOUTS
+from oracles import simple_table
+from support import NINE, ROOT, child_environment, random_grid
+
+pytestmark = pytest.mark.skipif(not find_spec("dungeon._core"), reason="not built")
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("callers")
+    shutil.copy(ROOT / "tests" / "caller.pyx", folder)
+    manual = (ROOT / "docs" / "embedding.md").read_text("utf-8")
+    (folder / "from_manual.pyx").write_text(
+        re.search(r"```cython\n(.*?)```", manual, re.S)[1]
+    )
+    command = [sys.executable, "-m", "Cython.Build.Cythonize", "-i", "*.pyx"]
+    subprocess.run(command, cwd=folder, env=child_environment(CFLAGS="-O0"), check=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
+        yield import_module
+
+
+@pytest.fixture
+def solve(built, compiled):
+    call = built("caller").solve
+    return lambda grid: call(grid.ctypes.data, grid.itemsize, grid.shape, grid.strides)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i2", "i4", "i8"])
+def test_widths_and_layouts(solve, dtype):
+    for shape in (1, 1), (3, 50), (70, 45):
+        grid = random_grid(random.Random(13), *shape, -100, 10)
+        expected = "ok", simple_table(grid)[0][0]
+        for name, layout in LAYOUTS.items():
+            if name != "swapped":
+                assert solve(layout(np.array(grid, dtype))) == expected
+
+
+def test_overflow_reaches_the_caller(solve):
+    assert solve(np.array([[3 - 2**63]])) == ("ok", 2**63 - 2)
+    assert solve(np.array([[-(2**63)]])) == ("overflow", -1)
+    assert solve(np.full((40, 40), -(2**58))) == ("overflow", -1)
+
+
+def test_bad_arguments(built):
+    solve, grid = built("caller").solve, np.array(NINE, "i8")
+    for address, size, shape in [
+        (0, 8, (2, 3)),
+        (grid.ctypes.data, 3, (2, 3)),
+        (grid.ctypes.data, 8, (0, 3)),
+        (grid.ctypes.data, 8, (2, -1)),
+    ]:
+        assert solve(address, size, shape, grid.strides) == ("bad argument", -1)
+    assert solve(grid.ctypes.data, 8, (2**62, 2**62), (0, 0)) == ("no memory", -1)
+
+
+def test_the_example_in_the_manual(built):
+    assert built("from_manual").solve(np.array(NINE, "i4")) == 9

@@ -1,0 +1,159 @@
+"""The forms of grid that need no NumPy."""
+
+import copy
+import ctypes
+import mmap
+import random
+import sys
+from array import array
+from collections import deque
+from decimal import Decimal
+from enum import IntEnum
+from fractions import Fraction
+
+import pytest
+
+from dungeon import min_health, min_health_batch
+from oracles import simple_table
+from support import check_every_call, listed, random_grid, random_walls
+
+
+class Indexed:
+    def __init__(self, value):
+        self.value = value
+
+    def __index__(self):
+        return self.value
+
+
+class Row(list):
+    pass
+
+
+def each_cell(convert):
+    return lambda grid: [[convert(cell) for cell in row] for row in grid]
+
+
+def each_row(convert):
+    return lambda grid: [convert(row) for row in grid]
+
+
+def as_view(code):
+    def convert(grid):
+        cells = array(code, [cell for row in grid for cell in row])
+        return memoryview(cells.tobytes()).cast(code, (len(grid), len(grid[0])))
+
+    return convert
+
+
+def as_ctypes(kind):
+    def convert(grid):
+        return (kind * len(grid[0]) * len(grid))(*map(tuple, grid))
+
+    return convert
+
+
+FORMS = {
+    "tuples": lambda grid: tuple(map(tuple, grid)),
+    "deque of deques": lambda grid: deque(map(deque, grid)),
+    "list subclasses": lambda grid: Row(map(Row, grid)),
+    "array rows": each_row(lambda row: array("h", row)),
+    "view rows": each_row(lambda row: memoryview(array("d", row[::-1]))[::-1]),
+    "ctypes rows": each_row(lambda row: (ctypes.c_int * len(row))(*row)),
+    "floats": each_cell(float),
+    "fractions": each_cell(Fraction),
+    "decimals": each_cell(Decimal),
+    "__index__": each_cell(Indexed),
+    **{f"view of {code}": as_view(code) for code in "bhilqfd"},
+    "ctypes long": as_ctypes(ctypes.c_long),
+    "ctypes big-endian": as_ctypes(ctypes.c_int32.__ctype_be__),
+    "ctypes long double": as_ctypes(ctypes.c_longdouble),
+}
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 3), (35, 41)])
+@pytest.mark.parametrize("form", FORMS)
+def test_forms(backend, form, shape):
+    rng = random.Random(3)
+    grid, walls = random_grid(rng, *shape, -100, 20), random_walls(rng, *shape)
+    check_every_call(grid, FORMS[form](grid))
+    given_walls = FORMS[form](each_cell(int)(walls))
+    check_every_call(grid, FORMS[form](grid), given_walls, walls=walls)
+    check_every_call(grid, grid, given_walls, walls=walls, cap=3000)
+
+
+@pytest.mark.parametrize("shape", [(1, 20000), (20000, 1), (3, 6000), (70, 600), (900, 20)])
+def test_lists_longer_than_a_block(backend, shape):
+    check_every_call(random_grid(random.Random(4), *shape))
+
+
+def test_other_rows(backend):
+    Level = IntEnum("Level", {"TRAP": -4})
+    assert min_health(iter([[-1, -7, 4], [-3, 2, -6]])) == 9
+    assert min_health(range(-3 + i, i) for i in range(2)) == 7
+    assert min_health([b"\xff\x00", bytearray(2), [0, Level.TRAP]]) == 1
+    assert min_health([[Level.TRAP, -0.0, 1e300, -1e300]]) == 5
+
+
+def test_inputs_are_not_changed(backend):
+    rng = random.Random(5)
+    grid, walls = random_grid(rng, 30, 30), random_walls(rng, 30, 30)
+    before = copy.deepcopy((grid, walls))
+    memory = as_ctypes(ctypes.c_int64)(grid)
+    check_every_call(grid, walls=walls)
+    check_every_call(grid, memory, walls=walls)
+    assert (grid, walls) == before
+    assert [list(row) for row in memory] == grid
+
+
+def test_a_buffer_is_released(backend):
+    memory = bytearray(64)
+    with memoryview(memory) as whole, whole.cast("b", (8, 8)) as grid:
+        check_every_call([[0] * 8] * 8, grid)
+    assert min_health([memory] * 400) == 1
+    memory.clear()  # This raises while any view of it remains.
+
+
+def test_a_read_only_mapping(backend, tmp_path):
+    path = tmp_path / "grid"
+    path.write_bytes(array("i", [-1, -7, 4, -3, 2, -6]))
+    with (
+        path.open("rb") as file,
+        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as memory,
+    ):
+        assert min_health(memoryview(memory).cast("i", (2, 3))) == 9
+
+
+@pytest.fixture
+def fenced():
+    """Readable pages between two that are not."""
+    if sys.platform == "win32":
+        pytest.skip("needs mprotect")
+    page, size = mmap.PAGESIZE, 32 * mmap.PAGESIZE
+    memory = mmap.mmap(-1, size + 2 * page)
+    address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+    protect = ctypes.CDLL(None).mprotect
+    for offset in 0, page + size:
+        assert protect(ctypes.c_void_p(address + offset), ctypes.c_size_t(page), 0) == 0
+    return memoryview(memory)[page:-page]
+
+
+@pytest.mark.parametrize("code", "bhiqd")
+@pytest.mark.parametrize("at_end", [False, True])
+def test_a_grid_at_the_edge_of_a_page(compiled, fenced, code, at_end):
+    def place(values, code, shape):
+        raw = array(code, values).tobytes()
+        room = fenced[-len(raw) :] if at_end else fenced[: len(raw)]
+        room[:] = raw
+        return room.cast(code, shape)
+
+    rng = random.Random(6)
+    for shape in (1, 1), (6, 17), (17, 6), (16, 33), (33, 16), (65, 97), (64, 128):
+        grid, walls = random_grid(rng, *shape, -100, 10), random_walls(rng, *shape)
+        check_every_call(grid, place([cell for row in grid for cell in row], code, shape))
+        mask = place([wall for row in walls for wall in row], "b", shape)
+        check_every_call(grid, as_view(code)(grid), mask, walls=walls)
+    for shape in (32, 1, 1), (33, 3, 3), (64, 5, 7):
+        stack = [random_grid(rng, *shape[1:], -100, 10) for _ in range(shape[0])]
+        given = place([cell for grid in stack for row in grid for cell in row], code, shape)
+        assert listed(min_health_batch(given)) == [simple_table(g)[0][0] for g in stack]

@@ -1,0 +1,87 @@
+"""Grids that cross the real tile borders, on one thread and on several."""
+
+import pytest
+
+np = pytest.importorskip("numpy")
+
+import dungeon
+from oracles import array_final_health, is_least_start
+from support import check_every_call, listed
+
+
+def cells(shape, dtype, low=-100, high=10):
+    return np.random.default_rng(shape).integers(low, high + 1, shape).astype(dtype)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i4", "f8"])
+@pytest.mark.parametrize(
+    "shape", [(255, 257), (257, 256), (40, 4095), (33, 4096), (4097, 35), (7, 8193)]
+)
+def test_around_the_tile_sizes(compiled, shape, dtype):
+    grid = cells(shape, dtype)
+    for given in grid, np.asfortranarray(grid):
+        assert is_least_start(grid, dungeon.min_health(given))
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("shape", [(300, 1100), (17000, 8), (2, 70000)])
+def test_every_call_against_the_simple_table(compiled, shape, order):
+    grid = np.asarray(cells(shape, "i2", -9, 9), order=order)
+    walls = cells(shape, "i2", 0, 400 if min(shape) < 9 else 20) == 0
+    walls[0, 0] = walls[-1, -1] = False
+    check_every_call(grid.tolist(), grid, walls, walls=listed(walls), floor=2, cap=900)
+
+
+@pytest.mark.parametrize("width", [1, 4])
+def test_a_long_thin_grid(compiled, width):
+    grid = np.full((200_000, width), -128, "i1")
+    assert (
+        dungeon.min_health(grid)
+        == dungeon.min_health(grid.T)
+        == 128 * (199_999 + width) + 1
+    )
+
+
+@pytest.mark.parametrize(("low", "high"), [(-128, -128), (-128, 127), (-128, 40)])
+def test_int8_needs_far_beyond_16_bits(compiled, low, high):
+    grid = cells((200, 1500), "i1", low, high)
+    assert is_least_start(grid, dungeon.min_health(grid))
+    # Rows of gains beside rows of losses pull neighbouring needs far apart.
+    grid[:100], grid[100:] = 127, -128
+    grid[:70] = -128
+    assert is_least_start(grid, dungeon.min_health(grid))
+    assert is_least_start(grid[::-1], dungeon.min_health(grid[::-1]))
+
+
+def test_needs_that_outgrow_32_bits_part_way(compiled):
+    grid = cells((600, 5000), "i4", -(2**20), 2**10)
+    answer = dungeon.min_health(grid)
+    assert answer > 2**31 / 2
+    assert is_least_start(grid, answer)
+    grid *= 8
+    assert dungeon.min_health(grid) == 8 * (answer - 1) + 1
+    assert dungeon.final_health(grid, 2**40) == array_final_health(grid, 2**40)
+
+
+def test_more_cells_than_32_bits_count(compiled):
+    grid = np.broadcast_to(np.int8(-1), (46341, 46341))
+    assert dungeon.min_health(grid, threads=-1) == 92682
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_any_count_of_threads_gives_the_same(compiled, order):
+    grid = np.asarray(cells((2500, 2700), "i2"), order=order)
+    rules = {"walls": cells(grid.shape, "i2", 0, 50) == 0, "floor": 3, "cap": 10**6}
+    rules["walls"][0, 0] = rules["walls"][-1, -1] = False
+    answer, route = dungeon.min_health(grid, **rules), dungeon.best_route(grid, **rules)
+    table, left = (
+        dungeon.health_table(grid, **rules),
+        array_final_health(grid, 10**6, **rules),
+    )
+    assert is_least_start(grid, answer, **rules)
+    assert answer == route.start_health == table[0, 0]
+    for threads in 2, 3, 1000, -1:
+        assert dungeon.min_health(grid, threads=threads, **rules) == answer
+        assert dungeon.best_route(grid, threads=threads, **rules) == route
+        assert dungeon.final_health(grid, 10**6, threads=threads, **rules) == left
+        assert (dungeon.health_table(grid, threads=threads, **rules) == table).all()

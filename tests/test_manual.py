@@ -1,0 +1,55 @@
+"""Runs every example: in the docstrings, in the manual, and in examples/."""
+
+import doctest
+import re
+import runpy
+
+import pytest
+
+import dungeon
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = {
+    "demo.py": ["min_health: 7", "RRDD", "backend: "],
+    "level_picker.py": ["easy", "hard"],
+    "rover.py": ["Leave with at least", "Tightest"],
+}
+
+
+def skip_unless_importable(source):
+    for name in re.findall(r"(?:import|from) (numpy|dask|matplotlib)", source):
+        pytest.importorskip(name)
+
+
+@pytest.mark.parametrize("module", [dungeon, dungeon._api])
+def test_docstrings(backend, module):
+    results = doctest.testmod(module)
+    assert results.attempted
+    assert not results.failed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_pages(backend, page):
+    text = page.read_text("utf-8")
+    assert "```python" not in text, "only a pycon block is run"
+    source = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.S))
+    skip_unless_importable(source)
+    test = doctest.DocTestParser().get_doctest(source, {}, page.name, str(page), 0)
+    assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name
+)
+def test_examples(backend, path, capsys):
+    skip_unless_importable(path.read_text("utf-8"))
+    runpy.run_path(str(path), run_name="__main__")
+    output = capsys.readouterr().out
+    assert [part for part in EXAMPLES[path.name] if part not in output] == []

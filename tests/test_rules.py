@@ -1,0 +1,111 @@
+"""Walls, floor and cap on every call, against playing every route."""
+
+import pickle
+import random
+from dataclasses import FrozenInstanceError
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dungeon import Route, best_route, final_health, health_table, min_health
+from oracles import brute_final_health, brute_min_health
+from support import (
+    CLASSIC,
+    LIMITS,
+    NINE,
+    check_every_call,
+    grids,
+    random_grid,
+    random_walls,
+    rectangles,
+)
+
+COMBINATIONS = list(product([False, True], [1, 0, -7, 12], [None, 0, 9, 25]))
+
+
+@pytest.mark.parametrize(("walled", "floor", "headroom"), COMBINATIONS)
+def test_every_route_of_small_grids(backend, walled, floor, headroom):
+    rng = random.Random(f"{walled} {floor} {headroom}")
+    for height, width in product(range(1, 5), repeat=2):
+        grid = random_grid(rng, height, width, -7, 9)
+        walls = random_walls(rng, height, width, 0.2) if walled else None
+        cap = None if headroom is None else floor + headroom
+        rules = {"walls": walls, "floor": floor, "cap": cap}
+        assert min_health(grid, **rules) == brute_min_health(grid, **rules)
+        for start in range(floor - 1, floor + 20 if cap is None else cap + 1):
+            expected = brute_final_health(grid, start, **rules)
+            assert final_health(grid, start, **rules) == expected
+        check_every_call(grid, **rules)
+
+
+@given(st.data())
+def test_rules_of_any_size(backend, data):
+    numbers = st.integers(-9, 9) | st.sampled_from(LIMITS)
+    grid = data.draw(grids(numbers, longest=8))
+    wall = st.sampled_from([0, 0, 0, 0, 0, 1])
+    walls = data.draw(st.none() | rectangles(wall, len(grid), len(grid[0])))
+    floor = data.draw(numbers)
+    cap = data.draw(st.none() | numbers.map(lambda headroom: floor + abs(headroom)))
+    check_every_call(grid, walls=walls, floor=floor, cap=cap)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("shape", [(1, 90), (90, 1), (41, 77), (140, 131)])
+def test_across_borders(backend, small_pieces, shape, threads):
+    rng = random.Random(sum(shape))
+    ties = random_grid(rng, *shape, -1, 1)
+    check_every_call(ties, threads=threads)
+    grid = random_grid(rng, *shape, -9, 7)
+    walls = random_walls(rng, *shape, 0.05 if min(shape) > 1 else 0)
+    check_every_call(grid, threads=threads, walls=walls, floor=-3, cap=30)
+    grid[shape[0] // 2][shape[1] // 2] = -(2**80)
+    grid[shape[0] // 3][shape[1] // 3] = 2**90
+    check_every_call(grid, threads=threads)
+
+
+def test_the_cap_binds_at_every_cell(backend):
+    assert min_health([[5, -4, -4]]) == 4
+    assert min_health([[5, -4, -4]], cap=6) is None
+    assert min_health([[5, -4, -4]], cap=9) == 4
+
+
+@pytest.mark.parametrize("side", [2, 40])
+@pytest.mark.parametrize("gain", [2**31 - 1, 2**62, 2**63 - 1, 2**200])
+def test_no_gain_opens_a_wall(backend, side, gain):
+    grid = [[gain] * side for _ in range(side)]
+    walls = [[i == side - 1] * side for i in range(side)]
+    check_every_call(grid, walls=walls)
+
+
+@pytest.mark.parametrize("hidden", [None, float("nan"), 1.5, "X", True, -(2**99), []])
+@pytest.mark.parametrize("side", [2, 130])
+def test_a_value_under_a_wall_is_ignored(backend, hidden, side):
+    grid = random_grid(random.Random(2), side, side)
+    walls = [[(i, j) == (1, 0) for j in range(side)] for i in range(side)]
+    spoilt = [row.copy() for row in grid]
+    spoilt[1][0] = hidden
+    check_every_call(grid, spoilt, walls=walls)
+
+
+def test_the_classic_example(backend):
+    path = ((0, 0), (0, 1), (0, 2), (1, 2), (2, 2))
+    assert best_route(CLASSIC) == Route(7, "RRDD", path, (5, 2, 5, 6, 1), 4)
+    assert health_table(CLASSIC) == [[7, 5, 2], [6, 11, 5], [1, 1, 6]]
+    check_every_call(NINE)
+
+
+def test_ties_go_down(backend):
+    assert best_route([[0] * 3] * 3).moves == "DDRR"
+
+
+def test_a_route_is_a_plain_value(backend):
+    route = best_route(CLASSIC)
+    assert pickle.loads(pickle.dumps(route)) == route
+    assert b"_route" not in pickle.dumps(route)
+    assert len({route, best_route(CLASSIC), best_route(NINE)}) == 2
+    assert repr(route) == "<Route 'RRDD' from health 7, lowest 1 at (2, 2)>"
+    assert len(repr(best_route([[-1] * 500]))) < 100
+    with pytest.raises(FrozenInstanceError):
+        route.moves = "DDRR"
