@@ -18,7 +18,7 @@ FAR = 2**62
 
 def python_loop(grid: list[list[int]]) -> int:
     width = len(grid[0])
-    row = [FAR] * (width + 1)
+    row: list[Any] = [float("inf")] * (width + 1)
     row[width - 1] = 1
     for cells in reversed(grid):
         for j in range(width - 1, -1, -1):

@@ -124,15 +124,16 @@ bool check_tile() {
 
 bool check_group() {
   const ptrdiff_t height = between(1, 9), width = between(1, one_in(9) ? 128 : 9);
-  const Case test(KERNEL.group_size, height, width);
-  Needs needs(size_t(KERNEL.group_size)), table(size_t(height * width));
-  if (!KERNEL.solve_group(&test.tile, needs.data(), workspace)) return test.is_huge();
-  for (ptrdiff_t layer = 0; layer < KERNEL.group_size; layer++) {
+  const ptrdiff_t count = KERNEL.group_size * between(1, 3);
+  const Case test(count, height, width);
+  Needs needs(size_t(count), 0), table(size_t(height * width));
+  const ptrdiff_t done = KERNEL.solve_groups(&test.tile, count, needs.data(), workspace);
+  for (ptrdiff_t layer = 0; layer < done; layer++) {
     Needs row(size_t(width), DG_NO_ROUTE), column(size_t(height), DG_NO_ROUTE);
     row.back() = test.tile.low;
     if (!test.sweep(layer, row, column, table) || needs[layer] != row[0]) return false;
   }
-  return true;
+  return done == count || test.is_huge();
 }
 
 }  // namespace

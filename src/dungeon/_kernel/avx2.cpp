@@ -102,5 +102,5 @@ struct Lanes<int64_t> {
 #include "kernel.inc"
 DG_TARGET_END
 
-const dg_kernel dg_avx2 = {"avx2", sweep, solve_group, group_size};
+const dg_kernel dg_avx2 = {"avx2", sweep, solve_groups, group_size};
 #endif

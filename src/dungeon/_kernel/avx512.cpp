@@ -107,5 +107,5 @@ struct Lanes<int64_t> {
 #include "kernel.inc"
 DG_TARGET_END
 
-const dg_kernel dg_avx512 = {"avx512", sweep, solve_group, group_size};
+const dg_kernel dg_avx512 = {"avx512", sweep, solve_groups, group_size};
 #endif

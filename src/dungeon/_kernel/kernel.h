@@ -60,14 +60,14 @@ typedef struct {
   ptrdiff_t table_row_step, table_column_step;
 } dg_tile;
 
-// Each call returns false if it cannot give the exact result.
 typedef struct {
   const char* name;
   // Turn the needs below and right of a tile into those of its top row and left
-  // column, in place. On failure the borders are unchanged.
+  // column, in place. Returns false, with the borders unchanged, if it cannot be exact.
   bool (*sweep)(const dg_tile* tile, int64_t* bottom, int64_t* right, void* workspace);
-  // Find the first need of `group_size` whole grids, each with `low` as its goal.
-  bool (*solve_group)(const dg_tile* first, int64_t* needs, void* workspace);
+  // Find the first need of `count` whole grids, a multiple of `group_size`, each with
+  // `low` as its goal. Returns how many come before the first group that is not exact.
+  ptrdiff_t (*solve_groups)(const dg_tile* first, ptrdiff_t count, int64_t* needs, void* workspace);
   ptrdiff_t group_size;
 } dg_kernel;
 

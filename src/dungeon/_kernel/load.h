@@ -6,10 +6,6 @@
 
 namespace {
 
-// The longest runs that can be copied or stored.
-constexpr int chunk_length = 64;
-constexpr int cache_line = 64;
-
 // Run r is in row `top + r`, from column `start - r * lag`. Only the first `rows` runs,
 // and columns 0 to `columns`, hold real cells.
 struct Runs {
@@ -24,6 +20,8 @@ struct Runs {
     const ptrdiff_t first = start - r * lag, column = std::max<ptrdiff_t>(first, 0);
     return {column, std::min(first + length, columns) - column, column - first};
   }
+  bool are_all_real() const { return start >= (rows - 1) * lag && start + length <= columns; }
+  bool fill_chunk(ptrdiff_t count) const { return rows == count && length == chunk_length && are_all_real(); }
 };
 
 // Vectors that wait in memory for their turn.
@@ -42,10 +40,36 @@ struct StoreIn {
   }
 };
 
+DG_INLINE Vector each_byte(uint8_t byte) { return Lanes<int32_t>::splat(int32_t(0x01010101u * byte)); }
+
+// Moves each byte's 0 or 1 to its top bit, and gathers any other bits.
+struct StoreWalls {
+  static constexpr bool takes_whole_blocks = true;
+  Vector bits;
+  Chunk* chunk;
+
+  DG_INLINE void copy(const StoreWalls& other) { bits = other.bits, chunk = other.chunk; }
+
+  DG_INLINE void operator()(ptrdiff_t k, const Vector* bytes) {
+    DG_UNROLL for (int v = 0; v < depth; v++) {
+      bits = bit_or(bits, bytes[v]);
+      chunk->at[k][v] = bit_xor(Lanes<int32_t>::sub(each_byte(0x80), bytes[v]), each_byte(0x80));
+    }
+  }
+};
+
 template <class Lane>
 struct Scratch {
   Chunk cells, walls;
   Lane runs[breadth<Lane>][chunk_length];
+  int8_t marks[breadth<Lane>][chunk_length];
+
+  // Walls are transposed while still bytes, several to a lane. Loading them askew puts
+  // the wanted byte under the sign bit.
+  DG_INLINE Vector wall(size_t k, int v) const {
+    const size_t at = offsetof(Scratch, walls) + (k / sizeof(Lane) * depth + size_t(v)) * sizeof(Vector);
+    return load(reinterpret_cast<const char*>(this) + at + k % sizeof(Lane) - (sizeof(Lane) - 1));
+  }
 };
 
 template <class Room>
@@ -55,33 +79,66 @@ Room& room_in(void* workspace) {
   return *reinterpret_cast<Room*>(static_cast<char*>(workspace) + padding);
 }
 
-// Reads a plane in place where it can, and otherwise through a copy of the real cells.
+DG_INLINE const char* address_in(const dg_plane& plane, ptrdiff_t row, ptrdiff_t column) {
+  return plane.data + row * plane.row_stride + column * plane.column_stride;
+}
+
+// Copies the real cells of the runs, and zeros for all the others.
+template <class Int, size_t rows>
+DG_INLINE void copy_runs(const dg_plane& plane, Reader<Int> read, const Runs& runs, Int (&out)[rows][chunk_length]) {
+  const ptrdiff_t step = plane.column_stride;
+  if (!runs.fill_chunk(rows)) std::memset(out, 0, sizeof out);
+  if (runs.are_all_real()) {
+    const ptrdiff_t stride = plane.row_stride - runs.lag * step;
+    return read(address_in(plane, runs.top, runs.start), stride, step, runs.rows, runs.length, out[0]);
+  }
+  for (ptrdiff_t r = 0; r < runs.rows; r++) {
+    const auto [column, count, offset] = runs.real(r);
+    if (count > 0) read(address_in(plane, runs.top + r, column), 0, step, 1, count, out[r] + offset);
+  }
+}
+
+// Reads the cells of a tile in place where it can, and otherwise through a copy. Any
+// walls are left in the scratch space beside them.
 template <class Lane>
 class Loader {
  public:
-  Loader(const dg_plane& source, Scratch<Lane>& room)
-      : plane(source), scratch(room), read(reader_for<Lane>(source)) {
-    const ptrdiff_t size = size_in_place(plane.type);
-    if (!plane.swapped && std::abs(plane.column_stride) == size) step = plane.column_stride;
+  Scratch<Lane>& scratch;
+
+  Loader(const dg_tile& tile, Scratch<Lane>& room) : scratch(room), plane(tile.cells), walls(tile.walls) {
+    if constexpr (sizeof(Lane) == 2) {
+      read_cells = reader_of<Lane, int8_t>(plane);
+    } else {
+      read_cells = reader_for<Lane>(plane);
+    }
+    if (walls.data) read_walls = reader_for<int8_t>(walls);
+    walls_in_place = walls.type <= DG_UINT8 && walls.column_stride == 1 && !crowds_cache(walls.row_stride) && !may_misfit();
+    if (!plane.swapped && std::abs(plane.column_stride) == size_in_place(plane.type) &&
+        !crowds_cache(plane.row_stride)) {
+      step = plane.column_stride;
+    }
   }
 
-  // Whether real runs of any length are read in place.
-  bool is_adjacent() const { return step != 0; }
+  // Fetch as many rows as there are runs, from row `top`, during the coming visits.
+  void look_ahead(ptrdiff_t top, ptrdiff_t columns) {
+    cells_ahead = {plane, top, breadth<Lane>, columns};
+    walls_ahead = {walls, top, breadth<Lane>, columns, sizeof(Lane)};
+  }
 
-  // Returns whether every cell fits. A copy overlooks those that `walls` cover.
+  // Whether real runs may be longer than a chunk.
+  bool takes_long_runs() const { return step != 0 && !walls.data; }
+
+  // Returns whether the walls are valid, and every cell that they leave open fits.
   template <class Visitor>
-  bool visit(const Runs& runs, Visitor& visitor, const Loader* walls = nullptr) const {
-    if (is_adjacent() && may_read_whole_blocks(runs)) {
+  bool visit(const Runs& runs, Visitor& visitor) {
+    if (walls.data && !store_walls(runs)) return false;
+    if (step != 0 && may_read_whole_blocks(runs)) {
       return step > 0 ? visit_in_place<1>(runs, visitor) : visit_in_place<-1>(runs, visitor);
     }
-    return copy(runs, walls) &&
-           visit_adjacent<Lane, Lane, 1>(reinterpret_cast<const char*>(scratch.runs),
-                                         sizeof scratch.runs[0], runs.length, visitor);
-  }
-
-  bool store(const Runs& runs, Chunk& chunk, const Loader* walls = nullptr) const {
-    StoreIn visitor = {&chunk};
-    return visit(runs, visitor, walls);
+    copy_runs(plane, read_cells, runs, scratch.runs);
+    if (may_misfit() && has_open_misfit()) return false;
+    return visit_adjacent<Lane, Lane, 1>(reinterpret_cast<const char*>(scratch.runs),
+                                         sizeof scratch.runs[0], runs.length, visitor, cells_ahead);
   }
 
  private:
@@ -89,24 +146,30 @@ class Loader {
   static ptrdiff_t size_in_place(dg_type type) {
     if (type == DG_INT64) return 8;
     if (sizeof(Lane) == 8) return 0;
-    return type == DG_INT32 ? 4 : type == DG_INT16 ? 2 : type == DG_INT8 || type == DG_BOOL;
+    return type == DG_INT32 ? 4 : type == DG_INT16 ? 2 : type == DG_INT8;
+  }
+
+  // Runs about a multiple of 4096 bytes apart evict each other's lines half read.
+  static bool crowds_cache(ptrdiff_t stride) {
+    constexpr size_t period = 65536 / breadth<Lane>, slack = 8;
+    return std::abs(stride) > cache_line && (size_t(stride) + slack) % period <= 2 * slack;
   }
 
   template <int direction, class Visitor>
-  bool visit_in_place(const Runs& runs, Visitor& visitor) const {
-    const char* first = address(runs.top, runs.start);
+  bool visit_in_place(const Runs& runs, Visitor& visitor) {
+    const char* first = address_in(plane, runs.top, runs.start);
     const ptrdiff_t stride = plane.row_stride - runs.lag * step, n = runs.length;
     if constexpr (sizeof(Lane) == 2) {
-      return visit_adjacent<Lane, int8_t, direction>(first, stride, n, visitor);
+      return visit_adjacent<Lane, int8_t, direction>(first, stride, n, visitor, cells_ahead);
     } else {
       if constexpr (sizeof(Lane) == 4) {
         switch (step * direction) {
-          case 1: return visit_adjacent<Lane, int8_t, direction>(first, stride, n, visitor);
-          case 2: return visit_adjacent<Lane, int16_t, direction>(first, stride, n, visitor);
-          case 4: return visit_adjacent<Lane, int32_t, direction>(first, stride, n, visitor);
+          case 1: return visit_adjacent<Lane, int8_t, direction>(first, stride, n, visitor, cells_ahead);
+          case 2: return visit_adjacent<Lane, int16_t, direction>(first, stride, n, visitor, cells_ahead);
+          case 4: return visit_adjacent<Lane, int32_t, direction>(first, stride, n, visitor, cells_ahead);
         }
       }
-      return visit_adjacent<Lane, int64_t, direction>(first, stride, n, visitor);
+      return visit_adjacent<Lane, int64_t, direction>(first, stride, n, visitor, cells_ahead);
     }
   }
 
@@ -119,61 +182,46 @@ class Loader {
       return true;
     }
     if (!plane.readable_begin) return false;
-    const char* first = address(runs.top, runs.start);
+    const char* first = address_in(plane, runs.top, runs.start);
     const ptrdiff_t across = last_run * (plane.row_stride - runs.lag * step);
     const ptrdiff_t begin = std::min(across, none) + (step > 0 ? 0 : size - bytes);
     const ptrdiff_t end = std::max(across, none) + (step > 0 ? bytes : size);
     return begin >= plane.readable_begin - first && end <= plane.readable_end - first;
   }
 
-  bool copy(const Runs& runs, const Loader* walls) const {
-    for (ptrdiff_t r = 0; r < runs.rows; r++) {
-      const auto [column, count, offset] = runs.real(r);
-      if (count <= 0) continue;
-      Lane* cells = scratch.runs[r] + offset;
-      if (read(address(runs.top + r, column), plane.column_stride, count, cells)) continue;
-      if (!walls || !walls->cover_misfits(runs.top + r, column, count, cells)) return false;
+  bool store_walls(const Runs& runs) {
+    const char* first = reinterpret_cast<const char*>(scratch.marks);
+    ptrdiff_t stride = chunk_length;
+    if (walls_in_place && runs.fill_chunk(breadth<Lane>)) {
+      first = address_in(walls, runs.top, runs.start), stride = walls.row_stride - runs.lag;
+    } else {
+      copy_runs(walls, read_walls, runs, scratch.marks);
     }
-    return true;
+    StoreWalls visitor = {each_byte(0), &scratch.walls};
+    const ptrdiff_t words = (runs.length - 1) / ptrdiff_t{sizeof(Lane)} + 1;
+    visit_adjacent<Lane, Lane, 1>(first, stride, words, visitor, walls_ahead);
+    return !any_bit(and_not(visitor.bits, each_byte(1)));
   }
 
-  bool cover_misfits(ptrdiff_t row, ptrdiff_t column, ptrdiff_t count, const Lane* cells) const {
-    Lane walls[chunk_length], exposed = 0;
-    read(address(row, column), plane.column_stride, count, walls);
-    for (ptrdiff_t i = 0; i < count; i++) {
-      exposed |= Lane((cells[i] == unfit<Lane>) & (walls[i] == 0));
-    }
-    return !exposed;
+  bool may_misfit() const { return plane.type > (sizeof(Lane) == 8 ? DG_INT64 : DG_INT32); }
+
+  bool has_open_misfit() const {
+    const Lane* cells = reinterpret_cast<const Lane*>(scratch.runs);
+    Lane lowest = 0;
+    for (int k = 0; k < breadth<Lane> * chunk_length; k++) lowest = std::min(lowest, cells[k]);
+    if (lowest != unfit<Lane> || !walls.data) return lowest == unfit<Lane>;
+    const int8_t* marks = reinterpret_cast<const int8_t*>(scratch.marks);
+    lowest = 0;
+    for (int k = 0; k < breadth<Lane> * chunk_length; k++) lowest = std::min(lowest, Lane(cells[k] & (marks[k] - 1)));
+    return lowest == unfit<Lane>;
   }
 
-  const char* address(ptrdiff_t row, ptrdiff_t column) const {
-    return plane.data + row * plane.row_stride + column * plane.column_stride;
-  }
-
-  const dg_plane& plane;
-  Scratch<Lane>& scratch;
-  Reader<Lane> read;
-  ptrdiff_t step = 0;  // the column stride, if the plane can be read in place
-};
-
-// The cells of a tile, with the walls stored beside them if there are any.
-template <class Lane>
-struct Feed {
-  Loader<Lane> cells, walls;
-  Scratch<Lane>& scratch;
-  bool has_walls;
-
-  Feed(const dg_tile& tile, Scratch<Lane>& room)
-      : cells(tile.cells, room),
-        walls(tile.walls.data ? tile.walls : tile.cells, room),
-        scratch(room),
-        has_walls(tile.walls.data != nullptr) {}
-
-  template <class Visitor>
-  bool visit(const Runs& runs, Visitor& visitor) const {
-    if (has_walls && !walls.store(runs, scratch.walls)) return false;
-    return cells.visit(runs, visitor, has_walls ? &walls : nullptr);
-  }
+  const dg_plane &plane, &walls;
+  Lookahead cells_ahead, walls_ahead;
+  Reader<Lane> read_cells;
+  Reader<int8_t> read_walls = nullptr;
+  bool walls_in_place;
+  ptrdiff_t step = 0;  // the column stride, if the plane is read in place
 };
 
 }  // namespace

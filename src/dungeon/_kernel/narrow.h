@@ -28,7 +28,7 @@ constexpr int32_t narrow_drift = 128 * narrow_chunk_length;
 
 struct NarrowRoom {
   Scratch<int16_t> scratch;
-  int32_t row_before[DG_LONGEST_SIDE];
+  int32_t top_row[DG_LONGEST_SIDE + narrow_height];
 };
 
 // The range of some 32-bit lanes. Both ends pass over -1, which is no route.
@@ -60,23 +60,22 @@ bool suits_narrow_lanes(const dg_tile& tile) {
   return tile.cells.type == DG_INT8 && std::abs(tile.cells.column_stride) == 1 && !tile.table;
 }
 
-// Works on 32-bit lanes under plain rules. On failure, the borders are unchanged.
-bool sweep_narrow_strip(const dg_tile& tile, ptrdiff_t top, int32_t* row, int32_t* column,
+// Works on 32-bit lanes under plain rules. Returns 0 if it is done. Otherwise the borders are unchanged,
+// and it returns the diagonal near which the needs lie too far apart.
+ptrdiff_t sweep_narrow_strip(const dg_tile& tile, const Strip& strip, int32_t* row, int32_t* column,
                         NarrowRoom& room) {
   static_assert(narrow_height <= chunk_length, "every row must start in the first chunk");
-  const Strip strip = {top, narrow_height, tile.width};
-  const Feed<int16_t> feed(tile, room.scratch);
+  Loader<int16_t> loader(tile, room.scratch);
+  loader.look_ahead(strip.top - narrow_height, strip.width);
   Diagonals<int16_t, NarrowStep> diagonals;
-  diagonals.walls = nullptr;
   int16_t narrow_front[narrow_height], narrow_row[2 * narrow_height + narrow_chunk_length] = {};
   diagonals.border = narrow_row + narrow_height - 1;
   int32_t front[narrow_height];
   for (int r = 0; r < narrow_height; r++) front[slot<int16_t>(r)] = column[r];
-  const size_t row_bytes = size_t(tile.width) * sizeof *row;
-  std::memcpy(room.row_before, row, row_bytes);
+  const ptrdiff_t longest = loader.takes_long_runs() ? narrow_chunk_length : chunk_length;
 
   for (ptrdiff_t stop = strip.diagonals(); stop > 0;) {
-    const Runs runs = strip.next_runs(stop, narrow_chunk_length);
+    const Runs runs = strip.next_runs(stop, longest);
     stop = runs.start;
     const auto [first_below, count_below, offset] = runs.real(narrow_height - 1);
     Spread spread;
@@ -84,21 +83,21 @@ bool sweep_narrow_strip(const dg_tile& tile, ptrdiff_t top, int32_t* row, int32_
     spread.include(row + first_below, count_below);
     const int32_t base = std::max(int32_t(spread.lowest) - narrow_drift, 0);
     if (spread.highest - base >= UINT16_MAX - narrow_drift || base > INT32_MAX - UINT16_MAX) {
-      std::memcpy(row, room.row_before, row_bytes);
-      return false;
+      return std::max<ptrdiff_t>(runs.start, 1);
     }
 
     narrow(front, narrow_height, base, narrow_front);
     narrow(row + first_below, count_below, base, narrow_row + offset);
     std::memcpy(diagonals.front, narrow_front, sizeof narrow_front);
-    sweep_runs(diagonals, feed, runs, false);
+    sweep_runs(diagonals, loader, runs, false);
     std::memcpy(narrow_front, diagonals.front, sizeof narrow_front);
     widen(narrow_front, narrow_height, base, front);
-    widen(diagonals.border, runs.length, base, row + runs.start);
+    widen(diagonals.border, runs.length, base, room.top_row + runs.start);
   }
 
+  std::memcpy(row, room.top_row, size_t(strip.width) * sizeof *row);
   for (int r = 0; r < narrow_height; r++) column[r] = front[slot<int16_t>(r)];
-  return true;
+  return 0;
 }
 
 }  // namespace

@@ -101,5 +101,5 @@ struct Lanes<int64_t> {
 
 #include "kernel.inc"
 
-const dg_kernel dg_neon = {"neon", sweep, solve_group, group_size};
+const dg_kernel dg_neon = {"neon", sweep, solve_groups, group_size};
 #endif

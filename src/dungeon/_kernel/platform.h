@@ -37,10 +37,12 @@
 #define DG_INLINE inline __attribute__((always_inline))
 #define DG_NOINLINE __attribute__((noinline))
 #define DG_UNROLL DG_PRAGMA(GCC unroll 16)
+#define DG_KEEP_LOOP DG_PRAGMA(GCC unroll 1)
 #else
 #define DG_INLINE __forceinline
 #define DG_NOINLINE __declspec(noinline)
 #define DG_UNROLL
+#define DG_KEEP_LOOP
 #endif
 
 #if defined(_MSC_VER) && (defined(DG_X86_64) || defined(DG_ARM64))

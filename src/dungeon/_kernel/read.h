@@ -14,10 +14,16 @@ struct Float16 {
   uint16_t bits;
 };
 
-DG_INLINE uint64_t bits_of(double value) {
-  uint64_t bits;
-  std::memcpy(&bits, &value, sizeof bits);
-  return bits;
+// `keep ? a : b`, done on bits so that no compiler makes it a branch.
+template <class Float>
+DG_INLINE Float select(bool keep, Float a, Float b) {
+  using Bits = std::conditional_t<sizeof(Float) == 4, uint32_t, uint64_t>;
+  Bits first, second, mask = 0 - Bits{keep};
+  std::memcpy(&first, &a, sizeof a);
+  std::memcpy(&second, &b, sizeof b);
+  first = (first & mask) | (second & ~mask);
+  std::memcpy(&a, &first, sizeof a);
+  return a;
 }
 
 template <class Int, class Cell>
@@ -30,13 +36,9 @@ DG_INLINE Int exactly(Cell cell) {
     if (exponent == 31 || scaled % (1 << 25)) return unfit<Int>;
     return exactly<Int>((cell.bits >> 15 ? -scaled : scaled) / (1 << 25));
   } else if constexpr (sizeof(Int) == 4 && std::is_floating_point_v<Cell> && sizeof(Cell) <= 8) {
-    // Adding `magic` leaves the nearest integer in the low bits. Comparing bits, rather
-    // than floats, lets the loop vectorise.
-    constexpr double magic = 0x1.8p52;
-    const double value = double(cell), shifted = value + magic;
-    const uint64_t whole = bits_of(shifted) - bits_of(magic);
-    const uint64_t inexact = (bits_of(shifted - magic) ^ bits_of(value)) << 1;
-    return Int((inexact | (whole + 0x80000000u) >> 32) ? 0x80000000u : whole);
+    // This form vectorises.
+    constexpr Cell bound = -Cell(unfit<Int>);
+    return Int(select((std::nearbyint(cell) == cell) & (std::fabs(cell) < bound), cell, -bound));
   } else if constexpr (std::is_floating_point_v<Cell>) {
     constexpr Cell bound = -Cell(unfit<Int>);
     const Int whole = Int(std::fabs(cell) < bound ? cell : -bound);
@@ -65,33 +67,51 @@ DG_INLINE Cell cell_at(const char* address) {
   return cell;
 }
 
-// Returns whether every cell fits.
-template <class Int>
-using Reader = bool (*)(const char* first, ptrdiff_t stride, ptrdiff_t count, Int* out);
+// The most cells of a row that the kernel copies at once.
+constexpr int chunk_length = 64;
 
-// A `step` other than 0 is the stride in cells, fixed at compile time.
+// Copies `columns` cells of each row. In `out`, rows are `chunk_length` apart.
+template <class Int>
+using Reader = void (*)(const char* first, ptrdiff_t row_stride, ptrdiff_t column_stride,
+                        ptrdiff_t rows, ptrdiff_t columns, Int* out);
+
+// A `step` other than 0 is the column stride in cells, fixed at compile time.
 template <class Int, class Cell, bool swapped, int step>
-bool read_run(const char* __restrict first, ptrdiff_t stride, ptrdiff_t count,
-              Int* __restrict out) {
-  if (step) stride = step * ptrdiff_t{sizeof(Cell)};
-  Int misfits = 0;
-  for (ptrdiff_t i = 0; i < count; i++) {
-    const Int value = exactly<Int>(cell_at<Cell, swapped>(first + i * stride));
-    out[i] = value;
-    misfits |= Int(-Int(value == unfit<Int>));
+void read_block(const char* __restrict first, ptrdiff_t row_stride, ptrdiff_t column_stride,
+                ptrdiff_t rows, ptrdiff_t columns, Int* __restrict out) {
+  const ptrdiff_t stride = step ? step * ptrdiff_t{sizeof(Cell)} : column_stride;
+  // Rows are read backwards, as the sweep goes, or the hardware would not fetch ahead.
+  // Groups of a fixed size become vectors with no set-up for each row.
+  constexpr int group = 64 / sizeof(Cell);
+  DG_KEEP_LOOP for (ptrdiff_t i = rows - 1; i >= 0; i--) {
+    const char* row = first + i * row_stride;
+    Int* to = out + i * chunk_length;
+    if (step && columns == chunk_length) {
+      DG_UNROLL for (int end = chunk_length; end > 0; end -= group) {
+        DG_KEEP_LOOP for (int j = end - group; j < end; j++) to[j] = exactly<Int>(cell_at<Cell, swapped>(row + j * stride));
+      }
+    } else if (step) {
+      for (ptrdiff_t j = 0; j < columns; j++) to[j] = exactly<Int>(cell_at<Cell, swapped>(row + j * stride));
+    } else {
+      _Pragma("GCC unroll 4") for (ptrdiff_t j = columns - 1; j >= 0; j--) to[j] = exactly<Int>(cell_at<Cell, swapped>(row + j * stride));
+    }
   }
-  return !misfits;
 }
 
 template <class Int, class Cell>
 Reader<Int> reader_of(const dg_plane& plane) {
   constexpr ptrdiff_t size = sizeof(Cell);
   if constexpr (size > 1) {
-    if (plane.swapped) return read_run<Int, Cell, true, 0>;
+    if (plane.swapped) return read_block<Int, Cell, true, 0>;
   }
-  if (plane.column_stride == size) return read_run<Int, Cell, false, 1>;
-  if (plane.column_stride == -size) return read_run<Int, Cell, false, -1>;
-  return read_run<Int, Cell, false, 0>;
+  // Only likely pairs of types are worth the code for a fixed stride.
+  if constexpr (sizeof(Int) == 1 ? std::is_integral_v<Cell> : size <= 8) {
+    if (plane.column_stride == size) return read_block<Int, Cell, false, 1>;
+    if constexpr (sizeof(Int) == 4 || size == 1) {
+      if (plane.column_stride == -size) return read_block<Int, Cell, false, -1>;
+    }
+  }
+  return read_block<Int, Cell, false, 0>;
 }
 
 template <class Int>

@@ -27,35 +27,31 @@ struct Cells {
   Step<Lane, rules> step;
   StackRoom<Lane>* room;
   ptrdiff_t width, column;
-  // The hardware cannot foresee runs this short, so each step prefetches a little of a
-  // later group.
-  uintptr_t ahead, pace;
 
   DG_INLINE void copy(const Cells& other) {
     DG_UNROLL for (int v = 0; v < depth; v++) right[v] = other.right[v];
     step.copy(other.step);
     room = other.room, width = other.width, column = other.column;
-    ahead = other.ahead, pace = other.pace;
   }
 
   DG_INLINE void operator()(ptrdiff_t k, const Vector* cells) {
-    prefetch(ahead);
-    ahead += pace;
     if (column == 0) {
       column = width;
       DG_UNROLL for (int v = 0; v < depth; v++) right[v] = Lanes<Lane>::splat(-1);
     }
     Vector* down = room->row[--column];
     DG_UNROLL for (int v = 0; v < depth; v++) {
-      const Vector wall = rules == Rules::walled ? room->scratch.walls.at[k][v] : cells[v];
+      const Vector wall = rules == Rules::walled ? room->scratch.wall(size_t(k), v) : cells[v];
       down[v] = right[v] = step.template next<false>(down[v], right[v], cells[v], wall, wall);
     }
   }
 };
 
+// Solves grids `start` to `stop`, and returns where the first lanes that failed begin.
 template <class Lane, Rules rules>
-bool solve_lanes(const dg_tile& first, ptrdiff_t skip, const Window<Lane>& window,
+ptrdiff_t solve_lanes(const dg_tile& first, ptrdiff_t start, ptrdiff_t stop, const Window<Lane>& window,
                  int64_t* needs, StackRoom<Lane>& room) {
+  using L = Lanes<Lane>;
   // To the loader, each grid is a row. It holds all the grid's cells if its rows join,
   // and otherwise one of its rows at a time.
   const bool flat = rows_join(first.cells, first.width) && rows_join(first.walls, first.width);
@@ -63,52 +59,54 @@ bool solve_lanes(const dg_tile& first, ptrdiff_t skip, const Window<Lane>& windo
   dg_tile runs_of = first;
   runs_of.cells.row_stride = first.cells.layer_stride;
   runs_of.walls.row_stride = first.walls.layer_stride;
-  const Feed<Lane> feed(runs_of, room.scratch);
-
-  for (ptrdiff_t j = 0; j < first.width; j++) {
-    const Vector below = Lanes<Lane>::splat(j == first.width - 1 ? 0 : -1);
-    for (Vector& v : room.row[j]) v = below;
-  }
-  const uintptr_t later = uintptr_t(first.cells.data) +
-                          uintptr_t((skip + 2 * breadth<Lane>) * first.cells.layer_stride);
-  const uintptr_t pace = uintptr_t(breadth<Lane> * first.cells.column_stride);
-  Cells<Lane, rules> cells = {{}, {}, &room, first.width, 0, later, pace};
+  Loader<Lane> loader(runs_of, room.scratch);
+  Cells<Lane, rules> cells = {{}, {}, &room, first.width, 0};
+  if (flat) loader.look_ahead(start + 2 * breadth<Lane>, run_length);
   cells.step.start(window);
-  for (ptrdiff_t i = flat ? 0 : first.height - 1; i >= 0; i--) {
-    runs_of.cells.data = first.cells.data + i * first.cells.row_stride;
-    if (first.walls.data) runs_of.walls.data = first.walls.data + i * first.walls.row_stride;
-    for (ptrdiff_t stop = run_length; stop > 0; stop -= chunk_length) {
-      const ptrdiff_t start = std::max<ptrdiff_t>(stop - chunk_length, 0);
-      const Runs runs = {skip, breadth<Lane>, run_length, start, 0, stop - start};
-      if (!feed.visit(runs, cells)) return false;
-    }
-  }
 
-  Lane in_slots[breadth<Lane>], in_order[breadth<Lane>];
-  std::memcpy(in_slots, cells.right, sizeof in_slots);
-  for (int lane = 0; lane < lanes<Lane>; lane++) {
-    for (int v = 0; v < depth; v++) in_order[lane * depth + v] = in_slots[v * lanes<Lane> + lane];
+  for (; start < stop; start += breadth<Lane>) {
+    for (ptrdiff_t j = 0; j < first.width; j++) {
+      for (Vector& below : room.row[j]) below = L::splat(-1);
+    }
+    for (Vector& goal : room.row[first.width - 1]) goal = L::splat(0);
+
+    for (ptrdiff_t i = flat ? 0 : first.height - 1; i >= 0; i--) {
+      runs_of.cells.data = address_in(first.cells, i, 0);
+      if (first.walls.data) runs_of.walls.data = address_in(first.walls, i, 0);
+      for (ptrdiff_t end = run_length; end > 0; end -= chunk_length) {
+        const ptrdiff_t length = std::min<ptrdiff_t>(end, chunk_length);
+        if (!loader.visit({start, breadth<Lane>, run_length, end - length, 0, length}, cells)) return start;
+      }
+    }
+    if (!cells.step.is_exact(window)) return start;
+
+    Lane in_slots[depth][lanes<Lane>], in_order[breadth<Lane>];
+    std::memcpy(in_slots, cells.right, sizeof in_slots);
+    for (int lane = 0; lane < lanes<Lane>; lane++) {
+      for (int v = 0; v < depth; v++) in_order[lane * depth + v] = in_slots[v][lane];
+    }
+    window.to_needs(in_order, breadth<Lane>, needs + start);
   }
-  window.to_needs(in_order, breadth<Lane>, needs + skip);
-  return cells.step.is_exact(window, first.walls);
+  return stop;
 }
 
 template <class Lane>
-bool solve_group_in(const dg_tile& first, int64_t* needs, void* workspace) {
+ptrdiff_t solve_stack_in(const dg_tile& first, ptrdiff_t start, ptrdiff_t stop, int64_t* needs, void* workspace) {
   const Window<Lane> window(first.low, first.high, first.low);
-  auto& room = room_in<StackRoom<Lane>>(workspace);
   auto* solve = first.walls.data    ? solve_lanes<Lane, Rules::walled>
                 : window.is_plain() ? solve_lanes<Lane, Rules::plain>
                                     : solve_lanes<Lane, Rules::bounded>;
-  for (ptrdiff_t skip = 0; skip < group_size; skip += breadth<Lane>) {
-    if (!solve(first, skip, window, needs, room)) return false;
-  }
-  return true;
+  return solve(first, start, stop, window, needs, room_in<StackRoom<Lane>>(workspace));
 }
 
-bool solve_group(const dg_tile* first, int64_t* needs, void* workspace) {
-  return solve_group_in<int32_t>(*first, needs, workspace) ||
-         solve_group_in<int64_t>(*first, needs, workspace);
+ptrdiff_t solve_groups(const dg_tile* first, ptrdiff_t count, int64_t* needs, void* workspace) {
+  ptrdiff_t done = 0;
+  while ((done = solve_stack_in<int32_t>(*first, done, count, needs, workspace)) < count) {
+    const ptrdiff_t next = done + group_size;
+    if (solve_stack_in<int64_t>(*first, done, next, needs, workspace) < next) break;
+    done = next;
+  }
+  return done;
 }
 
 }  // namespace

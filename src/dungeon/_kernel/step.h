@@ -80,21 +80,21 @@ struct Step {
   using L = Lanes<Lane>;
   static constexpr bool reads_walls = rules == Rules::walled;
 
-  Vector limit, too_high, lowest, wall_bits;
+  Vector limit, too_high, lowest;
 
   DG_INLINE void start(const Window<Lane>& window) {
     limit = L::splat(window.limit);
-    too_high = wall_bits = L::splat(0);
+    too_high = L::splat(0);
     lowest = L::splat(-1);
   }
 
   DG_INLINE void copy(const Step& other) {
     too_high = other.too_high;
     if constexpr (rules != Rules::plain) limit = other.limit, lowest = other.lowest;
-    if constexpr (reads_walls) wall_bits = other.wall_bits;
   }
 
-  // Lanes where `idle` is negative hold no cell: their result is to be discarded.
+  // Only the sign bits of `wall` and `idle` count. An idle lane holds no cell, so its
+  // result is to be discarded.
   template <bool some_idle>
   DG_INLINE Vector next(Vector down, Vector right, Vector cell, Vector wall, Vector idle) {
     const Vector ahead = L::min_unsigned(down, right);
@@ -104,35 +104,27 @@ struct Step {
       too_high = bit_or(too_high, some_idle ? L::if_negative(idle, L::splat(0), need) : need);
       return need;
     } else {
-      // In these three, only the sign bit has a meaning.
       Vector blocked = some_idle ? bit_or(ahead, idle) : ahead;
-      if constexpr (reads_walls) {
-        if (some_idle) wall = L::if_negative(idle, L::splat(0), wall);
-        wall_bits = bit_or(wall_bits, wall);
-        blocked = bit_or(blocked, bit_or(wall, L::sub(L::splat(0), wall)));
-      }
-      const Vector beyond = bit_or(need, L::sub(limit, need));
-      too_high = bit_or(too_high, and_not(beyond, blocked));
-      const Vector result = bit_or(need, bit_and(bit_or(beyond, blocked), sign()));
+      if constexpr (reads_walls) blocked = bit_or(blocked, wall);
+      const Vector no_route = bit_or(blocked, L::sub(limit, need));
+      const Vector result = L::if_negative(no_route, L::splat(-1), need);
+      too_high = bit_or(too_high, and_not(result, blocked));
       lowest = L::min_unsigned(lowest, result);
       return result;
     }
   }
 
   // Whether every result so far is right.
-  DG_INLINE bool is_exact(const Window<Lane>& window, const dg_plane& walls) const {
+  DG_INLINE bool is_exact(const Window<Lane>& window) const {
     if constexpr (rules == Rules::plain) {
-      return !any_bit(and_not(too_high, limit));
+      return !any_bit(and_not(too_high, L::splat(Lane(window.span))));
     } else {
+      const Vector sign = L::splat(std::numeric_limits<Lane>::min());
       const Vector was_zero = and_not(L::sub(lowest, L::splat(1)), lowest);
-      return (window.ends_at_high || !any_bit(bit_and(too_high, sign()))) &&
-             (window.ends_at_low || !any_bit(bit_and(was_zero, sign()))) &&
-             (!reads_walls || walls.type == DG_BOOL ||
-              !any_bit(and_not(wall_bits, L::splat(1))));
+      return (window.ends_at_high || !any_bit(bit_and(too_high, sign))) &&
+             (window.ends_at_low || !any_bit(bit_and(was_zero, sign)));
     }
   }
-
-  static DG_INLINE Vector sign() { return L::splat(std::numeric_limits<Lane>::min()); }
 };
 
 }  // namespace

@@ -47,13 +47,13 @@ struct Diagonals {
   // Entry k is the column where diagonal k meets the top row. The bottom row reads what
   // is below it from here, and the top row overwrites that later.
   Lane* border;
-  const Chunk* walls;
+  const Scratch<Lane>* scratch;
 
   DG_INLINE void copy(const Diagonals& other) {
     DG_UNROLL for (int v = 0; v < depth; v++) front[v] = other.front[v];
     step.copy(other.step);
     border = other.border;
-    walls = other.walls;
+    if constexpr (AnyStep::reads_walls) scratch = other.scratch;
   }
 
   // For a diagonal with a cell in every lane.
@@ -89,7 +89,7 @@ struct Diagonals {
   }
 
   DG_INLINE Vector wall(ptrdiff_t k, int v) const {
-    return AnyStep::reads_walls ? walls->at[k][v] : L::splat(0);
+    return AnyStep::reads_walls ? scratch->wall(size_t(k), v) : L::splat(0);
   }
 };
 
@@ -114,14 +114,13 @@ DG_NOINLINE void sweep_stored(Diagonals<Lane, AnyStep>& saved, const Runs runs, 
 
 // Sweeps the diagonals of `runs`. With `keep_needs`, they are left in the scratch cells.
 template <class Lane, class AnyStep>
-bool sweep_runs(Diagonals<Lane, AnyStep>& diagonals, const Feed<Lane>& feed, const Runs& runs,
+bool sweep_runs(Diagonals<Lane, AnyStep>& diagonals, Loader<Lane>& loader, const Runs& runs,
                 bool keep_needs) {
-  const bool is_full = runs.rows == breadth<Lane> && runs.start >= breadth<Lane> - 1 &&
-                       runs.start + runs.length <= runs.columns && runs.length % block_bytes == 0;
-  if (is_full && !keep_needs) return feed.visit(runs, diagonals);
-  StoreIn store_in = {&feed.scratch.cells};
-  if (!feed.visit(runs, store_in)) return false;
-  sweep_stored(diagonals, runs, feed.scratch.cells);
+  const bool is_full = runs.rows == breadth<Lane> && runs.are_all_real() && runs.length % block_bytes == 0;
+  if (is_full && !keep_needs) return loader.visit(runs, diagonals);
+  StoreIn store_in = {&loader.scratch.cells};
+  if (!loader.visit(runs, store_in)) return false;
+  sweep_stored(diagonals, runs, loader.scratch.cells);
   return true;
 }
 

@@ -42,48 +42,73 @@ void record(const dg_tile& tile, const Window<Lane>& window, const Runs& runs,
 }
 
 template <class Lane, Rules rules>
-bool sweep_strip(const dg_tile& tile, const Strip& strip, const Window<Lane>& window,
+bool sweep_strip(const dg_tile& tile, const Strip& strip, const Window<Lane>& window, Lane* row,
                  TileRoom<Lane>& room) {
-  const Feed<Lane> feed(tile, room.scratch);
+  Loader<Lane> loader(tile, room.scratch);
+  // With wider cells memory is the limit, and the hardware does better left alone.
+  if (std::abs(tile.cells.column_stride) <= 4) loader.look_ahead(strip.top - breadth<Lane>, strip.width);
   Diagonals<Lane, Step<Lane, rules>> diagonals;
   diagonals.step.start(window);
-  diagonals.walls = &room.scratch.walls;
+  diagonals.scratch = &room.scratch;
   Lane front[breadth<Lane>] = {};
   Lane* column = room.column + strip.top;
   for (ptrdiff_t r = 0; r < strip.height; r++) front[slot<Lane>(r)] = column[r];
   std::memcpy(diagonals.front, front, sizeof front);
 
-  const bool needs_scratch = !feed.cells.is_adjacent() || feed.has_walls || tile.table ||
-                             strip.height < breadth<Lane>;
+  const bool in_one_go = loader.takes_long_runs() && !tile.table && strip.height == breadth<Lane>;
   for (ptrdiff_t stop = strip.diagonals(); stop > 0;) {
-    const Runs runs = strip.next_runs(stop, needs_scratch ? chunk_length : stop);
+    const Runs runs = strip.next_runs(stop, in_one_go ? stop : chunk_length);
     stop = runs.start;
-    diagonals.border = room.row() + runs.start;
-    if (!sweep_runs(diagonals, feed, runs, tile.table != nullptr)) return false;
+    diagonals.border = row + runs.start;
+    if (!sweep_runs(diagonals, loader, runs, tile.table != nullptr)) return false;
     if (tile.table) record(tile, window, runs, room.scratch);
   }
 
   std::memcpy(front, diagonals.front, sizeof front);
   for (ptrdiff_t r = 0; r < strip.height; r++) column[r] = front[slot<Lane>(r)];
-  return diagonals.step.is_exact(window, tile.walls);
+  return diagonals.step.is_exact(window);
+}
+
+// Sweeps rows `top` to `bottom`, from column `left` to `right`.
+template <class Lane, Rules rules>
+bool sweep_strips(dg_tile tile, ptrdiff_t top, ptrdiff_t bottom, ptrdiff_t left, ptrdiff_t right,
+                  const Window<Lane>& window, TileRoom<Lane>& room) {
+  tile.cells.data += left * tile.cells.column_stride;
+  for (ptrdiff_t height; bottom > top; bottom -= height) {
+    height = std::min<ptrdiff_t>(bottom - top, breadth<Lane>);
+    const Strip strip = {bottom - height, height, right - left};
+    if (!sweep_strip<Lane, rules>(tile, strip, window, room.row() + left, room)) return false;
+  }
+  return true;
+}
+
+// Sweeps in 16-bit lanes where it can. Needs climb steeply toward a closed border, so
+// it is mostly the right end of a strip that takes 32 bits.
+bool sweep_mixed_strips(const dg_tile& tile, const Window<int32_t>& window, TileRoom<int32_t>& room) {
+  constexpr auto sweep_wide = sweep_strips<int32_t, Rules::plain>;
+  ptrdiff_t bottom = tile.height;
+  for (; bottom >= narrow_height; bottom -= narrow_height) {
+    const ptrdiff_t top = bottom - narrow_height;
+    const Strip whole = {top, narrow_height, tile.width};
+    ptrdiff_t left = sweep_narrow_strip(tile, whole, room.row(), room.column + top, room.narrow);
+    if (left == 0) continue;
+    left = std::max<ptrdiff_t>(left - 256, 0);
+    if (!sweep_wide(tile, top, bottom, left, tile.width, window, room)) return false;
+    if (left == 0 || !sweep_narrow_strip(tile, {top, narrow_height, left}, room.row(), room.column + top, room.narrow)) continue;
+    int32_t kept[narrow_height];
+    std::memcpy(kept, room.row() + left, sizeof kept);
+    if (!sweep_wide(tile, top, bottom, 0, left, window, room)) return false;
+    std::memcpy(room.row() + left, kept, sizeof kept);
+  }
+  return sweep_wide(tile, 0, bottom, 0, tile.width, window, room);
 }
 
 template <class Lane, Rules rules>
-bool sweep_strips(const dg_tile& tile, const Window<Lane>& window, TileRoom<Lane>& room) {
-  for (ptrdiff_t bottom = tile.height; bottom > 0;) {
-    if constexpr (sizeof(Lane) == 4 && rules == Rules::plain) {
-      const ptrdiff_t top = bottom - narrow_height;
-      if (top >= 0 && suits_narrow_lanes(tile) &&
-          sweep_narrow_strip(tile, top, room.row(), room.column + top, room.narrow)) {
-        bottom = top;
-        continue;
-      }
-    }
-    const ptrdiff_t height = std::min<ptrdiff_t>(bottom, breadth<Lane>);
-    bottom -= height;
-    if (!sweep_strip<Lane, rules>(tile, {bottom, height, tile.width}, window, room)) return false;
+bool sweep_under(const dg_tile& tile, const Window<Lane>& window, TileRoom<Lane>& room) {
+  if constexpr (sizeof(Lane) == 4 && rules == Rules::plain) {
+    if (suits_narrow_lanes(tile)) return sweep_mixed_strips(tile, window, room);
   }
-  return true;
+  return sweep_strips<Lane, rules>(tile, 0, tile.height, 0, tile.width, window, room);
 }
 
 // A need on the borders, near which to put the window.
@@ -108,11 +133,11 @@ bool sweep_in(const dg_tile& tile, int64_t* bottom, int64_t* right, void* worksp
   const bool all_have_routes = room.row()[tile.width - 1] >= 0 || room.column[tile.height - 1] >= 0;
   bool exact;
   if (tile.walls.data) {
-    exact = sweep_strips<Lane, Rules::walled>(tile, window, room);
+    exact = sweep_under<Lane, Rules::walled>(tile, window, room);
   } else if (window.is_plain() && all_have_routes) {
-    exact = sweep_strips<Lane, Rules::plain>(tile, window, room);
+    exact = sweep_under<Lane, Rules::plain>(tile, window, room);
   } else {
-    exact = sweep_strips<Lane, Rules::bounded>(tile, window, room);
+    exact = sweep_under<Lane, Rules::bounded>(tile, window, room);
   }
   if (!exact) return false;
 

@@ -6,6 +6,7 @@
 // registers only if its `copy` goes member by member.
 #pragma once
 
+#include "ahead.h"
 #include "step.h"
 
 namespace {
@@ -55,13 +56,14 @@ DG_INLINE Vector cell_of(const Vector* words, int i, Vector& lost_bits) {
 // It reads whole blocks. `direction` is -1 where the runs go backwards through memory.
 template <class Lane, class Cell, int direction, class Visitor>
 DG_NOINLINE bool visit_adjacent(const char* first, ptrdiff_t run_stride, ptrdiff_t length,
-                                Visitor& visitor) {
+                                Visitor& visitor, Lookahead& ahead) {
   constexpr int size = sizeof(Cell), per_block = block_bytes / size;
   Visitor visit;
   visit.copy(visitor);
   Vector lost_bits = Lanes<Lane>::splat(0);
   if (direction < 0) first -= block_bytes - size;
   for (ptrdiff_t k = (length - 1) & -per_block; k >= 0; k -= per_block) {
+    ahead.advance(per_block);
     Vector words[depth][block_bytes / sizeof(Lane)];
     DG_UNROLL for (int v = 0; v < depth; v++) {
       transpose<Lane>(first + direction * k * size + v * run_stride, depth * run_stride, words[v]);

@@ -46,7 +46,7 @@ cdef extern from "kernel.h" nogil:
     ctypedef struct dg_kernel:
         const char* name
         bint sweep(const dg_tile*, int64_t*, int64_t*, void*) noexcept nogil
-        bint solve_group(const dg_tile*, int64_t*, void*) noexcept nogil
+        ptrdiff_t solve_groups(const dg_tile*, ptrdiff_t, int64_t*, void*) noexcept nogil
         ptrdiff_t group_size
 
     const dg_kernel* dg_supported_kernel(int rank)

@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 cdef enum:
     THINNEST_FOR_VECTORS = 6
     # Tiles end often enough to notice Ctrl-C, even on the slowest types of cell.
-    TILE_HEIGHT = 256
+    TILE_HEIGHT = 1024
 
 
 cdef inline bint is_thin(const dg_tile* tile) noexcept nogil:

@@ -71,12 +71,16 @@ cdef Outcome solve_layers(
         return OUT_OF_MEMORY
 
     while stop < count:
-        # The last group overlaps the one before it, rather than run short.
-        stop = min(stop + group, count) if in_groups else count
-        start = stop - group if in_groups else 0
-        grid = layer(&stack, start)
-        if in_groups and job.kernel.solve_group(&grid, needs + start, job.workspace):
-            continue
+        start, stop = stop, count
+        if in_groups:
+            # The last group overlaps the one before it, rather than run short.
+            start = min(start, count - group)
+            stop -= (count - start) % group
+            grid = layer(&stack, start)
+            start += job.kernel.solve_groups(
+                &grid, stop - start, needs + start, job.workspace
+            )
+            stop = min(stop, start + group)
         for index in range(start, stop):
             grid = layer(&stack, index)
             outcome = solve_whole(job, &grid, needs + index)
