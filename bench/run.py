@@ -1,6 +1,7 @@
 """Runs the benchmarks and prints them as Markdown tables."""
 
 import argparse
+import os
 import re
 from pathlib import Path
 
@@ -34,6 +35,8 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}")
     parser.add_argument("--write", action="store_true", help="update the manual and chart")
     arguments = parser.parse_args()
+    # An installed package has its bytecode, so the children that are timed get it too.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     for name in arguments.sections or SECTIONS:
         print(f"\n## {name}\n")
         rows, lines = [], []

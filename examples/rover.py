@@ -5,8 +5,8 @@ from matplotlib import cbook
 
 import dungeon
 
-CAPACITY, RESERVE = 2500, 250  # Watt-hours.
-STEEPEST = 28  # Metres of rise per cell.
+CAPACITY, RESERVE = 5000, 250  # Watt-hours.
+STEEPEST = 32  # Metres of rise per cell.
 
 with np.load(cbook.get_sample_data("jacksboro_fault_dem.npz", asfileobj=False)) as file:
     height = file["elevation"].astype(np.int32)

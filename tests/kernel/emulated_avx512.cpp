@@ -7,9 +7,9 @@
 #define DG_TARGET_END
 // Inlined and unrolled, the portable intrinsics take minutes to compile.
 #undef DG_INLINE
-#undef DG_UNROLL
+#undef DG_UNROLL_BY
 #define DG_INLINE inline
-#define DG_UNROLL
+#define DG_UNROLL_BY(count)
 
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>

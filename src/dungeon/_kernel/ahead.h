@@ -15,7 +15,8 @@ class Lookahead {
   Lookahead() = default;
 
   // Over `rows` rows of a plane from row `top`, of which each step reads `per_step` columns.
-  Lookahead(const dg_plane& plane, ptrdiff_t top, ptrdiff_t rows, ptrdiff_t columns, int per_step = 1) {
+  Lookahead(const dg_plane& plane, ptrdiff_t top, ptrdiff_t rows, ptrdiff_t columns,
+            int per_step = 1) {
     const ptrdiff_t down = plane.row_stride, across = plane.column_stride;
     if (!plane.data || std::abs(across) > cache_line / 4) return;
     const ptrdiff_t first_row = down < 0 ? top + rows - 1 : top;

@@ -69,5 +69,5 @@ const dg_kernel* dg_supported_kernel(int) { return nullptr; }
 void dg_read_row(const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count,
                  int64_t* out) {
   const char* first = plane->data + row * plane->row_stride + column * plane->column_stride;
-  reader_for<int64_t>(*plane)(first, 0, plane->column_stride, 1, count, out);
+  reader_for<int64_t> (*plane)(first, 0, plane->column_stride, 1, count, out);
 }

@@ -67,7 +67,8 @@ typedef struct {
   bool (*sweep)(const dg_tile* tile, int64_t* bottom, int64_t* right, void* workspace);
   // Find the first need of `count` whole grids, a multiple of `group_size`, each with
   // `low` as its goal. Returns how many come before the first group that is not exact.
-  ptrdiff_t (*solve_groups)(const dg_tile* first, ptrdiff_t count, int64_t* needs, void* workspace);
+  ptrdiff_t (*solve_groups)(const dg_tile* first, ptrdiff_t count, int64_t* needs,
+                            void* workspace);
   ptrdiff_t group_size;
 } dg_kernel;
 

@@ -1,83 +1,10 @@
 // Brings the cells of a plane to a visitor, whatever their type and layout.
 #pragma once
 
-#include "read.h"
+#include "chunk.h"
 #include "transpose.h"
 
 namespace {
-
-// Run r is in row `top + r`, from column `start - r * lag`. Only the first `rows` runs,
-// and columns 0 to `columns`, hold real cells.
-struct Runs {
-  ptrdiff_t top, rows, columns;
-  ptrdiff_t start, lag, length;
-
-  // The real cells of run r: their first column, their count, and their place in the run.
-  struct Real {
-    ptrdiff_t column, count, offset;
-  };
-  DG_INLINE Real real(ptrdiff_t r) const {
-    const ptrdiff_t first = start - r * lag, column = std::max<ptrdiff_t>(first, 0);
-    return {column, std::min(first + length, columns) - column, column - first};
-  }
-  bool are_all_real() const { return start >= (rows - 1) * lag && start + length <= columns; }
-  bool fill_chunk(ptrdiff_t count) const { return rows == count && length == chunk_length && are_all_real(); }
-};
-
-// Vectors that wait in memory for their turn.
-struct Chunk {
-  Vector at[chunk_length][depth];
-};
-
-struct StoreIn {
-  static constexpr bool takes_whole_blocks = true;
-  Chunk* chunk;
-
-  DG_INLINE void copy(const StoreIn& other) { chunk = other.chunk; }
-
-  DG_INLINE void operator()(ptrdiff_t k, const Vector* cells) {
-    DG_UNROLL for (int v = 0; v < depth; v++) chunk->at[k][v] = cells[v];
-  }
-};
-
-DG_INLINE Vector each_byte(uint8_t byte) { return Lanes<int32_t>::splat(int32_t(0x01010101u * byte)); }
-
-// Moves each byte's 0 or 1 to its top bit, and gathers any other bits.
-struct StoreWalls {
-  static constexpr bool takes_whole_blocks = true;
-  Vector bits;
-  Chunk* chunk;
-
-  DG_INLINE void copy(const StoreWalls& other) { bits = other.bits, chunk = other.chunk; }
-
-  DG_INLINE void operator()(ptrdiff_t k, const Vector* bytes) {
-    DG_UNROLL for (int v = 0; v < depth; v++) {
-      bits = bit_or(bits, bytes[v]);
-      chunk->at[k][v] = bit_xor(Lanes<int32_t>::sub(each_byte(0x80), bytes[v]), each_byte(0x80));
-    }
-  }
-};
-
-template <class Lane>
-struct Scratch {
-  Chunk cells, walls;
-  Lane runs[breadth<Lane>][chunk_length];
-  int8_t marks[breadth<Lane>][chunk_length];
-
-  // Walls are transposed while still bytes, several to a lane. Loading them askew puts
-  // the wanted byte under the sign bit.
-  DG_INLINE Vector wall(size_t k, int v) const {
-    const size_t at = offsetof(Scratch, walls) + (k / sizeof(Lane) * depth + size_t(v)) * sizeof(Vector);
-    return load(reinterpret_cast<const char*>(this) + at + k % sizeof(Lane) - (sizeof(Lane) - 1));
-  }
-};
-
-template <class Room>
-Room& room_in(void* workspace) {
-  static_assert(sizeof(Room) + cache_line <= DG_WORKSPACE_BYTES);
-  const uintptr_t padding = (0 - reinterpret_cast<uintptr_t>(workspace)) % cache_line;
-  return *reinterpret_cast<Room*>(static_cast<char*>(workspace) + padding);
-}
 
 DG_INLINE const char* address_in(const dg_plane& plane, ptrdiff_t row, ptrdiff_t column) {
   return plane.data + row * plane.row_stride + column * plane.column_stride;
@@ -85,16 +12,19 @@ DG_INLINE const char* address_in(const dg_plane& plane, ptrdiff_t row, ptrdiff_t
 
 // Copies the real cells of the runs, and zeros for all the others.
 template <class Int, size_t rows>
-DG_INLINE void copy_runs(const dg_plane& plane, Reader<Int> read, const Runs& runs, Int (&out)[rows][chunk_length]) {
+DG_INLINE void copy_runs(const dg_plane& plane, Reader<Int> read, const Runs& runs,
+                         Int (&out)[rows][chunk_length]) {
   const ptrdiff_t step = plane.column_stride;
   if (!runs.fill_chunk(rows)) std::memset(out, 0, sizeof out);
   if (runs.are_all_real()) {
     const ptrdiff_t stride = plane.row_stride - runs.lag * step;
-    return read(address_in(plane, runs.top, runs.start), stride, step, runs.rows, runs.length, out[0]);
+    return read(address_in(plane, runs.top, runs.start), stride, step, runs.rows, runs.length,
+                out[0]);
   }
   for (ptrdiff_t r = 0; r < runs.rows; r++) {
     const auto [column, count, offset] = runs.real(r);
-    if (count > 0) read(address_in(plane, runs.top + r, column), 0, step, 1, count, out[r] + offset);
+    if (count > 0)
+      read(address_in(plane, runs.top + r, column), 0, step, 1, count, out[r] + offset);
   }
 }
 
@@ -105,14 +35,17 @@ class Loader {
  public:
   Scratch<Lane>& scratch;
 
-  Loader(const dg_tile& tile, Scratch<Lane>& room) : scratch(room), plane(tile.cells), walls(tile.walls) {
+  Loader(const dg_tile& tile, Scratch<Lane>& room)
+      : scratch(room), plane(tile.cells), walls(tile.walls) {
     if constexpr (sizeof(Lane) == 2) {
       read_cells = reader_of<Lane, int8_t>(plane);
     } else {
       read_cells = reader_for<Lane>(plane);
     }
     if (walls.data) read_walls = reader_for<int8_t>(walls);
-    walls_in_place = walls.type <= DG_UINT8 && walls.column_stride == 1 && !crowds_cache(walls.row_stride) && !may_misfit();
+    // Telling which misfits lie under a wall takes the copy.
+    walls_in_place = walls.type <= DG_UINT8 && walls.column_stride == 1 &&
+                     !crowds_cache(walls.row_stride) && !may_misfit();
     if (!plane.swapped && std::abs(plane.column_stride) == size_in_place(plane.type) &&
         !crowds_cache(plane.row_stride)) {
       step = plane.column_stride;
@@ -138,7 +71,8 @@ class Loader {
     copy_runs(plane, read_cells, runs, scratch.runs);
     if (may_misfit() && has_open_misfit()) return false;
     return visit_adjacent<Lane, Lane, 1>(reinterpret_cast<const char*>(scratch.runs),
-                                         sizeof scratch.runs[0], runs.length, visitor, cells_ahead);
+                                         sizeof scratch.runs[0], runs.length, visitor,
+                                         cells_ahead);
   }
 
  private:
@@ -158,19 +92,15 @@ class Loader {
   template <int direction, class Visitor>
   bool visit_in_place(const Runs& runs, Visitor& visitor) {
     const char* first = address_in(plane, runs.top, runs.start);
-    const ptrdiff_t stride = plane.row_stride - runs.lag * step, n = runs.length;
-    if constexpr (sizeof(Lane) == 2) {
-      return visit_adjacent<Lane, int8_t, direction>(first, stride, n, visitor, cells_ahead);
-    } else {
-      if constexpr (sizeof(Lane) == 4) {
-        switch (step * direction) {
-          case 1: return visit_adjacent<Lane, int8_t, direction>(first, stride, n, visitor, cells_ahead);
-          case 2: return visit_adjacent<Lane, int16_t, direction>(first, stride, n, visitor, cells_ahead);
-          case 4: return visit_adjacent<Lane, int32_t, direction>(first, stride, n, visitor, cells_ahead);
-        }
-      }
-      return visit_adjacent<Lane, int64_t, direction>(first, stride, n, visitor, cells_ahead);
+    const ptrdiff_t stride = plane.row_stride - runs.lag * step;
+    using Widest = std::conditional_t<sizeof(Lane) == 2, int8_t, int64_t>;
+    auto* visit_cells = visit_adjacent<Lane, Widest, direction, Visitor>;
+    if constexpr (sizeof(Lane) == 4) {
+      if (plane.type == DG_INT8) visit_cells = visit_adjacent<Lane, int8_t, direction>;
+      if (plane.type == DG_INT16) visit_cells = visit_adjacent<Lane, int16_t, direction>;
+      if (plane.type == DG_INT32) visit_cells = visit_adjacent<Lane, int32_t, direction>;
     }
+    return visit_cells(first, stride, runs.length, visitor, cells_ahead);
   }
 
   bool may_read_whole_blocks(const Runs& runs) const {
@@ -203,6 +133,7 @@ class Loader {
     return !any_bit(and_not(visitor.bits, each_byte(1)));
   }
 
+  // Whether the type has values that the lanes do not.
   bool may_misfit() const { return plane.type > (sizeof(Lane) == 8 ? DG_INT64 : DG_INT32); }
 
   bool has_open_misfit() const {
@@ -212,7 +143,8 @@ class Loader {
     if (lowest != unfit<Lane> || !walls.data) return lowest == unfit<Lane>;
     const int8_t* marks = reinterpret_cast<const int8_t*>(scratch.marks);
     lowest = 0;
-    for (int k = 0; k < breadth<Lane> * chunk_length; k++) lowest = std::min(lowest, Lane(cells[k] & (marks[k] - 1)));
+    for (int k = 0; k < breadth<Lane> * chunk_length; k++)
+      lowest = std::min(lowest, Lane(cells[k] & (marks[k] - 1)));
     return lowest == unfit<Lane>;
   }
 

@@ -60,10 +60,10 @@ bool suits_narrow_lanes(const dg_tile& tile) {
   return tile.cells.type == DG_INT8 && std::abs(tile.cells.column_stride) == 1 && !tile.table;
 }
 
-// Works on 32-bit lanes under plain rules. Returns 0 if it is done. Otherwise the borders are unchanged,
-// and it returns the diagonal near which the needs lie too far apart.
-ptrdiff_t sweep_narrow_strip(const dg_tile& tile, const Strip& strip, int32_t* row, int32_t* column,
-                        NarrowRoom& room) {
+// Takes and gives 32-bit lanes, under plain rules. Returns 0 if it is done. Otherwise the
+// borders are unchanged, and it returns the diagonal where the needs lie too far apart.
+ptrdiff_t sweep_narrow_strip(const dg_tile& tile, const Strip& strip, int32_t* row,
+                             int32_t* column, NarrowRoom& room) {
   static_assert(narrow_height <= chunk_length, "every row must start in the first chunk");
   Loader<int16_t> loader(tile, room.scratch);
   loader.look_ahead(strip.top - narrow_height, strip.width);

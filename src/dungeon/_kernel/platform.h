@@ -36,14 +36,13 @@
 #if defined(__GNUC__) || defined(__clang__)
 #define DG_INLINE inline __attribute__((always_inline))
 #define DG_NOINLINE __attribute__((noinline))
-#define DG_UNROLL DG_PRAGMA(GCC unroll 16)
-#define DG_KEEP_LOOP DG_PRAGMA(GCC unroll 1)
+#define DG_UNROLL_BY(count) DG_PRAGMA(GCC unroll count)
 #else
 #define DG_INLINE __forceinline
 #define DG_NOINLINE __declspec(noinline)
-#define DG_UNROLL
-#define DG_KEEP_LOOP
+#define DG_UNROLL_BY(count)
 #endif
+#define DG_UNROLL DG_UNROLL_BY(16)
 
 #if defined(_MSC_VER) && (defined(DG_X86_64) || defined(DG_ARM64))
 #include <intrin.h>

@@ -1,4 +1,4 @@
-// Reads a run of cells of any type, stride and byte order as integers.
+// Reads rows of cells of any type, stride and byte order as integers.
 // The loops are plain, so that each instruction set's compile vectorises them.
 #pragma once
 
@@ -16,7 +16,7 @@ struct Float16 {
 
 // `keep ? a : b`, done on bits so that no compiler makes it a branch.
 template <class Float>
-DG_INLINE Float select(bool keep, Float a, Float b) {
+DG_INLINE Float either(bool keep, Float a, Float b) {
   using Bits = std::conditional_t<sizeof(Float) == 4, uint32_t, uint64_t>;
   Bits first, second, mask = 0 - Bits{keep};
   std::memcpy(&first, &a, sizeof a);
@@ -35,10 +35,12 @@ DG_INLINE Int exactly(Cell cell) {
     const int64_t scaled = int64_t{digits} << exponent;  // the magnitude, times 2^25
     if (exponent == 31 || scaled % (1 << 25)) return unfit<Int>;
     return exactly<Int>((cell.bits >> 15 ? -scaled : scaled) / (1 << 25));
-  } else if constexpr (sizeof(Int) == 4 && std::is_floating_point_v<Cell> && sizeof(Cell) <= 8) {
+  } else if constexpr (sizeof(Int) == 4 && std::is_floating_point_v<Cell> &&
+                       sizeof(Cell) <= 8) {
     // This form vectorises.
     constexpr Cell bound = -Cell(unfit<Int>);
-    return Int(select((std::nearbyint(cell) == cell) & (std::fabs(cell) < bound), cell, -bound));
+    return Int(
+        either((std::nearbyint(cell) == cell) & (std::fabs(cell) < bound), cell, -bound));
   } else if constexpr (std::is_floating_point_v<Cell>) {
     constexpr Cell bound = -Cell(unfit<Int>);
     const Int whole = Int(std::fabs(cell) < bound ? cell : -bound);
@@ -52,8 +54,8 @@ DG_INLINE Int exactly(Cell cell) {
   }
 }
 
-template <class Cell, bool swapped>
-DG_INLINE Cell cell_at(const char* address) {
+template <class Int, class Cell, bool swapped>
+DG_INLINE Int read_cell(const char* address) {
   Cell cell;
   if constexpr (swapped) {
     char bytes[sizeof(Cell)];
@@ -64,7 +66,7 @@ DG_INLINE Cell cell_at(const char* address) {
   } else {
     std::memcpy(&cell, address, sizeof(Cell));
   }
-  return cell;
+  return exactly<Int>(cell);
 }
 
 // The most cells of a row that the kernel copies at once.
@@ -80,20 +82,24 @@ template <class Int, class Cell, bool swapped, int step>
 void read_block(const char* __restrict first, ptrdiff_t row_stride, ptrdiff_t column_stride,
                 ptrdiff_t rows, ptrdiff_t columns, Int* __restrict out) {
   const ptrdiff_t stride = step ? step * ptrdiff_t{sizeof(Cell)} : column_stride;
-  // Rows are read backwards, as the sweep goes, or the hardware would not fetch ahead.
-  // Groups of a fixed size become vectors with no set-up for each row.
   constexpr int group = 64 / sizeof(Cell);
-  DG_KEEP_LOOP for (ptrdiff_t i = rows - 1; i >= 0; i--) {
+  // Long rows are read backwards, as the sweep goes, so that the hardware fetches ahead.
+  DG_UNROLL_BY(1) for (ptrdiff_t i = rows - 1; i >= 0; i--) {
     const char* row = first + i * row_stride;
     Int* to = out + i * chunk_length;
-    if (step && columns == chunk_length) {
+    if (!step) {
+      DG_UNROLL_BY(4)
+      for (ptrdiff_t j = columns - 1; j >= 0; j--) to[j] =
+          read_cell<Int, Cell, swapped>(row + j * stride);
+    } else if (columns == chunk_length) {  // Fixed sizes become vectors with no set-up.
       DG_UNROLL for (int end = chunk_length; end > 0; end -= group) {
-        DG_KEEP_LOOP for (int j = end - group; j < end; j++) to[j] = exactly<Int>(cell_at<Cell, swapped>(row + j * stride));
+        DG_UNROLL_BY(1) for (int j = end - group; j < end; j++) {
+          to[j] = read_cell<Int, Cell, swapped>(row + j * stride);
+        }
       }
-    } else if (step) {
-      for (ptrdiff_t j = 0; j < columns; j++) to[j] = exactly<Int>(cell_at<Cell, swapped>(row + j * stride));
     } else {
-      _Pragma("GCC unroll 4") for (ptrdiff_t j = columns - 1; j >= 0; j--) to[j] = exactly<Int>(cell_at<Cell, swapped>(row + j * stride));
+      for (ptrdiff_t j = 0; j < columns; j++)
+        to[j] = read_cell<Int, Cell, swapped>(row + j * stride);
     }
   }
 }

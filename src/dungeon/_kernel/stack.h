@@ -49,8 +49,8 @@ struct Cells {
 
 // Solves grids `start` to `stop`, and returns where the first lanes that failed begin.
 template <class Lane, Rules rules>
-ptrdiff_t solve_lanes(const dg_tile& first, ptrdiff_t start, ptrdiff_t stop, const Window<Lane>& window,
-                 int64_t* needs, StackRoom<Lane>& room) {
+ptrdiff_t solve_lanes(const dg_tile& first, ptrdiff_t start, ptrdiff_t stop,
+                      const Window<Lane>& window, int64_t* needs, StackRoom<Lane>& room) {
   using L = Lanes<Lane>;
   // To the loader, each grid is a row. It holds all the grid's cells if its rows join,
   // and otherwise one of its rows at a time.
@@ -75,7 +75,8 @@ ptrdiff_t solve_lanes(const dg_tile& first, ptrdiff_t start, ptrdiff_t stop, con
       if (first.walls.data) runs_of.walls.data = address_in(first.walls, i, 0);
       for (ptrdiff_t end = run_length; end > 0; end -= chunk_length) {
         const ptrdiff_t length = std::min<ptrdiff_t>(end, chunk_length);
-        if (!loader.visit({start, breadth<Lane>, run_length, end - length, 0, length}, cells)) return start;
+        if (!loader.visit({start, breadth<Lane>, run_length, end - length, 0, length}, cells))
+          return start;
       }
     }
     if (!cells.step.is_exact(window)) return start;
@@ -91,7 +92,8 @@ ptrdiff_t solve_lanes(const dg_tile& first, ptrdiff_t start, ptrdiff_t stop, con
 }
 
 template <class Lane>
-ptrdiff_t solve_stack_in(const dg_tile& first, ptrdiff_t start, ptrdiff_t stop, int64_t* needs, void* workspace) {
+ptrdiff_t solve_stack_in(const dg_tile& first, ptrdiff_t start, ptrdiff_t stop, int64_t* needs,
+                         void* workspace) {
   const Window<Lane> window(first.low, first.high, first.low);
   auto* solve = first.walls.data    ? solve_lanes<Lane, Rules::walled>
                 : window.is_plain() ? solve_lanes<Lane, Rules::plain>

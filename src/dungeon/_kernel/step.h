@@ -12,7 +12,7 @@ template <class Lane>
 constexpr int lanes = sizeof(Vector) / sizeof(Lane);
 // How many rows of a strip, or grids of a stack, advance in one step.
 template <class Lane>
-constexpr int breadth = depth * lanes<Lane>;
+constexpr int breadth = depth* lanes<Lane>;
 
 DG_INLINE bool any_bit(Vector v) {
   uint64_t words[lanes<uint64_t>], all = 0;

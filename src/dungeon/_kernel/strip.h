@@ -116,7 +116,8 @@ DG_NOINLINE void sweep_stored(Diagonals<Lane, AnyStep>& saved, const Runs runs, 
 template <class Lane, class AnyStep>
 bool sweep_runs(Diagonals<Lane, AnyStep>& diagonals, Loader<Lane>& loader, const Runs& runs,
                 bool keep_needs) {
-  const bool is_full = runs.rows == breadth<Lane> && runs.are_all_real() && runs.length % block_bytes == 0;
+  const bool is_full =
+      runs.rows == breadth<Lane> && runs.are_all_real() && runs.length % block_bytes == 0;
   if (is_full && !keep_needs) return loader.visit(runs, diagonals);
   StoreIn store_in = {&loader.scratch.cells};
   if (!loader.visit(runs, store_in)) return false;

@@ -46,7 +46,8 @@ bool sweep_strip(const dg_tile& tile, const Strip& strip, const Window<Lane>& wi
                  TileRoom<Lane>& room) {
   Loader<Lane> loader(tile, room.scratch);
   // With wider cells memory is the limit, and the hardware does better left alone.
-  if (std::abs(tile.cells.column_stride) <= 4) loader.look_ahead(strip.top - breadth<Lane>, strip.width);
+  if (std::abs(tile.cells.column_stride) <= 4)
+    loader.look_ahead(strip.top - breadth<Lane>, strip.width);
   Diagonals<Lane, Step<Lane, rules>> diagonals;
   diagonals.step.start(window);
   diagonals.scratch = &room.scratch;
@@ -55,7 +56,8 @@ bool sweep_strip(const dg_tile& tile, const Strip& strip, const Window<Lane>& wi
   for (ptrdiff_t r = 0; r < strip.height; r++) front[slot<Lane>(r)] = column[r];
   std::memcpy(diagonals.front, front, sizeof front);
 
-  const bool in_one_go = loader.takes_long_runs() && !tile.table && strip.height == breadth<Lane>;
+  const bool in_one_go =
+      loader.takes_long_runs() && !tile.table && strip.height == breadth<Lane>;
   for (ptrdiff_t stop = strip.diagonals(); stop > 0;) {
     const Runs runs = strip.next_runs(stop, in_one_go ? stop : chunk_length);
     stop = runs.start;
@@ -69,38 +71,41 @@ bool sweep_strip(const dg_tile& tile, const Strip& strip, const Window<Lane>& wi
   return diagonals.step.is_exact(window);
 }
 
-// Sweeps rows `top` to `bottom`, from column `left` to `right`.
+// Sweeps the rows of `area`, which begins at column `left`, in lanes of one width.
 template <class Lane, Rules rules>
-bool sweep_strips(dg_tile tile, ptrdiff_t top, ptrdiff_t bottom, ptrdiff_t left, ptrdiff_t right,
-                  const Window<Lane>& window, TileRoom<Lane>& room) {
-  tile.cells.data += left * tile.cells.column_stride;
-  for (ptrdiff_t height; bottom > top; bottom -= height) {
-    height = std::min<ptrdiff_t>(bottom - top, breadth<Lane>);
-    const Strip strip = {bottom - height, height, right - left};
+bool sweep_strips(dg_tile tile, const Strip& area, ptrdiff_t left, const Window<Lane>& window,
+                  TileRoom<Lane>& room) {
+  tile.cells.data += left * tile.cells.column_stride;  // Only a plain tile is ever cut.
+  for (ptrdiff_t rest = area.height; rest > 0; rest -= breadth<Lane>) {
+    const ptrdiff_t height = std::min<ptrdiff_t>(rest, breadth<Lane>);
+    const Strip strip = {area.top + rest - height, height, area.width};
     if (!sweep_strip<Lane, rules>(tile, strip, window, room.row() + left, room)) return false;
   }
   return true;
 }
 
-// Sweeps in 16-bit lanes where it can. Needs climb steeply toward a closed border, so
-// it is mostly the right end of a strip that takes 32 bits.
-bool sweep_mixed_strips(const dg_tile& tile, const Window<int32_t>& window, TileRoom<int32_t>& room) {
+// Sweeps in 16-bit lanes where it can. Needs climb steeply toward a closed border, so it
+// is mostly the right end of a strip that takes 32 bits.
+bool sweep_mixed_strips(const dg_tile& tile, const Window<int32_t>& window,
+                        TileRoom<int32_t>& room) {
   constexpr auto sweep_wide = sweep_strips<int32_t, Rules::plain>;
-  ptrdiff_t bottom = tile.height;
-  for (; bottom >= narrow_height; bottom -= narrow_height) {
-    const ptrdiff_t top = bottom - narrow_height;
-    const Strip whole = {top, narrow_height, tile.width};
-    ptrdiff_t left = sweep_narrow_strip(tile, whole, room.row(), room.column + top, room.narrow);
-    if (left == 0) continue;
-    left = std::max<ptrdiff_t>(left - 256, 0);
-    if (!sweep_wide(tile, top, bottom, left, tile.width, window, room)) return false;
-    if (left == 0 || !sweep_narrow_strip(tile, {top, narrow_height, left}, room.row(), room.column + top, room.narrow)) continue;
-    int32_t kept[narrow_height];
-    std::memcpy(kept, room.row() + left, sizeof kept);
-    if (!sweep_wide(tile, top, bottom, 0, left, window, room)) return false;
-    std::memcpy(room.row() + left, kept, sizeof kept);
+  constexpr ptrdiff_t steep_columns = 256;
+  ptrdiff_t top = tile.height - narrow_height;
+  for (; top >= 0; top -= narrow_height) {
+    int32_t *row = room.row(), *column = room.column + top;
+    Strip strip = {top, narrow_height, tile.width};
+    const ptrdiff_t steep = sweep_narrow_strip(tile, strip, row, column, room.narrow);
+    if (!steep) continue;
+    strip.width = std::max<ptrdiff_t>(steep - steep_columns, 0);
+    const Strip right_end = {top, narrow_height, tile.width - strip.width};
+    if (!sweep_wide(tile, right_end, strip.width, window, room)) return false;
+    if (!strip.width || !sweep_narrow_strip(tile, strip, row, column, room.narrow)) continue;
+    int32_t finished[narrow_height];  // Idle lanes write past the end of a strip.
+    std::memcpy(finished, row + strip.width, sizeof finished);
+    if (!sweep_wide(tile, strip, 0, window, room)) return false;
+    std::memcpy(row + strip.width, finished, sizeof finished);
   }
-  return sweep_wide(tile, 0, bottom, 0, tile.width, window, room);
+  return sweep_wide(tile, {0, top + narrow_height, tile.width}, 0, window, room);
 }
 
 template <class Lane, Rules rules>
@@ -108,7 +113,7 @@ bool sweep_under(const dg_tile& tile, const Window<Lane>& window, TileRoom<Lane>
   if constexpr (sizeof(Lane) == 4 && rules == Rules::plain) {
     if (suits_narrow_lanes(tile)) return sweep_mixed_strips(tile, window, room);
   }
-  return sweep_strips<Lane, rules>(tile, 0, tile.height, 0, tile.width, window, room);
+  return sweep_strips<Lane, rules>(tile, {0, tile.height, tile.width}, 0, window, room);
 }
 
 // A need on the borders, near which to put the window.
@@ -130,7 +135,8 @@ bool sweep_in(const dg_tile& tile, int64_t* bottom, int64_t* right, void* worksp
   if (!window.to_lanes(right, tile.height, room.column)) return false;
 
   // With no wall or cap, a way out of the last cell is a way out of every cell.
-  const bool all_have_routes = room.row()[tile.width - 1] >= 0 || room.column[tile.height - 1] >= 0;
+  const bool all_have_routes =
+      room.row()[tile.width - 1] >= 0 || room.column[tile.height - 1] >= 0;
   bool exact;
   if (tile.walls.data) {
     exact = sweep_under<Lane, Rules::walled>(tile, window, room);

@@ -66,7 +66,8 @@ DG_NOINLINE bool visit_adjacent(const char* first, ptrdiff_t run_stride, ptrdiff
     ahead.advance(per_block);
     Vector words[depth][block_bytes / sizeof(Lane)];
     DG_UNROLL for (int v = 0; v < depth; v++) {
-      transpose<Lane>(first + direction * k * size + v * run_stride, depth * run_stride, words[v]);
+      transpose<Lane>(first + direction * k * size + v * run_stride, depth * run_stride,
+                      words[v]);
     }
     DG_UNROLL for (int i = per_block - 1; i >= 0; i--) {
       if (!Visitor::takes_whole_blocks && k + i >= length) continue;
