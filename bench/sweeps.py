@@ -1,5 +1,6 @@
 """`min_health` on one grid: every type and order, odd shapes, lists and tiny calls."""
 
+import json
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
@@ -79,6 +80,14 @@ def small_calls() -> Iterator[Row]:
     )
     yield faster("200x200 list", ours, "plain Python", plain, 40)
     yield faster("200x200 list", ours, "`sum(map(sum, grid))`", total, 1)
+    text = json.dumps(rows)
+    raw = memoryview(np.array(rows, np.int16).tobytes())
+    ours, parsed = race(
+        lambda: solve(raw.cast("h", (200, 200))),
+        lambda: solve(np.array(json.loads(text))),
+        agreeing=2,
+    )
+    yield faster("200x200 as raw bytes", ours, "by JSON and an array", parsed, None)
     rows = [[cell << 70 for cell in row] for row in rows]
     ours, plain = race(partial(solve, rows), partial(python_loop, rows), agreeing=2)
     yield faster("200x200 list, cells beyond 64 bits", ours, "plain Python", plain, None)
@@ -94,5 +103,5 @@ def small_calls() -> Iterator[Row]:
     turns = [
         [in_new_process(code.format(m)) for m in ("dungeon", "json")] for _ in range(20)
     ]
-    ours, json = np.min(turns, axis=0)
-    yield within("`import dungeon`", ours, "`import json`", json, 1.5)
+    ours, standard = np.min(turns, axis=0)
+    yield within("`import dungeon`", ours, "`import json`", standard, 1.5)

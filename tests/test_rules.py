@@ -109,3 +109,13 @@ def test_a_route_is_a_plain_value(backend):
     assert len(repr(best_route([[-1] * 500]))) < 100
     with pytest.raises(FrozenInstanceError):
         route.moves = "DDRR"
+
+
+def test_a_route_pickled_by_the_first_release_opens():
+    stored = (
+        b"ccopy_reg\n_reconstructor\np0\n(cdungeon\nRoute\np1\nc__builtin__\n"
+        b"object\np2\nNtp3\nRp4\n(dp5\nVstart_health\np6\nI4\nsVmoves\np7\nVR\np8"
+        b"\nsVpath\np9\n((I0\nI0\ntp10\n(I0\nI1\ntp11\ntp12\nsVhealth\np13\n(I1\nI6"
+        b"\ntp14\nsVtightest\np15\nI0\nsb."
+    )
+    assert pickle.loads(stored) == Route(4, "R", ((0, 0), (0, 1)), (1, 6), 0)

@@ -1,0 +1,47 @@
+name: test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+env:
+  DUNGEON_REQUIRE_EXTENSION: "1"
+
+jobs:
+  everything:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: .ci/run
+
+  platforms:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-24.04, python: "3.10", numpy: "numpy==1.26.*" }
+          - { os: ubuntu-24.04, python: "3.15", numpy: "" }
+          - { os: ubuntu-24.04, python: "3.14t", numpy: numpy }
+          - { os: ubuntu-24.04-arm, python: "3.13", numpy: numpy }
+          - { os: macos-latest, python: "3.13", numpy: numpy }
+          - { os: windows-latest, python: "3.13", numpy: numpy }
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python -m pip install "pip>=25.1"
+      - run: python -m pip install . --group test-minimal ${{ matrix.numpy }}
+      - run: python -m pytest -q
