@@ -16,7 +16,7 @@ test: .venv/built .venv/group-test
 lint: .venv/built .venv/group-test .venv/group-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(NATIVE)) tests/*.pyx
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd %.pxi,$(NATIVE)) tests/*.pyx
 	$(BIN)/mypy --strict src
 	$(BIN)/python -m mypy.stubtest dungeon._core
 

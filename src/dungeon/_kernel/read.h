@@ -39,8 +39,8 @@ DG_INLINE Int exactly(Cell cell) {
                        sizeof(Cell) <= 8) {
     // This form vectorises.
     constexpr Cell bound = -Cell(unfit<Int>);
-    return Int(
-        either((std::nearbyint(cell) == cell) & (std::fabs(cell) < bound), cell, -bound));
+    const bool is_whole = std::nearbyint(cell) == cell, fits = std::fabs(cell) < bound;
+    return Int(either(is_whole & fits, cell, -bound));
   } else if constexpr (std::is_floating_point_v<Cell>) {
     constexpr Cell bound = -Cell(unfit<Int>);
     const Int whole = Int(std::fabs(cell) < bound ? cell : -bound);
