@@ -118,6 +118,7 @@ def test_pandas(index, columns, dtype):
         frame.to_csv(sep=" "),
         frame.to_csv(sep=";", decimal=","),
         frame.to_csv(quoting=1),
+        frame.to_string(),
         frame.to_csv(index=False, header=False),
         frame.to_json(orient="split"),
         frame.to_json(orient="values"),
@@ -125,3 +126,5 @@ def test_pandas(index, columns, dtype):
         assert answers(content) == ["9"], content
     assert answers(frame.to_csv(index=False), "--header") == ["9"]
     assert answers(frame.to_csv(index_label="row"), "--header") == ["9"]
+    for orient in ("columns", "index", "records", "table"):
+        assert 'to_json(orient="values")' in refusal(frame.to_json(orient=orient))

@@ -1,10 +1,11 @@
-"""Which leading lines of a table, and whether its first column, are not cells.
+"""Which leading lines of a table, and which leading columns, are not cells.
 
 Every rule here drops something, so each asks for evidence. What fits no rule is read as
 cells, and refused there if it is not. What fits two readings is refused here.
 """
 
 import re
+from itertools import takewhile
 
 from .errors import Refusal, quoted
 from .lines import SPACES, Line, split, words
@@ -16,7 +17,11 @@ _FAILED_VALUE = re.compile(
     re.IGNORECASE,
 )
 _STARTS_NEGATIVE = re.compile(r"[-\N{MINUS SIGN}]\d")
-_INDEX_NAME = re.compile(r"|#|id|idx|index|row|no\.?|nr\.?|unnamed: 0", re.IGNORECASE)
+# As a spreadsheet formats a number: (7), 7-, $7 or 7%.
+_FORMATTED_NUMBER = re.compile(r"[-\N{MINUS SIGN}+($€£ ]*\d[\d.,]*[-)$€£% ]*")
+_INDEX_NAME = re.compile(
+    r"|#|id|idx|index|row|no\.?|nr\.?|unnamed: 0(\.\d+)?", re.IGNORECASE
+)
 _LONGEST_LABEL = 1000
 
 
@@ -38,6 +43,10 @@ def _counts(fields: list[str], *starts: int) -> bool:
 
 def _are_row_names(column: list[str]) -> bool:
     return all(map(is_word, column)) and len(set(column)) == len(column)
+
+
+def _right_edges(line: Line) -> list[int]:
+    return [field.end() for field in re.finditer(r"\S+", line.text)]
 
 
 def _are_a_series(names: list[str]) -> bool:
@@ -87,6 +96,8 @@ class Head:
         others = [field for field in fields if field and field not in WALLS]
         if any(map(is_value, others)):
             return False
+        if self._is_full(fields) and all(map(_FORMATTED_NUMBER.fullmatch, others)):
+            return False
         if len(others) != 1:
             return bool(others)
         # One odd field may be a row with a slip in it, or with the wrong separator.
@@ -100,6 +111,8 @@ class Head:
         fields, below = self.fields(top), self._first_column(top + 1)
         if not below:
             return False
+        if _counts(fields, 0, 1) and self._is_printed_over_index(top, top + 1):
+            return True
         if _counts(below, 0, 1) or _are_row_names(below):
             if self._is_full(fields) and not fields[0] and _counts(fields[1:], 0, 1):
                 return True
@@ -121,10 +134,28 @@ class Head:
         is_printed = self._lines[index].text.startswith(" ") and _counts(below, 0)
         return len(names) == self._width - 1 and (is_printed or _are_a_series(names))
 
-    def has_index(self, top: int) -> bool:
-        """Whether the first column labels the rows, which begin at `top`."""
-        if self._width == 1:
+    def _is_printed_over_index(self, header: int, top: int) -> bool:
+        """Whether names end where all columns but the first do, as pandas prints them."""
+        line = self._lines[header]
+        # One name could line up by chance.
+        if self._separator != SPACES or self._width < 3 or line.text[0] != " ":
             return False
+        edges = _right_edges(line)
+        return all(_right_edges(row)[1:] == edges for row in self._lines[top : top + 2])
+
+    def index_width(self, top: int) -> int:
+        """How many columns label the rows, which begin at `top`."""
+        if self._width == 1 or not self._has_index(top):
+            return 0
+        names = self.fields(top - 1) if top else []
+        # A frame gains an index column each time that it is saved and read back.
+        more = names[1:-1] if self._is_full(names) else []
+        return 1 + len(list(takewhile(_INDEX_NAME.fullmatch, more)))
+
+    def _has_index(self, top: int) -> bool:
+        # The name of a printed index has a line to itself, below the header.
+        if any(self._is_printed_over_index(line, top) for line in range(top)[-2:]):
+            return True
         column = self._first_column(top)
         names = self.fields(top - 1) if top else []
         if len(column) > 1 and _are_row_names(column):  # A lone word may be a slip.

@@ -91,7 +91,7 @@ class RowReader:
         if separator == SPACES and (text[0] == " " or "  " in text or "\t" in text):
             text = " ".join(text.split()) if text.isascii() else ""
         if self._skip:
-            text = text.partition(separator)[2]
+            text = "".join(text.split(separator, self._skip)[self._skip :])
         return plain_row(text.replace(separator, ","))
 
     def _careful_row(self, line: Line) -> Row:

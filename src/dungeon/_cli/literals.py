@@ -43,6 +43,8 @@ _DECLARATION = re.compile(
 _ENDING = re.compile(r"(?:,\s*dtype=[\w.]+)?\)?[ \t]*[;,]?")
 _TITLE = re.compile(r"(?!null\b|None\b)[^\W\d][^][{}\n]*$|```\w*$", re.MULTILINE)
 _REMARK = re.compile(r"[^\W\d][\w ]*:[^][{}\n]*$|```\w*$", re.MULTILINE)  # Output: 7
+# How pandas begins a frame that it writes as objects: {"a":{"0": or [{"a":1.
+_FRAME = re.compile(rf"\{{\s*{_KEY.pattern}\s*\{{|\[?\s*\{{\s*{_KEY.pattern}\s*-?\d")
 _OCTAL = re.compile(r"[-+]?0[0-9]+")
 
 
@@ -95,6 +97,8 @@ class _Parser:
             found = self._value(0)
             if not found:
                 problem = "this holds no grid; a grid is a list of rows, as in [[1, 2]]"
+                if _FRAME.match(self._text, start):
+                    problem += '; from pandas, use to_json(orient="values")'
                 raise self._refusal(problem, start)
             grids += found
             self._take(_ENDING)

@@ -11,6 +11,7 @@ from .errors import quoted
 
 MOST_DIGITS = 4000
 WALLS = ("X", "x")
+EMPTY_CELL = "this cell is empty"
 
 # None is a wall.
 Row = Sequence[int | None]
@@ -40,7 +41,7 @@ class BadNumber(ValueError):
     """A field that is no cell. The reader that meets it knows where it is."""
 
     def __init__(self, field: str, problem: str) -> None:
-        super().__init__(f"{quoted(field)} {problem}" if field else "this cell is empty")
+        super().__init__(f"{quoted(field)} {problem}" if field else EMPTY_CELL)
         self.field = field
 
 

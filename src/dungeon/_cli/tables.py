@@ -10,6 +10,7 @@ from .errors import Refusal
 from .grid import Grid
 from .labels import Head, is_value
 from .lines import SEPARATORS, SPACES, Line, RowReader, content_lines, split
+from .numbers import EMPTY_CELL
 from .progress import Progress
 
 # The layout is judged from this many lines, and the separator from fewer.
@@ -35,8 +36,10 @@ def read_table(text: str, header: bool | None, progress: Progress) -> list[Grid]
     if not rows:
         return []
 
-    skip = int(head.has_index(top))
+    skip = head.index_width(top)
     fields = head.fields(top)
+    if top and separator == "\t":
+        _check_last_column(text, head.fields(top - 1), rows[0], len(fields))
     reader = RowReader(separator, skip, rows)
     try:
         width = max(1, len(fields) - skip)
@@ -48,11 +51,17 @@ def read_table(text: str, header: bool | None, progress: Progress) -> list[Grid]
         raise
 
 
+def _check_last_column(text: str, names: list[str], row: Line, width: int) -> None:
+    """Tabs that end a row are padding, unless the header names a column after them."""
+    if len(names) > width and f"\n{row.text}\t" in text:
+        raise Refusal(EMPTY_CELL, row.number, width + 1)
+
+
 def _layout(opening: list[Line]) -> tuple[str, int]:
     """The separator and the number of fields, by a vote in which titles rarely count."""
     # The last lines vote too, since in some tables every row has a name.
     sample = [*islice(filter(_is_numeric, opening), _SAMPLE_LINES), *opening[-2:]]
-    separator = _commonest(map(_separator_of, sample))
+    separator = _commonest([*filter(None, map(_separator_of, sample))] or [SPACES])
     return separator, _commonest(len(split(line, separator)) for line in sample)
 
 
@@ -61,9 +70,10 @@ def _is_numeric(line: Line) -> bool:
     return not _LETTER_OF_A_WORD.search(start) and bool(re.search(r"[\dxX]", start))
 
 
-def _separator_of(line: Line) -> str:
-    bare = _PADDING.sub("", line.text[:100_000])
-    return next((mark for mark in SEPARATORS if mark in bare), SPACES)
+def _separator_of(line: Line) -> str | None:
+    """None for a lone field, which may be a row of any table that was cut short."""
+    bare = _PADDING.sub("_", line.text[:100_000]).strip(" ")  # Quoted fields stay apart.
+    return next((mark for mark in SEPARATORS if mark in bare), None)
 
 
 def _commonest(values: Iterable[T]) -> T:
