@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from cli_support import child_environment
+from support import child_environment
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "command.md"
 

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from cli_support import CLASSIC, Terminal, child_environment, run, spawn
+from cli_support import CLASSIC, Terminal, run, spawn
 from dungeon._cli import progress
+from support import child_environment
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or devices")
 

@@ -8,6 +8,7 @@ lines         text to rows of fields, for tables and contests
 labels        which lines and columns of a table are not cells
 numbers       fields to exact integers
 grid          what every reader returns
+answers       asks the library
 output        answers as text or JSON; picture and plot draw them
 progress      the status line
 errors        the one-line failure

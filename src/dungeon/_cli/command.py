@@ -18,7 +18,7 @@ from .output import as_json, as_text
 from .picture import draw
 from .progress import Progress
 
-SOLVED, NO_ROUTE, REFUSED = 0, 1, 2
+SOLVED, UNSOLVED, REFUSED = 0, 1, 2
 # What a shell reports for a program ended by SIGINT or SIGPIPE.
 INTERRUPTED, PIPE_CLOSED = 130, 141
 _CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
@@ -91,7 +91,7 @@ def _answer_file(path: str, arguments: Arguments, progress: Progress) -> int:
             progress.clear()
         _report(grid, answer, arguments)
         if headline(answer, arguments) is None:
-            status = NO_ROUTE
+            status = UNSOLVED
     return status
 
 
