@@ -155,6 +155,28 @@ def test_frames(backend):
         min_health(pd.DataFrame([[1, 2], [pd.NA, 4]], dtype="Int64"))
 
 
+@pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
+def test_integers_beside_a_missing_value_are_not_rounded(backend, library):
+    module = pytest.importorskip(library)
+    values, walls = [-(2**53) - 1, None], [[0, 1], [0, 0]]
+    column = module.Series(values) if library == "polars" else module.array(values)
+    assert min_health([column, [0, 0]], walls=walls) == 2**53 + 2
+    frame = module.table if library == "pyarrow" else module.DataFrame
+    grid = frame({"a": column, "b": [0.0, 0.0]})
+    assert min_health(grid, walls=[[0, 0], [1, 0]]) == 2**53 + 2
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u8", "i8", "f4", "f8"])
+def test_lists_of_numpy_scalars(backend, dtype):
+    rng = random.Random(16)
+    grid = random_grid(rng, 20, 20, max(-99, whole_range(dtype)[0]), 9)
+    walls = random_walls(rng, 20, 20)
+    given, mask = (
+        [list(row) for row in each] for each in (np.array(grid, dtype), np.array(walls))
+    )
+    check_every_call(grid, given, mask, walls=walls)
+
+
 def test_an_object_with_only_an_array_method(backend):
     class Tensor:
         def __array__(self, dtype=None, copy=None):

@@ -74,6 +74,24 @@ def test_huge_values_among_the_rest(backend, np, small_pieces, threads):
     assert huge == [answer - 1 + 2**70 for answer in answers]
 
 
+def test_a_list_of_large_arrays_is_shared_out(compiled, np, small_pieces):
+    grids = [np.full((260, 260), -loss, "i2") for loss in range(6)]
+    answers = min_health_batch([*grids, memoryview(grids[1]), NINE], threads=3)
+    assert answers == [519 * loss + 1 for loss in (*range(6), 1)] + [9]
+    with pytest.raises(GridError, match=r"^grids\[0\]\[0\]\[0\] is 0\.5"):
+        min_health_batch([[[0.5]], *grids], walls=[[[0]]], threads=3)
+
+
+def test_a_masked_stack(backend, np):
+    stack = np.ma.masked_equal(np.random.default_rng(17).integers(-9, 9, (40, 4, 4)), 0)
+    walls = stack.mask.copy()
+    answers = listed(min_health_batch(stack, walls=walls))
+    assert answers == expected(stack.data.tolist(), walls.tolist())
+    stack[30, 1, 2], walls[30, 1, 2] = np.ma.masked, False
+    with pytest.raises(GridError, match=r"^grids\[30\]\[1\]\[2\] is masked"):
+        min_health_batch(stack, walls=walls)
+
+
 def test_an_answer_that_no_array_holds(backend, np):
     stack = np.zeros((40, 1, 1), "i8")
     stack[20] = 3 - 2**63

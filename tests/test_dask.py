@@ -2,6 +2,7 @@
 
 import os
 import random
+import tracemalloc
 from functools import partial
 
 import pytest
@@ -107,6 +108,42 @@ def test_batches(backend, monkeypatch, chunks, is_huge):
     assert dungeon.min_health_batch(da.zeros((0, 2, 2))).shape == (0,)
     with pytest.raises(GridError, match="must be 3-D"):
         dungeon.min_health_batch(da.zeros((2, 2)))
+
+
+@pytest.mark.parametrize("resize", [lambda b: b.repeat(4, -1), lambda b: b[..., 1:]])
+def test_a_chunk_that_is_not_its_declared_shape(backend, resize):
+    for call, shape in (
+        (dungeon.min_health, (200, 200)),
+        (dungeon.min_health_batch, (2, 9, 9)),
+    ):
+        grid = da.full(shape, -1, chunks=100)
+        with pytest.raises(GridError, match="but its Dask array says"):
+            call(grid.map_blocks(resize, meta=grid._meta))
+
+
+def test_chunks_that_change_between_passes(backend):
+    seen = set()
+
+    def walls_the_second_time(block, block_id=None):
+        is_wall = block_id in seen
+        seen.add(block_id)
+        return np.full(block.shape, is_wall)
+
+    grid = chunked(GRID, 16)
+    walls = grid.map_blocks(walls_the_second_time, meta=np.empty((0, 0), bool))
+    with pytest.raises(GridError, match="changed during the call"):
+        dungeon.best_route(grid, walls=walls)
+
+
+def test_an_array_beside_a_dask_one_is_not_copied(compiled):
+    grid = da.full((3000, 3000), -1, dtype="i1", chunks=500)
+    cells = memoryview(bytes(grid.size)).cast("b", grid.shape)
+    tracemalloc.start()
+    try:
+        assert dungeon.min_health(grid, walls=cells) == 6000
+        assert tracemalloc.get_traced_memory()[1] < grid.size / 2
+    finally:
+        tracemalloc.stop()
 
 
 @pytest.fixture(scope="module")

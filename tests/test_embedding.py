@@ -278,3 +278,11 @@ def test_a_result_too_big_for_memory(backend, np):
     ]:
         with pytest.raises(MemoryError):
             call(given)
+
+
+def test_a_result_too_big_for_the_container(backend, np, monkeypatch, tmp_path):
+    limit = tmp_path / "memory.max"
+    limit.write_text("100000000\n")
+    monkeypatch.setattr("dungeon._results._CONTAINER_LIMIT", limit)
+    with pytest.raises(MemoryError):
+        dungeon.health_table(np.broadcast_to(np.int8(0), (4000, 4000)))

@@ -122,6 +122,29 @@ def test_an_error_in_the_callers_own_object_gets_through(call):
             raise ZeroDivisionError("theirs")
 
     assert message(call, [[0, Broken()]], ZeroDivisionError) == "theirs"
+    call([[0, Broken()], [0, 0]], walls=[[0, 1], [0, 0]])
+
+
+def test_an_error_that_happens_only_once_is_not_lost(call):
+    """As when a signal handler raises a timeout in the middle of reading a value."""
+    errors = []
+
+    def value():
+        if errors:
+            raise errors.pop()
+        return 1
+
+    class Cell:
+        def __index__(self):
+            return value()
+
+    class Row(list):
+        def __len__(self):
+            return value()
+
+    for grid in [[Cell()]], [[0], Row([0])]:
+        errors.append(TimeoutError("late"))
+        assert message(call, grid, TimeoutError) == "late"
 
 
 @pytest.mark.parametrize("dtype", ["f2", "f4", ">f8", "g", object])
@@ -145,6 +168,28 @@ def test_a_bad_place_is_found_even_where_no_route_goes(call, np, place):
         mask[place] = bad
         found = message(call, np.zeros((40, 80), "i4"), walls=mask)
         assert found.startswith(f"walls{name} is {bad}")
+
+
+def test_only_suspect_rows_are_rescanned(compiled, np, monkeypatch):
+    grid, walls = np.zeros((300, 50)), np.eye(300, 50, dtype=bool)
+    grid[walls], grid[7, 0], grid[290, 3] = NAN, 1e300, 0.5
+    rows = []
+    rescan = dungeon._inputs.Level._cell_fault
+
+    def counted(level, row, start):
+        rows.append(row)
+        return rescan(level, row, start)
+
+    monkeypatch.setattr(dungeon._inputs.Level, "_cell_fault", counted)
+    assert message(dungeon.min_health, grid, walls=walls).startswith("grid[290][3] is 0.5")
+    assert len(rows) < 6
+
+
+def test_a_masked_cell_far_down(call, np):
+    grid, walls = np.ma.zeros((90, 9)), np.eye(90, 9, dtype=bool)
+    grid[walls] = grid[77, 5] = np.ma.masked
+    for mask in walls, walls.tolist():
+        assert message(call, grid, walls=mask).startswith("grid[77][5] is masked")
 
 
 def test_bad_arrays(call, np):

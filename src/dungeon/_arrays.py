@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 _NUMBER_CODES = frozenset("?bBhHiIlLqQnNefdg")
 _FIRST_ROUNDED_INTEGER = 2**53
+_CELLS_PER_BLOCK = 1 << 18
 
 
 def is_numpy(value: object) -> bool:
@@ -54,22 +55,40 @@ def as_array(value: Any) -> Any:
     return as_array(_unrounded(value, array))
 
 
-def _unrounded(frame: Any, array: Any) -> Any:
-    """Undo the rounding of a frame that turned its integer columns into floats."""
-    is_pandas = hasattr(frame, "iloc")
-    if array.dtype.kind != "f" or not (is_pandas or hasattr(frame, "columns")):
+def _unrounded(value: Any, array: Any) -> Any:
+    """Undo the rounding of a frame or a column that turned its integers into floats."""
+    if array.dtype.kind != "f" or not _may_hold_integers(value, array.ndim):
         return array
     numpy = sys.modules["numpy"]
     highest = numpy.fmax.reduce(array, axis=None, initial=0)
     lowest = numpy.fmin.reduce(array, axis=None, initial=0)
     if float(max(highest, -lowest)) < _FIRST_ROUNDED_INTEGER:
         return array
-    if is_pandas:
-        return frame.astype(object).to_numpy()
-    names = getattr(frame, "column_names", frame.columns)  # Arrow, then Polars.
-    columns = [frame[name] for name in names]
-    lists = [c.to_pylist() if hasattr(c, "to_pylist") else list(c) for c in columns]
-    return numpy.array(lists, dtype=object).T
+    if hasattr(value, "iloc"):
+        return value.astype(object).to_numpy()
+    if array.ndim == 1:
+        return numpy.array(_column_values(value), dtype=object)
+    names = getattr(value, "column_names", value.columns)  # Arrow, then Polars.
+    return numpy.array([_column_values(value[name]) for name in names], dtype=object).T
+
+
+def _may_hold_integers(value: Any, axes: int) -> bool:
+    if axes == 1:
+        types = [getattr(value, "dtype", getattr(value, "type", "float"))]
+    else:
+        types = getattr(value, "dtypes", ["unknown"]) if hasattr(value, "columns") else []
+    return any("float" not in str(each).lower() for each in set(types))
+
+
+def _column_values(column: Any) -> list[Any]:
+    return list(column.to_pylist() if hasattr(column, "to_pylist") else column)
+
+
+def is_covered(mask: Any, walls: Any) -> bool:
+    """Whether each masked cell is a wall. It takes two NumPy arrays, and little memory."""
+    step = max(1, _CELLS_PER_BLOCK // mask[0].size)
+    blocks = (slice(start, start + step) for start in range(0, len(mask), step))
+    return all(walls[block][mask[block]].all() for block in blocks)
 
 
 def number_view(array: Any) -> memoryview | None:

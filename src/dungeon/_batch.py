@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from array import array
 from itertools import repeat, zip_longest
+from math import prod
 
 from . import _backend, _threads
-from ._arrays import as_array, is_masked, is_numpy, number_view
+from ._arrays import as_array, is_covered, is_masked, is_numpy, number_view
 from ._errors import GridError
 from ._inputs import check_same_shape, iterate
 from ._options import Options
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from ._tile import Needs
 
 _GRIDS_PER_TASK = 1 << 17
+_FEWEST_CELLS_PER_TASK = 1 << 16  # For less, the core keeps the GIL.
 _MISSING = object()
 
 
@@ -45,6 +47,9 @@ def solve_batch(
     walls = None if walls is None else _open_stack(walls, "walls")
     if _is_stack(grids) and _is_stack(walls):
         check_same_shape(walls.shape, grids.shape, "walls")
+        has_array_walls = is_numpy(walls) and _is_plain_stack(walls)
+        if is_masked(grids) and has_array_walls and is_covered(grids.mask, walls):
+            grids = grids.data
 
     def solve_one(index: int, grid: object, mask: object) -> int | None:
         answer = least_health(grid, mask, options, first_index + index)
@@ -172,30 +177,37 @@ def _solve_each(
     solve_one: Callable[[int, object, object], int | None],
 ) -> Needs:
     solve_at_once, floor, cap = _backend.solve_at_once, options.floor, options.cap
-    pairs: Any = _pairs(grids, walls)
-    known: dict[int, int | None] = {}
-    # An iterator may refill one buffer, so only what is already held is shared out.
-    if options.threads > 1 and all(_is_held(value) for value in (grids, walls)):
-        pairs = list(pairs)
-        cells = sum(grid.size for grid, _ in pairs if is_numpy(grid))
-        threads = _threads.worthwhile(options.threads, cells)
-
-        def task(start: int, stop: int) -> None:
-            for index in range(start, stop):
-                grid, mask = pairs[index]
-                if is_numpy(grid) and grid.size <= CELLS_PER_TASK:
-                    known[index] = solve_at_once(grid, mask, floor, cap, 1)
-
-        if threads > 1:
-            _share(task, len(pairs), 1, threads)
-
+    known = _solve_shared(grids, walls, options) if options.threads > 1 else {}
     answers = []
-    for index, (grid, mask) in enumerate(pairs):
+    for index, (grid, mask) in enumerate(_pairs(grids, walls)):
         answer = (
             known[index] if index in known else solve_at_once(grid, mask, floor, cap, 1)
         )
         answers.append(solve_one(index, grid, mask) if answer is NotImplemented else answer)
     return answers
+
+
+def _solve_shared(grids: Any, walls: Any, options: Options) -> dict[int, Any]:
+    """The core's answers for the arrays of a list that are worth a task of their own."""
+    # An iterator may refill one buffer, so only what is already held is shared out.
+    if not isinstance(grids, list | tuple) or not _is_held(walls):
+        return {}
+    masks = repeat(None) if walls is None else _items(walls, "walls")
+    tasks = [
+        (index, grid, mask)
+        for index, (grid, mask) in enumerate(zip(grids, masks, strict=False))
+        if is_numpy(grid) or isinstance(grid, memoryview)
+        if _FEWEST_CELLS_PER_TASK <= prod(grid.shape) <= CELLS_PER_TASK
+    ]
+    known = {}
+
+    def task(number: int, _: int) -> None:
+        index, grid, mask = tasks[number]
+        known[index] = _backend.solve_at_once(grid, mask, options.floor, options.cap, 1)
+
+    cells = sum(prod(grid.shape) for _, grid, _ in tasks)
+    _share(task, len(tasks), 1, _threads.worthwhile(options.threads, cells))
+    return known
 
 
 def _is_held(value: Any) -> bool:

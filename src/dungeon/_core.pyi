@@ -4,6 +4,9 @@ from typing import Any, final
 from ._results import Table
 from ._tile import Border, Tile
 
+__pyx_capi__: dict[str, object]
+__test__: dict[str, str]
+
 def supported_backends() -> list[str]: ...
 def choose(name: str) -> Core: ...
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy
 
 from ._arrays import is_dask, is_numpy
 from ._batch import check_batch_shape, solve_batch
-from ._errors import GridError
+from ._errors import GridError, Unreadable
 from ._inputs import Level, check_same_shape, check_shape, names, open_source, row_fault
 from ._mosaic import Mosaic
 from ._options import Options
@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from ._trace import Trail
 
 dask: Any = import_module("dask")  # As Any, since most of it has no annotations.
-dask_array: Any = import_module("dask.array")
+
+Sizes = tuple[tuple[int, ...], ...]  # Those of the chunks along each axis.
 
 # In a batch, a grid up to this size is brought together in one task.
 _MOST_CELLS_JOINED = 1 << 22
@@ -47,6 +48,12 @@ def _as_array(value: Any, name: str) -> Any:
     source = open_source(value, name)
     if isinstance(source, Buffer) and is_numpy(source.array):
         return source.array
+    if (
+        isinstance(source, Buffer)
+        and source.view.ndim == 2
+        and len(source.view.format) == 1
+    ):
+        return numpy.asarray(source.view)
     array = numpy.empty((source.height, source.width), object)
     for row in range(source.height):
         if fault := row_fault(source, name, row):
@@ -55,13 +62,28 @@ def _as_array(value: Any, name: str) -> Any:
     return array
 
 
-def _blocks(array: Any, chunks: Any) -> Any:
-    if is_dask(array):
-        return array.rechunk(chunks).to_delayed()
-    return dask_array.from_array(array, chunks, name=False).to_delayed()
+def _blocks(array: Any, sizes: Sizes) -> Any:
+    """A grid of the array's blocks: delayed if it is a Dask array, and else views."""
+    edges = [list(pairwise(accumulate(axis, initial=0))) for axis in sizes]
+    delayed = array.rechunk(sizes).to_delayed() if is_dask(array) else None
+    blocks = numpy.full([len(axis) for axis in sizes], None)
+    for place in numpy.ndindex(blocks.shape):
+        spans = tuple(slice(*axis[at]) for axis, at in zip(edges, place, strict=True))
+        if delayed is not None:
+            shape = tuple(span.stop - span.start for span in spans)
+            blocks[place] = dask.delayed(_checked)(delayed[place], shape)
+        elif array is not None:
+            blocks[place] = array[spans]
+    return blocks
 
 
-def _nonempty(array: Any) -> tuple[tuple[int, ...], ...]:
+def _checked(block: Any, shape: tuple[int, ...]) -> Any:
+    if block.shape != shape:
+        raise GridError(f"a chunk has shape {block.shape}, but its Dask array says {shape}")
+    return block
+
+
+def _nonempty(array: Any) -> Sizes:
     return tuple(tuple(size for size in sizes if size) for sizes in array.chunks)
 
 
@@ -104,8 +126,7 @@ class Chunks:
             check_same_shape(mask.shape, cells.shape, walls_name)
         self.sizes = _nonempty(cells if is_dask(cells) else mask)
         self.cells = _blocks(cells, self.sizes)
-        no_walls = numpy.full(self.cells.shape, None)
-        self.walls = no_walls if mask is None else _blocks(mask, self.sizes)
+        self.walls = _blocks(mask, self.sizes)
         self.rows, self.columns = ([0, *accumulate(sizes)] for sizes in self.sizes)
 
     def sweep_whole(
@@ -131,7 +152,10 @@ class Chunks:
             trail: Trail = self._compute({(i, j): work}, 0, headroom, False)[0]
             return trail
 
-        return follow(mosaic, trace_part)
+        try:
+            return follow(mosaic, trace_part)
+        except Unreadable:
+            raise GridError("grid changed during the call") from None
 
     def _sweep(
         self, mosaic: Mosaic, low: int | None, high: int | None, turned: bool
@@ -186,8 +210,8 @@ def solve_chunked_batch(grids: Any, walls: Any, options: Options, wants_array: b
         return solve_batch(next(layers), next(layers), options, wants_array)
 
     counts = _nonempty(grids.rechunk(("auto", -1, -1)) if _is_cut(grids) else grids)[0]
-    cells = _blocks(grids, (counts, -1, -1)).ravel()
-    masks = [None] * len(counts) if walls is None else _blocks(walls, (counts, -1, -1)).flat
+    sizes = (counts, grids.shape[1:2], grids.shape[2:])
+    cells, masks = (_blocks(stack, sizes).flat for stack in (grids, walls))
     solve = partial(solve_batch, options=options, wants_array=True)
     tasks = [
         _task(partial(solve, first_index=first), *blocks)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Mapping, Set
 
-from ._arrays import as_array, is_masked, is_numpy, number_view
+from . import _backend
+from ._arrays import as_array, is_covered, is_masked, is_numpy, number_view
 from ._errors import GridError, Unreadable, quote
 from ._sources import Buffer, Rows, Source, open_row
+from ._tile import Tile, closed_border
 from ._values import as_cell, as_wall
 
 TYPE_CHECKING = False
@@ -107,8 +108,7 @@ class Level:
             check_same_shape(shape, (self.cells.height, self.cells.width), self.walls_name)
 
     def __enter__(self) -> Level:
-        # A buffer shows the values under a mask, so no sweep would notice it.
-        if _hides_cells(self.walls, None) or _hides_cells(self.cells, self.walls):
+        if self._is_masked(slice(0, None)):
             raise self._error()
         return self
 
@@ -116,13 +116,31 @@ class Level:
         if isinstance(error, Unreadable):
             raise self._error() from None
 
+    def _is_masked(self, rows: slice) -> bool:
+        # A buffer shows the values under a mask, so no sweep would notice it.
+        walls = self.walls
+        return _hides_cells(walls, None, rows) or _hides_cells(self.cells, walls, rows)
+
+    def _suspect_rows(self, top: int, bottom: int) -> Iterator[int]:
+        """The rows that the core cannot vouch for, in order."""
+        if _backend.core is None or bottom - top == 1:
+            yield from range(top, bottom)
+            return
+        tile = Tile(self.cells, self.walls, 0, None).part(top, bottom, 0, self.cells.width)
+        borders = closed_border(tile.width), closed_border(tile.height)
+        if self._is_masked(slice(top, bottom)) or not _backend.core.sweep(
+            tile, *borders, None
+        ):
+            yield from self._suspect_rows(top, (top + bottom) // 2)
+            yield from self._suspect_rows((top + bottom) // 2, bottom)
+
     def _error(self) -> GridError:
         fault = self.first_fault()
         return GridError(fault[2] if fault else f"{self.grid_name} changed during the call")
 
     def first_fault(self) -> tuple[int, int, str] | None:
-        """The row, column and description of the first bad place, by a slow rescan."""
-        for row in range(self.cells.height):
+        """The row, column and description of the first bad place, by a rescan."""
+        for row in self._suspect_rows(0, self.cells.height):
             misshapen = row_fault(self.cells, self.grid_name, row)
             misshapen = misshapen or row_fault(self.walls, self.walls_name, row)
             if misshapen:
@@ -164,22 +182,22 @@ def _are_plainly_whole(cells: list[Any]) -> bool:
     return types == {int} or (types == {float} and all(map(float.is_integer, cells)))
 
 
-def _hides_cells(source: Source | None, walls: Source | None) -> bool:
-    """Whether `source` is a buffer with a masked cell that no wall covers."""
-    if not isinstance(source, Buffer) or not is_masked(source.array):
+def _hides_cells(source: Source | None, walls: Source | None, rows: slice) -> bool:
+    """Whether these rows of a buffer have a masked cell that no wall covers."""
+    if not isinstance(source, Buffer) or not is_numpy(source.array):
+        return False
+    if not is_masked(source.array[rows]):
         return False
     if walls is None:
         return True
-    numpy = sys.modules["numpy"]
-    for row, masked in enumerate(source.array.mask):
-        if isinstance(walls, Buffer) and is_numpy(walls.array):
-            covered = walls.array[row][masked].all()
-        else:
-            try:
-                values = walls.read(row, 0, walls.width) if masked.any() else []
-                covered = all(as_wall(values[j]) for j in numpy.flatnonzero(masked))
-            except Unreadable:
+    mask = source.array.mask[rows]
+    if isinstance(walls, Buffer) and is_numpy(walls.array):
+        return not is_covered(mask, walls.array[rows])
+    for row in mask.any(axis=1).nonzero()[0].tolist():
+        try:
+            values = walls.read(rows.start + row, 0, walls.width)
+            if not all(as_wall(values[j]) for j in mask[row].nonzero()[0]):
                 return True
-        if not covered:
+        except Unreadable:
             return True
     return False

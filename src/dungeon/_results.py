@@ -15,20 +15,29 @@ if TYPE_CHECKING:
     from ._tile import Needs
 
 LIST_BYTES_PER_VALUE = 40  # A reference and an integer object.
+_SURE_TO_FIT = 1 << 24
+_CONTAINER_LIMIT = "/sys/fs/cgroup/memory.max"
 
 
 def require_memory(size: int) -> None:
     """Fail now if `size` bytes cannot fit, rather than be killed while filling them."""
-    try:
-        fits = size <= os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    except (AttributeError, ValueError):
-        # Windows has no sysconf, but refuses an allocation that it cannot back.
-        try:
-            fits = len(bytes(size)) == size
-        except (MemoryError, OverflowError):
-            fits = False
-    if not fits:
+    if size > _SURE_TO_FIT and not _fits_memory(size):
         raise MemoryError(f"the result needs {size:,} bytes, more than this machine has")
+
+
+def _fits_memory(size: int) -> bool:
+    try:
+        with open(_CONTAINER_LIMIT, "rb") as file:
+            if size > int(file.read()):
+                return False
+    except (OSError, ValueError):  # There is no container, or its limit is "max".
+        pass
+    if hasattr(os, "sysconf"):
+        return size <= os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    try:  # Windows refuses an allocation that it cannot back.
+        return len(bytes(size)) == size
+    except (MemoryError, OverflowError):
+        return False
 
 
 def new_array(*shape: int) -> Any:

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, order=True)
@@ -42,15 +46,26 @@ class Route:
 Route.__module__ = "dungeon"
 
 
-def play(start: int, moves: str, cells: list[int], cap: int | None) -> Route:
-    """The route that makes `moves` through `cells`."""
+def play(floor: int, moves: str, cells: list[int], cap: int | None) -> Route:
+    """The route that makes `moves` through `cells`, from the least health it can."""
+    totals = _collect(accumulate(cells))
+    # The route follows the least needs, so its own deepest dip is the least of all.
+    start = floor - min(0, min(totals))
     if cap is None:
-        levels = accumulate(cells, initial=start)
+        health = _collect(map(start.__add__, totals))
     else:
         levels = accumulate(cells, lambda had, cell: min(had + cell, cap), initial=start)
-    health = tuple(levels)[1:]
+        health = _collect(islice(levels, 1, None))
     steps = moves.encode()
     rows = accumulate(steps.translate(bytes.maketrans(b"DR", b"\1\0")), initial=0)
     columns = accumulate(steps.translate(bytes.maketrans(b"DR", b"\0\1")), initial=0)
-    path = tuple(zip(rows, columns, strict=True))
+    path = _collect(zip(rows, columns, strict=True))
     return Route(start, moves, path, health, health.index(min(health)))
+
+
+def _collect(items: Iterator[Item]) -> tuple[Item, ...]:
+    """`tuple(items)`, in slices, so that Ctrl-C is heard on a very long route."""
+    collected: list[Item] = []
+    while piece := list(islice(items, 1 << 16)):
+        collected += piece
+    return tuple(collected)

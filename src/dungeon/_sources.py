@@ -87,8 +87,10 @@ def cut_row(row: Any, width: int, start: int, stop: int) -> list[Any] | memoryvi
         piece = row[start:stop]
         view = None if is_masked(piece) else number_view(piece)
         return array_values(piece) if view is None else view
-    if type(row) in (list, tuple, range):
+    if isinstance(row, list | tuple | range):
         cells = list(row[start:stop])
+    elif stop - start == 1:  # A route asks for single cells, from far along a row.
+        cells = [row[start]]
     else:
         cells = list(islice(row, start, stop))
     if len(cells) != stop - start:

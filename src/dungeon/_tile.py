@@ -100,7 +100,7 @@ class Tile:
     @property
     def is_column_major(self) -> bool:
         strides = isinstance(self.cells, Buffer) and self.cells.view.strides
-        return bool(strides and abs(strides[-2]) < abs(strides[-1]))
+        return bool(strides and 0 < abs(strides[-2]) < abs(strides[-1]))
 
     def part(self, top: int, bottom: int, left: int, right: int) -> Tile:
         """Rows `top` to `bottom` and columns `left` to `right` of this tile."""

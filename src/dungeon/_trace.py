@@ -7,7 +7,6 @@ swept again, and a table is built only for a tile that is small.
 from __future__ import annotations
 
 from bisect import bisect_right
-from itertools import accumulate
 
 from . import _backend, _fallback
 from ._arrays import is_dask
@@ -102,8 +101,4 @@ def find_route(grid: object, walls: object, options: Options) -> Route | None:
             whole = Tile(level.cells, level.walls, 0, options.headroom)
             borders = outer_borders(whole.height, whole.width)
             moves, cells = trace(whole, *borders, options.threads)
-    if not moves:
-        return None
-    # The route follows the least needs, so its own deepest dip is the least of all.
-    deficit = -min(accumulate(cells, initial=0))
-    return play(options.floor + deficit, moves[:-1], cells, options.cap)
+    return play(options.floor, moves[:-1], cells, options.cap) if moves else None

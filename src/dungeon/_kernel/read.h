@@ -1,5 +1,5 @@
 // Reads rows of cells of any type, stride and byte order as integers.
-// The loops are plain, so that each instruction set's compile vectorises them.
+// The loops are plain, so that gcc and clang vectorise them for each instruction set.
 #pragma once
 
 #include "platform.h"
@@ -35,12 +35,14 @@ DG_INLINE Int exactly(Cell cell) {
     const int64_t scaled = int64_t{digits} << exponent;  // the magnitude, times 2^25
     if (exponent == 31 || scaled % (1 << 25)) return unfit<Int>;
     return exactly<Int>((cell.bits >> 15 ? -scaled : scaled) / (1 << 25));
+#if defined(__GNUC__) || defined(__clang__)
   } else if constexpr (sizeof(Int) == 4 && std::is_floating_point_v<Cell> &&
                        sizeof(Cell) <= 8) {
-    // This form vectorises.
+    // This form vectorises. Under MSVC it would call the C library for each cell.
     constexpr Cell bound = -Cell(unfit<Int>);
     const bool is_whole = std::nearbyint(cell) == cell, fits = std::fabs(cell) < bound;
     return Int(either(is_whole & fits, cell, -bound));
+#endif
   } else if constexpr (std::is_floating_point_v<Cell>) {
     constexpr Cell bound = -Cell(unfit<Int>);
     const Int whole = Int(std::fabs(cell) < bound ? cell : -bound);

@@ -63,7 +63,8 @@ cdef object solve_at_once(const dg_kernel* kernel, cells, walls, floor, cap, thr
         if not open_grids(cells, walls, 2, views, &grid):
             return NotImplemented
         if count != 1 and <double>grid.height * grid.width >= FEWEST_CELLS_FOR_THREADS:
-            return NotImplemented
+            if not is_thin(&grid):
+                return NotImplemented
         return first_need(kernel, &grid)
     finally:
         PyBuffer_Release(&views[0])

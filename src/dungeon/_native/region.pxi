@@ -68,6 +68,11 @@ cdef class Region:
                 return False
         return read_bounds(tile.low, tile.high, &self.grid)
 
+    cdef bint takes_borders(self, bottom, right) except -1:
+        if len(bottom) != self.width or len(right) != self.height:
+            raise ValueError("the borders do not match the tile")
+        return type(bottom) is not list and type(right) is not list
+
     cdef inline bint is_in_place(self) noexcept:
         return self.cell_rows is None and self.wall_rows is None
 
@@ -147,7 +152,7 @@ cdef class Region:
         cdef int64_t* first = NULL
         cdef Py_ssize_t step = 0
         table_rows = None
-        if type(bottom) is list or type(right) is list or not self.open(kernel, tile):
+        if not (self.open(kernel, tile) and self.takes_borders(bottom, right)):
             return None
         if table is not None and type(table.needs) is list:
             table_rows = table.needs
@@ -160,7 +165,7 @@ cdef class Region:
         return row, column
 
     cdef object walk(self, const dg_kernel* kernel, tile, bottom, right):
-        if type(bottom) is list or type(right) is list or not self.open(kernel, tile):
+        if not (self.open(kernel, tile) and self.takes_borders(bottom, right)):
             return None
         # The table has one more row and column, for the borders.
         cdef const int64_t[::1] below = bottom, beside = right

@@ -6,14 +6,16 @@
 cimport cython
 from cpython.buffer cimport PyBuffer_Release
 from cpython.exc cimport PyErr_Clear
-from cpython.float cimport PyFloat_AS_DOUBLE
 from cpython.long cimport PyLong_AsLongLongAndOverflow
-from cpython.object cimport Py_SIZE, PyObject
+from cpython.number cimport PyNumber_Index
+from cpython.object cimport Py_SIZE, Py_TYPE, PyObject
 from cpython.ref cimport Py_DECREF
 from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.math cimport fabs
 from libc.stdint cimport int64_t
+from libc.string cimport strlen, strncmp
 
+from ._errors import Unreadable
 from ._sources import cut_row
 from ._values import as_cell, as_wall
 
@@ -52,27 +54,34 @@ cdef inline int64_t as_int64(object integer) noexcept:
     return DG_UNFIT if overflow else value
 
 
+cdef inline bint is_numpy_scalar(object value, const char* beginning) noexcept:
+    return strncmp(Py_TYPE(value).tp_name, beginning, strlen(beginning)) == 0
+
+
 cdef int64_t read_value(object value, bint is_wall) except? -1:
     """A cell or a wall, or DG_UNFIT."""
     cdef double number
     if type(value) is int:
         return as_int64(value)
-    if type(value) is float:
-        number = PyFloat_AS_DOUBLE(value)
+    if type(value) is float or is_numpy_scalar(value, "numpy.float64"):
+        number = value
         if fabs(number) < 2.0**63 and <double><int64_t>number == number:
             return <int64_t>number
         return DG_UNFIT
-    if value is None:
-        return DG_UNFIT
+    if is_numpy_scalar(value, "numpy.int") or is_numpy_scalar(value, "numpy.uint"):
+        return as_int64(PyNumber_Index(value))
+    if is_wall and is_numpy_scalar(value, "numpy.bool"):
+        return 1 if value else 0
     try:
         return as_int64(as_wall(value) if is_wall else as_cell(value))
-    except Exception:  # It may lie under a wall. If not, the fallback raises it again.
+    except Unreadable:
         return DG_UNFIT
 
 
 cdef struct Run:  # Part of a row that must be `width` long.
     Py_ssize_t width, start, count
     bint is_walls
+    const int64_t* walls  # Those over this run, or NULL.
     bint has_misfit  # Whether any run so far held DG_UNFIT.
 
 
@@ -93,7 +102,7 @@ cdef inline bint read_items(object row, Run* run, int64_t* out) except -1:
             if j == count:
                 return True
             value = <object>items[j]
-        out[j] = read_value(value, is_walls)
+        out[j] = 0 if run.walls != NULL and run.walls[j] else read_value(value, is_walls)
         run.has_misfit |= out[j] == DG_UNFIT
         j += 1
 
@@ -120,6 +129,8 @@ cdef void read_plane_row(
     for j in range(run.count):
         if plane.type == DG_BOOL:
             out[j] = out[j] != 0
+        if run.walls != NULL and run.walls[j]:
+            out[j] = 0
         run.has_misfit |= out[j] == DG_UNFIT
 
 
@@ -144,9 +155,9 @@ cdef bint read_row(object rows, Py_ssize_t index, Run* run, int64_t* out) except
         return True
     try:
         piece = cut_row(row, run.width, run.start, run.start + run.count)
-    except Exception:
+    except Unreadable:
         return False
-    whole = Run(run.count, 0, run.count, run.is_walls, False)
+    whole = Run(run.count, 0, run.count, run.is_walls, run.walls, False)
     if not (read_items if type(piece) is list else read_buffer_row)(piece, &whole, out):
         return False
     run.has_misfit |= whole.has_misfit
@@ -164,6 +175,8 @@ cdef bint pack(
             read_plane_row(plane, top + i, run, out + i * run.count)
         elif not read_row(rows, top + i, run, out + i * run.count):
             return False
+        if run.walls != NULL:
+            run.walls += run.count
     packed[0] = plane_at(out, DG_INT64, run.count * size, size)
     mark_readable_if_dense(packed, size, 1, height, run.count)
     return True
@@ -174,20 +187,13 @@ cdef bint pack_block(
     Py_ssize_t left, int64_t* room, dg_tile* block,
 ) except -1:
     """Point `block` at a copy of its cells and walls, which start at `top`, `left`."""
-    cdef Py_ssize_t k, height = block.height, size = block.height * block.width
-    cdef int64_t* walls = room + size
-    cdef Run run = Run(grid.width, left, block.width, False, False)
-    if not pack(cell_rows, &grid.cells, top, height, &run, room, &block.cells):
+    cdef int64_t* walls = room + block.height * block.width
+    cdef Run run = Run(grid.width, left, block.width, True, NULL, False)
+    if wall_rows is not None or grid.walls.data != NULL:
+        if not pack(wall_rows, &grid.walls, top, block.height, &run, walls, &block.walls):
+            return False
+        run.walls = walls
+    run.is_walls = False
+    if not pack(cell_rows, &grid.cells, top, block.height, &run, room, &block.cells):
         return False
-    if wall_rows is None and grid.walls.data == NULL:
-        return not run.has_misfit
-    run.is_walls = True
-    if not pack(wall_rows, &grid.walls, top, height, &run, walls, &block.walls):
-        return False
-    # The kernel would take DG_UNFIT for a real cell.
-    for k in range(size if run.has_misfit else 0):
-        if room[k] == DG_UNFIT:
-            if walls[k] != 1:
-                return False
-            room[k] = 0
-    return True
+    return not run.has_misfit  # The kernel would take DG_UNFIT for a real cell.
