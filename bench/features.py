@@ -109,6 +109,11 @@ def early_exit() -> Iterator[Row]:
     yield within(
         "it fails late: a trap in the last cell", ours, "the sweep alone", sweep, 1.05
     )
+    small = grid[-4000:, -4000:].copy()
+    ours, sweep = race(
+        partial(dungeon.min_health, small), partial(sweep_alone, small), agreeing=2
+    )
+    yield within("the same on 4000x4000", ours, "the sweep alone", sweep, 1.05)
     grid[:] = cells(grid.shape)
     ours, sweep = race(solve, partial(sweep_alone, grid), agreeing=2)
     yield within(

@@ -1,13 +1,8 @@
-"""Time the command on text files, as whole processes, against NumPy or json with Numba.
+"""Time the command on text files, as whole processes, against NumPy or json with Numba."""
 
-It needs a system with `os.wait4`.
-"""
-
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +15,16 @@ GROWTH = 10
 MOST_GROWTH = 12
 RUNS = 5
 
-# Files are written by a child, since a child's peak memory starts from its parent's.
+# A child's peak memory starts from its parent's, so a small process starts each run.
+LAUNCHER = """
+import resource, subprocess, sys, time
+
+start = time.perf_counter()
+answer = int(subprocess.check_output(sys.argv[1:]))
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(time.perf_counter() - start, peak * (1 if sys.platform == "darwin" else 1024), answer)
+"""
+
 WRITER = """
 import sys
 import numpy
@@ -66,14 +70,9 @@ class Run(NamedTuple):
 
 
 def run(*arguments: object) -> Run:
-    start = time.perf_counter()
-    command = [sys.executable, *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
-        assert child.stdout is not None
-        output = child.stdout.read()
-        _, _, usage = os.wait4(child.pid, 0)
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Run(time.perf_counter() - start, usage.ru_maxrss * unit / 1e6, int(output))
+    command = [sys.executable, "-c", LAUNCHER, sys.executable, *map(str, arguments)]
+    seconds, peak, answer = subprocess.check_output(command).split()
+    return Run(float(seconds), int(peak) / 1e6, int(answer))
 
 
 def race(path: Path, height: int, peer: Path, runs: int) -> tuple[Run, Run]:

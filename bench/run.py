@@ -3,22 +3,16 @@
 import argparse
 import os
 import re
+from importlib import import_module
 from pathlib import Path
 
-import chart
-import features
-import files
-import scale
-import sweeps
-
 DOCS = Path(__file__).resolve().parents[1] / "docs"
+# Each section's module. Dask's workers import this file, so it imports none of them yet.
 SECTIONS = {
-    section.__name__: section
-    for section in (
-        *(sweeps.arrays, sweeps.shapes, sweeps.small_calls),
-        *(features.rules, features.batches, features.early_exit),
-        *(scale.memory, files.text_files, scale.cluster),
-    )
+    **dict.fromkeys(["arrays", "shapes", "small_calls"], "sweeps"),
+    **dict.fromkeys(["rules", "batches", "early_exit"], "features"),
+    **dict.fromkeys(["memory", "cluster"], "scale"),
+    "text_files": "files",
 }
 
 
@@ -40,7 +34,7 @@ def main() -> None:
     for name in arguments.sections or SECTIONS:
         print(f"\n## {name}\n")
         rows, lines = [], []
-        for row in SECTIONS[name]():
+        for row in getattr(import_module(SECTIONS[name]), name)():
             rule = "" if rows else "\n|" + " --- |" * len(row)
             rows.append(row)
             lines.append(f"| {' | '.join(row)} |{rule}")
@@ -48,7 +42,7 @@ def main() -> None:
         if arguments.write:
             record(name, lines)
             if name == "arrays":
-                chart.draw(rows, DOCS / "speed.png")
+                import_module("chart").draw(rows, DOCS / "speed.png")
 
 
 if __name__ == "__main__":

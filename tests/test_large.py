@@ -15,7 +15,7 @@ def cells(shape, dtype, low=-100, high=10):
 
 @pytest.mark.parametrize("dtype", ["i1", "i4", "f8"])
 @pytest.mark.parametrize(
-    "shape", [(255, 257), (257, 256), (40, 4095), (33, 4096), (4097, 35), (7, 8193)]
+    "shape", [(1023, 70), (1025, 1024), (40, 4096), (33, 8064), (8065, 35), (520, 8100)]
 )
 def test_around_the_tile_sizes(compiled, shape, dtype):
     grid = cells(shape, dtype)

@@ -82,7 +82,8 @@ def wavefront_cuts(whole: Tile, threads: int) -> tuple[list[int], list[int]]:
         height, width = (4096, 1024) if whole.is_column_major else (1024, 4096)
 
     def cut(length: int, longest: int) -> list[int]:
-        share = -(-length // (4 * threads * 64)) * 64
-        return cuts(length, min(share, longest))
+        # Long runs of memory are faster, so that side is cut as little as it can be.
+        pieces = threads * (2 if longest == max(height, width) else 4)
+        return cuts(length, min(-(-length // (pieces * 64)) * 64, longest))
 
     return cut(whole.height, height), cut(whole.width, width)

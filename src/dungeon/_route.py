@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -65,7 +65,6 @@ def play(floor: int, moves: str, cells: list[int], cap: int | None) -> Route:
 
 def _collect(items: Iterator[Item]) -> tuple[Item, ...]:
     """`tuple(items)`, in slices, so that Ctrl-C is heard on a very long route."""
-    collected: list[Item] = []
-    while piece := list(islice(items, 1 << 16)):
-        collected += piece
-    return tuple(collected)
+    pieces = iter(lambda: tuple(islice(items, 1 << 16)), ())
+    first = next(pieces)
+    return first + tuple(chain.from_iterable(pieces))

@@ -110,7 +110,7 @@ char workspace[DG_WORKSPACE_BYTES];
 
 bool check_tile() {
   const ptrdiff_t height = between(1, one_in(3) ? 140 : 40);
-  const ptrdiff_t width = one_in(200) ? +DG_LONGEST_SIDE : between(1, one_in(3) ? 400 : 70);
+  const ptrdiff_t width = one_in(200) ? +DG_WIDEST_TILE : between(1, one_in(3) ? 400 : 70);
   Case test(1, height, width);
   Needs row = test.border(width), column = test.border(height), table(size_t(height * width));
   Needs top = row, left = column, needs = table;

@@ -17,9 +17,12 @@ extern "C" {
 #define DG_UNFIT INT64_MIN
 
 enum {
-  DG_LONGEST_SIDE = 4096,      // of a tile
+  // Allocators serve up to 128 KB without a system call.
+  DG_WORKSPACE_BYTES = 126 * 1024,
+  // The longer its rows, the faster a tile streams. This leaves room for two of int64.
+  DG_WIDEST_TILE = DG_WORKSPACE_BYTES / 16,
+  DG_TALLEST_TILE = 1024,
   DG_LONGEST_STACK_ROW = 128,  // of a grid in a stack
-  DG_WORKSPACE_BYTES = 120 * 1024,
 };
 
 typedef enum {

@@ -28,7 +28,7 @@ constexpr int32_t narrow_drift = 128 * narrow_chunk_length;
 
 struct NarrowRoom {
   Scratch<int16_t> scratch;
-  int32_t top_row[DG_LONGEST_SIDE + narrow_height];
+  int32_t top_row[DG_WIDEST_TILE + narrow_height];
 };
 
 // The range of some 32-bit lanes. Both ends pass over -1, which is no route.

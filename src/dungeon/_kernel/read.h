@@ -91,8 +91,8 @@ void read_block(const char* __restrict first, ptrdiff_t row_stride, ptrdiff_t co
     Int* to = out + i * chunk_length;
     if (!step) {
       DG_UNROLL_BY(4)
-      for (ptrdiff_t j = columns - 1; j >= 0; j--) to[j] =
-          read_cell<Int, Cell, swapped>(row + j * stride);
+      for (ptrdiff_t j = columns - 1; j >= 0; j--)
+        to[j] = read_cell<Int, Cell, swapped>(row + j * stride);
     } else if (columns == chunk_length) {  // Fixed sizes become vectors with no set-up.
       DG_UNROLL for (int end = chunk_length; end > 0; end -= group) {
         DG_UNROLL_BY(1) for (int j = end - group; j < end; j++) {

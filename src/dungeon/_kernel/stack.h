@@ -86,7 +86,7 @@ ptrdiff_t solve_lanes(const dg_tile& first, ptrdiff_t start, ptrdiff_t stop,
     for (int lane = 0; lane < lanes<Lane>; lane++) {
       for (int v = 0; v < depth; v++) in_order[lane * depth + v] = in_slots[v][lane];
     }
-    window.to_needs(in_order, breadth<Lane>, needs + start);
+    window.template to_needs<rules == Rules::plain>(in_order, breadth<Lane>, needs + start);
   }
   return stop;
 }

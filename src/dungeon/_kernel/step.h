@@ -58,11 +58,13 @@ struct Window {
     return !outside;
   }
 
+  template <bool all_have_routes = false>
   void to_needs(const Lane* from, ptrdiff_t count, int64_t* out, ptrdiff_t step = 1) const {
     const uint64_t offset = uint64_t(base);
     for (ptrdiff_t i = 0; i < count; i++) {
       const int64_t lane = from[i];
-      out[i * step] = lane < 0 ? DG_NO_ROUTE : int64_t(offset + uint64_t(lane));
+      out[i * step] =
+          !all_have_routes && lane < 0 ? DG_NO_ROUTE : int64_t(offset + uint64_t(lane));
     }
   }
 

@@ -10,15 +10,15 @@ template <class Lane>
 struct TileRoom {
   static constexpr int margin = narrow_height;  // for idle lanes to read and write
   Scratch<Lane> scratch;
-  Lane padded_row[margin + DG_LONGEST_SIDE + margin];
-  Lane column[DG_LONGEST_SIDE];
+  Lane padded_row[margin + DG_WIDEST_TILE + margin];
+  Lane column[DG_TALLEST_TILE];
   std::conditional_t<sizeof(Lane) == 4, NarrowRoom, char> narrow;
 
   Lane* row() { return padded_row + margin; }
 };
 
 // Transposes a chunk of needs back into rows, and writes them to the table.
-template <class Lane>
+template <class Lane, Rules rules>
 void record(const dg_tile& tile, const Window<Lane>& window, const Runs& runs,
             Scratch<Lane>& scratch) {
   constexpr int side = block_bytes / sizeof(Lane);
@@ -37,7 +37,7 @@ void record(const dg_tile& tile, const Window<Lane>& window, const Runs& runs,
     if (count <= 0) continue;
     const ptrdiff_t step = tile.table_column_step;
     int64_t* out = tile.table + (runs.top + r) * tile.table_row_step + column * step;
-    window.to_needs(scratch.runs[r] + offset, count, out, step);
+    window.template to_needs<rules == Rules::plain>(scratch.runs[r] + offset, count, out, step);
   }
 }
 
@@ -63,7 +63,7 @@ bool sweep_strip(const dg_tile& tile, const Strip& strip, const Window<Lane>& wi
     stop = runs.start;
     diagonals.border = row + runs.start;
     if (!sweep_runs(diagonals, loader, runs, tile.table != nullptr)) return false;
-    if (tile.table) record(tile, window, runs, room.scratch);
+    if (tile.table) record<Lane, rules>(tile, window, runs, room.scratch);
   }
 
   std::memcpy(front, diagonals.front, sizeof front);

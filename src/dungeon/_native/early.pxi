@@ -41,10 +41,10 @@ cdef Outcome settle_early(Job* job, const dg_tile* grid, int64_t* need) noexcept
         return DECLINED
     cdef dg_tile oriented = transposed(grid) if is_column_major(&grid.cells) else grid[0]
     cdef int64_t lower = 0, upper = 0
-    cdef Outcome outcome = corner_need(job, &oriented, grid.low, &lower)
-    # If the least toll for leaving the corner shows at the start, the band's will too.
-    if outcome == DONE and grid.low < min(grid.high, DG_NO_ROUTE - 1):
-        outcome = corner_need(job, &oriented, grid.low + 1, &upper)
+    cdef Outcome outcome = corner_need(job, &oriented, CORNER_SIDE, &lower)
+    # A larger corner that needs more shows at once that the bounds cannot meet.
+    if outcome == DONE:
+        outcome = corner_need(job, &oriented, 2 * CORNER_SIDE, &upper)
         if outcome == DONE and upper != lower:
             return DECLINED
     upper = DG_NO_ROUTE
@@ -59,12 +59,13 @@ cdef Outcome settle_early(Job* job, const dg_tile* grid, int64_t* need) noexcept
 
 
 cdef Outcome corner_need(
-    Job* job, const dg_tile* grid, int64_t beyond, int64_t* need
+    Job* job, const dg_tile* grid, Py_ssize_t side, int64_t* need
 ) noexcept nogil:
-    cdef int64_t[CORNER_SIDE] row, column
-    cdef dg_tile corner = part(grid, 0, CORNER_SIDE, 0, CORNER_SIDE)
-    fill(row, CORNER_SIDE, beyond)
-    fill(column, CORNER_SIDE, beyond)
+    """The first need, if leaving the start corner were free."""
+    cdef int64_t[2 * CORNER_SIDE] row, column
+    cdef dg_tile corner = part(grid, 0, min(side, grid.height), 0, min(side, grid.width))
+    fill(row, side, grid.low)
+    fill(column, side, grid.low)
     cdef Outcome outcome = sweep_tiles(job, &corner, &row[0], &column[0])
     need[0] = row[0]
     return outcome

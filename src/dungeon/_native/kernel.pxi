@@ -9,7 +9,8 @@ cdef extern from "kernel.h" nogil:
     const int64_t DG_NO_ROUTE, DG_UNFIT
 
     enum:
-        DG_LONGEST_SIDE
+        DG_WIDEST_TILE
+        DG_TALLEST_TILE
         DG_LONGEST_STACK_ROW
         DG_WORKSPACE_BYTES
 

@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 cdef enum:
     THINNEST_FOR_VECTORS = 6
     # Tiles end often enough to notice Ctrl-C, even on the slowest types of cell.
-    TILE_HEIGHT = 1024
+    MOST_CELLS_IN_TILE = 1 << 22
 
 
 cdef inline bint is_thin(const dg_tile* tile) noexcept nogil:
@@ -31,13 +31,16 @@ cdef Outcome sweep_along_rows(
     Job* job, const dg_tile* whole, Border row, Border column
 ) noexcept nogil:
     cdef int64_t* cells = <int64_t*>job.workspace
-    cdef int64_t* walls = cells + DG_LONGEST_SIDE
+    cdef int64_t* walls = cells + DG_WIDEST_TILE
     cdef Py_ssize_t top, left, right, bottom = whole.height
+    cdef Py_ssize_t height = DG_TALLEST_TILE
     cdef dg_tile tile
+    while height * min(whole.width, DG_WIDEST_TILE) > MOST_CELLS_IN_TILE:
+        height //= 2
     while bottom > 0:
-        top, right = max(0, bottom - TILE_HEIGHT), whole.width
+        top, right = max(0, bottom - height), whole.width
         while right > 0:
-            left = max(0, right - DG_LONGEST_SIDE)
+            left = max(0, right - DG_WIDEST_TILE)
             tile = part(whole, top, bottom, left, right)
             if not (
                 job.kernel != NULL

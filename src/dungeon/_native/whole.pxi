@@ -22,7 +22,7 @@ cdef Outcome solve_whole(Job* job, const dg_tile* grid, int64_t* need) noexcept 
 
 cdef Outcome sweep_bands(Job* job, const dg_tile* tall, int64_t* need) noexcept nogil:
     """Sweep the long side a band at a time, so that only the short side takes memory."""
-    cdef Py_ssize_t top, bottom = tall.height, length = min(tall.height, DG_LONGEST_SIDE)
+    cdef Py_ssize_t top, bottom = tall.height, length = min(tall.height, DG_WIDEST_TILE)
     cdef int64_t* row = NULL
     if <size_t>(tall.width + length) <= <size_t>-1 // sizeof(int64_t):
         row = <int64_t*>malloc((tall.width + length) * sizeof(int64_t))
@@ -35,7 +35,7 @@ cdef Outcome sweep_bands(Job* job, const dg_tile* tall, int64_t* need) noexcept 
     fill(row, tall.width - 1, DG_NO_ROUTE)
     row[tall.width - 1] = tall.low
     while bottom > 0 and outcome == DONE:
-        top = max(0, bottom - DG_LONGEST_SIDE)
+        top = max(0, bottom - DG_WIDEST_TILE)
         band = part(tall, top, bottom, 0, tall.width)
         fill(column, bottom - top, DG_NO_ROUTE)
         outcome = sweep_tiles(job, &band, row, column)
