@@ -46,6 +46,8 @@ def random_case(rng):
     count = rng.randint(1, 40) if call == "min_health_batch" else 1
     longest = 6 if count > 1 else 140 if rng.random() < 0.1 else 40
     shape = count, random_side(rng, longest), random_side(rng, longest)
+    if count == 1 and rng.random() < 0.001:  # Large enough for long runs and kept lines.
+        shape = 1, rng.randint(100, 300), rng.randint(250, 550)
     dtype = rng.choice([*DTYPES, "i1", "i2", "i4", "i8"])
     cells = random_cells(rng, dtype, shape[0] * shape[1] * shape[2])
     grids = np.array(cells, object).reshape(shape).tolist()

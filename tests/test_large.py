@@ -5,8 +5,8 @@ import pytest
 np = pytest.importorskip("numpy")
 
 import dungeon
-from oracles import array_final_health, is_least_start
-from support import check_every_call, listed
+from oracles import array_final_health, is_least_start, simple_table
+from support import check_every_call, check_route, listed
 
 
 def cells(shape, dtype, low=-100, high=10):
@@ -30,6 +30,28 @@ def test_every_call_against_the_simple_table(compiled, shape, order):
     walls = cells(shape, "i2", 0, 400 if min(shape) < 9 else 20) == 0
     walls[0, 0] = walls[-1, -1] = False
     check_every_call(grid.tolist(), grid, walls, walls=listed(walls), floor=2, cap=900)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i8", "f4"])
+@pytest.mark.parametrize(
+    "shape", [(129, 257), (256, 512), (300, 530), (5, 8064), (8064, 7)]
+)
+def test_routes_across_kept_lines(compiled, shape, dtype):
+    for low, high, cap in (-1, 1, None), (-9, 2, None), (-9, 12, 3000):
+        grid = cells(shape, dtype, low, high)
+        table = simple_table(grid.astype(int).tolist(), cap=cap)
+        for given in grid, np.asfortranarray(grid), grid[::-1, ::-1].copy()[::-1, ::-1]:
+            route = dungeon.best_route(given, cap=cap)
+            check_route(route, grid.astype(int).tolist(), table, cap=cap)
+
+
+@pytest.mark.parametrize("huge", [2**40, 2**62, 2**63])
+def test_a_large_route_with_huge_needs(compiled, huge):
+    grid = cells((400, 600), "i8")
+    grid[200, :500] = grid[390, 100:] = -huge
+    rows = grid.tolist()
+    check_route(dungeon.best_route(grid), rows, simple_table(rows))
+    assert dungeon.best_route(grid, cap=1000) is None
 
 
 @pytest.mark.parametrize("width", [1, 4])

@@ -1,6 +1,7 @@
 from array import array
 from typing import Any, final
 
+from ._fallback import Played
 from ._results import Table
 from ._tile import Border, Tile
 
@@ -20,9 +21,13 @@ class Core:
     def sweep(
         self, tile: Tile, bottom: Border, right: Border, table: Table | None
     ) -> tuple[array[int], array[int]] | None: ...
+    def can_walk(self, tile: Tile) -> bool: ...
     def walk(
         self, tile: Tile, bottom: Border, right: Border
     ) -> tuple[str, list[int]] | None: ...
+    def play(
+        self, floor: int, moves: str, cells: list[int], cap: int | None
+    ) -> Played | None: ...
     def settle_early(self, tile: Tile, at_any_cost: bool = False) -> Any: ...
     def solve_stack(
         self,

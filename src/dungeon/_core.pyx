@@ -58,8 +58,8 @@ cdef bint sweep_rows(
             row[left + j] = need
         column[top + i] = need
         if tile.table != NULL:
-            for j in range(width):
-                table_at(tile, i, j)[0] = row[left + j]
+            for j in range((width - 1) // tile.table_spacing + 1):
+                table_at(tile, i, j)[0] = row[left + j * tile.table_spacing]
     return True
 
 
@@ -96,7 +96,9 @@ include "_native/whole.pxi"
 include "_native/buffers.pxi"
 include "_native/rows.pxi"
 include "_native/region.pxi"
+include "_native/walk.pxi"
 include "_native/calls.pxi"
+include "_native/play.pxi"
 
 
 cdef const dg_kernel* chosen_kernel = NULL  # NULL is the scalar backend.
@@ -133,9 +135,17 @@ cdef class Core:
         """As `_fallback.sweep`, or None."""
         return Region().sweep(self.kernel, tile, bottom, right, table)
 
+    def can_walk(self, tile):
+        """Whether `walk` takes little memory for this tile, whatever its size."""
+        return tile.is_buffer and max(tile.height, tile.width) <= DG_WIDEST_TILE
+
     def walk(self, tile, bottom, right):
-        """As `_fallback.walk`, or None."""
-        return Region().walk(self.kernel, tile, bottom, right)
+        """As `_fallback.walk`, or None. The tile is small, or `can_walk` it."""
+        return Walk().through(self.kernel, tile, bottom, right)
+
+    def play(self, floor, str moves, list cells, cap):
+        """As `_fallback.play`, or None."""
+        return play(floor, moves.encode(), cells, cap)
 
     def settle_early(self, tile, bint at_any_cost=False):
         """The first need of a whole grid if bounds prove it, or NotImplemented."""

@@ -9,8 +9,12 @@ from ._tile import Tile, as_border, as_needs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import TypeAlias
+
     from ._results import Table
     from ._tile import Border, Needs
+
+    Played: TypeAlias = tuple[int, tuple[tuple[int, int], ...], tuple[int, ...], int]
 
 
 def _sweep_row(tile: Tile, cells: list[int | None], row: Needs, need: int | None) -> None:
@@ -69,3 +73,20 @@ def walk(tile: Tile, bottom: Border, right: Border) -> tuple[str, list[int]]:
             moves.append("R")
             j += 1
     return "".join(moves), entered
+
+
+def play(floor: int, moves: str, cells: list[int], cap: int | None) -> Played:
+    """The least start of a route through `cells`, its path, health and tightest place."""
+    total = deepest = 0
+    for cell in cells:
+        total += cell
+        deepest = min(deepest, total)
+    health = start = floor - deepest
+    path, levels = [(0, 0)], []
+    for cell in cells:
+        health = health + cell if cap is None else min(health + cell, cap)
+        levels.append(health)
+    for move in moves:
+        row, column = path[-1]
+        path.append((row + 1, column) if move == "D" else (row, column + 1))
+    return start, tuple(path), tuple(levels), levels.index(min(levels))

@@ -15,7 +15,7 @@ from ._inputs import Level
 from ._mosaic import Mosaic, cuts
 from ._options import Options
 from ._results import require_memory
-from ._route import Route, play
+from ._route import Route
 from ._solve import useful_threads
 from ._tile import Tile, closed_border, cut_border
 
@@ -34,15 +34,20 @@ if TYPE_CHECKING:
 TABLE_SHAPE = (128, 1024)
 # The most tiles in one mosaic, likewise. This bounds the borders that are kept.
 _MOST_TILES = (32, 8)
+_FEWEST_THREADS = 3  # On fewer, a mosaic is no faster than the core alone.
 _ROUTE_BYTES_PER_CELL = 150
 
 
 def trace(tile: Tile, bottom: Border, right: Border, threads: int = 1) -> Trail:
-    if tile.size <= TABLE_SHAPE[0] * TABLE_SHAPE[1]:
-        trail = None if _backend.core is None else _backend.core.walk(tile, bottom, right)
-        return _fallback.walk(tile, bottom, right) if trail is None else trail
+    core, threads = _backend.core, useful_threads(tile, threads)
+    is_small = tile.size <= TABLE_SHAPE[0] * TABLE_SHAPE[1]
+    if core and (is_small or (core.can_walk(tile) and threads < _FEWEST_THREADS)):
+        trail = core.walk(tile, bottom, right)
+        if trail is not None:
+            return trail
+    if is_small:
+        return _fallback.walk(tile, bottom, right)
 
-    threads = useful_threads(tile, threads)
     mosaic = Mosaic(*_route_cuts(tile), bottom, right, keep=True)
     mosaic.sweep(tile, threads)
     return follow(mosaic, lambda span, *borders: trace(tile.part(*span), *borders))
@@ -101,4 +106,10 @@ def find_route(grid: object, walls: object, options: Options) -> Route | None:
             whole = Tile(level.cells, level.walls, 0, options.headroom)
             borders = outer_borders(whole.height, whole.width)
             moves, cells = trace(whole, *borders, options.threads)
-    return play(options.floor, moves[:-1], cells, options.cap) if moves else None
+    if not moves:
+        return None
+    # The route follows the least needs, so the least start of its own is the answer.
+    trail = options.floor, moves[:-1], cells, options.cap
+    played = _backend.core and _backend.core.play(*trail)
+    start, path, health, tightest = played or _fallback.play(*trail)
+    return Route(start, moves[:-1], path, health, tightest)

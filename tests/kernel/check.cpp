@@ -69,7 +69,7 @@ struct Case {
     if (has_walls) walls.store(wall_type, height, width);
     const int64_t low = between(-5, 5);
     const int64_t high = one_in(3) ? low + between(0, scale) : DG_NO_ROUTE;
-    tile = {cells.plane, walls.plane, height, width, low, high, nullptr, width, 1};
+    tile = {cells.plane, walls.plane, height, width, low, high, nullptr, width, 1, 1};
   }
 
   // Returns whether every need fits int64.
@@ -115,11 +115,16 @@ bool check_tile() {
   Needs row = test.border(width), column = test.border(height), table(size_t(height * width));
   Needs top = row, left = column, needs = table;
   if (one_in(3)) test.tile.table = needs.data();
+  const ptrdiff_t spacing = test.tile.table_spacing = one_in(2) ? 1 : between(2, 150);
   if (!KERNEL.sweep(&test.tile, top.data(), left.data(), workspace)) {
     return test.is_huge() && top == row && left == column;
   }
-  return test.sweep(0, row, column, table) && top == row && left == column &&
-         (!test.tile.table || needs == table);
+  if (!test.sweep(0, row, column, table) || top != row || left != column) return false;
+  for (ptrdiff_t k = 0; test.tile.table && k < height * width; k++) {
+    const ptrdiff_t j = k % width;
+    if (needs[k] != (j * spacing < width ? table[k - j + j * spacing] : 0)) return false;
+  }
+  return true;
 }
 
 bool check_group() {

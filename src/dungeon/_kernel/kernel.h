@@ -59,8 +59,9 @@ typedef struct {
   dg_plane cells, walls;
   ptrdiff_t height, width;
   int64_t low, high;
-  int64_t* table;  // receives every need, unless NULL
-  ptrdiff_t table_row_step, table_column_step;
+  // Unless NULL, it receives the needs of columns 0, `table_spacing`, twice that, and so on.
+  int64_t* table;
+  ptrdiff_t table_row_step, table_column_step, table_spacing;
 } dg_tile;
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "narrow.h"
 #include "strip.h"
+#include "table.h"
 
 namespace {
 
@@ -16,30 +17,6 @@ struct TileRoom {
 
   Lane* row() { return padded_row + margin; }
 };
-
-// Transposes a chunk of needs back into rows, and writes them to the table.
-template <class Lane, Rules rules>
-void record(const dg_tile& tile, const Window<Lane>& window, const Runs& runs,
-            Scratch<Lane>& scratch) {
-  constexpr int side = block_bytes / sizeof(Lane);
-  for (int v = 0; v < depth; v++) {
-    for (int lane = 0; lane < lanes<Lane>; lane += side) {
-      for (ptrdiff_t k = 0; k < runs.length; k += lanes<Lane>) {
-        const char* first = reinterpret_cast<const char*>(&scratch.cells.at[k][v]);
-        Vector rows[side];
-        transpose<Lane>(first + lane * sizeof(Lane), depth * sizeof(Vector), rows);
-        for (int i = 0; i < side; i++) store(scratch.runs[(lane + i) * depth + v] + k, rows[i]);
-      }
-    }
-  }
-  for (ptrdiff_t r = 0; r < runs.rows; r++) {
-    const auto [column, count, offset] = runs.real(r);
-    if (count <= 0) continue;
-    const ptrdiff_t step = tile.table_column_step;
-    int64_t* out = tile.table + (runs.top + r) * tile.table_row_step + column * step;
-    window.template to_needs<rules == Rules::plain>(scratch.runs[r] + offset, count, out, step);
-  }
-}
 
 template <class Lane, Rules rules>
 bool sweep_strip(const dg_tile& tile, const Strip& strip, const Window<Lane>& window, Lane* row,
@@ -56,14 +33,19 @@ bool sweep_strip(const dg_tile& tile, const Strip& strip, const Window<Lane>& wi
   for (ptrdiff_t r = 0; r < strip.height; r++) front[slot<Lane>(r)] = column[r];
   std::memcpy(diagonals.front, front, sizeof front);
 
-  const bool in_one_go =
-      loader.takes_long_runs() && !tile.table && strip.height == breadth<Lane>;
+  const bool in_one_go = loader.takes_long_runs() && strip.height == breadth<Lane>;
   for (ptrdiff_t stop = strip.diagonals(); stop > 0;) {
-    const Runs runs = strip.next_runs(stop, in_one_go ? stop : chunk_length);
+    ptrdiff_t longest = in_one_go ? stop : chunk_length;
+    if (tile.table) longest = length_for_table(tile, strip, stop, longest);
+    const Runs runs = strip.next_runs(stop, longest);
+    const bool records = tile.table && runs.start < last_kept(tile, stop) + strip.height;
     stop = runs.start;
     diagonals.border = row + runs.start;
-    if (!sweep_runs(diagonals, loader, runs, tile.table != nullptr)) return false;
-    if (tile.table) record<Lane, rules>(tile, window, runs, room.scratch);
+    if (!sweep_runs(diagonals, loader, runs, records)) return false;
+    if (records && tile.table_spacing > 1)
+      record_columns(tile, window, runs, room.scratch.cells);
+    if (records && tile.table_spacing == 1)
+      record_all<Lane, rules>(tile, window, runs, room.scratch);
   }
 
   std::memcpy(front, diagonals.front, sizeof front);

@@ -42,7 +42,7 @@ cdef extern from "kernel.h" nogil:
         ptrdiff_t height, width
         int64_t low, high
         int64_t* table
-        ptrdiff_t table_row_step, table_column_step
+        ptrdiff_t table_row_step, table_column_step, table_spacing
 
     ctypedef struct dg_kernel:
         const char* name
@@ -76,6 +76,7 @@ cdef inline dg_tile blank_tile(
     tile.walls = tile.cells
     tile.height, tile.width, tile.low, tile.high = height, width, low, high
     tile.table, tile.table_row_step, tile.table_column_step = NULL, 0, 0
+    tile.table_spacing = 1
     return tile
 
 

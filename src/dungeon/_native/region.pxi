@@ -1,4 +1,4 @@
-# A `Tile` from Python, opened for the core: sweep it, or walk the route through it.
+# A `Tile` from Python, opened for the core.
 
 cimport cython
 from cpython.buffer cimport PyBuffer_Release
@@ -33,7 +33,6 @@ cdef inline object as_need(int64_t need):
     return None if need == DG_NO_ROUTE else need
 
 
-@cython.final
 @cython.internal
 cdef class Region:
     cdef Job job
@@ -163,45 +162,6 @@ cdef class Region:
         if not self.sweep_borders(row, column, first, step, table_rows):
             return None
         return row, column
-
-    cdef object walk(self, const dg_kernel* kernel, tile, bottom, right):
-        if not (self.open(kernel, tile) and self.takes_borders(bottom, right)):
-            return None
-        # The table has one more row and column, for the borders.
-        cdef const int64_t[::1] below = bottom, beside = right
-        cdef Py_ssize_t k, step = self.width + 1
-        cdef int64_t* table = allocate((self.height + 1) * step)
-        try:
-            for k in range(self.width):
-                table[self.height * step + k] = below[k]
-            for k in range(self.height):
-                table[k * step + self.width] = beside[k]
-            if not self.sweep_borders(bottom[:], right[:], table, step, None):
-                return None
-            return ("", []) if table[0] == DG_NO_ROUTE else self.follow(table, step)
-        finally:
-            free(table)
-
-    cdef object follow(self, const int64_t* table, Py_ssize_t step):
-        cdef bytearray moves = bytearray()
-        cdef list cells = []
-        cdef Py_ssize_t i = 0, j = 0
-        cdef int64_t cell
-        cdef dg_tile here
-        while i < self.height and j < self.width:
-            if not self.view(i, i + 1, j, j + 1, &here):
-                return None
-            dg_read_row(&here.cells, 0, 0, 1, &cell)
-            if cell == DG_UNFIT:
-                return None
-            cells.append(cell)
-            if table[(i + 1) * step + j] <= table[i * step + j + 1]:
-                moves.append(ord("D"))
-                i += 1
-            else:
-                moves.append(ord("R"))
-                j += 1
-        return moves.decode(), cells
 
     cdef object settle_early(self, const dg_kernel* kernel, tile, bint at_any_cost):
         cdef int64_t need = 0
