@@ -57,6 +57,8 @@ def random_case(rng):
     floor = rng.choice([1, 1, 1, 0, rng.randint(-99, 99), rng.choice(LIMITS)])
     deficit = simple_table(grids[0], floor=0)[0][0]
     near = max(0, deficit + rng.choice([-1, 0, 1, deficit, abs(rng.choice(cells))]))
+    if rng.random() < 0.03:  # So that the cap, not the floor, lies at a limit.
+        floor = rng.choice(LIMITS) - near
     rules = {"floor": floor, "cap": rng.choice([None, None, floor + near])}
     tables = [simple_table(*level, **rules) for level in zip(grids, masks, strict=True)]
 

@@ -65,6 +65,17 @@ def test_across_borders(backend, small_pieces, shape, threads):
     check_every_call(grid, threads=threads)
 
 
+@pytest.mark.parametrize("cap", [2**63 - 2, 2**63 - 1, 2**63, 2**63 + 50])
+@pytest.mark.parametrize("side", [1, 20])
+def test_a_cap_near_the_end_of_int64_binds_inside_the_grid(backend, cap, side):
+    for floor, loss in (2**63 - 9, 100), (2**62, 2**62 + 100), (100, 2**63 - 1):
+        grid = [[0] * (side + 1) for _ in range(side)]
+        grid[0][0], grid[-1][-1] = loss, -loss
+        assert min_health(grid, floor=floor) == floor
+        assert min_health(grid, floor=floor, cap=cap) is None
+        check_every_call(grid, floor=floor, cap=cap)
+
+
 def test_the_cap_binds_at_every_cell(backend):
     assert min_health([[5, -4, -4]]) == 4
     assert min_health([[5, -4, -4]], cap=6) is None

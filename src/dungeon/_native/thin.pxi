@@ -48,7 +48,7 @@ cdef Outcome solve_thin_as(
     # The row runs along the short side. Its last deficit stays out of memory, which
     # shortens the chain from each row to the next.
     cdef int64_t[TINY_SIDE] row
-    cdef int64_t deficit = 0, last = 0, overflow = 0
+    cdef int64_t deficit = 0, last = 0, every_bit = 0
     cdef Py_ssize_t i, j, start, stop = tall.height, across = tall.cells.column_stride
     cdef Py_ssize_t inner = tall.width - 1, down = tall.cells.row_stride
     cdef const char* first = tall.cells.data
@@ -59,16 +59,17 @@ cdef Outcome solve_thin_as(
         for i in range(stop - 1, start - 1, -1):
             memcpy(&cell, first + i * down + inner * across, sizeof(Cell))
             deficit = last = deficit_before(last, cell)
-            overflow |= deficit
+            every_bit |= deficit
             for j in range(inner - 1, -1, -1):
                 memcpy(&cell, first + i * down + j * across, sizeof(Cell))
                 row[j] = deficit = deficit_before(min(deficit, row[j]), cell)
-                overflow |= deficit
+                every_bit |= deficit
         if start and is_interrupted(job, THIN_ROWS_PER_CHECK * tall.width):
             return INTERRUPTED
         stop = start
 
-    if overflow < 0 or deficit >= INT64_MAX - max(tall.low, 0):
+    # Every need must fit, not just the first: a cap beyond int64 has been left out.
+    if not 0 <= every_bit < INT64_MAX - max(tall.low, 0):
         return DECLINED
     need[0] = tall.low + deficit
     return DONE

@@ -12,10 +12,10 @@ cdef enum:
 cdef Outcome solve_whole(Job* job, const dg_tile* grid, int64_t* need) noexcept nogil:
     """The need of the first cell, when `low` is needed after the last one."""
     cdef dg_tile tall = transposed(grid) if grid.width > grid.height else grid[0]
-    if suits_thin_solver(&tall):
-        return solve_thin(job, &tall, need)
     cdef Outcome outcome = DECLINED
-    if is_worth_settling(grid):
+    if suits_thin_solver(&tall):
+        outcome = solve_thin(job, &tall, need)
+    elif is_worth_settling(grid):
         outcome = settle_early(job, grid, need)
     return sweep_bands(job, &tall, need) if outcome == DECLINED else outcome
 
