@@ -20,7 +20,7 @@ def draw(table: list[Row], path: Path) -> None:
     for offset, (name, colour) in enumerate(COLOURS.items(), -1):
         rates = [float(row[name]) for row in rows]
         bars = axes.bar(places + 0.28 * offset, rates, 0.26, label=name, color=colour)
-        axes.bar_label(bars, fmt="%.1f")
+        axes.bar_label(bars, fmt="%.2g")
     axes.set_xticks(places, [row["cells"] for row in rows])
     axes.set_ylabel("billion cells per second")
     axes.set_title(f"min_health on {SIDE}x{SIDE}, one core, {dungeon.backend()}")

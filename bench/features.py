@@ -50,6 +50,12 @@ def rules() -> Iterator[Row]:
     )
     yield within("`best_route`", route, "`min_health`", sweep, 2)
 
+    tiny = cells((3, 3))
+    ours, numba = race(
+        partial(dungeon.health_table, tiny), partial(peers.numba_table, tiny), agreeing=2
+    )
+    yield faster("`health_table` on 3x3", ours, "Numba", numba, None)
+
     ours, numba, fill = race(
         partial(dungeon.health_table, grid),
         partial(peers.numba_table, grid),

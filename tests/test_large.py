@@ -5,6 +5,9 @@ import pytest
 np = pytest.importorskip("numpy")
 
 import dungeon
+from dungeon._inputs import Level
+from dungeon._sweep import sweep
+from dungeon._tile import Tile, closed_border
 from oracles import array_final_health, is_least_start, simple_table
 from support import check_every_call, check_route, listed
 
@@ -73,6 +76,17 @@ def test_int8_needs_far_beyond_16_bits(compiled, low, high):
     grid[:70] = -128
     assert is_least_start(grid, dungeon.min_health(grid))
     assert is_least_start(grid[::-1], dungeon.min_health(grid[::-1]))
+
+
+def test_int8_needs_that_jump_at_several_places_along_a_row(compiled):
+    """Beside each free column, needs lie too far apart for 16-bit lanes."""
+    grid = cells((700, 2100), "i1", -128, -120)
+    grid[:, 399::400] = grid[-1] = 0
+    tile = Tile(Level(grid, None).cells, None, 1, None)
+    top, left = sweep(tile, closed_border(2100, 1), closed_border(700))
+    table = simple_table(grid.tolist())
+    assert max(table[0]) - min(table[0]) > 2**15
+    assert (list(top), list(left)) == (table[0], [row[0] for row in table])
 
 
 def test_needs_that_outgrow_32_bits_part_way(compiled):

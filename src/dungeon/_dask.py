@@ -48,12 +48,9 @@ def _as_array(value: Any, name: str) -> Any:
     source = open_source(value, name)
     if isinstance(source, Buffer) and is_numpy(source.array):
         return source.array
-    if (
-        isinstance(source, Buffer)
-        and source.view.ndim == 2
-        and len(source.view.format) == 1
-    ):
-        return numpy.asarray(source.view)
+    if isinstance(source, Buffer) and len(source.view.format) == 1:  # A native type.
+        array = numpy.asarray(source.view)
+        return array if array.ndim == 2 else array[source.layer]
     array = numpy.empty((source.height, source.width), object)
     for row in range(source.height):
         if fault := row_fault(source, name, row):
