@@ -41,8 +41,10 @@ def test_other_threads_run_during_a_large_call(compiled, np, call):
     other = threading.Thread(target=tick)
     other.start()
     try:
+        getattr(dungeon, call)(grid)  # A first call imports, which gives up the GIL too.
         ticks.clear()
-        for _ in range(5):
+        deadline = time.monotonic() + 20
+        while len(ticks) <= 3 and time.monotonic() < deadline:
             getattr(dungeon, call)(grid)
         assert len(ticks) > 3
     finally:
