@@ -21,6 +21,7 @@ from measure import (
     verdict,
     within,
 )
+from sweeps import against_numba
 
 
 def rules() -> Iterator[Row]:
@@ -104,24 +105,18 @@ def sweep_alone(grid: peers.Array) -> int:
     return 1 + sweep_whole(Tile(Level(grid, None).cells, None, 0, None), 0, 1)
 
 
+def cost_of_failing(work: str, grid: peers.Array) -> Row:
+    calls = partial(dungeon.min_health, grid), partial(sweep_alone, grid)
+    ours, sweep = race(*calls, agreeing=2)
+    return within(work, ours, "the sweep alone", sweep, 1.05)
+
+
 def early_exit() -> Iterator[Row]:
     yield HEADER
     grid = np.random.default_rng(0).integers(-1000, 1001, (8000, 8000), np.int32)
-    solve = partial(dungeon.min_health, grid)
-    ours, numba = race(solve, partial(peers.numba_loop, grid), agreeing=2)
-    yield faster("cells in [-1000, 1000]", ours, "Numba", numba, 100)
+    yield against_numba("cells in [-1000, 1000]", grid, 100)
     grid[-1, -1] = -(10**8)
-    ours, sweep = race(solve, partial(sweep_alone, grid), agreeing=2)
-    yield within(
-        "it fails late: a trap in the last cell", ours, "the sweep alone", sweep, 1.05
-    )
-    small = grid[-4000:, -4000:].copy()
-    ours, sweep = race(
-        partial(dungeon.min_health, small), partial(sweep_alone, small), agreeing=2
-    )
-    yield within("the same on 4000x4000", ours, "the sweep alone", sweep, 1.05)
+    yield cost_of_failing("it fails late: a trap in the last cell", grid)
+    yield cost_of_failing("the same on 4000x4000", grid[-4000:, -4000:].copy())
     grid[:] = cells(grid.shape)
-    ours, sweep = race(solve, partial(sweep_alone, grid), agreeing=2)
-    yield within(
-        "it fails early: cells in [-1000, 100]", ours, "the sweep alone", sweep, 1.05
-    )
+    yield cost_of_failing("it fails early: cells in [-1000, 100]", grid)

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from measure import HEADER, Row, verdict
 
 SIDE = 2000
@@ -23,18 +25,6 @@ start = time.perf_counter()
 answer = int(subprocess.check_output(sys.argv[1:]))
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(time.perf_counter() - start, peak * (1 if sys.platform == "darwin" else 1024), answer)
-"""
-
-WRITER = """
-import sys
-import numpy
-
-path, height, width = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
-grid = numpy.random.default_rng(0).integers(-1000, 1001, (height, width), numpy.int16)
-grid[0, 0] = -10**4  # So that the answer is not the floor.
-rows = (",".join(map(str, row.tolist())) for row in grid)
-with open(path, "w") as file:
-    file.write("\\n".join(rows) if path.endswith("csv") else f"[[{'],['.join(rows)}]]")
 """
 
 PEER = """
@@ -69,6 +59,13 @@ class Run(NamedTuple):
     answer: int
 
 
+def write_grid(path: Path, height: int) -> None:
+    grid = np.random.default_rng(0).integers(-1000, 1001, (height, SIDE), np.int16)
+    grid[0, 0] = -(10**4)  # So that the answer is not the floor.
+    rows = (",".join(map(str, row.tolist())) for row in grid)
+    path.write_text("\n".join(rows) if path.suffix == ".csv" else f"[[{'],['.join(rows)}]]")
+
+
 def run(*arguments: object) -> Run:
     command = [sys.executable, "-c", LAUNCHER, sys.executable, *map(str, arguments)]
     seconds, peak, answer = subprocess.check_output(command).split()
@@ -77,7 +74,7 @@ def run(*arguments: object) -> Run:
 
 def race(path: Path, height: int, peer: Path, runs: int) -> tuple[Run, Run]:
     """The fastest run of each, taken in turns so that both meet the same noise."""
-    subprocess.run([sys.executable, "-c", WRITER, path, str(height), str(SIDE)], check=True)
+    write_grid(path, height)
     pairs = [(run("-m", "dungeon", path), run(peer, path)) for _ in range(runs)]
     if len({each.answer for pair in pairs for each in pair}) != 1:
         raise SystemExit(f"the answers differ: {pairs}")

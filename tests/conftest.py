@@ -49,6 +49,11 @@ def compiled(request):
 
 
 @pytest.fixture
+def np():
+    return pytest.importorskip("numpy")
+
+
+@pytest.fixture
 def small_pieces(monkeypatch):
     """Makes small grids take the ways of huge ones: bands, mosaics and threads."""
     monkeypatch.setattr("dungeon._solve.BAND_LENGTH", 37)

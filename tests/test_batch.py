@@ -10,11 +10,6 @@ from oracles import searched_min_health, simple_table
 from support import CLASSIC, NINE, listed, random_grid, random_walls
 
 
-@pytest.fixture
-def np():
-    return pytest.importorskip("numpy")
-
-
 def expected(grids, walls=None, **rules):
     masks = [None] * len(grids) if walls is None else walls
     pairs = zip(grids, masks, strict=True)

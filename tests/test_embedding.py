@@ -20,11 +20,6 @@ from support import NINE, output_of, random_grid
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
 
 
-@pytest.fixture
-def np():
-    return pytest.importorskip("numpy")
-
-
 @pytest.mark.parametrize("call", ["min_health", "best_route", "min_health_batch"])
 def test_other_threads_run_during_a_large_call(compiled, np, call):
     shape = (4000, 64, 64) if call == "min_health_batch" else (4000, 4000)

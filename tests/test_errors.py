@@ -19,11 +19,6 @@ def call(request, backend):
     return function
 
 
-@pytest.fixture
-def np():
-    return pytest.importorskip("numpy")
-
-
 def message(call, grid, error=GridError, **options):
     with pytest.raises(error) as caught:
         call(grid, **options)

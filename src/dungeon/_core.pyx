@@ -41,7 +41,7 @@ cdef bint sweep_rows(
 
     for i in range(tile.height - 1, -1, -1):
         dg_read_row(&tile.cells, i, 0, width, cells)
-        if has_walls and not read_walls(&tile.walls, i, 0, width, walls):
+        if has_walls and not read_walls(&tile.walls, i, width, walls):
             return False
         need = column[top + i]
         for j in range(width - 1, -1, -1):

@@ -13,7 +13,15 @@ import numpy
 from ._arrays import is_dask, is_numpy
 from ._batch import check_batch_shape, solve_batch
 from ._errors import GridError, Unreadable
-from ._inputs import Level, check_same_shape, check_shape, names, open_source, row_fault
+from ._inputs import (
+    Level,
+    changed_error,
+    check_same_shape,
+    check_shape,
+    names,
+    open_source,
+    row_fault,
+)
 from ._mosaic import Mosaic
 from ._options import Options
 from ._sources import Buffer
@@ -116,8 +124,8 @@ class Chunks:
 
     def __init__(self, grid: object, walls: object, index: int | None = None) -> None:
         self.index = index
-        grid_name, walls_name = names(index)
-        cells, mask = _as_array(_measured(grid), grid_name), None
+        self.name, walls_name = names(index)
+        cells, mask = _as_array(_measured(grid), self.name), None
         if walls is not None:
             mask = _as_array(_measured(walls), walls_name)
             check_same_shape(mask.shape, cells.shape, walls_name)
@@ -152,7 +160,7 @@ class Chunks:
         try:
             return follow(mosaic, trace_part)
         except Unreadable:
-            raise GridError("grid changed during the call") from None
+            raise changed_error(self.name) from None
 
     def _sweep(
         self, mosaic: Mosaic, low: int | None, high: int | None, turned: bool
@@ -189,7 +197,7 @@ class Chunks:
             ]
             if faults := [fault for fault in dask.compute(*tasks) if fault]:
                 return GridError(min(faults)[2])
-        return GridError(f"{names(self.index)[0]} changed during the call")
+        return changed_error(self.name)
 
 
 def solve_chunked_batch(grids: Any, walls: Any, options: Options, wants_array: bool) -> Any:
@@ -203,8 +211,8 @@ def solve_chunked_batch(grids: Any, walls: Any, options: Options, wants_array: b
         check_same_shape(walls.shape, grids.shape, "walls")
 
     if not (is_dask(grids) and (is_stack or walls is None) and _has_whole_grids(grids)):
-        layers = (list(stack) if is_dask(stack) else stack for stack in (grids, walls))
-        return solve_batch(next(layers), next(layers), options, wants_array)
+        grids, walls = (list(each) if is_dask(each) else each for each in (grids, walls))
+        return solve_batch(grids, walls, options, wants_array)
 
     counts = _nonempty(grids.rechunk(("auto", -1, -1)) if _is_cut(grids) else grids)[0]
     sizes = (counts, grids.shape[1:2], grids.shape[2:])

@@ -136,7 +136,7 @@ class Level:
 
     def _error(self) -> GridError:
         fault = self.first_fault()
-        return GridError(fault[2] if fault else f"{self.grid_name} changed during the call")
+        return GridError(fault[2]) if fault else changed_error(self.grid_name)
 
     def first_fault(self) -> tuple[int, int, str] | None:
         """The row, column and description of the first bad place, by a rescan."""
@@ -170,6 +170,10 @@ class Level:
                 i, j = self.origin[0] + row, self.origin[1] + column
                 return i, j, f"{name}[{i}][{j}] is {quote(value)}; {problem}"
         return None
+
+
+def changed_error(name: str) -> GridError:
+    return GridError(f"{name} changed during the call")
 
 
 def names(index: int | None) -> tuple[str, str]:

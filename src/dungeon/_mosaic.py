@@ -76,14 +76,14 @@ class Mosaic:
 
 def wavefront_cuts(whole: Tile, threads: int) -> tuple[list[int], list[int]]:
     """Tiles that keep `threads` busy, and that each end soon enough for Ctrl-C."""
+
+    def cut(length: int, longest: int, per_thread: int) -> list[int]:
+        share = -(-length // (per_thread * threads * 64)) * 64
+        return cuts(length, min(share, longest))
+
+    # Long runs of memory are faster, so that side is cut as little as it can be.
     if _backend.core is None or not whole.is_buffer:
-        height, width = 64, 512
-    else:
-        height, width = (4096, 1024) if whole.is_column_major else (1024, 4096)
-
-    def cut(length: int, longest: int) -> list[int]:
-        # Long runs of memory are faster, so that side is cut as little as it can be.
-        pieces = threads * (2 if longest == max(height, width) else 4)
-        return cuts(length, min(-(-length // (pieces * 64)) * 64, longest))
-
-    return cut(whole.height, height), cut(whole.width, width)
+        return cut(whole.height, 64, 4), cut(whole.width, 512, 2)
+    if whole.is_column_major:
+        return cut(whole.height, 4096, 2), cut(whole.width, 1024, 4)
+    return cut(whole.height, 1024, 4), cut(whole.width, 4096, 2)

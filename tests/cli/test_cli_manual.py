@@ -5,13 +5,12 @@ import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from support import child_environment
+from support import ROOT, child_environment
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs" / "command.md"
+MANUAL = ROOT / "docs" / "command.md"
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
 

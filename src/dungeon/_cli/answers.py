@@ -28,11 +28,11 @@ def solve(grid: Grid, arguments: Arguments) -> Answer:
         "cap": arguments.cap,
         "threads": arguments.threads,
     }
-    route = final = None
+    least = route = final = None
     if arguments.route or arguments.show or arguments.plot:
         route = dungeon.best_route(grid.cells, **rules)
         least = route.start_health if route else None
-    else:
+    elif arguments.start is None or arguments.json:
         least = dungeon.min_health(grid.cells, **rules)
     if arguments.start is not None:
         final = dungeon.final_health(grid.cells, arguments.start, **rules)

@@ -3,9 +3,7 @@
 #include "read.h"
 
 #ifdef DG_X86_64
-#ifdef _MSC_VER
-#include <intrin.h>
-#else
+#ifndef _MSC_VER
 #include <cpuid.h>
 #endif
 
@@ -68,6 +66,6 @@ const dg_kernel* dg_supported_kernel(int) { return nullptr; }
 
 void dg_read_row(const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count,
                  int64_t* out) {
-  const char* first = plane->data + row * plane->row_stride + column * plane->column_stride;
+  const char* first = address_in(*plane, row, column);
   reader_for<int64_t> (*plane)(first, 0, plane->column_stride, 1, count, out);
 }

@@ -6,10 +6,6 @@
 
 namespace {
 
-DG_INLINE const char* address_in(const dg_plane& plane, ptrdiff_t row, ptrdiff_t column) {
-  return plane.data + row * plane.row_stride + column * plane.column_stride;
-}
-
 // Copies the real cells of the runs, and zeros for all the others.
 template <class Int, size_t rows>
 DG_INLINE void copy_runs(const dg_plane& plane, Reader<Int> read, const Runs& runs,

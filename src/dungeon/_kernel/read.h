@@ -6,6 +6,10 @@
 
 namespace {
 
+DG_INLINE const char* address_in(const dg_plane& plane, ptrdiff_t row, ptrdiff_t column) {
+  return plane.data + row * plane.row_stride + column * plane.column_stride;
+}
+
 // Stands for a cell that the integer type cannot hold exactly.
 template <class Int>
 constexpr Int unfit = std::numeric_limits<Int>::min();

@@ -57,9 +57,6 @@ cdef bint open_plane(
     plane[0] = plane_at(view.buf, DG_BOOL, 0, view.strides[axes - 1])
     if not read_format(view, plane) or plane.type == DG_BOOL and not is_walls:
         return False
-    if is_walls and DG_INT8 <= plane.type <= DG_UINT64:
-        # The kernel loads signed types in place, and 0 and 1 are the same in both.
-        plane.type = signed_type(view.itemsize)
     if axes > 1:
         plane.row_stride = view.strides[axes - 2]
         plane.layer_stride = view.strides[0] if axes == 3 else 0

@@ -113,7 +113,7 @@ cdef Outcome check_walls(Job* job, const dg_tile* grid) noexcept nogil:
     cdef Py_ssize_t i, j
     if grid.walls.data == NULL or grid.walls.type == DG_BOOL:
         return DONE
-    if grid.walls.type != DG_INT8 or grid.walls.column_stride != 1:
+    if grid.walls.type not in (DG_INT8, DG_UINT8) or grid.walls.column_stride != 1:
         return DECLINED
     for i in range(grid.height):
         walls = <const uint8_t*>grid.walls.data + i * grid.walls.row_stride

@@ -143,12 +143,12 @@ cdef inline bint is_column_major(const dg_plane* plane) noexcept nogil:
 
 
 cdef bint read_walls(
-    const dg_plane* walls, Py_ssize_t row, Py_ssize_t start, Py_ssize_t count, int64_t* out
+    const dg_plane* walls, Py_ssize_t row, Py_ssize_t count, int64_t* out
 ) noexcept nogil:
-    """Read part of a row of walls, and return whether they are all valid."""
+    """Read a row of walls, and return whether they are all valid."""
     cdef int64_t bits = 0
     cdef Py_ssize_t j
-    dg_read_row(walls, row, start, count, out)
+    dg_read_row(walls, row, 0, count, out)
     if walls.type == DG_BOOL:
         return True
     for j in range(count):
