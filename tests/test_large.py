@@ -26,6 +26,15 @@ def test_around_the_tile_sizes(compiled, shape, dtype):
         assert is_least_start(grid, dungeon.min_health(given))
 
 
+@pytest.mark.parametrize("dtype", ["i1", "i2", "i4", "i8"])
+@pytest.mark.parametrize("row_bytes", [1024, 2048, 4096])
+def test_around_the_strides_that_crowd_the_cache(compiled, row_bytes, dtype):
+    for extra in range(-4, 7):
+        grid = cells((130, row_bytes // np.dtype(dtype).itemsize + extra), dtype)
+        for given in grid, grid[:, ::-1]:
+            assert is_least_start(given, dungeon.min_health(given))
+
+
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize("shape", [(300, 1100), (17000, 8), (2, 70000)])
 def test_every_call_against_the_simple_table(compiled, shape, order):

@@ -31,7 +31,8 @@ class Loader {
  public:
   Scratch<Lane>& scratch;
 
-  Loader(const dg_tile& tile, Scratch<Lane>& room)
+  // `lag` is that of the runs to be visited.
+  Loader(const dg_tile& tile, ptrdiff_t lag, Scratch<Lane>& room)
       : scratch(room), plane(tile.cells), walls(tile.walls) {
     if constexpr (sizeof(Lane) == 2) {
       read_cells = reader_of<Lane, int8_t>(plane);
@@ -41,9 +42,9 @@ class Loader {
     if (walls.data) read_walls = reader_for<int8_t>(walls);
     // Telling which misfits lie under a wall takes the copy.
     walls_in_place = walls.type <= DG_UINT8 && walls.column_stride == 1 &&
-                     !crowds_cache(walls.row_stride) && !may_misfit();
+                     !crowds_cache(walls, lag) && !may_misfit();
     if (!plane.swapped && std::abs(plane.column_stride) == size_in_place(plane.type) &&
-        !crowds_cache(plane.row_stride)) {
+        !crowds_cache(plane, lag)) {
       step = plane.column_stride;
     }
   }
@@ -79,10 +80,16 @@ class Loader {
     return type == DG_INT32 ? 4 : type == DG_INT16 ? 2 : type == DG_INT8;
   }
 
-  // Runs about a multiple of 4096 bytes apart evict each other's lines half read.
-  static bool crowds_cache(ptrdiff_t stride) {
-    constexpr size_t period = 65536 / breadth<Lane>, slack = 8;
-    return std::abs(stride) > cache_line && (size_t(stride) + slack) % period <= 2 * slack;
+  // Lines a multiple of 4096 bytes apart share a set of the cache, and 16 runs in one set
+  // evict each other half read. It takes 32 runs if they alternate between two sets.
+  static bool crowds_cache(const dg_plane& of, ptrdiff_t lag) {
+    if (std::abs(of.row_stride) <= cache_line) return false;
+    const size_t between_runs = size_t(of.row_stride - lag * of.column_stride);
+    for (int runs = 16; runs <= std::min(breadth<Lane>, 32); runs *= 2) {
+      const size_t period = size_t(65536 / runs), slack = size_t(cache_line / runs);
+      if ((between_runs + slack) % period <= 2 * slack) return true;
+    }
+    return false;
   }
 
   template <int direction, class Visitor>

@@ -65,7 +65,7 @@ bool suits_narrow_lanes(const dg_tile& tile) {
 ptrdiff_t sweep_narrow_strip(const dg_tile& tile, const Strip& strip, int32_t* row,
                              int32_t* column, NarrowRoom& room) {
   static_assert(narrow_height <= chunk_length, "every row must start in the first chunk");
-  Loader<int16_t> loader(tile, room.scratch);
+  Loader<int16_t> loader(tile, 1, room.scratch);
   loader.look_ahead(strip.top - narrow_height, strip.width);
   Diagonals<int16_t, NarrowStep> diagonals;
   int16_t narrow_front[narrow_height], narrow_row[2 * narrow_height + narrow_chunk_length] = {};

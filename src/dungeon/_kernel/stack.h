@@ -59,7 +59,7 @@ ptrdiff_t solve_lanes(const dg_tile& first, ptrdiff_t start, ptrdiff_t stop,
   dg_tile runs_of = first;
   runs_of.cells.row_stride = first.cells.layer_stride;
   runs_of.walls.row_stride = first.walls.layer_stride;
-  Loader<Lane> loader(runs_of, room.scratch);
+  Loader<Lane> loader(runs_of, 0, room.scratch);
   Cells<Lane, rules> cells = {{}, {}, &room, first.width, 0};
   if (flat) loader.look_ahead(start + 2 * breadth<Lane>, run_length);
   cells.step.start(window);

@@ -21,7 +21,7 @@ struct TileRoom {
 template <class Lane, Rules rules>
 bool sweep_strip(const dg_tile& tile, const Strip& strip, const Window<Lane>& window, Lane* row,
                  TileRoom<Lane>& room) {
-  Loader<Lane> loader(tile, room.scratch);
+  Loader<Lane> loader(tile, 1, room.scratch);
   // With wider cells memory is the limit, and the hardware does better left alone.
   if (std::abs(tile.cells.column_stride) <= 4)
     loader.look_ahead(strip.top - breadth<Lane>, strip.width);
