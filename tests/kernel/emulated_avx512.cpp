@@ -16,7 +16,9 @@
 
 // SIMDe 0.7 lacks srai and the alignr family.
 #undef _mm512_srai_epi32
+#undef _mm512_srai_epi64
 #define _mm512_srai_epi32(v, count) __m512i(__v16si(v) >> int(count))
+#define _mm512_srai_epi64(v, count) __m512i(__v8di(v) >> int(count))
 
 // Each piece of `high` is joined to that of `low`, and shifted.
 template <int piece>

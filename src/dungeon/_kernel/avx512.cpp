@@ -36,6 +36,11 @@ DG_INLINE Vector bit_and(Vector a, Vector b) { return _mm512_and_si512(a, b); }
 DG_INLINE Vector bit_xor(Vector a, Vector b) { return _mm512_xor_si512(a, b); }
 DG_INLINE Vector and_not(Vector a, Vector b) { return _mm512_andnot_si512(b, a); }
 
+// Each bit from `a` where `mask` has it. A mask register would add to the step's latency.
+DG_INLINE Vector choose(Vector mask, Vector a, Vector b) {
+  return _mm512_ternarylogic_epi32(mask, a, b, 0xca);
+}
+
 template <class Lane>
 struct Lanes;
 
@@ -48,7 +53,7 @@ struct Lanes<int16_t> {
   static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_subs_epi16(a, b); }
   static DG_INLINE Vector min(Vector a, Vector b) { return _mm512_min_epi16(a, b); }
   static DG_INLINE Vector if_negative(Vector test, Vector a, Vector b) {
-    return _mm512_mask_blend_epi16(_mm512_movepi16_mask(test), b, a);
+    return choose(_mm512_srai_epi16(test, 15), a, b);
   }
   static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm512_unpacklo_epi16(a, b); }
   static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm512_unpackhi_epi16(a, b); }
@@ -70,7 +75,7 @@ struct Lanes<int32_t> {
   static DG_INLINE Vector max(Vector a, Vector b) { return _mm512_max_epi32(a, b); }
   static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm512_min_epu32(a, b); }
   static DG_INLINE Vector if_negative(Vector test, Vector a, Vector b) {
-    return _mm512_mask_blend_epi32(_mm512_movepi32_mask(test), b, a);
+    return choose(_mm512_srai_epi32(test, 31), a, b);
   }
   static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm512_unpacklo_epi32(a, b); }
   static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm512_unpackhi_epi32(a, b); }
@@ -93,7 +98,7 @@ struct Lanes<int64_t> {
   static DG_INLINE Vector max(Vector a, Vector b) { return _mm512_max_epi64(a, b); }
   static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm512_min_epu64(a, b); }
   static DG_INLINE Vector if_negative(Vector test, Vector a, Vector b) {
-    return _mm512_mask_blend_epi64(_mm512_movepi64_mask(test), b, a);
+    return choose(_mm512_srai_epi64(test, 63), a, b);
   }
   static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm512_unpacklo_epi64(a, b); }
   static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm512_unpackhi_epi64(a, b); }
