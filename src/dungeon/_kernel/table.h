@@ -57,6 +57,9 @@ void record_all(const dg_tile& tile, const Window<Lane>& window, const Runs& run
     const ptrdiff_t step = tile.table_column_step;
     int64_t* out = tile.table + (runs.top + r) * tile.table_row_step + column * step;
     window.template to_needs<rules == Rules::plain>(scratch.runs[r] + offset, count, out, step);
+    // The hardware does not foresee a run of writes in each row, so ask for the next chunk's.
+    for (size_t back = chunk_length * sizeof *out; step == 1 && back > 0; back -= cache_line)
+      prefetch(reinterpret_cast<uintptr_t>(out) - back);
   }
 }
 
