@@ -22,8 +22,9 @@ template <class Lane, Rules rules>
 bool sweep_strip(const dg_tile& tile, const Strip& strip, const Window<Lane>& window, Lane* row,
                  TileRoom<Lane>& room) {
   Loader<Lane> loader(tile, 1, room.scratch);
-  // With wider cells memory is the limit, and the hardware does better left alone.
-  if (std::abs(tile.cells.column_stride) <= 4)
+  // With wider cells the hardware does better left alone, unless there are too many rows
+  // for it to follow, in a grid too large for the cache.
+  if (std::abs(tile.cells.column_stride) <= 4 || (breadth<Lane> > 16 && strip.width >= 2048))
     loader.look_ahead(strip.top - breadth<Lane>, strip.width);
   Diagonals<Lane, Step<Lane, rules>> diagonals;
   diagonals.step.start(window);
