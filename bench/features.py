@@ -1,6 +1,7 @@
 """Rules, routes, tables, batches, threads and the early exit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -72,6 +73,15 @@ def rules() -> Iterator[Row]:
     )
 
 
+def halves_at_once(call: Callable[..., object], given: peers.Array) -> None:
+    """Two calls that never wait for each other: what the machine allows two threads."""
+    top, bottom = np.array_split(given, 2)
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(call, top)
+        call(bottom)
+        other.result()
+
+
 def batches() -> Iterator[Row]:
     yield HEADER
     for count, side in (10**5, 8), (10**5, 16), (10**5, 32), (10**6, 3):
@@ -97,8 +107,14 @@ def batches() -> Iterator[Row]:
         ("16,000x16,000 int8", dungeon.min_health, cells((16000, 16000), "int8")),
         ("500,000 grids of 16x16", dungeon.min_health_batch, cells((500_000, 16, 16))),
     ]:
-        two, one = race(partial(call, given, threads=2), partial(call, given), agreeing=2)
+        two, one, halves = race(
+            partial(call, given, threads=2),
+            partial(call, given),
+            partial(halves_at_once, call, given),
+            agreeing=2,
+        )
         yield faster(f"`threads=2`, {work}", two, "one thread", one, 1.6)
+        yield faster("its halves, as two calls at once", halves, "one thread", one, None)
 
 
 def sweep_alone(grid: peers.Array) -> int:
