@@ -101,18 +101,13 @@ def _layer(stack: Any, index: int) -> object:
     return stack[index] if is_numpy(stack) else Buffer(stack, stack, index)
 
 
-def _share(task: Callable[[int, int], None], count: int, step: int, threads: int) -> None:
-    """Call `task` on each range of `step` grids."""
-
-    def numbered(number: int) -> None:
-        task(number * step, min(count, (number + 1) * step))
-
-    tasks = -(-count // step)
+def _share(task: Callable[[int], None], count: int, threads: int) -> None:
+    """Call `task` with each number below `count`."""
     if threads > 1:
-        _threads.Crew().run(numbered, tasks, threads)
+        _threads.Crew().run(task, count, threads)
     else:
-        for number in range(tasks):
-            numbered(number)
+        for number in range(count):
+            task(number)
 
 
 def _solve_stack(
@@ -132,13 +127,14 @@ def _solve_stack(
     core, size = _backend.core, height * width
     declined: list[int] = []
     if core is not None and 0 < size <= CELLS_PER_TASK:
+        step = min(_GRIDS_PER_TASK, CELLS_PER_TASK // size)
 
-        def task(start: int, stop: int) -> None:
+        def task(number: int) -> None:
+            start, stop = number * step, min(count, (number + 1) * step)
             rules = options.floor, options.cap
             declined.extend(core.solve_stack(grids, walls, *rules, packed, start, stop))
 
-        step = min(_GRIDS_PER_TASK, CELLS_PER_TASK // size)
-        _share(task, count, step, _threads.worthwhile(options.threads, count * size))
+        _share(task, -(-count // step), _threads.worthwhile(options.threads, count * size))
         remaining: Any = sorted(declined)
     else:
         remaining = range(count)
@@ -201,12 +197,12 @@ def _solve_shared(grids: Any, walls: Any, options: Options) -> dict[int, Any]:
     ]
     known = {}
 
-    def task(number: int, _: int) -> None:
+    def task(number: int) -> None:
         index, grid, mask = tasks[number]
         known[index] = _backend.solve_at_once(grid, mask, options.floor, options.cap, 1)
 
     cells = sum(prod(grid.shape) for _, grid, _ in tasks)
-    _share(task, len(tasks), 1, _threads.worthwhile(options.threads, cells))
+    _share(task, len(tasks), _threads.worthwhile(options.threads, cells))
     return known
 
 

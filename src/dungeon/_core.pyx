@@ -137,7 +137,7 @@ cdef class Core:
 
     def can_walk(self, tile):
         """Whether `walk` takes little memory for this tile, whatever its size."""
-        return tile.is_buffer and max(tile.height, tile.width) <= DG_WIDEST_TILE
+        return tile.is_buffer and can_keep_lines(tile.height, tile.width)
 
     def walk(self, tile, bottom, right):
         """As `_fallback.walk`, or None. The tile is small, or `can_walk` it."""

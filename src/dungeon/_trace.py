@@ -108,8 +108,9 @@ def find_route(grid: object, walls: object, options: Options) -> Route | None:
             moves, cells = trace(whole, *borders, options.threads)
     if not moves:
         return None
+    moves = moves[:-1]  # The last one leaves the grid.
     # The route follows the least needs, so the least start of its own is the answer.
-    trail = options.floor, moves[:-1], cells, options.cap
-    played = _backend.core and _backend.core.play(*trail)
-    start, path, health, tightest = played or _fallback.play(*trail)
-    return Route(start, moves[:-1], path, health, tightest)
+    arguments = options.floor, moves, cells, options.cap
+    played = _backend.core and _backend.core.play(*arguments)
+    start, path, health, tightest = played or _fallback.play(*arguments)
+    return Route(start, moves, path, health, tightest)

@@ -26,6 +26,7 @@ cdef object play(object floor, bytes moves, list cells, object cap):
     cdef const char* letters = moves
     cdef object row = 0, column = 0
     cdef list path = [], levels = []
+    cdef Job job = start_job(NULL, watches_signals=False)
     for step in range(len(cells)):
         health = min(health + as_int64(cells[step]), rules.high)
         if health < lowest:
@@ -40,6 +41,6 @@ cdef object play(object floor, bytes moves, list cells, object cap):
         else:
             j += 1
             column = j
-        if step % CELLS_PER_CLOCK_READING == 0 and PyErr_CheckSignals() < 0:
-            succeeded(INTERRUPTED)
+        if step % CELLS_PER_CLOCK_READING == 0:
+            let_others_run(&job)
     return rules.low - deepest, tuple(path), tuple(levels), tightest

@@ -29,6 +29,11 @@ cdef inline int64_t* line(const Lines* lines, Py_ssize_t number) noexcept nogil:
     return lines.needs + number * lines.length
 
 
+cdef inline bint can_keep_lines(Py_ssize_t height, Py_ssize_t width) noexcept nogil:
+    """Columns are counted from a tile's left edge, so each band must be one tile."""
+    return max(height, width) <= DG_WIDEST_TILE
+
+
 cdef Outcome keep_lines(
     Job* job, const dg_tile* tile, Lines* rows, Lines* columns
 ) noexcept nogil:
@@ -97,7 +102,7 @@ cdef class Walk(Region):
     cdef bint lay_lines(self, bottom, right) except -1:
         cdef Py_ssize_t height = self.height, width = self.width
         cdef bint is_large = height * width > PATCH_HEIGHT * PATCH_WIDTH
-        if not (is_large and self.is_in_place() and max(height, width) <= DG_WIDEST_TILE):
+        if not (is_large and self.is_in_place() and can_keep_lines(height, width)):
             start_lines(&self.rows, bottom, height, height)
             start_lines(&self.columns, right, width, width)
             return True
