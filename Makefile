@@ -11,7 +11,7 @@ demo: .venv/built
 	echo '[[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]' | $(BIN)/dungeon --show
 
 test: .venv/built .venv/group-test
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 lint: .venv/built .venv/group-test .venv/group-lint
 	$(BIN)/ruff check .
@@ -31,7 +31,8 @@ sanitize: .venv/group-test
 	grep -q __asan_report build/sanitize/lib/dungeon/_core*.so
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
-	PYTHONPATH=$(CURDIR)/build/sanitize/lib $(BIN)/python -m pytest -q --capture=sys -k "not python"
+	PYTHONPATH=$(CURDIR)/build/sanitize/lib \
+	$(BIN)/python -m pytest -q -n auto --dist worksteal --capture=sys -m native
 
 kernels: .venv/built .venv/group-test
 	bash tests/kernel/run.sh $(BIN)/python
