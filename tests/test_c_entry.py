@@ -1,4 +1,7 @@
-"""Builds other Cython modules against the installed package, and calls them."""
+"""Builds other Cython modules, and calls the C entry from them.
+
+`caller` is compiled against the .pxd files of 1.0.0, as a user's wheel of that time was.
+"""
 
 import random
 import re
@@ -7,6 +10,7 @@ import subprocess
 import sys
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
@@ -17,27 +21,35 @@ from layouts import LAYOUTS
 from oracles import simple_table
 from support import NINE, ROOT, child_environment, random_grid
 
-pytestmark = pytest.mark.skipif(not find_spec("dungeon._core"), reason="not built")
+pytestmark = [
+    pytest.mark.native,
+    pytest.mark.skipif(not find_spec("dungeon._core"), reason="not built"),
+]
 
 
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("callers")
-    shutil.copy(ROOT / "tests" / "caller.pyx", folder)
-    manual = (ROOT / "docs" / "embedding.md").read_text("utf-8")
-    (folder / "from_manual.pyx").write_text(
-        re.search(r"```cython\n(.*?)```", manual, re.S)[1]
-    )
-    command = [sys.executable, "-m", "Cython.Build.Cythonize", "-i", "*.pyx"]
-    subprocess.run(command, cwd=folder, env=child_environment(CFLAGS="-O0"), check=True)
+def build(folder, name):
+    command = [sys.executable, "-m", "Cython.Build.Cythonize", "-i", "-M", f"{name}.pyx"]
+    environment = child_environment(CFLAGS="-O0", LD_PRELOAD="")
+    subprocess.run(command, cwd=folder, env=environment, check=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(folder)
-        yield import_module
+        return import_module(name)
+
+
+@pytest.fixture(scope="session")
+def caller(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("caller")
+    shutil.copytree(ROOT / "tests" / "release_1_0_0", folder, dirs_exist_ok=True)
+    shutil.copy(ROOT / "tests" / "caller.pyx", folder)
+    module = build(folder, "caller")
+    sources = (folder / "caller.c.dep").read_text().split()
+    assert str(Path("dungeon", "_core.pxd")) in sources, "the frozen copy was not used"
+    return module
 
 
 @pytest.fixture
-def solve(built, compiled):
-    call = built("caller").solve
+def solve(caller, compiled):
+    call = caller.solve
     return lambda grid: call(grid.ctypes.data, grid.itemsize, grid.shape, grid.strides)
 
 
@@ -57,8 +69,8 @@ def test_overflow_reaches_the_caller(solve):
     assert solve(np.full((40, 40), -(2**58))) == ("overflow", -1)
 
 
-def test_bad_arguments(built):
-    solve, grid = built("caller").solve, np.array(NINE, "i8")
+def test_bad_arguments(caller):
+    solve, grid = caller.solve, np.array(NINE, "i8")
     for address, size, shape in [
         (0, 8, (2, 3)),
         (grid.ctypes.data, 3, (2, 3)),
@@ -69,5 +81,8 @@ def test_bad_arguments(built):
     assert solve(grid.ctypes.data, 8, (2**62, 2**62), (0, 0)) == ("no memory", -1)
 
 
-def test_the_example_in_the_manual(built):
-    assert built("from_manual").solve(np.array(NINE, "i4")) == 9
+def test_the_example_in_the_manual(tmp_path):
+    manual = (ROOT / "docs" / "embedding.md").read_text("utf-8")
+    source = re.search(r"```cython\n(.*?)```", manual, re.S)[1]
+    (tmp_path / "from_manual.pyx").write_text(source)
+    assert build(tmp_path, "from_manual").solve(np.array(NINE, "i4")) == 9
