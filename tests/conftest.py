@@ -4,11 +4,13 @@ With DUNGEON_BACKEND set, only that one runs. Otherwise a missing extension is a
 """
 
 import os
+import threading
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import dungeon
+import oracles
 from dungeon import _backend
 
 settings.register_profile(
@@ -29,6 +31,10 @@ else:
 
     BACKENDS = [*supported_backends(), "python"]
 
+COMPILED = [
+    pytest.param(name, marks=pytest.mark.native) for name in BACKENDS if name != "python"
+]
+
 
 def use(name):
     _backend.use(name)
@@ -37,12 +43,12 @@ def use(name):
     _backend.use(DEFAULT)
 
 
-@pytest.fixture(params=BACKENDS)
+@pytest.fixture(params=COMPILED + [name for name in BACKENDS if name == "python"])
 def backend(request):
     yield from use(request.param)
 
 
-@pytest.fixture(params=[name for name in BACKENDS if name != "python"])
+@pytest.fixture(params=COMPILED)
 def compiled(request):
     """For grids too large for the fallback."""
     yield from use(request.param)
@@ -54,12 +60,19 @@ def np():
 
 
 @pytest.fixture
-def small_pieces(monkeypatch):
-    """Makes small grids take the ways of huge ones: bands, mosaics and threads."""
-    monkeypatch.setattr("dungeon._solve.BAND_LENGTH", 37)
-    monkeypatch.setattr("dungeon._solve.THINNEST_FOR_THREADS", 1)
-    monkeypatch.setattr("dungeon._sweep.PYTHON_TILE_CELLS", 200)
-    monkeypatch.setattr("dungeon._threads.CELLS_PER_THREAD", 10)
-    monkeypatch.setattr("dungeon._trace.TABLE_SHAPE", (3, 5))
-    monkeypatch.setattr("dungeon._trace._MOST_TILES", (3, 2))
-    monkeypatch.setattr("dungeon._batch._GRIDS_PER_TASK", 40)
+def started_threads(monkeypatch):
+    """The threads that are started during the test."""
+    started, start = [], threading.Thread.start
+
+    def start_and_note(thread):
+        started.append(thread)
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start_and_note)
+    return started
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _forget_answers():
+    yield
+    oracles.ANSWERS.clear()

@@ -3,7 +3,25 @@
 All but `simple_table` play the rules forwards, and know nothing of the recurrence.
 """
 
+import pickle
+from functools import wraps
+from hashlib import sha1
 from itertools import accumulate, combinations
+
+ANSWERS = {}
+
+
+def remembered(oracle):
+    """Computes each answer once for all backends. Callers must not change it."""
+
+    @wraps(oracle)
+    def recall(*arguments, **options):
+        key = oracle, sha1(pickle.dumps((arguments, options), 5)).digest()
+        if key not in ANSWERS:
+            ANSWERS[key] = oracle(*arguments, **options)
+        return ANSWERS[key]
+
+    return recall
 
 
 def routes(height, width):
@@ -54,6 +72,7 @@ def every_path(grid):
     return [path_of(moves) for moves in routes(len(grid), len(grid[0]))]
 
 
+@remembered
 def brute_min_health(grid, walls=None, floor=1, cap=None):
     paths = every_path(grid)
 
@@ -68,6 +87,7 @@ def brute_final_health(grid, start, **rules):
     return max((levels[-1] for levels in endings if levels), default=None)
 
 
+@remembered
 def forward_final_health(grid, start, walls=None, floor=1, cap=None):
     """For a known start, more health at a cell is always better."""
     best = {(0, -1): start} if start >= floor else {}
@@ -81,6 +101,7 @@ def forward_final_health(grid, start, walls=None, floor=1, cap=None):
     return best.get((len(grid) - 1, len(grid[0]) - 1))
 
 
+@remembered
 def searched_min_health(grid, walls=None, floor=1, cap=None):
     def survives(start):
         return forward_final_health(grid, start, walls, floor, cap) is not None
@@ -88,6 +109,7 @@ def searched_min_health(grid, walls=None, floor=1, cap=None):
     return least_start(survives, grid, floor, cap)
 
 
+@remembered
 def simple_table(grid, walls=None, floor=1, cap=None):
     height, width = len(grid), len(grid[0])
     table = [[None] * (width + 1) for _ in range(height + 1)]
@@ -136,6 +158,7 @@ def array_final_health(grid, start, walls=None, floor=1, cap=None):
     return None if health[height] == dead else int(health[height])
 
 
+@remembered
 def is_least_start(grid, answer, walls=None, floor=1, cap=None):
     """Whether `answer` is the `min_health` of a large array."""
 

@@ -9,7 +9,7 @@ np = pytest.importorskip("numpy")
 
 from dungeon import NO_ROUTE, GridError, health_table, min_health
 from layouts import DTYPES, INTEGERS, LAYOUTS, whole_range
-from oracles import searched_min_health, simple_table
+from oracles import is_least_start, simple_table
 from support import LIMITS, NINE, check_every_call, listed, random_grid, random_walls
 
 B = np.array(NINE)
@@ -193,12 +193,12 @@ def test_xarray(backend):
 def elevation():
     cbook = pytest.importorskip("matplotlib.cbook")
     with np.load(cbook.get_sample_data("jacksboro_fault_dem.npz", asfileobj=False)) as file:
-        grid = -file["elevation"]
-    return grid, searched_min_health(grid.tolist())
+        return -file["elevation"]
 
 
 def test_a_real_elevation_raster(backend, elevation):
-    grid, expected = elevation
+    grid, expected = elevation, min_health(elevation)
+    assert is_least_start(grid, expected)
     assert grid.dtype == np.int16
     assert expected > np.iinfo(np.int16).max
-    assert min_health(grid) == min_health(grid.tolist()) == min_health(grid.T) == expected
+    assert min_health(grid.tolist()) == min_health(grid.T) == expected

@@ -83,7 +83,7 @@ def test_a_missing_extension_when_a_backend_is_forced():
 def test_importing_is_light(backend):
     modules = output_of("import sys, dungeon; print(*sys.modules)", "-S").split()
     assert "dungeon" in modules
-    assert not {"numpy", "typing", "dataclasses", "argparse", "dungeon._cli"} & set(modules)
+    assert not {"numpy", "dask", "argparse", "dungeon._cli"} & set(modules)
 
 
 @pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="has a GIL")

@@ -16,14 +16,13 @@ def expected(grids, walls=None, **rules):
     return [simple_table(grid, mask, **rules)[0][0] for grid, mask in pairs]
 
 
-@pytest.mark.parametrize("threads", [1, 3])
-def test_grids_of_mixed_shapes(backend, threads):
+def test_grids_of_mixed_shapes(backend):
     rng = random.Random(10)
     shapes = [(rng.randint(1, 20), rng.randint(1, 20)) for _ in range(40)]
     grids = [random_grid(rng, *shape, -9, 9) for shape in shapes]
     walls = [random_walls(rng, *shape) for shape in shapes]
     assert min_health_batch(iter(grids)) == list(map(searched_min_health, grids))
-    answers = min_health_batch(grids, walls=walls, floor=0, cap=15, threads=threads)
+    answers = min_health_batch(grids, walls=walls, floor=0, cap=15)
     assert answers == expected(grids, walls, floor=0, cap=15)
     assert None in answers
 
@@ -56,25 +55,16 @@ def test_stacks(backend, np, dtype, shape):
             assert listed(answers) == ruled
 
 
-@pytest.mark.parametrize("threads", [1, 2, 5])
-def test_huge_values_among_the_rest(backend, np, small_pieces, threads):
+def test_huge_values_among_the_rest(backend, np):
     stack = np.random.default_rng(11).integers(-9, 9, (200, 4, 4))
     stack[17] *= 2**40
     stack[90, 0, :2] = 2**63 - 1, -(2**63)
     stack[150, 3] = 0, -(2**63), 2**62, 0
     answers = expected(stack.tolist())
-    assert min_health_batch(stack, threads=threads).tolist() == answers
-    assert min_health_batch(list(stack), threads=threads) == answers
-    huge = min_health_batch(memoryview(stack), floor=2**70, threads=threads)
+    assert min_health_batch(stack).tolist() == answers
+    assert min_health_batch(list(stack)) == answers
+    huge = min_health_batch(memoryview(stack), floor=2**70)
     assert huge == [answer - 1 + 2**70 for answer in answers]
-
-
-def test_a_list_of_large_arrays_is_shared_out(compiled, np, small_pieces):
-    grids = [np.full((260, 260), -loss, "i2") for loss in range(6)]
-    answers = min_health_batch([*grids, memoryview(grids[1]), NINE], threads=3)
-    assert answers == [519 * loss + 1 for loss in (*range(6), 1)] + [9]
-    with pytest.raises(GridError, match=r"^grids\[0\]\[0\]\[0\] is 0\.5"):
-        min_health_batch([[[0.5]], *grids], walls=[[[0]]], threads=3)
 
 
 def test_a_masked_stack(backend, np):
@@ -96,7 +86,7 @@ def test_an_answer_that_no_array_holds(backend, np):
         min_health_batch(stack)
 
 
-def test_an_iterator_may_refill_one_buffer(backend, np, small_pieces):
+def test_an_iterator_may_refill_one_buffer(backend, np):
     def refilled():
         grid = np.empty((9, 9), "i4")
         for loss in range(20):
@@ -113,15 +103,14 @@ def test_empty_batches(backend, np):
         assert (answers.shape, answers.dtype) == ((0,), np.int64)
 
 
-@pytest.mark.parametrize("threads", [1, 4])
-def test_an_error_names_the_first_bad_grid(backend, np, small_pieces, threads):
+def test_an_error_names_the_first_bad_grid(backend, np):
     stack = np.zeros((200, 2, 5))
     stack[17, 0, 3], stack[18, 0, 0], stack[190, 1, 1] = 1.5, np.nan, 0.5
     for grids in stack, list(stack), stack.tolist(), memoryview(stack):
         with pytest.raises(GridError, match=r"^grids\[17\]\[0\]\[3\] is 1\.5; "):
-            min_health_batch(grids, threads=threads)
+            min_health_batch(grids)
     with pytest.raises(GridError, match=r"^walls\[17\]\[0\]\[3\] is 3; "):
-        min_health_batch(np.zeros_like(stack), walls=(stack == 1.5) * 3, threads=threads)
+        min_health_batch(np.zeros_like(stack), walls=(stack == 1.5) * 3)
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,12 @@
-"""The early exit must prove its answer or give none, on grids built to fool it."""
+"""The early exit must be taken where it can be, and never be fooled."""
 
 import pytest
 
 np = pytest.importorskip("numpy")
 
-from dungeon import GridError, _backend, min_health
-from dungeon._inputs import Level
-from dungeon._tile import Tile
+from dungeon import GridError, min_health
 from oracles import is_least_start
-
-
-def settle(grid, walls=None, cap=None, at_any_cost=True):
-    level = Level(grid, walls)
-    tile = Tile(level.cells, level.walls, 1, cap)
-    return _backend.core.settle_early(tile, at_any_cost)
+from support import output_of
 
 
 def generous(shape, seed=0, dtype="i4"):
@@ -63,64 +56,54 @@ TRICKS = [
 ]
 
 
-@pytest.mark.parametrize("shape", [(300, 300), (70, 4000), (4000, 70), (200, 333)])
-@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("shape", [(300, 300), (110, 900), (900, 110)])
 @pytest.mark.parametrize("trick", TRICKS)
-def test_tricks(compiled, trick, order, shape):
-    grid = np.asarray(generous(shape), order=order)
-    assert is_least_start(grid, settle(grid))
+def test_tricks(compiled, trick, shape):
+    grid = generous(shape)
+    assert is_least_start(grid, min_health(grid))
     rules = trick(grid) or {}
-    answer = settle(grid, **rules)
-    assert answer is NotImplemented or is_least_start(grid, answer, **rules)
+    for given in grid, np.asfortranarray(grid):
+        assert is_least_start(grid, min_health(given, **rules), **rules)
 
 
-@pytest.mark.parametrize("trick", TRICKS)
-def test_tricks_at_the_size_where_the_call_tries_it(compiled, trick):
-    grid = generous((4000, 4000))
-    assert settle(grid, at_any_cost=False) is not NotImplemented
-    rules = trick(grid) or {}
-    answer = min_health(grid, **rules)
-    assert is_least_start(grid, answer, **rules)
-    assert min_health(grid, threads=2, **rules) == answer
+def test_a_grid_that_no_sweep_could_finish(compiled):
+    """10**12 cells, in which each anti-diagonal holds one value: any route will do."""
+    code = """
+        import faulthandler, numpy, dungeon
+        from numpy.lib.stride_tricks import sliding_window_view
+
+        faulthandler.dump_traceback_later(20, exit=True)
+        gains = numpy.resize(numpy.int32([-5, 9, -2]), 2 * 10**6)
+        grid = sliding_window_view(gains, 10**6)
+        print(dungeon.min_health(grid), dungeon.min_health(grid, floor=-7))
+    """
+    assert output_of(code) == "6 -2"
 
 
 def test_random_grids_near_the_tipping_point(compiled):
     rng = np.random.default_rng(12)
-    proved = 0
-    for _ in range(120):
-        shape = rng.integers(64, 200, 2)
-        grid = rng.integers(-100, rng.integers(35, 70), shape, "i1")
-        walls = rng.random(shape) < 0.03 if rng.random() < 0.4 else None
+    for _ in range(60):
+        shape = rng.integers(100, 200, 2)
+        grid = rng.integers(-100, rng.integers(45, 100), shape, "i1")
+        walls = rng.random(shape) < 0.01 if rng.random() < 0.4 else None
         cap = int(rng.integers(150, 900)) if rng.random() < 0.4 else None
-        answer = settle(grid, walls, cap)
-        if answer is not NotImplemented:
-            proved += 1
-            assert is_least_start(grid, answer, walls, cap=cap)
-    assert 20 < proved < 110
+        assert is_least_start(grid, min_health(grid, walls=walls, cap=cap), walls, cap=cap)
 
 
-def test_it_gives_the_calls_answer(compiled):
-    grid = generous((4000, 4100), dtype="i1")
-    answer = min_health(grid, floor=-5)
-    assert is_least_start(grid, answer, floor=-5)
-    assert settle(grid, np.zeros(grid.shape, "u1")) == answer + 6
+@pytest.mark.parametrize("shape", [(3, 5000), (5000, 3), (17, 2000), (2000, 15)])
+def test_an_oblong_grid(compiled, shape):
+    grid = generous(shape)
+    assert is_least_start(grid, min_health(grid))
 
 
-def test_a_grid_too_oblong_for_a_band(compiled):
-    for shape in (3, 50000), (50000, 3), (64, 5000):
-        grid = generous(shape)
-        assert settle(grid) is NotImplemented
-        assert is_least_start(grid, min_health(grid))
-
-
-def test_bad_values_off_the_band_are_still_found(compiled):
-    grid = generous((4000, 4000), dtype="i1")
+def test_bad_values_off_the_route_are_still_found(compiled):
+    grid = generous((400, 400), dtype="i1")
     for dtype in "u1", "i2":
         walls = np.zeros(grid.shape, dtype)
         walls[0, -1] = 2
-        with pytest.raises(GridError, match=r"walls\[0\]\[3999\]"):
+        with pytest.raises(GridError, match=r"walls\[0\]\[399\]"):
             min_health(grid, walls=walls)
     grid = grid.astype("f4")
     grid[0, -1] = np.nan
-    with pytest.raises(GridError, match=r"grid\[0\]\[3999\]"):
+    with pytest.raises(GridError, match=r"grid\[0\]\[399\]"):
         min_health(grid)

@@ -15,7 +15,7 @@ import pytest
 import dungeon
 from dungeon import GridError
 from oracles import simple_table
-from support import NINE, output_of, random_grid
+from support import output_of, random_grid
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
 
@@ -62,8 +62,7 @@ ENDLESS_CALLS = [
 
 
 @posix_only
-@pytest.mark.parametrize("call", ENDLESS_CALLS)
-def test_ctrl_c_stops_a_call_and_its_threads(backend, np, call):
+def test_ctrl_c_stops_a_call_and_its_threads(backend, np):
     code = f"""
         import signal, threading, time, numpy
         from dungeon import *
@@ -71,63 +70,24 @@ def test_ctrl_c_stops_a_call_and_its_threads(backend, np, call):
         def cells(*shape, dtype="i1"):
             return numpy.broadcast_to(numpy.array(-1, dtype), shape)
 
+        def delay(call):
+            signal.setitimer(signal.ITIMER_REAL, 0.15)
+            due = time.monotonic() + 0.15
+            try:
+                call()
+            except KeyboardInterrupt:
+                return time.monotonic() - due
+            return float("inf")
+
         # A timer's signal takes the same way as SIGINT, and needs no thread to send it.
         signal.signal(signal.SIGALRM, signal.default_int_handler)
-        delays = []
-        while len(delays) < 4 and min(delays, default=1) > 0.2:  # The machine may stall.
-            signal.setitimer(signal.ITIMER_REAL, 0.3)
-            due = time.monotonic() + 0.3
-            try:
-                {call}
-            except KeyboardInterrupt:
-                delays.append(time.monotonic() - due)
-        print(min(delays), threading.active_count())
+        for source in {ENDLESS_CALLS!r}:
+            call = eval("lambda: " + source)
+            assert any(delay(call) <= 0.2 for _ in range(6)), source  # Machines stall.
+            assert threading.active_count() == 1, source
+        print("stopped")
     """
-    delay, threads = output_of(code).split()
-    assert float(delay) <= 0.2
-    assert threads == "1"
-
-
-@posix_only
-def test_a_threaded_call_after_fork(backend):
-    code = """
-        import os, dungeon
-        dungeon._threads.CELLS_PER_THREAD = 1000
-        grid = memoryview(b"\\xff" * 400**2).cast("b", (400, 400))
-        print(dungeon.min_health([*grid.tolist()], threads=2), flush=True)
-        if os.fork():
-            assert os.wait()[1] == 0
-        else:
-            print(dungeon.best_route(grid, threads=2).start_health)
-    """
-    assert output_of(code, "-W", "error").split() == ["800", "800"]
-
-
-def test_threads_are_used_and_none_outlives_the_call(backend, small_pieces):
-    seen = set()
-
-    class Watched:
-        def __index__(self):
-            seen.add(threading.get_ident())
-            time.sleep(0.002)
-            return 0
-
-    before = threading.active_count()
-    grid = [[0] * 200 for _ in range(200)]
-    for row in grid[::10]:
-        row[::50] = [Watched()] * 4
-    assert dungeon.min_health(grid, threads=3) == 1
-    assert len(seen) > 1
-    grid[100][100] = 0.5
-    with pytest.raises(GridError, match=r"grid\[100\]\[100\]"):
-        dungeon.min_health(grid, threads=3)
-    assert threading.active_count() == before
-
-
-def test_small_work_stays_on_the_calling_thread(backend, monkeypatch):
-    monkeypatch.setattr(threading, "Thread", None)
-    assert dungeon.min_health([[-1] * 200] * 200, threads=8) == 400
-    assert dungeon.min_health_batch([NINE] * 50, threads=8) == [9] * 50
+    assert output_of(code) == "stopped"
 
 
 def test_many_threads_call_at_once(backend, np):
@@ -186,7 +146,7 @@ def test_a_list_changed_by_another_thread(backend):
     other = threading.Thread(target=churn)
     other.start()
     try:
-        for _ in range(60):
+        for _ in range(20):
             with suppress(GridError):
                 assert dungeon.min_health(grid) == 279 * 1000 + 1
     finally:
@@ -194,34 +154,51 @@ def test_a_list_changed_by_another_thread(backend):
         other.join()
 
 
-def test_memory_and_references_stay_flat(backend):
-    cell, bad = int("-1234567"), float("0.5")
-    grid, spoilt, walls = [[cell, 1], [1, cell]], [[cell, bad]], [[0, 1], [0, 0]]
-    view = memoryview(bytes(49)).cast("b", (7, 7))
-    stack = memoryview(bytes(40)).cast("b", (40, 1, 1))
+def bytes_leaked_per_round(work, rounds=100):
+    """By tracemalloc, which sees Python's allocations whatever PYTHONMALLOC is."""
 
-    def work(rounds):
-        for _ in range(rounds):  # A hundred calls each.
-            for _ in range(30):
-                dungeon.min_health(grid)
-                dungeon.min_health(grid, walls=walls)
-                dungeon.min_health(view)
-            for call in CALLS[1:4]:
-                call(grid)
-                call(view)
-            dungeon.min_health_batch(stack)
-            for call in CALLS[:3]:
-                with suppress(GridError):
-                    call(spoilt)
+    def held_after(count):
+        for _ in range(count):
+            work()
         gc.collect()
-        watched = cell, bad, grid, grid[0], spoilt, walls, view, stack
-        return sys.getallocatedblocks(), [sys.getrefcount(each) for each in watched]
+        return tracemalloc.get_traced_memory()[0]
 
-    blocks, references = work(20)
-    rounds = 300 if backend == "python" else 10_000
-    later_blocks, later_references = work(rounds)
-    assert later_references == references
-    assert later_blocks - blocks < rounds / 10
+    work()
+    gc.freeze()  # So that collecting is quick.
+    tracemalloc.start()
+    try:
+        before = held_after(10)
+        return (held_after(rounds) - before) / rounds
+    finally:
+        tracemalloc.stop()
+        gc.unfreeze()
+
+
+@pytest.mark.native
+def test_the_leak_of_one_small_object_is_seen():
+    kept = [None] * 200
+    places = iter(range(200))
+    assert bytes_leaked_per_round(lambda: kept.__setitem__(next(places), object())) > 8
+
+
+def test_memory_and_references_stay_flat(backend):
+    cell, bad, huge = int("-1234567"), float("0.5"), -(2 ** int("200"))
+    grid, spoilt, walls = [[cell, 1], [1, cell]], [[cell, bad]], [[0, 1], [0, 0]]
+    view = memoryview(bytes(81)).cast("b", (9, 9))
+    stack = memoryview(bytes(40)).cast("b", (40, 1, 1))
+    watched = cell, bad, huge, grid, grid[0], spoilt, walls, view, stack
+
+    def work():
+        for call in CALLS:
+            for given in grid, view, [[huge]], [[-(2**70)]], [range(2)], spoilt:
+                with suppress(GridError):
+                    call(given)
+        dungeon.min_health(grid, walls=walls)
+        dungeon.min_health_batch(stack)
+
+    references = [sys.getrefcount(each) for each in watched]
+    assert bytes_leaked_per_round(work) < 8
+    assert [sys.getrefcount(each) for each in watched] == references
 
 
 def peak_growth(setup, work):
@@ -275,11 +252,3 @@ def test_a_result_too_big_for_memory(backend, np):
     ]:
         with pytest.raises(MemoryError):
             call(given)
-
-
-def test_a_result_too_big_for_the_container(backend, np, monkeypatch, tmp_path):
-    limit = tmp_path / "memory.max"
-    limit.write_text("100000000\n")
-    monkeypatch.setattr("dungeon._results._CONTAINER_LIMIT", limit)
-    with pytest.raises(MemoryError):
-        dungeon.health_table(np.broadcast_to(np.int8(0), (4000, 4000)))

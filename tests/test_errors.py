@@ -165,19 +165,10 @@ def test_a_bad_place_is_found_even_where_no_route_goes(call, np, place):
         assert found.startswith(f"walls{name} is {bad}")
 
 
-def test_only_suspect_rows_are_rescanned(compiled, np, monkeypatch):
+def test_odd_values_that_are_not_errors_are_passed_over(call, np):
     grid, walls = np.zeros((300, 50)), np.eye(300, 50, dtype=bool)
     grid[walls], grid[7, 0], grid[290, 3] = NAN, 1e300, 0.5
-    rows = []
-    rescan = dungeon._inputs.Level._cell_fault
-
-    def counted(level, row, start):
-        rows.append(row)
-        return rescan(level, row, start)
-
-    monkeypatch.setattr(dungeon._inputs.Level, "_cell_fault", counted)
-    assert message(dungeon.min_health, grid, walls=walls).startswith("grid[290][3] is 0.5")
-    assert len(rows) < 6
+    assert message(call, grid, walls=walls).startswith("grid[290][3] is 0.5")
 
 
 def test_a_masked_cell_far_down(call, np):

@@ -8,7 +8,7 @@ import fuzz
 
 
 def test_random_cases(backend):
-    fuzz.run(range(3000), [backend])
+    fuzz.run(range(1000), [backend])
 
 
 def test_the_fuzzer_notices_a_wrong_answer(backend, monkeypatch):

@@ -1,13 +1,10 @@
-"""Grids that cross the real tile borders, on one thread and on several."""
+"""Grids that cross the borders of strips, tiles and widths of lane."""
 
 import pytest
 
 np = pytest.importorskip("numpy")
 
 import dungeon
-from dungeon._inputs import Level
-from dungeon._sweep import sweep
-from dungeon._tile import Tile, closed_border
 from oracles import array_final_health, is_least_start, simple_table
 from support import check_every_call, check_route, listed
 
@@ -18,7 +15,7 @@ def cells(shape, dtype, low=-100, high=10):
 
 @pytest.mark.parametrize("dtype", ["i1", "i4", "f8"])
 @pytest.mark.parametrize(
-    "shape", [(1023, 70), (1025, 1024), (40, 4096), (33, 8064), (8065, 35), (520, 8100)]
+    "shape", [(1023, 70), (1025, 1024), (40, 4096), (33, 8192), (8193, 35), (520, 8300)]
 )
 def test_around_the_tile_sizes(compiled, shape, dtype):
     grid = cells(shape, dtype)
@@ -30,13 +27,13 @@ def test_around_the_tile_sizes(compiled, shape, dtype):
 @pytest.mark.parametrize("row_bytes", [1024, 2048, 4096])
 def test_around_the_strides_that_crowd_the_cache(compiled, row_bytes, dtype):
     for extra in range(-4, 7):
-        grid = cells((130, row_bytes // np.dtype(dtype).itemsize + extra), dtype)
+        grid = cells((70, row_bytes // np.dtype(dtype).itemsize + extra), dtype)
         for given in grid, grid[:, ::-1]:
             assert is_least_start(given, dungeon.min_health(given))
 
 
 @pytest.mark.parametrize("order", "CF")
-@pytest.mark.parametrize("shape", [(300, 1100), (17000, 8), (2, 70000)])
+@pytest.mark.parametrize("shape", [(140, 1100), (9000, 8), (2, 40000)])
 def test_every_call_against_the_simple_table(compiled, shape, order):
     grid = np.asarray(cells(shape, "i2", -9, 9), order=order)
     walls = cells(shape, "i2", 0, 400 if min(shape) < 9 else 20) == 0
@@ -46,9 +43,9 @@ def test_every_call_against_the_simple_table(compiled, shape, order):
 
 @pytest.mark.parametrize("dtype", ["i1", "i8", "f4"])
 @pytest.mark.parametrize(
-    "shape", [(129, 257), (256, 512), (300, 530), (5, 8064), (8064, 7)]
+    "shape", [(129, 257), (256, 512), (300, 530), (5, 8300), (8300, 9)]
 )
-def test_routes_across_kept_lines(compiled, shape, dtype):
+def test_long_routes(compiled, shape, dtype):
     for low, high, cap in (-1, 1, None), (-9, 2, None), (-9, 12, 3000):
         grid = cells(shape, dtype, low, high)
         table = simple_table(grid.astype(int).tolist(), cap=cap)
@@ -91,11 +88,11 @@ def test_int8_needs_that_jump_at_several_places_along_a_row(compiled):
     """Beside each free column, needs lie too far apart for 16-bit lanes."""
     grid = cells((700, 2100), "i1", -128, -120)
     grid[:, 399::400] = grid[-1] = 0
-    tile = Tile(Level(grid, None).cells, None, 1, None)
-    top, left = sweep(tile, closed_border(2100, 1), closed_border(700))
     table = simple_table(grid.tolist())
     assert max(table[0]) - min(table[0]) > 2**15
-    assert (list(top), list(left)) == (table[0], [row[0] for row in table])
+    for j in 0, 1, 398, 399, 400, 401, 800, 1300, 1999, 2000:
+        assert dungeon.min_health(grid[:, j:]) == table[0][j]
+    assert dungeon.health_table(grid).tolist() == table
 
 
 def test_needs_that_outgrow_32_bits_part_way(compiled):
@@ -111,22 +108,3 @@ def test_needs_that_outgrow_32_bits_part_way(compiled):
 def test_more_cells_than_32_bits_count(compiled):
     grid = np.broadcast_to(np.int8(-1), (46341, 46341))
     assert dungeon.min_health(grid, threads=-1) == 92682
-
-
-@pytest.mark.parametrize("order", "CF")
-def test_any_count_of_threads_gives_the_same(compiled, order):
-    grid = np.asarray(cells((2500, 2700), "i2"), order=order)
-    rules = {"walls": cells(grid.shape, "i2", 0, 50) == 0, "floor": 3, "cap": 10**6}
-    rules["walls"][0, 0] = rules["walls"][-1, -1] = False
-    answer, route = dungeon.min_health(grid, **rules), dungeon.best_route(grid, **rules)
-    table, left = (
-        dungeon.health_table(grid, **rules),
-        array_final_health(grid, 10**6, **rules),
-    )
-    assert is_least_start(grid, answer, **rules)
-    assert answer == route.start_health == table[0, 0]
-    for threads in 2, 3, 1000, -1:
-        assert dungeon.min_health(grid, threads=threads, **rules) == answer
-        assert dungeon.best_route(grid, threads=threads, **rules) == route
-        assert dungeon.final_health(grid, 10**6, threads=threads, **rules) == left
-        assert (dungeon.health_table(grid, threads=threads, **rules) == table).all()

@@ -22,11 +22,15 @@ def skip_unless_importable(source):
         pytest.importorskip(name)
 
 
-@pytest.mark.parametrize("module", [dungeon, dungeon._api])
-def test_docstrings(backend, module):
-    results = doctest.testmod(module)
-    assert results.attempted
-    assert not results.failed
+def test_docstrings(backend):
+    runner, names = doctest.DocTestRunner(), vars(dungeon)
+    for name in "__doc__", *dungeon.__all__:
+        text = names[name] if name == "__doc__" else getattr(dungeon, name).__doc__
+        runner.run(
+            doctest.DocTestParser().get_doctest(text or "", dict(names), name, "", 0)
+        )
+    assert runner.tries > 8
+    assert not runner.failures
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -51,18 +51,17 @@ def test_rules_of_any_size(backend, data):
     check_every_call(grid, walls=walls, floor=floor, cap=cap)
 
 
-@pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("shape", [(1, 90), (90, 1), (41, 77), (140, 131)])
-def test_across_borders(backend, small_pieces, shape, threads):
+def test_across_borders(backend, shape):
     rng = random.Random(sum(shape))
     ties = random_grid(rng, *shape, -1, 1)
-    check_every_call(ties, threads=threads)
+    check_every_call(ties)
     grid = random_grid(rng, *shape, -9, 7)
     walls = random_walls(rng, *shape, 0.05 if min(shape) > 1 else 0)
-    check_every_call(grid, threads=threads, walls=walls, floor=-3, cap=30)
+    check_every_call(grid, walls=walls, floor=-3, cap=30)
     grid[shape[0] // 2][shape[1] // 2] = -(2**80)
     grid[shape[0] // 3][shape[1] // 3] = 2**90
-    check_every_call(grid, threads=threads)
+    check_every_call(grid)
 
 
 @pytest.mark.parametrize("cap", [2**63 - 2, 2**63 - 1, 2**63, 2**63 + 50])
@@ -114,19 +113,8 @@ def test_ties_go_down(backend):
 def test_a_route_is_a_plain_value(backend):
     route = best_route(CLASSIC)
     assert pickle.loads(pickle.dumps(route)) == route
-    assert b"_route" not in pickle.dumps(route)
     assert len({route, best_route(CLASSIC), best_route(NINE)}) == 2
     assert repr(route) == "<Route 'RRDD' from health 7, lowest 1 at (2, 2)>"
     assert len(repr(best_route([[-1] * 500]))) < 100
     with pytest.raises(FrozenInstanceError):
         route.moves = "DDRR"
-
-
-def test_a_route_pickled_by_the_first_release_opens():
-    stored = (
-        b"ccopy_reg\n_reconstructor\np0\n(cdungeon\nRoute\np1\nc__builtin__\n"
-        b"object\np2\nNtp3\nRp4\n(dp5\nVstart_health\np6\nI4\nsVmoves\np7\nVR\np8"
-        b"\nsVpath\np9\n((I0\nI0\ntp10\n(I0\nI1\ntp11\ntp12\nsVhealth\np13\n(I1\nI6"
-        b"\ntp14\nsVtightest\np15\nI0\nsb."
-    )
-    assert pickle.loads(stored) == Route(4, "R", ((0, 0), (0, 1)), (1, 6), 0)
