@@ -3,49 +3,108 @@
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import repeat
 from textwrap import dedent
 from typing import Any, TypeAlias
 
 import numpy as np
 
+import dungeon
+
+Array: TypeAlias = np.ndarray[Any, Any]
+Call: TypeAlias = Callable[[], object]
+# A list is several ways to do one job, of which the fastest counts.
+Entrant: TypeAlias = Call | list[Call]
 Row: TypeAlias = tuple[str, ...]
+# A route's start health, its path, and the health along it.
+Walk: TypeAlias = tuple[int, tuple[tuple[int, int], ...], tuple[int, ...]]
+
 HEADER = ("work", "dungeon", "peer", "result", "target")
+MET, MISSED = "met", "**missed**"
+UNITS = {"s": 1, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
 
-_ROUNDS = 7
-_SECONDS_PER_TURN = 0.03
+_SECONDS_PER_SAMPLE = 0.0001
+_SECONDS_PER_TURN = 0.008
+_SECONDS_PER_RACE = 3
 
 
-def cells(shape: tuple[int, ...], dtype: str = "int32") -> Any:
-    """Mostly losses, so that every cell matters."""
-    low, high = (-100, 10) if dtype == "int8" else (-1000, 100)
-    source = "int8" if dtype == "int8" else "int16"
+@dataclass
+class Effort:
+    """How long to measure. The command line sets it."""
+
+    rounds: int = 12
+    sides: Sequence[int] = (3, 8, 16, 32, 64, 200, 1000, 4000)
+
+
+effort = Effort()
+
+
+def cells(shape: tuple[int, ...], dtype: str = "int32") -> Array:
+    """Mostly losses, so that every cell matters. Unsigned cells can only be gains."""
+    low, high = (-100, 10) if dtype.endswith("int8") else (-1000, 100)
+    source = "int8" if dtype.endswith("int8") else "int16"
     values = np.random.default_rng(0).integers(low, high + 1, shape, source)
-    return values.astype(dtype, copy=False)
+    return (abs(values) if dtype.startswith("u") else values).astype(dtype, copy=False)
 
 
-def race(*calls: Callable[[], object], agreeing: int = 0) -> list[float]:
-    """The best seconds of each call. They take turns, so that all meet the same noise.
+def even_cells(shape: tuple[int, ...]) -> Array:
+    """As many gains as losses, so that the early exit can prove the answer."""
+    grid = np.random.default_rng(0).integers(-1000, 1001, shape, np.int32)
+    grid[0, 0] = -1000  # So that the answer is not the floor.
+    return grid
 
-    The first `agreeing` calls must return the same.
+
+def walls_for(grids: Array) -> Array:
+    """One cell in twenty of a square, or of each in a stack, but never every route."""
+    walls = np.random.default_rng(1).integers(0, 20, grids.shape, np.uint8) == 0
+    steps = np.arange(grids.shape[-1])
+    walls[..., steps, steps] = walls[..., steps[1:], steps[:-1]] = False
+    return walls
+
+
+def require_agreement(*results: object) -> None:
+    first, *others = (
+        (each.start_health, each.path, each.health)
+        if isinstance(each, dungeon.Route)
+        else each
+        for each in results
+    )
+    for other in others:
+        if not np.all(other == first):
+            raise SystemExit(f"the answers differ: {first} and {other}")
+
+
+def race(*entrants: Entrant, agreeing: int = 0) -> list[float]:
+    """The best seconds of each entrant. They take turns, so that all meet the same noise.
+
+    The first `agreeing` of them must return the same.
     """
-    results = [call() for call in calls]
-    if not all(np.array_equal(result, results[0]) for result in results[1:agreeing]):
-        raise SystemExit(f"the answers differ: {results}")
-    del results
-    best = [_seconds(call, 1) for call in calls]
-    for _ in range(_ROUNDS):
-        for index, call in enumerate(calls):
-            repeats = max(1, int(0.001 / best[index]))
-            stop = time.perf_counter() + _SECONDS_PER_TURN
-            while time.perf_counter() < stop:
-                best[index] = min(best[index], _seconds(call, repeats))
-    return best
+    teams = [each if isinstance(each, list) else [each] for each in entrants]
+    if agreeing:
+        require_agreement(*(call() for team in teams[:agreeing] for call in team))
+    best = {call: seconds(call) for team in teams for call in team}
+    give_up = time.perf_counter() + _SECONDS_PER_RACE
+    for _ in range(effort.rounds):
+        best = {call: turn(call, so_far) for call, so_far in best.items()}
+        if time.perf_counter() > give_up:
+            break
+    return [min(best[call] for call in team) for team in teams]
 
 
-def _seconds(call: Callable[[], object], repeats: int) -> float:
+def turn(call: Call, best: float, length: float = _SECONDS_PER_TURN) -> float:
+    """Try for a while to beat the best time so far."""
+    stop = time.perf_counter() + length
+    while True:
+        best = min(best, seconds(call, 1 + int(_SECONDS_PER_SAMPLE / best)))
+        if time.perf_counter() > stop:
+            return best
+
+
+def seconds(call: Call, repeats: int = 1) -> float:
     start = time.perf_counter()
-    for _ in range(repeats):
+    for _ in repeat(None, repeats):
         call()
     return (time.perf_counter() - start) / repeats
 
@@ -55,52 +114,57 @@ def in_new_process(code: str) -> float:
 
 
 def duration(seconds: float) -> str:
-    for unit, size in ("s", 1), ("ms", 1e-3), ("µs", 1e-6):
-        if seconds >= size * 0.9995:
-            return f"{seconds / size:.3g} {unit}"
-    return f"{seconds * 1e9:.0f} ns"
+    unit = next((unit for unit, size in UNITS.items() if seconds >= size * 0.9995), "ns")
+    return f"{seconds / UNITS[unit]:.3g} {unit}"
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:.{2 if ratio < 3 else 1 if ratio < 10 else 0}f}x"
 
 
 def verdict(target: str, is_met: bool) -> str:
-    return f"{target}: {'met' if is_met else '**missed**'}"
+    return f"{target}: {MET if is_met else MISSED}"
 
 
 def faster(work: str, ours: float, peer: str, theirs: float, target: float | None) -> Row:
     """A row whose target, if it has one, is a multiple of the peer's speed."""
     ratio = theirs / ours
     goal = "" if target is None else verdict(f"{target:.3g}x", ratio >= target)
-    return (
-        work,
-        duration(ours),
-        f"{peer}: {duration(theirs)}",
-        f"{ratio:.2f}x the speed",
-        goal,
-    )
+    result = f"{times(ratio)} the speed"
+    return work, duration(ours), f"{peer}: {duration(theirs)}", result, goal
 
 
 def within(work: str, ours: float, peer: str, theirs: float, target: float) -> Row:
     """A row whose target is a multiple of the peer's time."""
     ratio = ours / theirs
     goal = verdict(f"at most {target:.3g}x", ratio <= target)
-    return (
-        work,
-        duration(ours),
-        f"{peer}: {duration(theirs)}",
-        f"{ratio:.2f}x the time",
-        goal,
-    )
+    result = f"{times(ratio)} the time"
+    return work, duration(ours), f"{peer}: {duration(theirs)}", result, goal
+
+
+def either(first: Row, second: Row) -> Row:
+    """One row from two about the same work, where meeting one target will do."""
+    work, ours = first[:2]
+    peers, results = (f"{first[column]}; {second[column]}" for column in (2, 3))
+    targets, outcomes = zip(*(row[4].split(": ") for row in (first, second)), strict=True)
+    return work, ours, peers, results, verdict(", or ".join(targets), MET in outcomes)
 
 
 def faster_or_bound(
-    work: str, seconds: list[float], target: float, share_of_read: float
+    work: str, seconds: Sequence[float], target: float, share_of_read: float = 0.7
 ) -> Row:
-    """From our seconds, Numba's and those of only reading: either target will do."""
+    """From our seconds, Numba's and those of only reading the inputs."""
     ours, numba, read = seconds
-    is_met = numba / ours >= target or read / ours >= share_of_read
-    return (
-        work,
-        duration(ours),
-        f"Numba: {duration(numba)}; reading: {duration(read)}",
-        f"{numba / ours:.1f}x; {read / ours:.2f} of the limit",
-        verdict(f"{target}x or {share_of_read}", is_met),
+    return either(
+        faster(work, ours, "Numba", numba, target),
+        faster(work, ours, "reading", read, share_of_read),
     )
+
+
+def markdown(rows: Sequence[Row]) -> str:
+    header, *body = rows
+    return "\n".join(map(markdown_row, [header, ("---",) * len(header), *body]))
+
+
+def markdown_row(row: Row) -> str:
+    return f"| {' | '.join(row)} |"

@@ -1,48 +1,74 @@
-"""Runs the benchmarks and prints them as Markdown tables."""
+"""Runs the benchmarks, and prints each as a Markdown table with its targets."""
 
 import argparse
 import os
-import re
+import time
 from importlib import import_module
-from pathlib import Path
 
-DOCS = Path(__file__).resolve().parents[1] / "docs"
-# Each section's module. Dask's workers import this file, so it imports none of them yet.
-SECTIONS = {
-    **dict.fromkeys(["arrays", "shapes", "small_calls"], "sweeps"),
-    **dict.fromkeys(["rules", "batches", "early_exit"], "features"),
-    **dict.fromkeys(["memory", "cluster"], "scale"),
-    "text_files": "files",
+import dungeon
+from measure import MET, MISSED, Row, effort, markdown, markdown_row
+
+# Dask's workers import this file, so a module is imported only when its section runs.
+MODULES = {
+    "sizes": "min_health signed converted rules tables routes forwards batches "
+    "early_exit failed_exit",
+    "options": "doors moves",
+    "evenness": "every_side backends",
+    "inputs": "arrays shapes layouts lists importing",
+    "cliffs": "sentinels objects interrupts",
+    "scale": "large_batches threads memory cluster",
+    "files": "text_files",
+    "manual": "overview",
 }
+SECTIONS = {name: module for module, names in MODULES.items() for name in names.split()}
+NOT_IN_FIRST_RELEASE = "forwards", "failed_exit", "doors", "moves", "overview"
 
 
-def record(name: str, lines: list[str]) -> None:
-    """Replace the table that follows a section's marker in the manual."""
-    page, marker = DOCS / "performance.md", f"<!-- {name} -->\n"
-    table = marker + "\n".join(lines) + "\n"
-    text = re.sub(rf"{marker}(\|.*\n)*", lambda _: table, page.read_text("utf-8"))
-    page.write_text(text, "utf-8")
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}")
+    parser.add_argument(
+        "--sides",
+        type=lambda text: [int(side) for side in text.split(",")],
+        help="such as 32,200, for the sections that go by size",
+    )
+    parser.add_argument("--quick", action="store_true", help="few turns, sides up to 1000")
+    parser.add_argument("--write", action="store_true", help="update the manual and README")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(sorted(unknown))}")
+    if arguments.write and (arguments.quick or arguments.sides):
+        parser.error("--write takes neither --quick nor --sides")
+    return arguments
+
+
+def run(section: str) -> list[Row]:
+    print(f"\n## {section}\n")
+    start, rows = time.perf_counter(), []
+    for row in getattr(import_module(SECTIONS[section]), section)():
+        print(markdown_row(row) if rows else markdown([row]), flush=True)
+        rows.append(row)
+    print(f"\nIt took {time.perf_counter() - start:.0f} s.")
+    return rows
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}")
-    parser.add_argument("--write", action="store_true", help="update the manual and chart")
-    arguments = parser.parse_args()
+    arguments = parse_arguments()
+    if arguments.quick:
+        effort.rounds, effort.sides = 3, effort.sides[:-1]
+    effort.sides = arguments.sides or effort.sides
     # An installed package has its bytecode, so the children that are timed get it too.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    for name in arguments.sections or SECTIONS:
-        print(f"\n## {name}\n")
-        rows, lines = [], []
-        for row in getattr(import_module(SECTIONS[name]), name)():
-            rule = "" if rows else "\n|" + " --- |" * len(row)
-            rows.append(row)
-            lines.append(f"| {' | '.join(row)} |{rule}")
-            print(lines[-1], flush=True)
+    print(f"# dungeon {dungeon.__version__} on {dungeon.backend()}")
+    outcomes = []
+    for section in arguments.sections or SECTIONS:
+        if section in NOT_IN_FIRST_RELEASE and not hasattr(dungeon, "reach_table"):
+            continue
+        rows = run(section)
+        outcomes += [row[-1].rpartition(": ")[2] for row in rows]
         if arguments.write:
-            record(name, lines)
-            if name == "arrays":
-                import_module("chart").draw(rows, DOCS / "speed.png")
+            import_module("manual").record(section, rows)
+    print(f"\nTargets: {outcomes.count(MET)} met, {outcomes.count(MISSED)} missed.")
 
 
 if __name__ == "__main__":

@@ -1,44 +1,110 @@
-"""Memory, growth with size, and a grid that no worker can hold. Linux only."""
+"""Large batches, threads, memory, and a grid that no worker can hold. Linux only."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 import dungeon
-from measure import HEADER, Row, cells, duration, in_new_process, race, verdict, within
+import peers
+from measure import (
+    HEADER,
+    Row,
+    cells,
+    duration,
+    faster,
+    faster_or_bound,
+    in_new_process,
+    race,
+    verdict,
+    within,
+)
 
 PEAK_GROWTH = """
-    import re, numpy as np, dungeon
+    import re, sys, numpy as np, dungeon
+
+    sys.path.append({folder!r})
+    from measure import cells
 
     def kilobytes(name):
         return int(re.search(name + r":\\s*(\\d+)", open("/proc/self/status").read())[1])
 
-    a = np.random.default_rng(0).integers(-100, 11, ({side}, {side}), "{dtype}")
-    grid = {view}
+    {given}
     with open("/proc/self/clear_refs", "w") as file:
         file.write("5")  # Resets the peak.
     before = kilobytes("VmRSS")
-    dungeon.{call}(grid)
+    dungeon.{call}
     print((kilobytes("VmHWM") - before) * 1024 / 1e6)
 """
 VIEWS = "a", "a.T", "a[::-1, ::-1]", "a[:, ::2]", "a.astype('>i4')", "a.astype(float)"
 WORKER_BYTES = 400 * 10**6
 
 
-def extra_megabytes(call: str, side: int, dtype: str, view: str = "a") -> float:
-    return in_new_process(PEAK_GROWTH.format(call=call, side=side, dtype=dtype, view=view))
+def large_batches() -> Iterator[Row]:
+    yield HEADER
+    for count, side in (10**5, 8), (10**5, 16), (10**5, 32), (10**6, 3):
+        grids, work = cells((count, side, side)), f"{count:,} grids of {side}x{side}"
+        ours = partial(dungeon.min_health_batch, grids)
+        seconds = race(ours, peers.numba(peers.batch, grids), grids.max, agreeing=2)
+        if side == 3:
+            yield faster(work, seconds[0], "Numba", seconds[1], 3)
+        else:
+            yield faster_or_bound(work, seconds, 8)
+
+    grids = cells((10**5, 8, 8), "int64")
+    spoilt = grids.copy()
+    spoilt[17, 0, :2] = 2**63 - 1, -(2**63)
+    ours, plain = race(*(partial(dungeon.min_health_batch, x) for x in (spoilt, grids)))
+    work = "100,000 of 8x8 int64, one with huge cells"
+    yield faster(work, ours, "without it", plain, None)
+
+
+def halves_at_once(call: Callable[..., object], given: Any) -> None:
+    """Two calls that never wait for each other: what the machine allows two threads."""
+    middle = len(given) // 2
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(call, given[:middle])
+        call(given[middle:])
+        other.result()
+
+
+def threads() -> Iterator[Row]:
+    yield HEADER
+    one_grid, batch = dungeon.min_health, dungeon.min_health_batch
+    for work, call, given, target in [
+        ("16,000x16,000 int8", one_grid, cells((16000, 16000), "int8"), 1.6),
+        ("500,000 grids of 16x16", batch, cells((500_000, 16, 16)), 1.6),
+        ("a list of 10,000 arrays of 64x64", batch, list(cells((10_000, 64, 64))), None),
+    ]:
+        two, one, halves = race(
+            partial(call, given, threads=2),
+            partial(call, given),
+            partial(halves_at_once, call, given),
+            agreeing=2,
+        )
+        yield faster(f"`threads=2`, {work}", two, "one thread", one, target)
+        yield faster(f"two calls on halves, {work}", halves, "one thread", one, None)
+
+
+def extra_memory(work: str, setups: Sequence[str], call: str, limit: int, peer: str) -> Row:
+    """The most megabytes that a call adds to the peak, after any of the set-ups."""
+    code = partial(PEAK_GROWTH.format, folder=str(Path(__file__).parent), call=call)
+    most = max(in_new_process(code(given=given)) for given in setups)
+    goal = verdict(f"under {limit} MB", most < limit)
+    return f"extra memory, {work}", f"{most:.2f} MB", peer, "", goal
 
 
 def memory() -> Iterator[Row]:
     yield HEADER
-    most = max(extra_megabytes("min_health", 8000, "int32", view) for view in VIEWS)
-    work = f"extra memory, 8000x8000, the worst of {len(VIEWS)} layouts"
-    yield work, f"{most:.2f} MB", "the grid: 256 MB", "", verdict("under 2 MB", most < 2)
-    route = extra_megabytes("best_route", 20_000, "int8")
-    work, goal = "extra memory, `best_route`, 20,000x20,000 int8", "under 64 MB"
-    yield work, f"{route:.1f} MB", "the table: 3,200 MB", "", verdict(goal, route < 64)
+    views = [f"a = cells((8000, 8000)); grid = {view}" for view in VIEWS]
+    work = f"8000x8000, the worst of {len(VIEWS)} layouts"
+    yield extra_memory(work, views, "min_health(grid)", 2, "the grid: 256 MB")
+    work, given = "`best_route`, 20,000x20,000 int8", "a = cells((20000, 20000), 'int8')"
+    yield extra_memory(work, [given], "best_route(a)", 64, "the table: 3,200 MB")
 
     grids = cells((25_300, 25_300)), cells((8000, 8000))
     large, small = race(*(partial(dungeon.min_health, grid) for grid in grids))

@@ -1,0 +1,134 @@
+"""Large arrays, odd shapes and layouts, lists, and importing."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+import dungeon
+import peers
+import plain
+from jobs import PLENTY, SIGNED
+from measure import (
+    HEADER,
+    Array,
+    Row,
+    cells,
+    effort,
+    either,
+    even_cells,
+    faster,
+    in_new_process,
+    race,
+    walls_for,
+    within,
+)
+from peers import numba
+
+
+def arrays() -> Iterator[Row]:
+    """Against the faster of Numba and C, which get the order that suits them."""
+    yield HEADER
+    target = 10 if dungeon.backend() == "avx512" else 8
+    for dtype, side in product(SIGNED, (256, 1000, 4000, 8000)):
+        grid = cells((side, side), dtype)
+        *by_order, loop, read = race(
+            partial(dungeon.min_health, grid),
+            partial(dungeon.min_health, grid.T),
+            [*numba(peers.min_health, grid), partial(peers.c_loop, grid)],
+            grid.max,
+            agreeing=3,
+        )
+        for order, ours in zip(("C", "Fortran"), by_order, strict=True):
+            work = f"{dtype}, {order}, {side}x{side}"
+            yield either(
+                faster(work, ours, "Numba or C", loop, target),
+                faster(work, ours, "reading", read, 0.7),
+            )
+
+
+def against_numba(work: str, grid: Array, target: float | None = None) -> Row:
+    ours = partial(dungeon.min_health, grid)
+    seconds, theirs = race(ours, numba(peers.min_health, grid), agreeing=2)
+    return faster(work, seconds, "Numba", theirs, target)
+
+
+def shapes() -> Iterator[Row]:
+    yield HEADER
+    thin = (1, 10**6), (10**6, 1), (4, 250_000), (250_000, 4)
+    oblong = (4, 64), (64, 4), (8, 200), (200, 8), (24, 1000), (1000, 24), (100, 10_000)
+    for height, width in (*thin, *oblong):
+        yield against_numba(f"{height:,}x{width:,}", cells((height, width)), 1)
+    for side in 128, 2048, 4096:
+        yield against_numba(f"{side}x{side}, a power-of-two stride", cells((side, side)))
+
+
+def layouts() -> Iterator[Row]:
+    yield HEADER
+    grid = cells((2000, 2000))
+    yield against_numba("2000x2000, `a[::-1, ::-1]`", grid[::-1, ::-1])
+    yield against_numba("2000x2000, `a[:, ::2]`", grid[:, ::2])
+    yield against_numba("2000x2000 float64", grid.astype(float))
+    yield against_numba("2000x2000 int64, needs above 2**40", grid.astype(np.int64) << 30)
+    yield against_numba("8000x8000, cells in [-1000, 1000]", even_cells((8000, 8000)), 100)
+    ours, numpy = race(
+        partial(dungeon.min_health, grid), partial(peers.numpy_diagonals, grid), agreeing=2
+    )
+    yield faster("2000x2000", ours, "NumPy by anti-diagonals", numpy, None)
+
+
+def against_python(work: str, name: str, *arguments: object, target: float | None) -> Row:
+    calls = (partial(getattr(module, name), *arguments) for module in (dungeon, plain))
+    ours, theirs = race(*calls, agreeing=2)
+    return faster(work, ours, "plain Python", theirs, target)
+
+
+def lists() -> Iterator[Row]:
+    yield HEADER
+    solve, tiny = dungeon.min_health, cells((3, 3))
+    rows, walls = tiny.tolist(), walls_for(tiny).tolist()
+    yield against_python("3x3 list", "min_health", rows, target=10)
+    ours, theirs = race(
+        lambda: solve(rows, walls=walls, cap=PLENTY),
+        partial(plain.with_rules, rows, walls, PLENTY),
+        agreeing=2,
+    )
+    yield faster("3x3 list, with walls and a cap", ours, "plain Python", theirs, 3)
+    for name, *start in (
+        ["final_health", PLENTY],
+        ["health_table"],
+        ["reach_table", PLENTY],
+        ["best_route"],
+    ):
+        if hasattr(dungeon, name):
+            yield against_python(f"3x3 list, `{name}`", name, rows, *start, target=3)
+
+    rows = cells((200, 200)).tolist()
+    yield against_python("200x200 list", "min_health", rows, target=40)
+    ours, total = race(partial(solve, rows), lambda: sum(map(sum, rows)))
+    yield faster("200x200 list", ours, "`sum(map(sum, grid))`", total, 1)
+    for bits in 64, 128:
+        wide = [[cell << (bits + 6) for cell in row] for row in rows]
+        work = f"200x200 list, cells beyond {bits} bits"
+        yield against_python(work, "min_health", wide, target=None)
+    text, raw = json.dumps(rows), memoryview(np.array(rows, np.int16).tobytes())
+    ours, parsed = race(
+        lambda: solve(raw.cast("h", (200, 200))),
+        lambda: solve(np.array(json.loads(text))),
+        agreeing=2,
+    )
+    yield faster("200x200 as raw bytes", ours, "by JSON and an array", parsed, None)
+
+
+def importing() -> Iterator[Row]:
+    yield HEADER
+    code = "from time import perf_counter as now; t = now(); import {}; print(now() - t)"
+    modules = "dungeon", "json, typing, dataclasses"
+    turns = [
+        [in_new_process(code.format(each)) for each in modules]
+        for _ in range(2 * effort.rounds)
+    ]
+    ours, standard = np.min(turns, axis=0)
+    yield within("`import dungeon`", ours, f"`import {modules[1]}`", standard, 1.5)
