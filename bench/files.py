@@ -1,5 +1,6 @@
 """Time the command on text files, as whole processes, against NumPy or json with Numba."""
 
+import json
 import subprocess
 import sys
 import tempfile
@@ -9,22 +10,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from measure import HEADER, Row, verdict
+from measure import HEADER, Row, faster, verdict, within
 
 SIDE = 2000
 GROWTH = 10
 # Linear, with room for noise.
 MOST_GROWTH = 12
 RUNS = 5
+SMALL_GRIDS = 100_000
 
 # A child's peak memory starts from its parent's, so a small process starts each run.
 LAUNCHER = """
-import resource, subprocess, sys, time
+import os, resource, subprocess, sys, time, zlib
 
+for name in "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE":
+    os.environ.pop(name, None)
 start = time.perf_counter()
-answer = int(subprocess.check_output(sys.argv[1:]))
+output = subprocess.check_output(sys.argv[1:])
+seconds = time.perf_counter() - start
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(time.perf_counter() - start, peak * (1 if sys.platform == "darwin" else 1024), answer)
+print(seconds, peak * (1 if sys.platform == "darwin" else 1024), zlib.crc32(output))
 """
 
 PEER = """
@@ -52,65 +57,109 @@ else:
 print(min_health(grid))
 """
 
+LOOP = """
+import json
+import sys
+import dungeon
+
+with open(sys.argv[1]) as file:
+    for line in file:
+        print(dungeon.min_health(json.loads(line){member}))
+"""
+
 
 class Run(NamedTuple):
     seconds: float
     megabytes: float
-    answer: int
+    checksum: int
 
 
-def write_grid(path: Path, height: int) -> None:
-    grid = np.random.default_rng(0).integers(-1000, 1001, (height, SIDE), np.int16)
+def write_grid(path: Path, height: int, width: int = SIDE) -> Path:
+    grid = np.random.default_rng(0).integers(-1000, 1001, (height, width), np.int16)
     grid[0, 0] = -(10**4)  # So that the answer is not the floor.
-    rows = (",".join(map(str, row.tolist())) for row in grid)
-    path.write_text("\n".join(rows) if path.suffix == ".csv" else f"[[{'],['.join(rows)}]]")
+    separator = " " if path.suffix == ".txt" else ","
+    rows = (separator.join(map(str, row.tolist())) for row in grid)
+    path.write_text(
+        f"[[{'],['.join(rows)}]]" if path.suffix == ".json" else "\n".join(rows)
+    )
+    return path
 
 
 def run(*arguments: object) -> Run:
     command = [sys.executable, "-c", LAUNCHER, sys.executable, *map(str, arguments)]
-    seconds, peak, answer = subprocess.check_output(command).split()
-    return Run(float(seconds), int(peak) / 1e6, int(answer))
+    seconds, peak, checksum = subprocess.check_output(command).split()
+    return Run(float(seconds), int(peak) / 1e6, int(checksum))
 
 
-def race(path: Path, height: int, peer: Path, runs: int) -> tuple[Run, Run]:
+def in_turns(ours: list[object], theirs: list[object], runs: int) -> tuple[Run, Run]:
     """The fastest run of each, taken in turns so that both meet the same noise."""
-    write_grid(path, height)
-    pairs = [(run("-m", "dungeon", path), run(peer, path)) for _ in range(runs)]
-    if len({each.answer for pair in pairs for each in pair}) != 1:
-        raise SystemExit(f"the answers differ: {pairs}")
-    return min(ours for ours, _ in pairs), min(theirs for _, theirs in pairs)
+    pairs = [(run(*ours), run(*theirs)) for _ in range(runs)]
+    return min(first for first, _ in pairs), min(second for _, second in pairs)
 
 
-def measure(form: str, reader: str, folder: Path) -> Iterator[Row]:
-    path, peer = folder / f"grid.{form.lower()}", folder / "peer.py"
+def race(path: Path, peer: str, runs: int = RUNS) -> tuple[Run, Run]:
+    script = path.with_name("peer.py")
+    script.write_text(peer)
     # The first run fills Numba's cache, and so is never the fastest.
-    ours, theirs = race(path, SIDE, peer, RUNS)
+    ours, theirs = in_turns(["-m", "dungeon", path], [script, path], runs)
+    if ours.checksum != theirs.checksum:
+        raise SystemExit(f"the answers for {path.name} differ")
+    return ours, theirs
+
+
+def large_grids(form: str, reader: str, target: float, folder: Path) -> Iterator[Row]:
+    path, peer = folder / f"grid.{form.lower()}", f"`{reader}` + Numba"
+    small, theirs = race(write_grid(path, SIDE), PEER)
+    yield faster(f"{SIDE}x{SIDE} {form} file", small.seconds, peer, theirs.seconds, 1)
+    large, theirs = race(write_grid(path, GROWTH * SIDE), PEER, 3)
+    work = f"{GROWTH * SIDE}x{SIDE} {form} file"
+    yield faster(work, large.seconds, peer, theirs.seconds, target)
+    growth = large.megabytes / small.megabytes
     yield (
-        f"{SIDE}x{SIDE} {form} file, start to finish",
-        f"{ours.seconds:.2f} s",
-        f"`{reader}` + Numba: {theirs.seconds:.2f} s",
-        f"{theirs.seconds / ours.seconds:.1f}x the speed",
-        verdict("no slower", ours.seconds <= theirs.seconds),
+        f"{work}, peak memory",
+        f"{large.megabytes:.0f} MB",
+        f"{peer}: {theirs.megabytes:.0f} MB",
+        f"{growth:.1f}x for {GROWTH}x the cells",
+        verdict("linear", growth <= MOST_GROWTH),
     )
-    large, large_peer = race(path, GROWTH * SIDE, peer, 2)
-    for name, field, form_of_value in (
-        ("time", "seconds", "{:.2f} s"),
-        ("peak memory", "megabytes", "{:.0f} MB"),
-    ):
-        growth = getattr(large, field) / getattr(ours, field)
-        yield (
-            f"{GROWTH * SIDE}x{SIDE} {form} file, {name}",
-            form_of_value.format(getattr(large, field)),
-            form_of_value.format(getattr(large_peer, field)),
-            f"{growth:.1f}x for {GROWTH}x the cells",
-            verdict("linear", growth <= MOST_GROWTH),
-        )
+
+
+def one_long_row(form: str, suffix: str, folder: Path) -> Iterator[Row]:
+    row, square = in_turns(
+        ["-m", "dungeon", write_grid(folder / f"row{suffix}", 1, SIDE * SIDE)],
+        ["-m", "dungeon", write_grid(folder / f"square{suffix}", SIDE)],
+        RUNS,
+    )
+    work, peer = f"1x{SIDE * SIDE} {form} file", f"{SIDE}x{SIDE}"
+    yield within(work, row.seconds, peer, square.seconds, 2)
+    ratio = row.megabytes / square.megabytes
+    yield (
+        f"{work}, peak memory",
+        f"{row.megabytes:.0f} MB",
+        f"{peer}: {square.megabytes:.0f} MB",
+        f"{ratio:.2f}x the memory",
+        verdict("at most 2x", ratio <= 2),
+    )
+
+
+def json_lines(folder: Path) -> Iterator[Row]:
+    grids = np.random.default_rng(0).integers(-1000, 101, (SMALL_GRIDS, 3, 3)).tolist()
+    records = [{"id": index, "grid": grid} for index, grid in enumerate(grids)]
+    path = folder / "grids.jsonl"
+    for name, values, member in ("grids", grids, ""), ("objects", records, '["grid"]'):
+        path.write_text("".join(f"{json.dumps(value)}\n" for value in values))
+        ours, theirs = race(path, LOOP.format(member=member))
+        work = f"{SMALL_GRIDS:,} 3x3 {name} in JSON Lines"
+        yield within(work, ours.seconds, "`json.loads` + `min_health`", theirs.seconds, 2)
 
 
 def text_files() -> Iterator[Row]:
+    """Each figure is of a whole process, from start to finish."""
     yield HEADER
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "peer.py").write_text(PEER)
-        yield from measure("CSV", "numpy.loadtxt", folder)
-        yield from measure("JSON", "json.load", folder)
+        yield from large_grids("CSV", "numpy.loadtxt", 2, folder)
+        yield from large_grids("JSON", "json.load", 1, folder)
+        for form, suffix in ("CSV", ".csv"), ("space-separated", ".txt"), ("JSON", ".json"):
+            yield from one_long_row(form, suffix, folder)
+        yield from json_lines(folder)

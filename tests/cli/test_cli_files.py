@@ -3,11 +3,11 @@
 import pytest
 
 from cli_support import answers, refusal, run
-from dungeon._cli import numbers
 
 # Unless a file says otherwise, its grid is [[-1, -7, 4], [-3, 2, -6]], which needs 9.
 CSV = "-1,-7,4\n-3,2,-6\n"
 JSON = "[[-1,-7,4],[-3,2,-6]]"
+ESRI = "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n"
 MINUS = "\N{MINUS SIGN}"
 
 LITERALS = {
@@ -25,6 +25,26 @@ LITERALS = {
     "C": "/* [[0]] */\nint grid[2][3] = {{-1, -7, 4}, // first\n {-3, 2, -6}};",
     "C++": "vector<vector<int>> grid{{-1, -7, 4}, {-3, 2, -6}};",
     "Java": "int[][] grid = new int[][]{{-1, -7, 4}, {-3, 2, -6}};",
+    "Java, typed": "int[][] d = new int[][]{ new int[]{-1,-7,4}, new int[]{-3,2,-6} };",
+    "Java, long": "new long[][] {\n new long[] {-1L, -7L, 4L},\n {-3L, 2L, -6L}\n}",
+    "Java, lists": "var d = List.of(List.of(-1, -7, 4), Arrays.asList(-3, 2, -6));",
+    "Java, a test": "assertEquals(9, solve(new int[][]{{-1, -7, 4}, {-3, 2, -6}}));",
+    "C#": "int[,] d = new int[,] { {-1, -7, 4}, {-3, 2, -6} };",
+    "C#, jagged": "var d = new[] { new[] {-1, -7, 4}, new List<int>() {-3, 2, -6} };",
+    "C++, typed": "auto d = {std::vector<int>{-1, -7, 4}, std::vector<int>{-3, 2, -6}};",
+    "Go": "d := [][]int{\n\t[]int{-1, -7, 4},\n\t[]int{-3, 2, -6},\n}\n",
+    "Go, bare": "[2][3]int64{{-1, -7, 4}, {-3, 2, -6}}",
+    "Rust": "let d: Vec<Vec<i32>> = vec![vec![-1, -7, 4], vec![-3, 2, -6]];",
+    "Rust, bare": "vec![\n    vec![-1i64, -7, 4],\n    vec![-3, 2, -6_i64],\n]",
+    "Rust, arrays": f"let mut d: [[i32; 3]; 2] = {JSON};",
+    "Rust, slices": "const D: &[&[i32]] = &[&[-1, -7, 4], &[-3, 2, -6]];",
+    "Swift": f"let d: [[Int]] = {JSON}",
+    "Kotlin": "val d = arrayOf(intArrayOf(-1, -7, 4), intArrayOf(-3, 2, -6))",
+    "PHP": "$d = array(array(-1, -7, 4), array(-3, 2, -6));",
+    "MATLAB": "A = [-1 -7 4; -3 2 -6];",
+    "MATLAB, bare": "[-1, -7, 4; -3, 2, -6]",
+    "MATLAB, on lines": "A = [\n -1 -7 ...\n 4 % top\n -3 2 -6;\n];\n",
+    "MATLAB, nested": "A = [[-1 -7 4]; [-3 2 -6]];",
     "Python": "# level [[3]]\ngrid = [\n    [-1, -7, +4,],  # top\n    (-3, 2, -6),\n]\n",
     "tuples": "((-1, -7, 4), (-3, 2, -6))",
     "NumPy repr": "array([[-1., -7.,  4.],\n       [-3.,  2., -6.]], dtype=float32)",
@@ -74,14 +94,36 @@ TABLES = {
     "named index": "id,a,b,c\n7,-1,-7,4\n9,-3,2,-6\n",
     "index named #": "#,a,b,c\n1,-1,-7,4\n2,-3,2,-6\n",
     "named rows": "top,-1,-7,4\nbottom,-3,2,-6\n",
+    "R's data sets": "rownames,V1,V2,V3\n1,-1,-7,4\n2,-3,2,-6\n",
+    "map editor": "-1,-7,4,\n-3,2,-6\n",
+    "a comma after every row": "a,b,c,\n-1,-7,4,\n-3,2,-6,\n",
+    "margins": ",,,,\n,-1,-7,4,\n,-3,2,-6,\n",
+    "quoted margins": '"","-1","-7","4",""\n"","-3","2","-6",""\n',
+    "labels in margins": "Level 3;;;;;;\n;;;a;b;c;\n;;top;-1;-7;4;\n;;low;-3;2;-6;\n",
+    "a margin of tabs": "\t-1\t-7\t4\n\t-3\t2\t-6\n",
+    "Markdown": "| a | b | c |\n|---|---|---|\n| -1 | -7 | 4 |\n| -3 | 2 | -6 |\n",
+    "Markdown, bare": "Level\n\na | b | c\n:-|-|-:\n-1 | -7 | 4\n-3 | 2 | -6\n",
+    "Markdown, no names": "| | | |\n|-|-|-|\n|-1|-7|4|\n|-3|2|-6|\n",
+    "Markdown from pandas": "| |0|1|2|\n|--:|--:|--:|--:|\n|0|-1|-7|4|\n|1|-3|2|-6|\n",
     "R": '"V1" "V2" "V3"\n"1" -1 -7 4\n"2" -3 2 -6\n',
 }
 CONTESTS = {
     "one": "2 3\n-1 -7 4\n-3 2 -6\n",
     "counted": "1\r\n\r\n2 3\r\n-1 -7 4 \r\n-3 2 -6",
+    "a line of cells": "1\n2 3\n-1 -7 4 -3 2 -6\n",
+    "a line a case": "1\n2 3 -1 -7 4 -3 2 -6\n",
+    "wrapped": "2 3\n-1 -7 4 -3\n2 -6\n",
+    "ended by zeros": "2 3\n-1 -7 4\n-3 2 -6\n0 0\n",
+    "sizes on their own lines": "2\n3\n-1 -7 4\n-3 2 -6\n",
+    "count and sizes on their own lines": "1\n2\n3\n-1 -7 4\n-3 2 -6\n",
     "titled": "Sample Input 1\n2 3\n-1 -7 4\n-3 2 -6\n",
 }
-FORMS = {"json": LITERALS, "table": TABLES, "contest": CONTESTS}
+RASTERS = {
+    "plain": f"{ESRI}NODATA_value -9999\n -1 -7 4\n -3 2 -6\n",
+    "wrapped": f"{ESRI}-1.000 -7.000\n4.000 -3.000 2.000\n-6.000",
+    "capitals": "NROWS\t2\r\nNCOLS\t3\r\nDX\t0,5\r\nDY\t1\r\n-1 -7 4 -3 2 -6\r\n",
+}
+FORMS = {"json": LITERALS, "table": TABLES, "contest": CONTESTS, "esri": RASTERS}
 
 
 @pytest.mark.parametrize(
@@ -106,6 +148,12 @@ def test_one_grid_saved_in_many_ways(form, name, backend):
         ("2 3\n-1 -7 4\n-3 2 -6\n1 1\n-4\n", "9 5"),
         ("1 2\n-1 -7\n1 1\n-4\n", "9 5"),
         ("2\n-1 -7\n-3 2\n", "5"),
+        ("2\n-1 -7 -3 2\n", "5"),
+        ("2 3 -1 -7 4 -3 2 -6\n1 1 -4\n0 0\n", "9 5"),
+        ("2\n1 1 -5 1 1 -3\n", "6 4"),
+        ("-1,-7,\n-3,2,\n", "5"),
+        ("range = [0; 5]\n-1 -7\n", "9"),
+        (f'{{"id": 1, "grid": {JSON}, "by": "a}}"}},\n{{"grid": [[0]], "n": [1]}}', "9 1"),
         ("3\n-2 -3 3\n-5 -10 1\n10 30 -5\n", "7"),
         ("3 2\n-1 -7\n-3 2\n", "2"),
         ("2,2\n-1,-7\n-3,2\n", "3"),
@@ -147,6 +195,7 @@ def test_walls_that_leave_no_route(content, backend):
     [
         ("0,1,2\n" + CSV, {"--header": "9", "--no-header": "1"}),
         ("Level\n0,1,2\n" + CSV, {"--header": "9", "--no-header": "1"}),
+        ("|-1|-7|4|\n|-|-|-|\n|-3|2|-6|\n", {"--header": "8", "--no-header": "9"}),
         ("0\n-4\n", {"--header": "5", "--no-header": "5"}),
         ("2 2\n-1 -7\n-3 2\n", {"--format contest": "5", "--format table": "3"}),
         ("0,-1,-7,4\n1,-3,2,-6\n", {"--no-header": "7"}),
@@ -165,23 +214,56 @@ def test_an_ambiguous_file_names_the_flags_that_settle_it(content, settled, back
 
 
 @pytest.mark.parametrize(
-    "row",
+    ("content", "expected"),
     [
-        "-9.007199254740993e+15;0e999999999",
-        "-1e30;5e0",
-        "5e0;1.5e0",
-        "5e0;1e-99999999999999999999",
-        "5e0;1e999999999",
-        f"5e0;1.{'0' * 4000}e0",
-        "1e0e0;1.000",
-        "-1,5e1;X",
+        (f"{CSV}\n0,-2,0\n0,0,0\n", "9 1"),
+        (f"Level 1\n\n{CSV}# next\nLevel 2\na;b\n-1;X\n-1;-1\n\n\n-4\n\n", "9 4 5"),
+        (f"{CSV},,\n-5,,\n", "9 6"),
     ],
-    ids=lambda row: row[:20],
 )
-def test_a_file_of_too_many_values_to_remember_reads_the_same(row, monkeypatch):
-    expected = run(row)
-    monkeypatch.setattr(numbers, "_MOST_REMEMBERED", 0)
-    assert run(row) == expected
+def test_several_tables(content, expected, backend):
+    assert answers(content, "--format", "tables") == expected.split()
+
+
+def test_a_fault_in_a_later_table_is_placed_in_the_file():
+    assert "line 5, column 2" in refusal(f"{CSV}\n1,2\n3,o\n", "--format", "tables")
+
+
+@pytest.mark.parametrize(
+    ("nodata", "cell"),
+    [
+        ("255", "255"),
+        ("-9999.0", "-9999"),
+        ("0", "0.000"),
+        ("-9999.5", "-9999.50"),
+        ("nan", "-nan"),
+        ("-3.40282346639e+038", "-3.402823e+038"),
+        ("*", "*"),
+        ("255", "X"),
+    ],
+)
+def test_no_data_is_a_wall(nodata, cell, backend):
+    content = f"{ESRI}NODATA_value {nodata}\n-1 {cell} -2 -3\n-5 -4\n"
+    assert answers(content, "--table") == ["14", "14  X 7", "13 10 5"]
+
+
+def test_a_stream_may_break_anywhere(backend):
+    for content in ("2 2 3 -1 -7 4 -3 2 -6 1 1 -4", "2 3 -1\n-7 4 -3 2\n-6 1\n1 -4 0 0"):
+        assert answers(content, "--format", "contest") == ["9", "5"]
+
+
+@pytest.mark.parametrize("cell", ["-1", f"{MINUS}1", '"-1"', '"-1,0"'])
+@pytest.mark.parametrize("separator", ", \t")
+def test_a_long_row_is_read_in_pieces(cell, separator, compiled):
+    row = separator.join([cell] * 40_000)
+    assert answers(row) == ["40001"]
+    assert "line 1, column 40001: 'o'" in refusal(f"{row}{separator}o")
+
+
+def test_a_long_row_of_a_literal_is_read_in_pieces(compiled):
+    row = "-1, " * 40_000
+    assert answers(f"[[{row}]]") == ["40001"]
+    assert "column 160003: 'o'" in refusal(f"[[{row}o]]")
 
 
 def test_header_flags_take_exactly_one_line():
@@ -208,7 +290,32 @@ def test_header_flags_take_exactly_one_line():
         ("-1,-7,\n-3,2,-6\n", 1, 3, "empty"),
         ("-1\t-7\t4\n\t2\t-6\n", 2, 1, "empty"),
         ("2\t\t3\n1\t2\t3\n4\t5\t6\n", 1, 2, "empty"),
-        ("-1,-7,\n-3,2,\n", 1, 3, "empty"),
+        ("a,b,c\n-1,-7,\n-3,2,\n", 2, 3, "empty"),
+        ("a,b,c\n,-1,-7\n,-3,2\n", 2, 1, "empty"),
+        ("-1,-7,4,\n-3,2,,\n", 2, 3, "empty"),
+        ("top,-1,\nmiddle,-3,2\nlow,1,1\n", 1, 3, "empty"),
+        pytest.param(",1,2\n" * 100 + "5,1,2\n", 101, 1, "empty above", id="in the margin"),
+        ("1,2\n#,3\n", 2, 1, "a wall is X"),
+        ("-1 -2 -3\n-4 # -1\n", 2, 2, "a wall is X"),
+        ("3 3\n1 2 3\n# 5 1\n1 2 3\n", 1, 1, "on line 3, what follows # was skipped"),
+        (f"{CSV}\n1,2\n3,4\n", 4, 3, "--format tables"),
+        (f"{ESRI}-1 -7 4\n-3 2\n", 2, 2, "2 rows of 3, but the file holds 5 cells"),
+        (f"{ESRI}-1 -7 4\n-3 2 -6 0\n", 2, 2, "holds 7 cells"),
+        (ESRI, 2, 2, "holds 0 cells"),
+        (f"{ESRI}-1 -7 4\n-3 2.5 -6\n", 7, 2, "fraction"),
+        (ESRI.replace("3", "0") + "1", 1, 2, "expected a size"),
+        ("A = [1 2; 3];", 1, 11, "has 1 cell, but the first has 2"),
+        ("A = [1 - 2; 3 4 5];", 1, 8, "'-' is not a number"),
+        ("A = [1 2; 3 4]';", 1, 15, "expected a grid"),
+        ("a = [1, 2,\n 3, 4]", 1, 5, "holds no grid"),
+        ("[1 2\n 3 4]", 1, 1, "holds no grid"),
+        ("vec![vec![0; 3]; 2]", 1, 11, "'0;' is not a number"),
+        ("2\n1 1\n5\n", 1, 1, "promises 2 cases"),
+        ("1 4\n1 2 3 4 5\n", 2, 5, "the size on line 1 has 4"),
+        ("2 3\n1 2 3 4 5\n", 1, 1, "2 rows of 3, but the file holds 5 more numbers"),
+        ("1 1\n5\n1\n", 3, 1, "ends in the middle of a size"),
+        ("#,#,#\n-1,-2,-3\n", 1, 1, "a wall is X"),
+        ("1 3\n1 2 3\n-4 5 6\n", 3, 1, "expected a size, but found '-4'"),
         (",0,1\n0,5,\n1,5,5\n", 2, 3, "empty"),
         ("a\tb\tc\n-1\t-7\t\n-3\t2\t\n", 2, 3, "empty"),
         (",index,a\n0,0,5\n1,1,5\n2,2,5\n5\n", 5, 3, "has 0 cells"),
@@ -235,7 +342,7 @@ def test_header_flags_take_exactly_one_line():
         (CSV + "Total\n", 3, 1, "'Total' is not a number"),
         ("2 3\n1 2 3\n4 5\n", 3, 3, "the size on line 1 has 3"),
         ("1\n1 1\n5\n6\n", 4, 1, "more than line 1 promises"),
-        ("1 3\n1 2 3\n4 5 6\n", 3, 1, "not a size line"),
+        ("1 3\n1 2 3\n4 5 6\n", 3, 1, "promises 4 rows of 5"),
         ("3\n1 1\n5\n", 1, 1, "promises 3 cases, but the file holds 1"),
         ("[[1, 2],\n [3, 4.5]]", 2, 6, "'4.5' is a fraction"),
         ("[[11, 1, 1o]]", 1, 10, "'1o' is not a number"),
@@ -276,6 +383,12 @@ def test_a_fault_is_placed_and_named(content, line, column, cause):
         ("", "found no grid"),
         ("\n# nothing\n,,\n", "found no grid"),
         ("Level\na,b\n", "found no grid"),
+        (
+            "%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 1 -5\n",
+            "Matrix Market",
+        ),
+        ("%%MatrixMarket matrix array integer general\n1 2\n1\n-5\n", "Matrix Market"),
+        ("# name: A\n# type: sparse matrix\n# nnz: 1\n1 1 -5\n", "Octave"),
         (b"PK\3\4\0\0", ".xlsx"),
         (b"\x1f\x8b\x08\0", "gzip"),
     ],
@@ -284,6 +397,6 @@ def test_a_file_with_no_grid(content, cause):
     assert cause in refusal(content)
 
 
-@pytest.mark.parametrize("form", ["json", "contest", "npy"])
+@pytest.mark.parametrize("form", ["json", "contest", "esri", "npy"])
 def test_a_forced_format_is_not_second_guessed(form):
     assert "<stdin>" in refusal(CSV, "--format", form)

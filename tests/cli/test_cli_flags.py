@@ -142,3 +142,17 @@ def test_running_out_of_memory_is_one_line(monkeypatch):
 
     monkeypatch.setattr(dungeon, "health_table", exhaust)
     assert refusal(CLASSIC, "--table") == "dungeon: <stdin>: out of memory"
+
+
+def test_a_failure_of_the_program_is_not_taken_for_no_route(monkeypatch):
+    monkeypatch.setattr(dungeon, "health_table", None)
+    assert "unexpected TypeError" in refusal(CLASSIC, "--table")
+
+
+def test_wildcards_are_expanded_where_the_shell_does_not(tmp_path, monkeypatch):
+    monkeypatch.setattr("dungeon._cli.arguments._SHELL_EXPANDS_WILDCARDS", False)
+    monkeypatch.chdir(tmp_path)
+    for name, cell in ("b.csv", "-2"), ("a.csv", "-1"), ("[a].csv", "-3"):
+        (tmp_path / name).write_text(cell)
+    assert answers("-9", "?.csv", "-", "[a]*") == ["2", "3", "10", "4"]
+    assert "*.npy: " in refusal("", "*.npy")

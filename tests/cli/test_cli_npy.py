@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from cli_support import answers, refusal, spawn
-from dungeon._cli.npy import MAGIC, read_npy
+from dungeon._cli.read.npy import MAGIC, read
 
 GRID = [[-1, -7, 4], [-3, 2, -6]]
 
@@ -55,11 +55,25 @@ def test_needs_beyond_64_bits(numpy, backend):
 def test_a_file_is_mapped_rather_than_loaded(numpy, tmp_path):
     numpy.save(tmp_path / "grid.npy", GRID)
     with (tmp_path / "grid.npy").open("rb") as file:
-        [grid] = read_npy(file.read(len(MAGIC)), file)
+        [grid] = read(file.read(len(MAGIC)), file)
     owner = grid.cells
     while isinstance(owner, numpy.ndarray):
         owner = owner.base
     assert isinstance(getattr(owner, "obj", owner), mmap.mmap)
+
+
+def test_a_file_as_standard_input(numpy, tmp_path):
+    numpy.save(tmp_path / "grid.npy", GRID)
+    with (tmp_path / "grid.npy").open("rb") as file, spawn("-", "-", stdin=file) as child:
+        out, err = child.communicate()
+    assert (out.strip(), err.strip()) == (b"9", b"dungeon: <stdin>: found no grid")
+
+
+def test_a_long_double_of_too_many_digits(numpy):
+    if numpy.finfo(numpy.longdouble).maxexp < 16000:
+        pytest.skip("a long double is short here")
+    cell = -(numpy.longdouble(10) ** 4500)
+    assert "over 4,000 digits" in refusal(saved(numpy.array([[0, cell]])))
 
 
 def test_a_pipe(numpy):

@@ -117,3 +117,27 @@ def test_plots_that_cannot_be_made(folder):
     assert "one grid" in refusal("[[1]] [[2]]", "--plot", folder / "route.png")
     assert "cannot write" in refusal("1", "--plot", folder / "missing" / "route.png")
     assert not list(folder.iterdir())
+
+
+def test_a_failed_write_keeps_the_old_picture(folder):
+    resource = pytest.importorskip("resource")
+    path = folder / "route.png"
+    assert answers("1", "--plot", path) == ["1"]
+    old, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        result = run(CLASSIC, "--plot", path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (result.status, "cannot write" in result.err) == (2, True)
+    assert (list(folder.iterdir()), path.read_bytes()) == ([path], old)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
+def test_a_replaced_picture_keeps_its_link_and_mode(folder):
+    target, link = folder / "target", folder / "route.png"
+    target.touch(0o600)
+    link.symlink_to(target)
+    assert answers("1", "--plot", link) == ["1"]
+    assert target.read_bytes().startswith(b"\x89PNG")
+    assert (link.is_symlink(), target.stat().st_mode & 0o777) == (True, 0o600)

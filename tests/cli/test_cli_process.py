@@ -5,15 +5,15 @@ import re
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from cli_support import CLASSIC, Terminal, run, spawn
-from dungeon._cli import progress
+from dungeon._cli import console
 from support import child_environment
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or devices")
+needs_full_disk = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 
 
 @pytest.mark.parametrize(
@@ -50,12 +50,31 @@ def test_a_closed_pipe_ends_quietly(grids):
         assert (child.stderr.read(), child.wait()) == (b"", 141)
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@needs_full_disk
 def test_a_full_disk_is_one_line():
     with open("/dev/full", "wb") as full, spawn(stdout=full) as child:
         _, err = child.communicate(CLASSIC.encode())
     assert child.returncode == 2
     assert err == b"dungeon: cannot write the output: No space left on device\n"
+
+
+@needs_full_disk
+@pytest.mark.parametrize(
+    ("content", "full_streams", "status"),
+    [
+        (CLASSIC, ["stdout", "stderr"], 2),
+        ("1,,2", ["stderr"], 2),
+        ("1 1 -5", ["stderr"], 0),
+    ],
+)
+def test_a_lost_message_keeps_the_status(content, full_streams, status, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    with (
+        open("/dev/full", "wb") as full,
+        spawn(**dict.fromkeys(full_streams, full)) as child,
+    ):
+        child.communicate(content.encode())
+    assert child.returncode == status
 
 
 @posix_only
@@ -74,7 +93,7 @@ def test_ctrl_c_ends_quietly():
 
 @posix_only
 def test_progress_shows_on_a_terminal_and_is_erased(monkeypatch):
-    monkeypatch.setattr(progress, "INTERVAL", 0)
+    monkeypatch.setattr(console, "INTERVAL", 0)
     screen, terminal = os.openpty()
     with open(terminal, "w") as stderr:
         stderr.getvalue = str
@@ -88,18 +107,31 @@ def test_progress_shows_on_a_terminal_and_is_erased(monkeypatch):
 
 @pytest.mark.parametrize("content", ["1,2\n3,4\n", "1 3\n1 2 3\n", "[[1]]"])
 def test_progress_needs_a_terminal(content, monkeypatch):
-    monkeypatch.setattr(progress, "INTERVAL", 0)
+    monkeypatch.setattr(console, "INTERVAL", 0)
     assert "% read" in run(content, stderr=Terminal()).err
     assert run(content).err == ""
 
 
 def test_progress_makes_way_for_answers_and_errors(monkeypatch):
-    monkeypatch.setattr(progress, "INTERVAL", 0)
+    monkeypatch.setattr(console, "INTERVAL", 0)
     screen = Terminal()
     assert run("[[-1]] [[-2]]", stdout=screen, stderr=screen).out.count(" \r3\n") == 1
     assert " \rdungeon: " in run("[[1], [o]]", stderr=Terminal()).err
 
 
+@posix_only
+@pytest.mark.parametrize("content", ["1,,2", "1 1 -5"])
+def test_a_name_cannot_steer_the_terminal(content, monkeypatch, tmp_path):
+    monkeypatch.setattr(console, "INTERVAL", 0)
+    monkeypatch.chdir(tmp_path)
+    name = "a\x1b[2J\n\u202e"
+    (tmp_path / name).write_text(content)
+    shown = run("", name, stderr=Terminal()).err
+    assert r"dungeon: a\x1b[2J\n\u202e: " in shown
+    assert "% read" in shown
+    assert "\x1b" not in shown
+
+
 def test_a_quick_job_shows_no_progress(monkeypatch):
-    monkeypatch.setattr(progress, "monotonic", lambda: 0)
+    monkeypatch.setattr(console, "monotonic", lambda: 0)
     assert run(CLASSIC, stderr=Terminal()) == (0, "7\n", "")

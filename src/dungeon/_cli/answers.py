@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import dungeon
 
 from .arguments import Arguments
-from .grid import Grid
+from .read import Grid
 
 Needs = list[list[int | None]]
 

@@ -1,6 +1,7 @@
 """The flags, and the checks that need no input."""
 
 import argparse
+import glob
 import os
 from collections.abc import Sequence
 from typing import NoReturn
@@ -8,10 +9,11 @@ from typing import NoReturn
 import dungeon
 
 from .errors import Refusal, require_extra
-from .files import FORMATS, STANDARD_INPUT
-from .numbers import BadNumber, parse_integer
+from .read import FORMATS, STANDARD_INPUT
+from .read.numbers import BadNumber, parse_integer
 
 _PLOT_SUFFIXES = (".png", ".svg")
+_SHELL_EXPANDS_WILDCARDS = os.name != "nt"
 
 
 class Arguments(argparse.Namespace):
@@ -25,8 +27,8 @@ class Arguments(argparse.Namespace):
     plot: str | None
     json: bool
     format: str
-    header: bool | None
     threads: int
+    flags: set[str]  # Those that were given, which may settle a doubt about a file.
 
 
 class _Parser(argparse.ArgumentParser):
@@ -61,7 +63,7 @@ def _parser() -> _Parser:
         "files",
         nargs="*",
         metavar="FILE",
-        help="JSON, a table, contest input or .npy; - or none is standard input",
+        help="JSON, a table, a contest, an ESRI grid or .npy; - or none is standard input",
     )
     number("--floor", 1, "health must stay at least this (default: 1)")
     number("--cap", None, "health never rises above this")
@@ -73,11 +75,8 @@ def _parser() -> _Parser:
     switch("--json", "print one JSON object per grid")
     add("--format", choices=FORMATS, default="auto", help="default: told by the content")
     header = parser.add_mutually_exclusive_group().add_argument
-    for flag, value, text in (
-        ("--header", True, "a table's first row names its columns"),
-        ("--no-header", False, "a table's first row is cells"),
-    ):
-        header(flag, dest="header", action="store_const", const=value, help=text)
+    header("--header", action="store_true", help="a table's first row names its columns")
+    header("--no-header", action="store_true", help="a table's first row is cells")
     number("--threads", 1, "the most threads to use, or -1 for every core (default: 1)")
     version = f"dungeon {dungeon.__version__} ({dungeon.backend()} backend)"
     add("--version", action="version", version=version)
@@ -90,6 +89,9 @@ def parse_arguments(words: Sequence[str]) -> Arguments:
     arguments = Arguments()
     _parser().parse_intermixed_args(words[:end], arguments)
     arguments.files = [*arguments.files, *words[end + 1 :]] or [STANDARD_INPUT]
+    if not _SHELL_EXPANDS_WILDCARDS:
+        arguments.files = [path for name in arguments.files for path in _expand(name)]
+    arguments.flags = {word.partition("=")[0] for word in words[:end]}
     if arguments.json and arguments.show:
         raise Refusal("--show cannot be combined with --json, whose output it would spoil")
     if arguments.plot is not None:
@@ -98,6 +100,11 @@ def parse_arguments(words: Sequence[str]) -> Arguments:
         require_extra("matplotlib", "plot", "--plot")
     _check_rules(arguments)
     return arguments
+
+
+def _expand(name: str) -> list[str]:
+    """Only * and ? are wildcards on Windows. A name that matches nothing is kept."""
+    return sorted(glob.glob(name.replace("[", "[[]"))) or [name]
 
 
 def _check_rules(arguments: Arguments) -> None:

@@ -10,13 +10,12 @@ import dungeon
 
 from .answers import Answer, headline, solve
 from .arguments import Arguments, parse_arguments
+from .console import Progress, abandon, say
 from .errors import Refusal
-from .files import STANDARD_INPUT, read_grids
-from .grid import Grid
-from .numbers import allow_long_numbers
-from .output import as_json, as_text
-from .picture import draw
-from .progress import Progress
+from .read import STANDARD_INPUT, Grid, read_grids
+from .read.numbers import allow_long_numbers
+from .show.terminal import draw
+from .show.text import as_json, as_text
 
 SOLVED, UNSOLVED, REFUSED = 0, 1, 2
 # What a shell reports for a program ended by SIGINT or SIGPIPE.
@@ -40,17 +39,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Refusal as refusal:
         return _fail(str(refusal))
     except OSError as error:
-        # Python flushes again as it exits, and would complain a second time.
-        with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+        abandon(sys.stdout)
         if error.errno in _CLOSED_PIPE_ERRORS:
             return PIPE_CLOSED
         return _fail(f"cannot write the output: {error.strerror}")
+    except Exception as error:  # Python's own status for it would mean no route.
+        return _fail(f"unexpected {type(error).__name__}: {error}")
 
 
 def _fail(message: str) -> int:
-    if sys.stderr is not None:
-        print("dungeon:", *message.splitlines(), file=sys.stderr)
+    say(message)
     return REFUSED
 
 
@@ -75,9 +73,12 @@ def _run(arguments: Arguments, progress: Progress) -> int:
 
 
 def _answer_file(path: str, arguments: Arguments, progress: Progress) -> int:
-    grids = read_grids(path, arguments.format, arguments.header, progress)
+    grids, warning = read_grids(path, arguments.format, arguments.flags, progress)
     if arguments.plot and (len(grids) > 1 or len(arguments.files) > 1):
         raise Refusal("--plot draws one grid, but was given several")
+    if warning:
+        progress.clear()
+        say(f"{progress.file_name}: warning: {warning}")
     shares_terminal = sys.stdout is not None and sys.stdout.isatty()
     status = SOLVED
     for number, grid in enumerate(grids, 1):
@@ -97,7 +98,7 @@ def _answer_file(path: str, arguments: Arguments, progress: Progress) -> int:
 
 def _report(grid: Grid, answer: Answer, arguments: Arguments) -> None:
     if arguments.plot:
-        from .plot import write_plot  # It imports matplotlib.
+        from .show.plot import write_plot  # It imports matplotlib.
 
         write_plot(grid, answer.route, arguments.floor, arguments.cap, arguments.plot)
     if arguments.json:

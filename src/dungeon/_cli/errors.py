@@ -22,6 +22,10 @@ class Refusal(Exception):
         return cls(problem, line, position - text.rfind("\n", 0, position))
 
 
+class Ambiguous(Refusal):
+    """A file with two readings, of which neither is the likelier."""
+
+
 def quoted(text: str) -> str:
     """A piece of the input, short and printable."""
     if len(text) > _LONGEST_QUOTE:

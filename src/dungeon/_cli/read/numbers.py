@@ -1,26 +1,21 @@
 """Fields of text to exact integers. No value passes through a float."""
 
-import json
 import re
-import struct
 import sys
-from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from .errors import quoted
+from ..errors import quoted
 
 MOST_DIGITS = 4000
 WALLS = ("X", "x")
 EMPTY_CELL = "this cell is empty"
-
-# None is a wall.
-Row = Sequence[int | None]
 
 _TO_ASCII = {ord("\N{MINUS SIGN}"): "-", ord("\N{EN DASH}"): "-"} | {
     ord(character) + 0xFEE0: character
     for character in "+-0123456789"  # Full-width forms.
 }
 _GROUP_MARKS = "_'\u2019\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
+_PLAIN = re.compile(rf"-?[0-9]{{1,{MOST_DIGITS}}}")
 _MOST_REMEMBERED = 1 << 16
 
 
@@ -63,6 +58,8 @@ def readings(field: str) -> dict[str, re.Match[str]]:
 
 def parse_integer(field: str, decimal_mark: Callable[[str], str | None]) -> int:
     """The value of `field`. `decimal_mark` is asked about one like 1.000 or 1,000."""
+    if _PLAIN.fullmatch(field):
+        return int(field)
     options = readings(field)
     if not options:
         raise BadNumber(field, "is not a number")
@@ -98,40 +95,11 @@ def _evaluate(field: str, parts: re.Match[str]) -> int:
     raise BadNumber(field, f"has over {MOST_DIGITS:,} digits, which is the limit")
 
 
-def _has_only(text: str, characters: bytes) -> bool:
-    return text.isascii() and not text.encode().translate(None, characters)
-
-
-def plain_row(text: str) -> Row | None:
-    """Comma-separated 64-bit integers at C speed, or None if `text` is anything else."""
-    if "." in text:  # A frame of floats is written 3.0,-1.0.
-        text = f"{text},".replace(".0,", ",")[:-1]
-    if not _has_only(text, b"0123456789-, \t\n"):
-        return None
-    try:
-        values = json.loads(f"[{text}]")
-        # struct converts faster than array does.
-        return array("q", struct.pack(f"{len(values)}q", *values)) or None
-    except (ValueError, struct.error):
-        return None
-
-
-def _scientific_row(fields: list[str]) -> Row | None:
-    """Integers as `numpy.savetxt` writes them, or None if the fields are anything else."""
-    import decimal
-
-    text = "".join(fields)
-    if text.count("e") != len(fields) or not _has_only(text, b"0123456789-+.e"):
-        return None
-    # Whatever would be rounded, or is far beyond 64 bits, raises instead.
-    traps = [decimal.Rounded, decimal.InvalidOperation]
-    exact = decimal.Context(prec=MOST_DIGITS, Emax=18, traps=traps)
-    try:
-        values = list(map(exact.create_decimal, fields))
-    except ArithmeticError:
-        return None
-    integers = list(map(int, values))
-    return integers if integers == values else None
+def parse_cell(field: str, decimal_mark: Callable[[str], str | None]) -> int | None:
+    """None is a wall."""
+    if field == "#":
+        raise BadNumber(field, "is not a number; a wall is X")
+    return None if field in WALLS else parse_integer(field, decimal_mark)
 
 
 class CellReader(dict[str, int | None]):
@@ -150,7 +118,5 @@ class CellReader(dict[str, int | None]):
             self[field] = cell
         return cell
 
-    def row(self, fields: list[str]) -> Row:
-        too_varied = len(self) >= _MOST_REMEMBERED
-        row = _scientific_row(fields) if too_varied else None
-        return row or list(map(self.__getitem__, fields))
+    def row(self, fields: list[str]) -> list[int | None]:
+        return list(map(self.__getitem__, fields))

@@ -14,8 +14,8 @@ from collections.abc import Iterator
 
 import dungeon
 
-from .grid import Grid
-from .output import cell_text, describe_tightest
+from ..read import Grid
+from .text import cell_text, describe_tightest
 
 _MOST_ROWS_IN_FULL = 60
 _MOST_HEALTH_LINES = 4
@@ -36,7 +36,7 @@ def draw(grid: Grid, route: dungeon.Route | None) -> list[str]:
 
 
 def _paint(text: str, colour: str) -> str:
-    if not colour or os.environ.get("NO_COLOR") or not sys.stdout.isatty():
+    if not colour or os.environ.get("NO_COLOR") or not (sys.stdout and sys.stdout.isatty()):
         return text
     # The old Windows console prints escape codes as they are.
     is_capable = os.name != "nt" or "WT_SESSION" in os.environ

@@ -2,13 +2,16 @@
 
 import io
 import mmap
+import os
 import warnings
 from collections.abc import Iterator
 from math import prod
 from typing import Any, BinaryIO
 
-from .errors import Refusal, require_extra
+from ..errors import Refusal, require_extra
+from .decoding import file_size
 from .grid import Grid
+from .numbers import MOST_DIGITS
 
 MAGIC = b"\x93NUMPY"
 _LONGEST_HEADER = 1 << 16
@@ -28,19 +31,15 @@ class Stack:
         return (Grid(layer, None, height, width) for layer in self._array)
 
 
-def read_npy(start: bytes, stream: BinaryIO) -> Stack:
+def read(start: bytes, stream: BinaryIO) -> Stack:
     """The array in `stream`, from which `start` has already been read."""
     if start != MAGIC:
         raise Refusal("this is not a .npy file")
     require_extra("numpy", "numpy", "reading .npy")
     import numpy
 
-    data: bytes | mmap.mmap
-    if stream.seekable() and stream.tell() == len(start):
-        data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
-    else:
-        data = start + stream.read()
-
+    is_whole_file = file_size(stream) and stream.tell() == len(start)
+    data = _map(stream) if is_whole_file else start + stream.read()
     header = io.BytesIO(data[:_LONGEST_HEADER])
     shape, is_fortran, dtype = _read_header(header)
     if dtype.kind not in "iuf":
@@ -53,8 +52,27 @@ def read_npy(start: bytes, stream: BinaryIO) -> Stack:
             f"the header promises {promised:,} bytes, but the file holds {held:,}"
         )
     array = numpy.frombuffer(data, dtype, offset=header.tell())
+    if dtype.itemsize > 8:
+        _check_digits(array)
     array = array.reshape(shape, order="F" if is_fortran else "C")
     return Stack(array if array.ndim == 3 else array[None])
+
+
+def _map(stream: BinaryIO) -> mmap.mmap:
+    # Windows takes descriptor 0 to mean anonymous memory, and rewinds what it maps.
+    with open(os.dup(stream.fileno()), "rb", buffering=0) as copy:
+        data = mmap.mmap(copy.fileno(), 0, access=mmap.ACCESS_READ)
+    stream.seek(0, os.SEEK_END)
+    return data
+
+
+def _check_digits(values: Any) -> None:
+    """A long double can pass the limit on digits. The library judges all else."""
+    import numpy
+
+    for extreme in (values.min(), values.max()):
+        if numpy.isfinite(extreme) and abs(int(extreme)) >= 10**MOST_DIGITS:
+            raise Refusal(f"a cell has over {MOST_DIGITS:,} digits, which is the limit")
 
 
 def _read_header(header: BinaryIO) -> tuple[tuple[int, ...], bool, Any]:

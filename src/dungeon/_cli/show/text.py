@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 import dungeon
 
-from .answers import Answer, Needs, headline
-from .arguments import Arguments
-from .grid import Grid
+from ..answers import Answer, Needs, headline
+from ..arguments import Arguments
+from ..read import Grid
 
 NO_ROUTE = "no route"
 

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import io
+import os
+import shutil
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy
 from matplotlib import colormaps, patheffects
@@ -13,9 +17,9 @@ from matplotlib.ticker import MaxNLocator
 
 import dungeon
 
-from .errors import Refusal
-from .grid import Grid
-from .output import NO_ROUTE, cell_text
+from ..errors import Refusal
+from ..read import Grid
+from .text import NO_ROUTE, cell_text
 
 _MOST_SAMPLES = 600  # Along a side: about as many as there are pixels.
 _MOST_LABELLED = 12  # Cells along a side, for their values to be written in.
@@ -42,10 +46,28 @@ def write_plot(
     else:
         _draw_cells(figure.subplots(), grid)
         figure.suptitle(f"{size}: {NO_ROUTE}")
+    picture = io.BytesIO()
+    figure.savefig(picture, format=path[-3:].lower())
     try:
-        figure.savefig(path)
+        _write_whole(Path(os.path.realpath(path)), picture.getvalue())
     except OSError as error:
         raise Refusal(f"cannot write {path}: {error.strerror}") from None
+
+
+def _write_whole(path: Path, content: bytes) -> None:
+    """If the writing fails, the old picture is kept, wherever it can be replaced."""
+    is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    if path.exists() and not (path.is_file() and is_writable):
+        path.write_bytes(content)
+        return
+    draft = path.with_name(f".dungeon-{os.urandom(8).hex()}")
+    try:
+        draft.write_bytes(content)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _brief(value: int) -> str:

@@ -1,23 +1,16 @@
 """The bytes of a file as text, with "\\n" at the end of each line."""
 
-import codecs
+import json
 import os
+import stat
 from typing import BinaryIO
 
-from .errors import Refusal
-from .progress import Progress
+from ..console import Progress
+from ..errors import Refusal
 
 MOST_BYTES = 1 << 30
-_CHUNK_BYTES = 1 << 22
+_CHUNK_BYTES = 1 << 20
 
-# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
 _OTHER_FILES = {
     b"PK\3\4": "a zip file, such as .xlsx or .npz; save the grid as CSV or .npy",
     b"\xd0\xcf\x11\xe0": "an .xls workbook; save the grid as CSV",
@@ -39,9 +32,15 @@ def read_text(start: bytes, stream: BinaryIO, progress: Progress) -> str:
     return text.replace("\n\ufeff", "\n").removesuffix("\x1a")
 
 
+def file_size(stream: BinaryIO) -> int:
+    """0 for a pipe, which on Windows claims to have a size and to be seekable."""
+    status = os.fstat(stream.fileno())
+    return status.st_size if stat.S_ISREG(status.st_mode) else 0
+
+
 def _read_within_limit(start: bytes, stream: BinaryIO, progress: Progress) -> bytearray:
     data = bytearray(start)
-    size = _known_size(stream)
+    size = file_size(stream)
     while max(size, len(data)) <= MOST_BYTES:
         chunk = stream.read(_CHUNK_BYTES)
         data += chunk
@@ -51,19 +50,10 @@ def _read_within_limit(start: bytes, stream: BinaryIO, progress: Progress) -> by
     raise Refusal("text over 1 GiB is not read; save the grid as .npy")
 
 
-def _known_size(stream: BinaryIO) -> int:
-    """A pipe does not tell its size, and gives 0."""
-    return os.fstat(stream.fileno()).st_size
-
-
 def _decode(data: bytearray) -> str:
-    # A damaged character is replaced, and is then refused in any cell that holds it.
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    if len(data) % 2 == 0 and 0 in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
+    encoding = json.detect_encoding(data)
     try:
-        return data.decode("utf-8")
+        return data.decode(encoding)
     except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")  # What Excel's plain "CSV" is saved in.
+        # Excel saves plain "CSV" in Windows-1252. A damaged character is refused in a cell.
+        return data.decode("cp1252" if encoding == "utf-8" else encoding, "replace")

@@ -1,0 +1,242 @@
+"""Text as lines of fields, and lines as rows of cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from ..errors import Refusal, quoted
+from .grid import Cells, native_scan
+from .numbers import WALLS, BadNumber, CellReader, parse_cell, readings
+from .source import Source
+
+SPACES = " "
+# In order of precedence: a comma beside another separator is part of a number.
+_SEPARATORS = (";", "|", "\t", ",", SPACES)
+# A layout is judged from this many lines, and mostly from this much of each.
+HEAD_LINES = 100
+_OPENING_LENGTH = 1000
+# A long line is split a piece at a time, since a field takes 60 bytes as a string.
+_PIECE_LENGTH = 1 << 16
+_SCANNED_AT_ONCE = 1 << 22
+
+# The fence of a block copied from Markdown counts as empty.
+_EMPTY_ROW = re.compile(r'[\s,;|"]*|```\w*')
+# A spreadsheet's #N/A, #DIV/0! or ### fills a cell, and must not hide the rest of its row.
+_COMMENT = re.compile(r'"[^"]*"|(?<!\S)(#)(?!#*[,;|\t]|N/A|NV\b|[A-Z/0]+[!?])')
+# Separators inside quotes do not count, nor tabs that only indent or follow a comma.
+_PADDING = re.compile(r'"[^"]*"?|(?<=,)\t+|^\t+(?=[^\t]*$)')
+
+T = TypeVar("T")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    start: int
+
+
+class Lines:
+    """The lines from `first` that begin before `stop`, less comments and empty rows."""
+
+    def __init__(
+        self, source: Source, first: Line | None = None, stop: int | None = None
+    ) -> None:
+        self.source = source
+        self.position = first.start if first else 0
+        self.number = first.number - 1 if first else 0  # Of the last line passed.
+        self.stop = len(source.text) if stop is None else stop
+
+    def __iter__(self) -> Iterator[Line]:
+        text = self.source.text
+        while (start := self.position) < self.stop:
+            end = text.find("\n", start)
+            end = len(text) if end < 0 else end
+            self.advance(end + 1, 1)
+            line = text[start:end]
+            if "#" in line:
+                line = self._without_comment(line)
+            if not _EMPTY_ROW.fullmatch(line):
+                yield Line(self.number, line.rstrip(), start)
+
+    def head(self, count: int = HEAD_LINES) -> list[Line]:
+        return list(islice(self, count))
+
+    def advance(self, position: int, lines: int) -> None:
+        self.position, self.number = position, self.number + lines
+        self.source.progress.reading(position, len(self.source.text) + 1)
+
+    def _without_comment(self, line: str) -> str:
+        comments = (found.start() for found in _COMMENT.finditer(line) if found[1])
+        start = next(comments, len(line))
+        rest = islice(words(line[start:]), HEAD_LINES)
+        if start < len(line) and all(
+            word in ("#", *WALLS) or readings(word) for word in rest
+        ):
+            width = 0 if line[:start].strip() else len(line.split())
+            self.source.hashes.setdefault(width, self.number)
+        return line[:start]
+
+
+def words(text: str) -> Iterator[str]:
+    """The pieces of `text` between separators of every kind."""
+    return (found[0] for found in re.finditer(r"[^\s,;|]+", text))
+
+
+def vote_on_separator(sample: list[Line]) -> str:
+    """A lone field has no vote, since it may be a row of any table that was cut short."""
+    bare = (_PADDING.sub("_", line.text[:100_000]).strip(" ") for line in sample)
+    votes = (next((mark for mark in _SEPARATORS if mark in text), None) for text in bare)
+    return commonest([*filter(None, votes)] or [SPACES])
+
+
+def commonest(values: Iterable[T]) -> T:
+    """On a tie the last wins, since titles come first."""
+    return Counter(reversed(list(values))).most_common(1)[0][0]
+
+
+def split(text: str, separator: str) -> list[str]:
+    if separator == SPACES:
+        if text.isascii() and '"' not in text:
+            return text.split()
+        text = text.replace("\t", " ").strip()
+    elif '"' not in text:
+        return text.split(separator)
+    reader = csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return next(reader)
+    except csv.Error:
+        # The stray quote stays in its field: harmless in a title, refused in a cell.
+        return text.split(None if separator == SPACES else separator)
+
+
+def first_fields(line: Line, separator: str) -> list[str]:
+    """All the fields of a short line, and enough of a long one."""
+    return [
+        *map(
+            str.strip, split(next(pieces(line.text, separator, _OPENING_LENGTH)), separator)
+        )
+    ]
+
+
+def pieces(text: str, separator: str, length: int = _PIECE_LENGTH) -> Iterator[str]:
+    """`text`, cut at a separator outside quotes after each `length` characters."""
+    if separator == SPACES and len(text) > length:
+        text = text.replace("\t", " ")
+    start = 0
+    while (end := text.find(separator, start + length)) >= 0:
+        if '"' in (piece := text[start:end]) and piece.count('"') % 2:
+            closing = text.find('"', end)
+            if closing < 0 or (end := text.find(separator, closing)) < 0:
+                break
+        yield text[start:end]
+        start = end + 1
+    yield text[start:]
+
+
+def is_padded(text: str, separator: str) -> bool:
+    return text[-20:].removesuffix('""').rstrip(" ").endswith(separator)
+
+
+def trimmed(text: str, separator: str) -> str:
+    """`text` without the empty fields at its end."""
+    pattern = rf'(?:[\s{separator}]|""(?= *[{separator}]))*'
+    padding = re.match(pattern, text[::-1]) if is_padded(text, separator) else None
+    return text[: len(text) - padding.end()] if padding else text
+
+
+@cache
+def _field_pattern(separator: str) -> re.Pattern[str]:
+    if separator == SPACES:
+        return re.compile(r'\s*((?:"[^"]*")*[^ \t]*)')
+    return re.compile(rf' *((?:"[^"]*")*[^{separator}]*)[{separator}]?')
+
+
+class RowReader:
+    """Gathers the cells of lines, of which `sample` is some.
+
+    A line begins with `margin` empty fields, and then `labels` fields that are no cells.
+    """
+
+    def __init__(
+        self, separator: str, sample: list[Line], margin: int = 0, labels: int = 0
+    ) -> None:
+        self.cells = Cells()
+        self.label = ""  # The last of the latest line.
+        self._separator = separator
+        self._sample = sample
+        self._margin = margin
+        self._skip = margin + labels
+        self._careful = CellReader(self.parse)
+        self._scan = native_scan()
+
+    def add(self, line: Line) -> int:
+        """Add the cells of a line, and return how many it has."""
+        cells, separator, before = self.cells, self._separator, len(self.cells)
+        text = self._after_labels(line)
+        for piece in pieces(text, separator) if text else ():
+            if self._scan and self._scan.fields(
+                piece, separator, cells.packed, cells.walls
+            ):
+                continue
+            fields = split(piece, separator)
+            try:
+                cells.extend(self._careful.row(fields))
+            except BadNumber as error:
+                column = self._skip + len(cells) - before + fields.index(error.field) + 1
+                raise Refusal(str(error), line.number, column) from None
+        return len(cells) - before
+
+    def add_alike(self, lines: Lines, width: int) -> int:
+        """Add the next lines while they are plain and as wide, and return how many."""
+        before, cells = lines.number, self.cells
+        while self._scan and not self._skip:
+            text, start = lines.source.text, lines.position
+            stop = min(lines.stop, start + _SCANNED_AT_ONCE)
+            if start >= stop:
+                break
+            position, count = self._scan.lines(
+                text, start, stop, self._separator, width, cells.packed, cells.walls
+            )
+            lines.advance(position, count)
+            if position < stop:
+                break
+        return lines.number - before
+
+    def _after_labels(self, line: Line) -> str:
+        text, position = trimmed(line.text, self._separator), 0
+        if self._skip:
+            fields = islice(_field_pattern(self._separator).finditer(text), self._skip)
+            for column, field in enumerate(fields, 1):
+                self.label, position = field[1].strip(' \t"'), field.end()
+                if self.label and column <= self._margin:
+                    problem = f"{quoted(self.label)} is in a column that is empty above"
+                    raise Refusal(problem, line.number, column)
+        return text[position:]
+
+    def parse(self, field: str) -> int | None:
+        return parse_cell(field, self._decimal_mark)
+
+    def _decimal_mark(self, field: str) -> str | None:
+        """What the rest of the file says about a number such as 1.000."""
+        proven, all_have_points = self._evidence
+        if proven:
+            return proven if len(proven) == 1 else None
+        # Spreadsheets that write 1.000 for a thousand separate with semicolons or tabs.
+        if self._separator == "," or (self._separator == SPACES and all_have_points):
+            return "." if "." in field else None
+        return None
+
+    @cached_property
+    def _evidence(self) -> tuple[str, bool]:
+        """The decimal marks that numbers like 0.000 prove, and whether all have a point."""
+        fields: set[str] = set()
+        for line in self._sample:
+            for index, piece in enumerate(pieces(line.text, self._separator)):
+                fields.update(split(piece, self._separator)[0 if index else self._skip :])
+        fields = set(map(str.strip, fields)).difference(WALLS, [""])
+        marks = {"".join(found) for found in map(readings, fields) if len(found) == 1}
+        return "".join(marks), all("." in field for field in fields)

@@ -1,0 +1,160 @@
+"""What else a table may have been. Each check asks for more than chance would give."""
+
+import re
+from itertools import islice, pairwise, product
+
+from ..errors import quoted
+from .grid import Cells, Grid
+from .labels import Head, are_a_series, counts
+from .lines import HEAD_LINES, SPACES
+from .source import Source
+
+HASH_IS_NO_WALL = "what follows # was skipped as a comment; a wall is X"
+SUMMARY = re.compile(
+    r"""\W* ((grand|sub|row|col|column)[-_ ]?)?
+    (totals?|totale|totaal|sums?|summe|somme|suma|gesamt|all|mean|average|avg) \W*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# Its index in the grid, its label, and its line.
+Summary = tuple[int, str, int]
+
+_HEADER_FLAGS = ("--header", "--no-header")
+_COORDINATES = re.compile(
+    r"x,y|y,x|i,j|r,c|row,col\w*|col\w*,row|lon\w*,lat\w*|lat\w*,lon\w*", re.IGNORECASE
+)
+
+
+def doubt_hashes(source: Source, head: Head, grid: Grid) -> bool:
+    """Whether a comment may be a row with # for a wall, or the end of one."""
+    line = source.hashes.get(0)
+    if head.separator == SPACES:
+        line = source.hashes.get(head.labels + grid.width, line)
+    if line:
+        source.doubt("hashes", line, HASH_IS_NO_WALL)
+    return bool(line)
+
+
+def doubt_labels(source: Source, head: Head, grid: Grid) -> None:
+    """A first row or column that was read as cells, but may say where the cells are."""
+    if grid.height < 2:
+        return
+    line = head.lines[head.top].number
+    if _is_a_list_of_points(head, grid):
+        problem = (
+            "each line was read as a row of cells; if it is a point's coordinates "
+            "and value, pivot the points into a grid first"
+        )
+        source.doubt("points", line, problem, "--format table", *_HEADER_FLAGS)
+    elif _has_row_numbers(head, grid):
+        flag = "--header" if head.is_full(head.names) else "--no-header"
+        problem = (
+            "the first column was read as cells; if it names the rows, "
+            f"save the grid without it, and if not, pass {flag}"
+        )
+        source.doubt("first column", line, problem, *_HEADER_FLAGS)
+    elif _has_column_numbers(head, grid):
+        problem = (
+            "this line was read as cells; if it numbers the columns, "
+            "pass --header, and if not, --no-header"
+        )
+        source.doubt("first row", line, problem, *_HEADER_FLAGS)
+
+
+def _is_a_list_of_points(head: Head, grid: Grid) -> bool:
+    names = head.names if head.is_full(head.names) else []
+    named = [
+        left
+        for left in range(min(len(names) - 2, head.labels + 1))
+        if _COORDINATES.fullmatch(f"{names[left]},{names[left + 1]}")
+    ]
+    if not named and grid.width != 3:
+        return False
+    left = named[0] if named else head.labels
+    points = [tuple(fields[left : left + 2]) for fields in head.starts[head.top :]]
+    if len(set(points)) < len(points) or any(len(point) < 2 for point in points):
+        return False
+    xs, ys = (list(dict.fromkeys(axis)) for axis in zip(*points, strict=True))
+    if named:
+        return all(map(str.isdigit, xs + ys)) or len(xs) * len(ys) < 2 * len(points)
+    # Unnamed points must fill a rectangle in order, as far as the head shows.
+    is_cut = grid.height > len(points)
+    is_spread = is_cut or min(len(xs), len(ys)) > 1
+    if not (is_spread and counts(xs, 0, 1) and counts(ys, 0, 1)):
+        return False
+    orders = product(xs, ys), ((x, y) for y, x in product(ys, xs))
+    return any(
+        points == [*islice(order, len(points) if is_cut else None)] for order in orders
+    )
+
+
+def _has_row_numbers(head: Head, grid: Grid) -> bool:
+    if head.labels or grid.width < 2:
+        return False
+    rows, column = head.lines[head.top :], head.column(head.top)
+    # R quotes the names of rows, and no numbers. A spreadsheet quotes "1,000".
+    is_quoted = all(row.text[0] == '"' and row.text.count('"') == 2 for row in rows)
+    if is_quoted and all(map(str.isdigit, column)):
+        return True
+    if head.is_full(head.names):  # Such as years, under a name unlike the others.
+        is_apart = are_a_series(head.names[1:]) and not are_a_series(head.names)
+        return is_apart and counts(column, grid.cell(0, 0) or 0)
+    neighbours = [grid.cell(i, 1) for i in range(len(column))]
+    return len(column) > 2 and counts(column, 1) and not _is_a_pattern(neighbours)
+
+
+def _has_column_numbers(head: Head, grid: Grid) -> bool:
+    if grid.width < 3 or head.labels or head.is_full(head.names):
+        return False
+    columns = range(min(grid.width, HEAD_LINES))
+    if any(grid.cell(0, j) != j + 1 for j in columns):
+        return False
+    below = [grid.cell(1, j) for j in columns]
+    # 1 2 3 is what anyone types first, unless the other rows look like a real level.
+    is_typed = grid.width == 3 and all(0 <= (cell or 0) <= 9 for cell in below)
+    return not is_typed and not _is_a_pattern(below)
+
+
+def _is_a_pattern(cells: list[int | None]) -> bool:
+    """Whether cells rise in equal steps, as in a grid of 1 to 9 or a times table."""
+    steps = {(right or 0) - (left or 0) for left, right in pairwise(cells)}
+    return len(steps) == 1 and min(*steps, cells[0] or 0) > 0
+
+
+def without_totals(source: Source, head: Head, grid: Grid, rows: list[Summary]) -> Grid:
+    """Leave out the rows and columns that are called totals, and are."""
+    names = head.names[-grid.width :] if len(head.names) >= grid.width else []
+    columns = [
+        (j, name, head.lines[head.top - 1].number)
+        for j, name in enumerate(names)
+        if SUMMARY.fullmatch(name)
+    ]
+    if not rows and not columns:
+        return grid
+    table = [[grid.cell(i, j) for j in range(grid.width)] for i in range(grid.height)]
+    table = _transposed(_without_sums(source, table, rows, "row"))
+    table = _transposed(_without_sums(source, table, columns, "column"))
+    cells = Cells()
+    for row in table:
+        cells.extend(row)
+    return cells.grid(len(table), len(table[0]))
+
+
+def _transposed(table: list[list[int | None]]) -> list[list[int | None]]:
+    return list(map(list, zip(*table, strict=True)))
+
+
+def _without_sums(
+    source: Source, table: list[list[int | None]], summaries: list[Summary], noun: str
+) -> list[list[int | None]]:
+    called = {index for index, _, _ in summaries}
+    others = [row for index, row in enumerate(table) if index not in called]
+    sums = [sum(filter(None, column)) for column in zip(*others, strict=True)]
+    totals = {index for index in called if table[index] == sums}
+    for index, label, line in summaries if others else ():
+        subject = f"the {noun} {quoted(label)}"
+        if index in totals:
+            source.doubt(f"total {noun}", line, f"{subject} is a total, and was left out")
+        else:
+            problem = f"{subject} was read as cells; delete it if it sums up the others"
+            source.doubt(f"summary {noun}", line, problem)
+    return [row for index, row in enumerate(table) if index not in totals]

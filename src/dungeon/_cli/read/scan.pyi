@@ -1,0 +1,12 @@
+def fields(text: str, separator: str, cells: bytearray, walls: bytearray, /) -> bool: ...
+def lines(
+    text: str,
+    start: int,
+    stop: int,
+    separator: str,
+    width: int,
+    cells: bytearray,
+    walls: bytearray,
+    /,
+) -> tuple[int, int]: ...
+def grid(text: str, start: int, /) -> tuple[bytearray, int, int, int] | None: ...

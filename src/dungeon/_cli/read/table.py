@@ -1,0 +1,102 @@
+"""CSV, TSV, Markdown and space-separated text: one grid a file."""
+
+from ..errors import Refusal
+from . import lookalikes
+from .grid import Grid, ragged
+from .labels import Head, is_value
+from .lines import Line, Lines, RowReader, is_padded
+from .numbers import EMPTY_CELL
+from .source import Source
+
+
+def read(source: Source, first: Line | None = None, stop: int | None = None) -> list[Grid]:
+    """The table in `source`, or in those of its lines that `first` and `stop` pick."""
+    opening = Lines(source, first, stop).head()
+    if not opening:
+        return []
+    head = Head(opening, source.header)
+    for title in head.lines[: head.top]:
+        source.doubt_settings(title.text, title.number)
+    if head.top == len(head.lines):
+        return []
+    rows = _Rows(source, head)
+    try:
+        grid = rows.read(Lines(source, head.lines[head.top], stop))
+    except Refusal as refusal:
+        if rows.gap:
+            advice = "if the file holds several grids, pass --format tables"
+        elif (
+            source.header is None
+            and refusal.line == opening[0].number
+            and not is_value(head.starts[0][0])
+        ):
+            advice = "if this line is a header, pass --header"
+        else:
+            raise
+        raise Refusal(f"{refusal}; {advice}") from None
+    has_walls = lookalikes.doubt_hashes(source, head, grid)
+    # A gap after every row is only spacing.
+    if 0 < rows.gaps < grid.height - 1 and not has_walls:
+        source.doubt(
+            "several grids",
+            rows.gap,
+            "the rows from here on were joined to those above; "
+            "if they are another grid, pass --format tables",
+            "--format table",
+        )
+    lookalikes.doubt_labels(source, head, grid)
+    return [lookalikes.without_totals(source, head, grid, rows.summaries)]
+
+
+class _Rows:
+    """Reads the rows of a table, and notes the gaps and the totals among them."""
+
+    def __init__(self, source: Source, head: Head) -> None:
+        self.gap = 0  # The first line that follows one.
+        self.gaps = 0
+        self.summaries: list[lookalikes.Summary] = []
+        self._text = source.text
+        self._head = head
+
+    def read(self, lines: Lines) -> Grid:
+        head = self._head
+        sample = head.lines[head.top :]
+        reader = RowReader(head.separator, sample, head.margin, head.labels)
+        height, width, following = 0, 0, sample[0].number
+        for line in lines:
+            if line.number != following:
+                self.gap, self.gaps = self.gap or line.number, self.gaps + 1
+            if height != 1 or line != head.rule:
+                length = reader.add(line)
+                width = width or self._first_width(line, length)
+                if length != width:
+                    raise self._misfit(line, length, width)
+                if lookalikes.SUMMARY.fullmatch(reader.label):
+                    self.summaries.append((height, reader.label, line.number))
+                height += 1 + reader.add_alike(lines, width)
+            following = lines.number + 1
+        return reader.cells.grid(height, width)
+
+    def _first_width(self, line: Line, length: int) -> int:
+        """Empty fields that end the first row are cells, if their columns are in use."""
+        head = self._head
+        if self._is_padded(line):
+            named = sum(map(bool, head.names[head.labels :]))
+            is_short = len(head.lines) > 1 and head.width - head.labels > length
+            if named > length or is_short:
+                return length + 1
+        return max(1, length)
+
+    def _is_padded(self, line: Line) -> bool:
+        separator = self._head.separator
+        if separator == "\t" and self._text.startswith("\t", line.start + len(line.text)):
+            return True
+        return is_padded(line.text, separator)
+
+    def _misfit(self, line: Line, length: int, width: int) -> Refusal:
+        head = self._head
+        problem = ragged(length, width, f"line {head.lines[head.top].number}")
+        if length < width and self._is_padded(line):
+            problem = EMPTY_CELL
+        column = head.margin + head.labels + min(length, width) + 1
+        return Refusal(problem, line.number, column)
