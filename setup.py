@@ -1,4 +1,4 @@
-"""Builds the one extension. Without a compiler, the package installs without it."""
+"""Builds the extensions. Without a compiler, the package installs without them."""
 
 from __future__ import annotations
 
@@ -25,6 +25,8 @@ class BuildWithKernel(build_ext):
     """Compiles the C++ kernel apart, so that the module links no C++ library."""
 
     def build_extension(self, extension: Extension) -> None:
+        if extension.name == scan.name:
+            return super().build_extension(extension)
         family = "msvc" if self.compiler.compiler_type == "msvc" else "gnu"
 
         def compile_kernel(source: str) -> str:
@@ -41,8 +43,9 @@ class BuildWithKernel(build_ext):
 
 
 core = Extension("dungeon._core", ["src/dungeon/_core.pyx"], include_dirs=[KERNEL])
-[core] = cythonize([core], build_dir="build", include_path=["src"])
+scan = Extension("dungeon._cli.read.scan", ["src/dungeon/_cli/read/scan.pyx"])
+core, scan = cythonize([core, scan], build_dir="build", include_path=["src"])
 core.depends += glob(f"{KERNEL}/*")
-core.optional = os.environ.get("DUNGEON_REQUIRE_EXTENSION") != "1"
+core.optional = scan.optional = os.environ.get("DUNGEON_REQUIRE_EXTENSION") != "1"
 
-setup(ext_modules=[core], cmdclass={"build_ext": BuildWithKernel})
+setup(ext_modules=[core, scan], cmdclass={"build_ext": BuildWithKernel})
