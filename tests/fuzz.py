@@ -1,113 +1,299 @@
-"""Random shapes, layouts, types, values and options, on every backend, against the oracle.
+"""Random calls, shapes, layouts, values and options, on every backend, against the oracle.
 
-For a long run: `python tests/fuzz.py FIRST_SEED COUNT`.
+For a long run: `python tests/fuzz.py FIRST_SEED COUNT [BACKEND ...]`.
 """
 
 import random
+import re
+import reprlib
 import sys
+from functools import partial
+from math import prod
 
 import numpy as np
+import pytest
 
 import dungeon
 from dungeon import _backend
 from layouts import DTYPES, LAYOUTS, whole_range
-from oracles import forward_final_health, simple_table
-from support import LIMITS, check_route, listed
+from oracles import Level
+from support import LIMITS, check_container, fields
+
+CALLS = {
+    "min_health": 6,
+    "final_health": 3,
+    "best_route": 6,
+    "health_table": 3,
+    "reach_table": 3,
+    "min_health_batch": 2,
+    "play": 1,
+}
+KINDS = [*DTYPES, "i1", "i1", "i2", "i4", "i4", "i8", "i8", "O"]
+RANGES = {kind: whole_range(kind) for kind in DTYPES} | {"O": (-(2**200), 2**200)}
+NEAR_LIMITS = {
+    kind: [value for value in LIMITS if low <= value <= high]
+    for kind, (low, high) in RANGES.items()
+}
+# What people write for "never go here", and for "a full refill".
+SENTINELS = {kind: [low, low, high] for kind, (low, high) in RANGES.items()}
+SENTINELS["i8"] += [-(10**18)]
+SENTINELS["f4"] += [-(2**63), -(2**100), 2**127]
+SENTINELS["f8"] += [int(-1e30), 2**63, int(-1e300), int(1e300)]
+SENTINELS["O"] += [-(2**63), -(10**30), 2**110, -(2**118)]
+SIDES = "top", "bottom", "left", "right"
 
 
-def random_side(rng, longest):
-    return rng.randint(1, rng.choice([3, 9, 20, longest]))
+class Case:
+    """One call, drawn from a seed. `rules` holds for the oracle what `options` gives."""
 
+    def __init__(self, seed):
+        self.rng = rng = random.Random(seed)
+        [self.call] = rng.choices(list(CALLS), CALLS.values())
+        self.is_batch = self.call == "min_health_batch"
+        self.shape = self.random_shape()
+        self.bits = rng.choice([0, 1, 3, 3, 7, 7, 7, 10, 15, 24, 27, 31, 40, 57, 64])
+        self.bad_place = None
+        self.rules, self.options = {}, {}
 
-def random_cells(rng, dtype, count):
-    """Cells of one size, with a few at the limits of the type or of a lane."""
-    low, high = whole_range(dtype)
-    size = 2 ** rng.choice([1, 3, 7, 7, 10, 15, 24, 27, 31, 40, 57, 64])
-    least, most = max(low, -size), min(high, size // rng.choice([1, 1, 2, 10]))
-    cells = [least + rng.getrandbits(70) % (most - least + 1) for _ in range(count)]
-    limits = [value for value in LIMITS if low <= value <= high]
-    for _ in range(rng.choice([0, 0, 1, 3])):
-        cells[rng.randrange(count)] = rng.choice(limits)
-    return cells
+        walls = self.draw_walls()
+        cells, self.grid = self.random_plane("grids" if self.is_batch else "grid", walls)
+        if rng.random() < 0.4:
+            self.draw_moves("right", walls[..., 1:] | walls[..., :-1])
+            self.draw_moves("down", walls[..., 1:, :] | walls[..., :-1, :])
+        for name, call_without in ("entrances", "health_table"), ("exits", "reach_table"):
+            if rng.random() < 0.3 and self.call not in (call_without, "play"):
+                self.rules[name] = self.options[name] = self.random_doors()
+        self.levels = [
+            Level(grid, **{name: self.rule_of(index, name) for name in self.rules})
+            for index, grid in enumerate((cells if self.is_batch else cells[None]).tolist())
+        ]
+        self.draw_bounds()
+        self.arguments = [self.grid]
+        self.expected = self.ask_oracle(self.levels[0])
 
+    def chance(self, share):
+        return self.rng.random() < share
 
-def laid_out(rng, values, dtype):
-    """`values` in a random layout, or now and then as lists."""
-    if rng.random() < 0.1:
+    def integers(self, low, high, shape):
+        count = prod(shape)
+        bits = np.frombuffer(self.rng.randbytes(8 * count), np.uint64).reshape(shape)
+        if high - low < 2**63:
+            return ((bits >> np.uint64(1)).view("i8") % (high - low + 1) + low).astype("O")
+        return bits.astype("O") % (high - low + 1) + low
+
+    def random_mask(self, shape, share):
+        bits = np.frombuffer(self.rng.randbytes(prod(shape)), np.uint8)
+        return bits.reshape(shape) < 256 * share
+
+    def random_shape(self):
+        side, luck = self.rng.randint, self.rng.random()
+        if self.is_batch:
+            if luck < 0.01:  # Around the longest rows that a stack solves in lanes.
+                return side(15, 20), side(1, 2), side(120, 135)
+            longest = 12 if luck < 0.05 else 4
+            return side(1, self.rng.choice([3, 20, 40])), side(1, longest), side(1, longest)
+        if luck < 0.0001:  # Several blocks of a list.
+            return side(100, 300), side(250, 550)
+        if luck < 0.003:  # Around where the early exit begins.
+            return side(90, 140), side(90, 140)
+        if luck < 0.025:
+            return (side(1, 10), side(30, 200))[:: self.rng.choice([1, -1])]
+        if luck < 0.045:
+            return side(8, 70), side(8, 70)
+        least, most = self.rng.choice([(1, 3), (1, 8), (1, 8), (6, 11), (6, 19), (1, 34)])
+        return side(least, most), side(least, most)
+
+    def random_values(self, kind, shape):
+        """Integers of one size, and a few at the limits of the type or of a lane."""
+        rng, (low, high) = self.rng, RANGES[kind]
+        size = 2 ** (self.bits if self.chance(0.85) else rng.randint(0, 40))
+        most = size // rng.choice([1, 1, 1, 2, 10])
+        values = self.integers(max(low, -size), min(high, most), shape)
+        if values.size and self.chance(0.25):
+            for _ in range(rng.choice([1, 1, 3])):
+                values.flat[rng.randrange(values.size)] = rng.choice(NEAR_LIMITS[kind])
+        if self.chance(0.08):
+            where = self.random_mask(shape, rng.choice([0.02, 0.2]))
+            values[where] = rng.choice(SENTINELS[kind])
         return values
-    layout = np.copy if rng.random() < 0.3 else rng.choice(list(LAYOUTS.values()))
-    return layout(np.array(values, dtype))
 
+    def laid_out(self, array):
+        luck = self.rng.random()
+        if luck < 0.35 or not array.size:
+            return array
+        if array.dtype == "O" or luck < 0.47:
+            return array.tolist()
+        if luck < 0.5:
+            return tuple(array)
+        if luck < 0.53:
+            return memoryview(array)
+        return self.rng.choice(list(LAYOUTS.values()))(array)
 
-def random_case(rng):
-    """A call's name, its arguments, and a check of what it returns."""
-    call = rng.choice(["min_health"] * 3 + ["final_health", "best_route", "health_table"])
-    call = "min_health_batch" if rng.random() < 0.1 else call
-    count = rng.randint(1, 40) if call == "min_health_batch" else 1
-    longest = 6 if count > 1 else 140 if rng.random() < 0.1 else 40
-    shape = count, random_side(rng, longest), random_side(rng, longest)
-    if count == 1 and rng.random() < 0.001:  # Large enough for long runs and kept lines.
-        shape = 1, rng.randint(100, 300), rng.randint(250, 550)
-    dtype = rng.choice([*DTYPES, "i1", "i2", "i4", "i8"])
-    cells = random_cells(rng, dtype, shape[0] * shape[1] * shape[2])
-    grids = np.array(cells, object).reshape(shape).tolist()
-    share = rng.choice([0, 0, 0, 0.02, 0.1])
-    masks = np.array([rng.random() < share for _ in cells]).reshape(shape).tolist()
+    def random_plane(self, name, ignored):
+        """Values in the shape of `ignored`, and the same as an argument."""
+        kind, shape = self.rng.choice(KINDS), ignored.shape
+        if self.chance(0.03):
+            small = self.random_values(kind, [self.rng.choice([1, n]) for n in shape])
+            return np.broadcast_to(small, shape), np.broadcast_to(small.astype(kind), shape)
+        values = self.random_values(kind, shape)
+        array = values.astype(kind)
+        if array.dtype.kind in "fO" and array.size:
+            if self.chance(0.5):
+                array[ignored] = self.rng.choice([np.nan, np.inf, 0.5])
+            place = tuple(map(self.rng.randrange, shape))
+            may_spoil = not (ignored[place] or self.bad_place or self.call == "play")
+            if may_spoil and self.chance(0.04):
+                array[place] = self.rng.choice([np.nan, -np.inf, 1.5])
+                self.bad_place = name + "".join(f"[{index}]" for index in place)
+        return values, self.laid_out(array)
 
-    floor = rng.choice([1, 1, 1, 0, rng.randint(-99, 99), rng.choice(LIMITS)])
-    deficit = simple_table(grids[0], floor=0)[0][0]
-    near = max(0, deficit + rng.choice([-1, 0, 1, deficit, abs(rng.choice(cells))]))
-    if rng.random() < 0.03:  # So that the cap, not the floor, lies at a limit.
-        floor = rng.choice(LIMITS) - near
-    rules = {"floor": floor, "cap": rng.choice([None, None, floor + near])}
-    tables = [simple_table(*level, **rules) for level in zip(grids, masks, strict=True)]
+    def draw_walls(self):
+        share = self.rng.choice([0, 0, 0, 0, 0.01, 0.03, 0.12])
+        if not share:
+            return np.zeros(self.shape, bool)
+        walls = self.random_mask(self.shape[-2:] if self.chance(0.3) else self.shape, share)
+        if self.chance(0.9):
+            walls[..., 0, 0] = walls[..., -1, -1] = False
+        kind = "?" if self.chance(0.6) else self.rng.choice(KINDS)
+        self.rules["walls"], self.options["walls"] = (
+            walls,
+            self.laid_out(walls.astype(kind)),
+        )
+        return np.broadcast_to(walls, self.shape)
 
-    layer = slice(None) if call == "min_health_batch" else 0
-    arguments = [laid_out(rng, grids[layer], dtype)]
-    walls = laid_out(rng, masks[layer], rng.choice(["?", "?", *DTYPES])) if share else None
-    rules["walls"] = masks[0]
-    if call == "final_health":
-        start = floor + rng.choice([deficit - 1, deficit, near, abs(rng.choice(LIMITS))])
-        arguments.append(start if rules["cap"] is None else min(start, rules["cap"]))
-        expected = forward_final_health(grids[0], arguments[1], **rules)
-    elif call == "min_health_batch":
-        expected = [table[0][0] for table in tables]
-    else:
-        expected = tables[0] if call == "health_table" else tables[0][0][0]
+    def draw_moves(self, name, ignored):
+        luck, kind = self.rng.random(), self.rng.choice(KINDS)
+        if luck < 0.55:
+            self.rules[name], self.options[name] = self.random_plane(name, ignored)
+        elif luck < 0.7:
+            self.rules[name] = self.options[name] = self.random_values(kind, (1,))[0]
+        elif luck < 0.95:  # A row, a column, or one plane for a whole batch.
+            shape = ignored.shape[-2:] if self.chance(0.7) else ignored.shape
+            values = self.random_values(kind, [self.rng.choice([1, n]) for n in shape])
+            self.rules[name], self.options[name] = (
+                values,
+                self.laid_out(values.astype(kind)),
+            )
+            if len(shape) == 2 and len(values) == 1 and self.chance(0.5):
+                self.options[name] = values.astype(kind)[0]
 
-    def check(function):
-        try:
-            result = function(*arguments, **{**rules, "walls": walls})
-        except OverflowError:
-            assert isinstance(arguments[0], np.ndarray)
-            needs = np.array(expected, object).ravel()
-            assert any(not -(2**63) <= (need or 0) < dungeon.NO_ROUTE for need in needs)
-            return
-        if call == "best_route":
-            check_route(result, grids[0], tables[0], **rules)
+    def rule_of(self, index, name):
+        rule = self.rules[name]
+        if not isinstance(rule, np.ndarray) or name in ("entrances", "exits"):
+            return rule
+        return (rule[index % len(rule)] if rule.ndim == 3 else rule).tolist()
+
+    def random_doors(self):
+        rng, (height, width) = self.rng, self.shape[-2:]
+        if self.chance(0.3):
+            return rng.choice(SIDES)
+        cells = [
+            (rng.randrange(-height, height), rng.randrange(-width, width))
+            for _ in range(rng.choice([1, 1, 2, 3, 6, height + width]))
+        ]
+        return rng.choice([cells[0], cells, cells, np.array(cells)])
+
+    def draw_bounds(self):
+        """A floor, a cap and a start, which are often just enough or just too little."""
+        rng, first = self.rng, self.levels[0]
+        enough = rng.randint(0, 2**self.bits * rng.choice([1, 3, sum(self.shape)]))
+        if self.chance(0.15):
+            enough = (first.min_health(first.health_table()) or 1) - 1
+        headroom = rng.choice([max(0, enough - 1), enough, 2 * enough + 1])
+        floor = rng.choice([1, 1, 1, 1, 0, rng.randint(-99, 99), rng.choice(LIMITS)])
+        if self.chance(0.03):  # So that the cap, not the floor, lies at a limit.
+            floor = rng.choice(LIMITS) - headroom
+        if self.chance(0.05):
+            headroom = abs(rng.choice(LIMITS))
+        cap = rng.choice([None, None, floor + headroom])
+        self.start = floor + rng.choice([enough - 1, enough, headroom, 4 * enough])
+        if self.chance(0.15):
+            self.start = rng.choice([0, floor + abs(rng.choice(LIMITS))])
+        if cap is not None:
+            self.start = min(self.start, cap)
+        self.options |= {"floor": floor, "cap": cap}
+        for level in self.levels:
+            level.floor, level.cap = floor, cap
+
+    def ask_oracle(self, level):
+        if self.is_batch:
+            return [each.min_health(each.health_table()) for each in self.levels]
+        if self.call == "play":
+            return self.draw_play(level)
+        if self.call in ("final_health", "reach_table"):
+            self.arguments.append(self.start)
+            reach = level.reach_table(self.start)
+            return reach if self.call == "reach_table" else level.final_health(reach)
+        if self.call == "best_route" and self.chance(0.5):
+            self.options["start"] = self.start
+            return level.richest_route(level.reach_table(self.start), self.start)
+        needs = level.health_table()
+        if self.call == "best_route":
+            return level.safest_route(needs)
+        return needs if self.call == "health_table" else level.min_health(needs)
+
+    def draw_play(self, level):
+        entrance = i, j = tuple(self.rng.randrange(side) // 2 for side in self.shape)
+        moves = ""
+        while i < level.height and j < level.width and not level.walls[i][j]:
+            moves += self.rng.choice("RD")
+            i, j = i + (moves[-1] == "D"), j + (moves[-1] == "R")
+        self.arguments += moves[:-1], self.start
+        self.options["entrance"] = entrance
+        return level.play(moves[:-1], self.start, entrance) if moves else ValueError
+
+    def check(self):
+        call = partial(getattr(dungeon, self.call), *self.arguments, **self.options)
+        as_array = isinstance(self.grid, np.ndarray)
+        if self.bad_place:
+            # In a batch, an earlier grid's answer may be too large for the array.
+            with pytest.raises((dungeon.GridError, OverflowError)) as caught:
+                call()
+            if caught.type is not OverflowError or not self.is_batch:
+                assert caught.match("^" + re.escape(self.bad_place) + " is ")
+        elif self.expected is ValueError:
+            with pytest.raises(ValueError, match="wall"):
+                call()
+        elif self.call == "reach_table":
+            check_container(call, self.expected, as_array, dungeon.UNREACHED)
+        elif self.call == "health_table" or self.is_batch:
+            check_container(call, self.expected, as_array, dungeon.NO_ROUTE)
         else:
-            assert (
-                listed(result) if isinstance(result, np.ndarray) else result
-            ) == expected
+            found = fields(call()) if self.call in ("best_route", "play") else call()
+            assert found == self.expected, f"got {found}"
 
-    return lambda: check(getattr(dungeon, call))
+    def __str__(self):
+        def brief(value):
+            if isinstance(value, np.ndarray):
+                return f"<{value.dtype.str} {value.shape} strides {value.strides}>"
+            return str(value) if isinstance(value, int) else reprlib.repr(value)
+
+        options = [f"{name}={brief(value)}" for name, value in self.options.items()]
+        arguments = ", ".join([*map(brief, self.arguments), *options])
+        expected = self.bad_place or brief(self.expected)
+        return f"{self.call}({arguments}) on shape {self.shape}, expecting {expected}"
 
 
 def run(seeds, backends):
-    for seed in seeds:
-        check = random_case(random.Random(seed))
-        for name in backends:
-            _backend.use(name)
-            try:
-                check()
-            except Exception as error:
-                raise AssertionError(f"seed {seed} fails on {name}") from error
+    before = dungeon.backend()
+    try:
+        for seed in seeds:
+            case = Case(seed)
+            for name in backends:
+                _backend.use(name)
+                try:
+                    case.check()
+                except (Exception, pytest.fail.Exception) as error:
+                    raise AssertionError(f"seed {seed} fails on {name}: {case}") from error
+    finally:
+        _backend.use(before)
 
 
 if __name__ == "__main__":
-    from dungeon._core import supported_backends
+    first, count, *names = sys.argv[1:]
+    if not names:
+        from dungeon._core import supported_backends
 
-    first, count = map(int, sys.argv[1:])
-    names = [*supported_backends(), "python"]
-    run(range(first, first + count), names)
-    print(f"{count:,} cases agree on {', '.join(names)}")
+        names = [*supported_backends(), "python"]
+    run(range(int(first), int(first) + int(count)), names)
+    print(f"{int(count):,} cases agree on {', '.join(names)}")

@@ -1,12 +1,13 @@
 """Independent answers, which share no code with the package.
 
-All but `simple_table` play the rules forwards, and know nothing of the recurrence.
+`Level` states the rules plainly. `BruteLevel` gets the same tables by playing every route
+forwards, and knows nothing of the recurrence; nor do the functions for large arrays.
 """
 
 import pickle
 from functools import wraps
 from hashlib import sha1
-from itertools import accumulate, combinations
+from itertools import accumulate, product
 
 ANSWERS = {}
 
@@ -24,42 +25,35 @@ def remembered(oracle):
     return recall
 
 
-def routes(height, width):
-    steps = height + width - 2
-    for downs in combinations(range(steps), height - 1):
-        yield "".join("D" if step in downs else "R" for step in range(steps))
-
-
-def path_of(moves):
+def path_of(moves, entrance=(0, 0)):
     def move(place, letter):
         return place[0] + (letter == "D"), place[1] + (letter == "R")
 
-    return tuple(accumulate(moves, move, initial=(0, 0)))
+    return tuple(accumulate(moves, move, initial=entrance))
 
 
-def enter(health, cell, floor, cap):
-    health = health + cell if cap is None else min(health + cell, cap)
-    return health if health >= floor else None
+def spread(plane, height, width):
+    """An integer, a row or rows, broadcast to rows of the full shape."""
+    if isinstance(plane, int):
+        plane = [plane]
+    if not plane or not hasattr(plane[0], "__len__"):
+        plane = [plane]
+    rows = [row if len(row) == width else [*row] * width for row in plane]
+    return rows if len(rows) == height else rows * height
 
 
-def replay(grid, path, start, walls=None, floor=1, cap=None):
-    """The health after each cell of a path, or None if it dies."""
-    if start < floor:
-        return None
-    levels = [start]
-    for i, j in path:
-        if walls and walls[i][j]:
-            return None
-        levels.append(enter(levels[-1], grid[i][j], floor, cap))
-        if levels[-1] is None:
-            return None
-    return tuple(levels[1:])
+def doors_of(doors, height, width):
+    """The set of cells that an `entrances` or `exits` option names."""
+    if isinstance(doors, str):
+        rows = {"top": [0], "bottom": [height - 1]}.get(doors, range(height))
+        columns = {"left": [0], "right": [width - 1]}.get(doors, range(width))
+        return set(product(rows, columns))
+    pairs = doors if hasattr(doors[0], "__len__") else [doors]
+    return {(int(i) % height, int(j) % width) for i, j in pairs}
 
 
-def least_start(survives, grid, floor, cap):
+def least_start(survives, low, high):
     """Binary search, since more health never hurts."""
-    losses = sum(-cell for row in grid for cell in row if cell < 0)
-    low, high = floor, floor + losses if cap is None else min(cap, floor + losses)
     if not survives(high):
         return None
     while low < high:
@@ -68,37 +62,215 @@ def least_start(survives, grid, floor, cap):
     return low
 
 
-def every_path(grid):
-    return [path_of(moves) for moves in routes(len(grid), len(grid[0]))]
+class Level:
+    """Rows of integers and the options of a call. None is no route, or death."""
+
+    def __init__(
+        self,
+        grid,
+        walls=None,
+        floor=1,
+        cap=None,
+        right=0,
+        down=0,
+        entrances=(0, 0),
+        exits=(-1, -1),
+    ):
+        self.height, self.width = height, width = len(grid), len(grid[0])
+        self.grid, self.floor, self.cap = grid, floor, cap
+        self.walls = walls or spread(0, height, width)
+        self.right = spread(right, height, width - 1)
+        self.down = spread(down, height - 1, width)
+        self.entrances = doors_of(entrances, height, width)
+        self.exits = doors_of(exits, height, width)
+
+    def after(self, health, gain):
+        if health is None:
+            return None
+        health += gain
+        if self.cap is not None and health > self.cap:
+            return self.cap
+        return health if health >= self.floor else None
+
+    def before(self, need, gain):
+        if need is None:
+            return None
+        need -= gain
+        if need < self.floor:
+            return self.floor
+        return need if self.cap is None or need <= self.cap else None
+
+    def ways_out(self, needs, i, j):
+        """What the move down needs, and the move right."""
+        down = right = None
+        if i + 1 < self.height:
+            down = self.before(needs[i + 1][j], self.down[i][j])
+        if j + 1 < self.width:
+            right = self.before(needs[i][j + 1], self.right[i][j])
+        return down, right
+
+    def ways_in(self, reach, i, j):
+        """What the move from above brings, and the move from the left."""
+        above = self.after(reach[i - 1][j], self.down[i - 1][j]) if i else None
+        left = self.after(reach[i][j - 1], self.right[i][j - 1]) if j else None
+        return above, left
+
+    def health_table(self):
+        needs = [[None] * self.width for _ in range(self.height)]
+        for i in reversed(range(self.height)):
+            for j in reversed(range(self.width)):
+                need, other = self.ways_out(needs, i, j)
+                if (i, j) in self.exits:
+                    need = self.floor
+                elif need is None or (other is not None and other < need):
+                    need = other
+                if not self.walls[i][j]:
+                    needs[i][j] = self.before(need, self.grid[i][j])
+        return needs
+
+    def reach_table(self, start):
+        reach = [[None] * self.width for _ in range(self.height)]
+        for i in range(self.height if start >= self.floor else 0):
+            for j in range(self.width):
+                health, other = self.ways_in(reach, i, j)
+                if health is None or (other is not None and other > health):
+                    health = other
+                if (i, j) in self.entrances and (health is None or start > health):
+                    health = start
+                if not self.walls[i][j]:
+                    reach[i][j] = self.after(health, self.grid[i][j])
+        return reach
+
+    def min_health(self, needs):
+        return min({needs[i][j] for i, j in self.entrances} - {None}, default=None)
+
+    def final_health(self, reach):
+        return max({reach[i][j] for i, j in self.exits} - {None}, default=None)
+
+    def safest_route(self, needs):
+        """The fields of the `Route` without a start, by the rule for ties."""
+        start = self.min_health(needs)
+        if start is None:
+            return None
+        entrance = i, j = min((i, j) for i, j in self.entrances if needs[i][j] == start)
+        moves = ""
+        while (i, j) not in self.exits:
+            down, right = self.ways_out(needs, i, j)
+            if right is None or (down is not None and down <= right):
+                moves, i = moves + "D", i + 1
+            else:
+                moves, j = moves + "R", j + 1
+        return self.route(moves, start, entrance)
+
+    def richest_route(self, reach, start):
+        """The fields of the `Route` with a start, by the rule for ties."""
+        most = self.final_health(reach)
+        if most is None:
+            return None
+        i, j = min((i, j) for i, j in self.exits if reach[i][j] == most)
+        backwards = ""
+        while True:
+            above, left = self.ways_in(reach, i, j)
+            brought = max({above, left} - {None}, default=None)
+            if (i, j) in self.entrances and (brought is None or brought <= start):
+                return self.route(backwards[::-1], start, (i, j))
+            if above == brought:
+                backwards, i = backwards + "D", i - 1
+            else:
+                backwards, j = backwards + "R", j - 1
+
+    def gains(self, moves, entrance):
+        """Of the first cell, the first move, the second cell, and so on."""
+        i, j = entrance
+        gains = [self.grid[i][j]]
+        for letter in moves:
+            gains.append((self.down if letter == "D" else self.right)[i][j])
+            i, j = i + (letter == "D"), j + (letter == "R")
+            gains.append(self.grid[i][j])
+        return gains
+
+    def replay(self, gains, start):
+        """The health after each gain. The first that is below the floor is the last."""
+        levels, health = [], start
+        for gain in gains:
+            if health < self.floor:
+                break
+            health = health + gain if self.cap is None else min(health + gain, self.cap)
+            levels.append(health)
+        return levels
+
+    def left_after(self, gains, start):
+        health = [start, *self.replay(gains, start)][-1]
+        return health if health >= self.floor else None
+
+    def need_of(self, gains):
+        plenty = self.floor + sum(map(abs, gains)) if self.cap is None else self.cap
+        return least_start(
+            lambda start: self.left_after(gains, start) is not None, self.floor, plenty
+        )
+
+    def route(self, moves, start, entrance):
+        levels = self.replay(self.gains(moves, entrance), start)
+        assert min(levels) >= self.floor
+        tightest = (levels.index(min(levels)) + 1) // 2
+        return start, moves, path_of(moves, entrance), tuple(levels[::2]), tightest
+
+    def play(self, moves, start, entrance=(0, 0)):
+        """The fields of a `Play`: survived, path, health and need."""
+        gains = self.gains(moves, entrance)
+        levels = self.replay(gains, start)
+        health = levels[::2] if len(levels) % 2 else levels[::2] + levels[-1:]
+        path = path_of(moves, entrance)[: len(health)]
+        survived = self.left_after(gains, start) is not None
+        return survived, path, tuple(health), self.need_of(gains)
+
+
+class BruteLevel(Level):
+    """For tiny grids: both tables come from playing every route."""
+
+    def walks(self, i, j, moves=""):
+        """Each string of moves from a cell that meets no wall, and where it ends."""
+        if i < self.height and j < self.width and not self.walls[i][j]:
+            yield moves, (i, j)
+            yield from self.walks(i + 1, j, moves + "D")
+            yield from self.walks(i, j + 1, moves + "R")
+
+    def health_table(self):
+        def need(cell):
+            routes = [moves for moves, end in self.walks(*cell) if end in self.exits]
+            needs = {self.need_of(self.gains(moves, cell)) for moves in routes}
+            return min(needs - {None}, default=None)
+
+        return [[need((i, j)) for j in range(self.width)] for i in range(self.height)]
+
+    def reach_table(self, start):
+        held = [[set() for _ in range(self.width)] for _ in range(self.height)]
+        for entrance in self.entrances:
+            for moves, (i, j) in self.walks(*entrance):
+                held[i][j].add(self.left_after(self.gains(moves, entrance), start))
+        return [[max(each - {None}, default=None) for each in row] for row in held]
 
 
 @remembered
-def brute_min_health(grid, walls=None, floor=1, cap=None):
-    paths = every_path(grid)
-
-    def survives(start):
-        return any(replay(grid, path, start, walls, floor, cap) for path in paths)
-
-    return least_start(survives, grid, floor, cap)
-
-
-def brute_final_health(grid, start, **rules):
-    endings = (replay(grid, path, start, **rules) for path in every_path(grid))
-    return max((levels[-1] for levels in endings if levels), default=None)
+def brute_min_health(grid, *arguments, **rules):
+    level = BruteLevel(grid, *arguments, **rules)
+    needs = {
+        level.need_of(level.gains(moves, entrance))
+        for entrance in level.entrances
+        for moves, end in level.walks(*entrance)
+        if end in level.exits
+    }
+    return min(needs - {None}, default=None)
 
 
 @remembered
-def forward_final_health(grid, start, walls=None, floor=1, cap=None):
-    """For a known start, more health at a cell is always better."""
-    best = {(0, -1): start} if start >= floor else {}
-    for i, row in enumerate(grid):
-        for j, cell in enumerate(row):
-            ways = [best[place] for place in ((i - 1, j), (i, j - 1)) if place in best]
-            if ways and not (walls and walls[i][j]):
-                health = enter(max(ways), cell, floor, cap)
-                if health is not None:
-                    best[i, j] = health
-    return best.get((len(grid) - 1, len(grid[0]) - 1))
+def simple_table(grid, *arguments, **rules):
+    return Level(grid, *arguments, **rules).health_table()
+
+
+def forward_final_health(grid, start, *arguments, **rules):
+    level = Level(grid, *arguments, **rules)
+    return level.final_health(level.reach_table(start))
 
 
 @remembered
@@ -106,36 +278,8 @@ def searched_min_health(grid, walls=None, floor=1, cap=None):
     def survives(start):
         return forward_final_health(grid, start, walls, floor, cap) is not None
 
-    return least_start(survives, grid, floor, cap)
-
-
-@remembered
-def simple_table(grid, walls=None, floor=1, cap=None):
-    height, width = len(grid), len(grid[0])
-    table = [[None] * (width + 1) for _ in range(height + 1)]
-    table[height][width - 1] = floor
-    for i in reversed(range(height)):
-        for j in reversed(range(width)):
-            ways = [need for need in (table[i + 1][j], table[i][j + 1]) if need is not None]
-            if ways and not (walls and walls[i][j]):
-                need = max(floor, min(ways) - grid[i][j])
-                table[i][j] = need if cap is None or need <= cap else None
-    return [row[:-1] for row in table[:-1]]
-
-
-def moves_through(table):
-    """The route by the tie rule: to the smaller need, and down if they are equal."""
-    if table[0][0] is None:
-        return None
-    moves, i, j = "", 0, 0
-    while (i, j) != (len(table) - 1, len(table[0]) - 1):
-        down = table[i + 1][j] if i + 1 < len(table) else None
-        right = table[i][j + 1] if j + 1 < len(table[0]) else None
-        if right is None or (down is not None and down <= right):
-            moves, i = moves + "D", i + 1
-        else:
-            moves, j = moves + "R", j + 1
-    return moves
+    losses = sum(-cell for row in grid for cell in row if cell < 0)
+    return least_start(survives, floor, floor + losses if cap is None else cap)
 
 
 def array_final_health(grid, start, walls=None, floor=1, cap=None):

@@ -3,13 +3,16 @@
 import os
 import subprocess
 import sys
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from textwrap import dedent
 
+import pytest
 from hypothesis import strategies as st
 
 import dungeon
-from oracles import forward_final_health, moves_through, path_of, replay, simple_table
+from oracles import Level, remembered
 
 ROOT = Path(__file__).resolve().parents[1]
 CLASSIC = [[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]
@@ -18,7 +21,7 @@ NINE = [[-1, -7, 4], [-3, 2, -6]]  # Its answer is 9.
 # Around the ends of every type of cell and every width of lane.
 LIMITS = sorted(
     sign * 2**bits + nudge
-    for bits in (7, 8, 15, 16, 29, 30, 31, 32, 53, 61, 62, 63, 64, 100)
+    for bits in (7, 8, 15, 16, 29, 30, 31, 32, 53, 61, 62, 63, 64, 100, 120, 127)
     for sign in (-1, 1)
     for nudge in (-2, -1, 0, 1)
 )
@@ -33,6 +36,18 @@ def random_walls(rng, height, width, share=0.1):
     walls = [[rng.random() < share for _ in range(width)] for _ in range(height)]
     walls[0][0] = walls[-1][-1] = False
     return walls
+
+
+def random_moves(rng, height, width, low=-9, high=4):
+    """The options `right` and `down`. One with no move in it is an integer."""
+    return {
+        "right": random_grid(rng, height, width - 1, low, high) if width > 1 else low,
+        "down": random_grid(rng, height - 1, width, low, high) if height > 1 else low,
+    }
+
+
+def random_doors(rng, height, width, count):
+    return [(rng.randrange(-height, height), rng.randrange(width)) for _ in range(count)]
 
 
 def rectangles(cells, height, width):
@@ -55,50 +70,93 @@ def listed(result):
     return None if result == dungeon.NO_ROUTE else result
 
 
+def fields(result):
+    """A `Route` or a `Play` as the oracles give it."""
+    if isinstance(result, dungeon.Play):
+        return result.survived, result.path, result.health, result.need
+    if result is None:
+        return None
+    assert type(result) is dungeon.Route
+    return result.start_health, result.moves, result.path, result.health, result.tightest
+
+
 def check_route(route, grid, table, **rules):
-    if table[0][0] is None:
-        assert route is None
+    assert fields(route) == Level(grid, **rules).safest_route(table)
+
+
+def check_container(call, rows, as_array, blank):
+    """`call()` gives `rows`, as lists or as an array in which None is `blank`."""
+    if not as_array:
+        result = call()
+        assert type(result) is list
+        assert result == rows
         return
-    assert (route.start_health, route.moves) == (table[0][0], moves_through(table))
-    assert route.path == path_of(route.moves)
-    assert route.health == replay(grid, route.path, route.start_health, **rules)
-    assert replay(grid, route.path, route.start_health - 1, **rules) is None
-    assert route.tightest == route.health.index(min(route.health))
+    is_flat = not rows or not isinstance(rows[0], list)
+    values = rows if is_flat else list(chain.from_iterable(rows))
+    held = set(values) - {None}
+    if blank in held or (held and not -(2**63) <= min(held) <= max(held) < 2**63):
+        with pytest.raises(OverflowError):
+            call()
+        return
+    result = call()
+    assert result.dtype == "i8"
+    assert result.shape == ((len(rows),) if is_flat else (len(rows), len(rows[0])))
+    assert result.ravel().tolist() == [blank if each is None else each for each in values]
 
 
-def check_every_call(grid, given=None, given_walls=None, threads=1, **rules):
-    """Check the calls on `given`, which holds the same cells as the list `grid`."""
+@remembered
+def expectations(grid, oracle, **rules):
+    level = oracle(grid, **rules)
+    needs = level.health_table()
+    least = level.min_health(needs)
+    base = level.floor if least is None else least
+    forwards = []
+    for start in base - 1, base, 2 * abs(base) + 50:
+        start = start if level.cap is None else min(start, level.cap)
+        reach = level.reach_table(start)
+        left = level.final_health(reach)
+        assert (left is None) == (least is None or start < least)
+        forwards.append((start, reach, left, level.richest_route(reach, start)))
+    return needs, least, level.safest_route(needs), forwards
+
+
+def without(options, *names):
+    return {name: value for name, value in options.items() if name not in names}
+
+
+def check_every_call(
+    grid, given=None, given_walls=None, threads=1, *, forms=None, oracle=Level, **rules
+):
+    """Check the calls on `given`, which holds the same cells as the list `grid`.
+
+    `rules` are the options as plain lists. `forms` holds any that are passed otherwise.
+    """
     given = grid if given is None else given
-    options = {**rules, "threads": threads}
+    options = {**rules, **(forms or {}), "threads": threads}
     if given_walls is not None:
         options["walls"] = given_walls
-    table = simple_table(grid, **rules)
-    least = table[0][0]
+    needs, least, safest, forwards = expectations(grid, oracle, **rules)
 
     answer = dungeon.min_health(given, **options)
-    assert answer == least
-    assert type(answer) is type(least)
-    check_route(dungeon.best_route(given, **options), grid, table, **rules)
+    assert (type(answer), answer) == (type(least), least)
+    assert fields(dungeon.best_route(given, **options)) == safest
+    for start, _, left, richest in forwards:
+        assert dungeon.final_health(given, start, **options) == left
+        assert fields(dungeon.best_route(given, start=start, **options)) == richest
 
-    cap = rules.get("cap")
-    base = rules.get("floor", 1) if least is None else least
-    for start in base - 1, base, 2 * abs(base) + 50:
-        start = start if cap is None else min(start, cap)
-        expected = forward_final_health(grid, start, **rules)
-        assert (expected is None) == (least is None or start < least)
-        assert dungeon.final_health(given, start, **options) == expected
-
-    if hasattr(given, "__dask_graph__") or hasattr(given_walls, "__dask_graph__"):
+    if any(hasattr(each, "__dask_graph__") for each in (given, *options.values())):
         return
-    needs = [need for row in table for need in row if need is not None]
-    fits = all(-(2**63) <= need < dungeon.NO_ROUTE for need in needs)
-    try:
-        result = dungeon.health_table(given, **options)
-    except OverflowError:
-        assert hasattr(given, "__array__")
-        assert not fits
-    else:
-        assert (listed(result) if hasattr(given, "__array__") else result) == table
+    as_array = hasattr(given, "__array__")
+    table = partial(dungeon.health_table, given, **without(options, "entrances"))
+    check_container(table, needs, as_array, dungeon.NO_ROUTE)
+    for start, reach, _, _ in forwards[1:]:
+        table = partial(dungeon.reach_table, given, start, **without(options, "exits"))
+        check_container(table, reach, as_array, dungeon.UNREACHED)
+    planes = without(options, "entrances", "exits", "threads")
+    for start, moves, path, health, _ in filter(None, [safest, forwards[-1][-1]]):
+        played = dungeon.play(given, moves, start, entrance=path[0], **planes)
+        assert fields(played)[:3] == (True, path, health)
+        assert least <= played.need <= start
 
 
 def child_environment(**extra):

@@ -22,9 +22,10 @@ def test_the_public_names():
     public = {
         *("min_health", "best_route", "health_table", "final_health", "min_health_batch"),
         *("Solution", "backend", "Route", "GridError", "NO_ROUTE"),
+        *("reach_table", "UNREACHED", "play", "Play"),
     }
     assert set(dungeon.__all__) == public | {"__version__"}
-    assert {name for name in vars(dungeon) if name[0] != "_"} | {"Route"} == public
+    assert {name for name in vars(dungeon) if name[0] != "_"} == public
     assert all(hasattr(dungeon, name) for name in dungeon.__all__)
     assert (Path(dungeon.__file__).parent / "py.typed").exists()
 
@@ -113,6 +114,13 @@ def test_the_types_that_a_caller_sees(tmp_path):
         assert_type(health_table(array, cap=5), NDArray[np.int64])
         assert_type(min_health_batch([rows], cap=5), list[int | None])
         assert_type(min_health_batch(array), NDArray[np.int64])
+        assert_type(min_health(rows, right=-1, down=array), int)
+        assert_type(min_health(rows, entrances="left", exits=[(0, 0)]), int | None)
+        assert_type(best_route(rows, start=3), Route | None)
+        assert_type(reach_table(rows, 3), list[list[int | None]])
+        assert_type(reach_table(array, 3), NDArray[np.int64])
+        assert_type(play(rows, "", 3), Play)
+        assert_type(play(rows, "", 3).need, int | None)
     """
     options = ["--config-file=", f"--cache-dir={tmp_path}", "--python-executable"]
     report, _, status = api.run([*options, sys.executable, "-c", program])

@@ -5,13 +5,20 @@ import pytest
 pytest.importorskip("numpy")
 
 import fuzz
+from conftest import BACKENDS
 
 
-def test_random_cases(backend):
-    fuzz.run(range(1000), [backend])
+@pytest.mark.native
+@pytest.mark.parametrize("first", range(0, 12_000, 3000))
+def test_random_cases(first):
+    fuzz.run(range(first, first + 3000), BACKENDS)
 
 
-def test_the_fuzzer_notices_a_wrong_answer(backend, monkeypatch):
-    monkeypatch.setattr("dungeon.min_health", lambda grid, **options: 1)
-    with pytest.raises(AssertionError, match="fails on"):
-        fuzz.run(range(50), [backend])
+@pytest.mark.parametrize("call", fuzz.CALLS)
+def test_the_fuzzer_notices_an_option_that_is_ignored(monkeypatch, call):
+    right_call = getattr(fuzz.dungeon, call)
+    monkeypatch.setattr(
+        fuzz.dungeon, call, lambda *given, down=0, **options: right_call(*given, **options)
+    )
+    with pytest.raises(AssertionError, match=f"fails on .*: {call}"):
+        fuzz.run(range(3000), BACKENDS[:1])

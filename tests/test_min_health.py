@@ -79,7 +79,7 @@ def check_large_gains_pay_for_large_losses(solve):
     """The pair sits in each part of a grid that is large enough for the lanes."""
     for size, (i, j) in product(LIMITS, [(0, 0), (9, 8), (17, 17)]):
         if size > 0:
-            grid = [[-(2**101)] * 19 for _ in range(18)]
+            grid = [[-max(2**101, 4 * size)] * 19 for _ in range(18)]
             for row in grid[: i + 1]:
                 row[0] = 0
             for row in grid[i:]:

@@ -1,4 +1,4 @@
-"""Walls, floor and cap on every call, against playing every route."""
+"""Every option on every call, against playing every route."""
 
 import pickle
 import random
@@ -9,35 +9,49 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dungeon import Route, best_route, final_health, health_table, min_health
-from oracles import brute_final_health, brute_min_health
+from dungeon import Route, best_route, health_table, min_health
+from oracles import BruteLevel
 from support import (
     CLASSIC,
     LIMITS,
     NINE,
     check_every_call,
     grids,
+    random_doors,
     random_grid,
+    random_moves,
     random_walls,
     rectangles,
 )
 
-COMBINATIONS = list(product([False, True], [1, 0, -7, 12], [None, 0, 9, 25]))
+FLOORS_AND_HEADROOMS = list(product([1, 0, -7, 12], [None, 0, 2, 20]))
 
 
-@pytest.mark.parametrize(("walled", "floor", "headroom"), COMBINATIONS)
-def test_every_route_of_small_grids(backend, walled, floor, headroom):
-    rng = random.Random(f"{walled} {floor} {headroom}")
-    for height, width in product(range(1, 5), repeat=2):
-        grid = random_grid(rng, height, width, -7, 9)
-        walls = random_walls(rng, height, width, 0.2) if walled else None
-        cap = None if headroom is None else floor + headroom
-        rules = {"walls": walls, "floor": floor, "cap": cap}
-        assert min_health(grid, **rules) == brute_min_health(grid, **rules)
-        for start in range(floor - 1, floor + 20 if cap is None else cap + 1):
-            expected = brute_final_health(grid, start, **rules)
-            assert final_health(grid, start, **rules) == expected
-        check_every_call(grid, **rules)
+@pytest.mark.parametrize("doors", ["corners", "one each", "several", "sides"])
+@pytest.mark.parametrize("moves", ["free", "constant", "planes"])
+@pytest.mark.parametrize("walled", [False, True])
+@pytest.mark.parametrize("spread", [1, 8], ids=["ties", "varied"])
+def test_every_route_of_small_grids(backend, doors, moves, walled, spread):
+    rng = random.Random(f"{doors} {moves} {walled} {spread}")
+    shapes = list(product(range(1, 5), repeat=2))
+    for (floor, headroom), _ in product(FLOORS_AND_HEADROOMS, range(3)):
+        shape = rng.choice(shapes)
+        rules = {"floor": floor, "cap": None if headroom is None else floor + headroom}
+        if walled:
+            rules["walls"] = [
+                [rng.random() < 0.15 for _ in row] for row in random_grid(rng, *shape)
+            ]
+        if moves == "planes":
+            rules |= random_moves(rng, *shape, -spread, spread)
+        elif moves == "constant":
+            rules |= {name: rng.randint(-spread, spread) for name in ("right", "down")}
+        for name in () if doors == "corners" else ("entrances", "exits"):
+            cells = random_doors(rng, *shape, 3)
+            side = rng.choice(["top", "bottom", "left", "right"])
+            rules[name] = {"one each": cells[0], "several": cells, "sides": side}[doors]
+        check_every_call(
+            random_grid(rng, *shape, -spread, spread), oracle=BruteLevel, **rules
+        )
 
 
 @given(st.data())
@@ -48,7 +62,8 @@ def test_rules_of_any_size(backend, data):
     walls = data.draw(st.none() | rectangles(wall, len(grid), len(grid[0])))
     floor = data.draw(numbers)
     cap = data.draw(st.none() | numbers.map(lambda headroom: floor + abs(headroom)))
-    check_every_call(grid, walls=walls, floor=floor, cap=cap)
+    right, down = (data.draw(st.just(0) | numbers) for _ in range(2))
+    check_every_call(grid, walls=walls, floor=floor, cap=cap, right=right, down=down)
 
 
 @pytest.mark.parametrize("shape", [(1, 90), (90, 1), (41, 77), (140, 131)])
