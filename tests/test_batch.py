@@ -2,12 +2,13 @@
 
 import random
 from array import array
+from itertools import compress, product
 
 import pytest
 
 from dungeon import NO_ROUTE, GridError, min_health_batch
-from oracles import searched_min_health, simple_table
-from support import CLASSIC, NINE, listed, random_grid, random_walls
+from oracles import Level, searched_min_health, simple_table
+from support import CLASSIC, NINE, listed, random_grid, random_moves, random_walls
 
 
 def expected(grids, walls=None, **rules):
@@ -53,6 +54,46 @@ def test_stacks(backend, np, dtype, shape):
         for mask in masks, layout(masks.astype("u1")), walls:
             answers = min_health_batch(layout(stack), walls=mask, floor=-2, cap=20)
             assert listed(answers) == ruled
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (4, 4), (3, 9), (2, 130)])
+@pytest.mark.parametrize("count", [1, 4, 35])
+def test_planes_are_one_per_grid_or_shared(backend, np, count, shape):
+    rng = random.Random(27)
+    grids = [random_grid(rng, *shape, -9, 6) for _ in range(count)]
+    each = [
+        {"walls": random_walls(rng, *shape, 0.02), **random_moves(rng, *shape)}
+        for _ in grids
+    ]
+    names = [name for name, plane in each[0].items() if isinstance(plane, list)]
+    for is_shared in product([False, True], repeat=len(names)):
+        shared = {name: each[0][name] for name in compress(names, is_shared)}
+        doors = {"entrances": "left", "exits": [(0, -1), (-1, -1)]} if is_shared[0] else {}
+        answers = []
+        for grid, own in zip(grids, each, strict=True):
+            rules = {**{name: own[name] for name in names}, **shared}
+            needs = simple_table(grid, **rules, **doors)
+            answers.append(Level(grid, **doors).min_health(needs))
+        lists = {**{name: [own[name] for own in each] for name in names}, **shared}
+        arrays = {name: np.array(plane) for name, plane in lists.items()}
+        for given, planes in product([grids, np.array(grids, "i2")], [lists, arrays]):
+            assert listed(min_health_batch(given, **planes, **doors)) == answers
+
+
+def test_bad_planes_are_named_by_their_own_index(backend, np):
+    grids, right = np.zeros((40, 2, 3), "i4"), np.zeros((40, 2, 2))
+    right[33, 1, 0] = 0.5
+    for given in grids, grids.tolist():
+        for plane, pattern in [
+            (right, r"right\[33\]\[1\]\[0\] is 0\.5"),
+            (right.tolist(), r"right\[33\]\[1\]\[0\] is 0\.5"),
+            (right[33], r"right\[1\]\[0\] is 0\.5"),
+            (right[33].tolist(), r"right\[1\]\[0\] is 0\.5"),
+            (right[:20], "right"),
+            (grids, "right"),
+        ]:
+            with pytest.raises(GridError, match="^" + pattern):
+                min_health_batch(given, right=plane)
 
 
 def test_huge_values_among_the_rest(backend, np):

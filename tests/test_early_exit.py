@@ -1,11 +1,13 @@
 """The early exit must be taken where it can be, and never be fooled."""
 
+import os
+
 import pytest
 
 np = pytest.importorskip("numpy")
 
 from dungeon import GridError, min_health
-from oracles import is_least_start
+from oracles import Level, is_least_start, simple_table
 from support import output_of
 
 
@@ -46,6 +48,31 @@ def gains_lost_to_the_cap(grid):
     return {"cap": 1000}
 
 
+def moves_that_cost(grid):
+    return {"right": -70, "down": -70}
+
+
+def a_trap_on_the_moves_into_the_last_cell(grid):
+    planes = np.zeros((2, *grid.shape), "i4")
+    planes[:, -1, -1] = -(10**8)
+    return {"right": planes[0, :, 1:], "down": planes[1, 1:]}
+
+
+def an_easier_entrance(grid):
+    grid[50, 0] = 10**6
+    return {"entrances": [(0, 0), (50, 0)]}
+
+
+def an_exit_before_the_first_losses(grid):
+    grid[0, 1] = grid[1, 0] = -(10**4)
+    return {"exits": [(0, 0), (-1, -1)]}
+
+
+def an_exit_behind_a_trap(grid):
+    grid[-1, 0] = -(10**8)
+    return {"exits": (-1, 0)}
+
+
 TRICKS = [
     trap_in_the_last_cell,
     barrier_across_the_middle,
@@ -64,6 +91,48 @@ def test_tricks(compiled, trick, shape):
     rules = trick(grid) or {}
     for given in grid, np.asfortranarray(grid):
         assert is_least_start(grid, min_health(given, **rules), **rules)
+
+
+@pytest.mark.parametrize(
+    "trick",
+    [
+        moves_that_cost,
+        a_trap_on_the_moves_into_the_last_cell,
+        an_easier_entrance,
+        an_exit_before_the_first_losses,
+        an_exit_behind_a_trap,
+    ],
+)
+def test_tricks_with_doors_and_moves(compiled, trick):
+    grid = generous((130, 140))
+    rules = trick(grid)
+    lists = {k: v.tolist() if hasattr(v, "tolist") else v for k, v in rules.items()}
+    needs = simple_table(grid.tolist(), **lists)
+    assert min_health(grid, **rules) == Level(grid.tolist(), **lists).min_health(needs)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs mprotect")
+def test_cells_far_from_the_route_are_not_read(compiled):
+    """The top-right corner lies on unreadable pages, and the gains along the diagonal."""
+    code = """
+        import ctypes, mmap, numpy, dungeon
+
+        page, protect = mmap.PAGESIZE, ctypes.CDLL(None).mprotect
+        i, j = numpy.indices((128, 128))
+        for dtype in map(numpy.dtype, ["i1", "i2", "i4", "i8"]):
+            memory = numpy.frombuffer(mmap.mmap(-1, 256 * page), "u1")
+            offset, strides = page - 104 * dtype.itemsize, (2 * page, dtype.itemsize)
+            grid = numpy.ndarray((128, 128), dtype, memory, offset, strides)
+            grid[:] = 60 - abs(i - j)
+            grid[0, 0] = -5
+            for row in grid[:8]:
+                address = ctypes.c_void_p(row[104:].ctypes.data)
+                assert protect(address, ctypes.c_size_t(page), 0) == 0
+            for rules in {}, {"cap": 500}, {"walls": i - j == 40}:
+                assert dungeon.min_health(grid, **rules) == 6
+        print("proved")
+    """
+    assert output_of(code) == "proved"
 
 
 def test_a_grid_that_no_sweep_could_finish(compiled):

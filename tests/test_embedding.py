@@ -56,6 +56,9 @@ ENDLESS_CALLS = [
     "min_health([[-(2**70)] * 10**5] * 10**6, threads=2)",
     "final_health(cells(10**6, 10**6, dtype='f2'), 10**9, threads=2)",
     "best_route(cells(10**5, 10**6), threads=2)",
+    "best_route(cells(10**5, 10**6), start=10**9, right=cells(10**5, 1), exits='right')",
+    "min_health(cells(10**6, 10**6, dtype='i8'), floor=-(2**90), down=-(2**63))",
+    "min_health(itertools.repeat([1, 2]))",
     "min_health_batch(cells(10**7, 100, 100), threads=2)",
     "min_health_batch([cells(10**6, 10**6)] * 2, threads=2)",
 ]
@@ -64,7 +67,7 @@ ENDLESS_CALLS = [
 @posix_only
 def test_ctrl_c_stops_a_call_and_its_threads(backend, np):
     code = f"""
-        import signal, threading, time, numpy
+        import itertools, signal, threading, time, numpy
         from dungeon import *
 
         def cells(*shape, dtype="i1"):
@@ -108,6 +111,8 @@ CALLS = [
     dungeon.best_route,
     dungeon.health_table,
     lambda grid: dungeon.final_health(grid, 5),
+    lambda grid: dungeon.reach_table(grid, 5),
+    lambda grid: dungeon.best_route(grid, start=5, right=[-1], exits=[(-1, -1), (0, -1)]),
     lambda grid: dungeon.min_health_batch([grid]),
 ]
 CHANGES = [
@@ -193,7 +198,7 @@ def test_memory_and_references_stay_flat(backend):
             for given in grid, view, [[huge]], [[-(2**70)]], [range(2)], spoilt:
                 with suppress(GridError):
                     call(given)
-        dungeon.min_health(grid, walls=walls)
+        dungeon.min_health(grid, walls=walls, down=[grid[0]], entrances=walls)
         dungeon.min_health_batch(stack)
 
     references = [sys.getrefcount(each) for each in watched]
@@ -232,6 +237,12 @@ def test_only_the_short_side_takes_memory(compiled, np, shape):
     assert peak_growth(setup, "min_health(grid); final_health(grid, 10**9)") < 2**21
 
 
+def test_broadcast_planes_are_never_expanded(compiled, np):
+    setup = "a = numpy.arange(5999, dtype='f4') % 7 - 5"
+    work = "min_health(numpy.broadcast_to(0, (6000, 6000)), right=a, down=a[:, None])"
+    assert peak_growth(setup, work) < 2**22
+
+
 def test_the_fallback_too_holds_only_the_short_side(backend):
     grid = memoryview(bytes(150_000)).cast("b", (1, 150_000))
     tracemalloc.start()
@@ -247,6 +258,7 @@ def test_a_result_too_big_for_memory(backend, np):
     for call, given in [
         (dungeon.health_table, grid),
         (dungeon.health_table, [[0] * 10**6] * 10**6),
+        (lambda grid: dungeon.reach_table(grid, 1), grid),
         (dungeon.best_route, np.broadcast_to(np.int8(0), (1, 10**14))),
         (dungeon.min_health_batch, np.broadcast_to(np.int8(0), (10**14, 1, 1))),
     ]:

@@ -1,6 +1,7 @@
 """Bad input: each call gives the same message, on every backend."""
 
 from array import array
+from functools import partial
 
 import pytest
 
@@ -11,12 +12,19 @@ from support import NINE
 NAN = float("nan")
 
 
-@pytest.fixture(params=["min_health", "best_route", "health_table", "final_health"])
+CALLS = {
+    "min_health": dungeon.min_health,
+    "best_route": dungeon.best_route,
+    "health_table": dungeon.health_table,
+    "final_health": partial(dungeon.final_health, start=0),
+    "reach_table": partial(dungeon.reach_table, start=1),
+    "richest route": partial(dungeon.best_route, start=1),
+}
+
+
+@pytest.fixture(params=CALLS)
 def call(request, backend):
-    function = getattr(dungeon, request.param)
-    if request.param == "final_health":
-        return lambda grid, **options: function(grid, 0, **options)
-    return function
+    return CALLS[request.param]
 
 
 def message(call, grid, error=GridError, **options):
@@ -103,6 +111,10 @@ def test_a_bad_start(backend):
         dungeon.final_health(NINE, 10, cap=9)
     with pytest.raises(ValueError, match=r"start is 1\.5"):
         dungeon.final_health(NINE, 1.5)
+
+
+def test_false_is_no_walls(call, np):
+    assert call(NINE, walls=False) == call(NINE, walls=np.ma.nomask) == call(NINE)
 
 
 def test_options_are_keywords():

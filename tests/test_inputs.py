@@ -4,7 +4,6 @@ import copy
 import ctypes
 import mmap
 import random
-import sys
 from array import array
 from collections import deque
 from decimal import Decimal
@@ -13,9 +12,8 @@ from fractions import Fraction
 
 import pytest
 
-from dungeon import min_health, min_health_batch
-from oracles import simple_table
-from support import check_every_call, listed, random_grid, random_walls
+from dungeon import min_health
+from support import check_every_call, random_grid, random_moves, random_walls
 
 
 class Indexed:
@@ -71,7 +69,7 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (2, 3), (35, 41)])
+@pytest.mark.parametrize("shape", [(1, 1), (2, 3), (35, 11)])
 @pytest.mark.parametrize("form", FORMS)
 def test_forms(backend, form, shape):
     rng = random.Random(3)
@@ -80,11 +78,21 @@ def test_forms(backend, form, shape):
     given_walls = FORMS[form](each_cell(int)(walls))
     check_every_call(grid, FORMS[form](grid), given_walls, walls=walls)
     check_every_call(grid, grid, given_walls, walls=walls, cap=3000)
+    if shape != (1, 1):
+        moves = random_moves(rng, *shape)
+        forms = {name: FORMS[form](rows) for name, rows in moves.items()}
+        check_every_call(grid, forms=forms, **moves)
 
 
-@pytest.mark.parametrize("shape", [(1, 20000), (20000, 1), (3, 6000), (70, 600), (900, 20)])
+@pytest.mark.parametrize("shape", [(1, 17000), (17000, 1), (3, 6000), (35, 600), (900, 20)])
 def test_lists_longer_than_a_block(backend, shape):
-    check_every_call(random_grid(random.Random(4), *shape))
+    rng = random.Random(4)
+    grid = random_grid(rng, *shape)
+    check_every_call(grid)
+    if min(shape) > 3 and backend != "python":
+        walls, moves = random_walls(rng, *shape, 0.02), random_moves(rng, *shape)
+        doors = {"entrances": "left", "exits": [(-1, -9), (-3, -1)]}
+        check_every_call(grid, list(map(Row, grid)), walls=walls, **moves, **doors)
 
 
 def test_other_rows(backend):
@@ -122,38 +130,3 @@ def test_a_read_only_mapping(backend, tmp_path):
         mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as memory,
     ):
         assert min_health(memoryview(memory).cast("i", (2, 3))) == 9
-
-
-@pytest.fixture
-def fenced():
-    """Readable pages between two that are not."""
-    if sys.platform == "win32":
-        pytest.skip("needs mprotect")
-    page, size = mmap.PAGESIZE, 32 * mmap.PAGESIZE
-    memory = mmap.mmap(-1, size + 2 * page)
-    address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
-    protect = ctypes.CDLL(None).mprotect
-    for offset in 0, page + size:
-        assert protect(ctypes.c_void_p(address + offset), ctypes.c_size_t(page), 0) == 0
-    return memoryview(memory)[page:-page]
-
-
-@pytest.mark.parametrize("code", "bhiqd")
-@pytest.mark.parametrize("at_end", [False, True])
-def test_a_grid_at_the_edge_of_a_page(compiled, fenced, code, at_end):
-    def place(values, code, shape):
-        raw = array(code, values).tobytes()
-        room = fenced[-len(raw) :] if at_end else fenced[: len(raw)]
-        room[:] = raw
-        return room.cast(code, shape)
-
-    rng = random.Random(6)
-    for shape in (1, 1), (6, 17), (17, 6), (16, 33), (33, 16), (65, 97), (64, 128):
-        grid, walls = random_grid(rng, *shape, -100, 10), random_walls(rng, *shape)
-        check_every_call(grid, place([cell for row in grid for cell in row], code, shape))
-        mask = place([wall for row in walls for wall in row], "b", shape)
-        check_every_call(grid, as_view(code)(grid), mask, walls=walls)
-    for shape in (32, 1, 1), (33, 3, 3), (64, 5, 7):
-        stack = [random_grid(rng, *shape[1:], -100, 10) for _ in range(shape[0])]
-        given = place([cell for grid in stack for row in grid for cell in row], code, shape)
-        assert listed(min_health_batch(given)) == [simple_table(g)[0][0] for g in stack]

@@ -91,6 +91,15 @@ def test_a_stack_is_shared_out(compiled, stack, started_threads, threads):
     assert started_threads
 
 
+@pytest.mark.parametrize("form", ["small arrays", "lists", "iterator"])
+def test_small_grids_are_shared_out_once_read(compiled, stack, started_threads, form):
+    grids, answers = stack
+    given = list(grids) if form == "small arrays" else grids[:11].tolist() * 400
+    given = iter(given) if form == "iterator" else given
+    assert dungeon.min_health_batch(given, threads=3) == answers
+    assert started_threads or form == "iterator"
+
+
 def test_a_list_of_large_arrays_is_shared_out(compiled, started_threads):
     grids = [np.full((1100, 1100), -loss, "i2") for loss in range(6)]
     answers = dungeon.min_health_batch([*grids, memoryview(grids[1]), NINE], threads=3)
