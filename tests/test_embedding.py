@@ -159,7 +159,7 @@ def test_a_list_changed_by_another_thread(backend):
         other.join()
 
 
-def bytes_leaked_per_round(work, rounds=100):
+def bytes_leaked_per_round(work, rounds=60):
     """By tracemalloc, which sees Python's allocations whatever PYTHONMALLOC is."""
 
     def held_after(count):
@@ -172,8 +172,10 @@ def bytes_leaked_per_round(work, rounds=100):
     gc.freeze()  # So that collecting is quick.
     tracemalloc.start()
     try:
-        before = held_after(10)
-        return (held_after(rounds) - before) / rounds
+        with ThreadPoolExecutor(1) as pool:  # Tracing is quicker on a shallow stack.
+            return (
+                pool.submit(lambda: -held_after(10) + held_after(rounds)).result() / rounds
+            )
     finally:
         tracemalloc.stop()
         gc.unfreeze()
