@@ -1,4 +1,10 @@
-"""Plan a rover's battery across real terrain: the USGS raster that matplotlib ships."""
+"""Plan a rover's battery across real terrain: the USGS raster that matplotlib ships.
+
+Moves go only right and down, which on a map is east and south. A route that is found can be
+driven, but one that doubles back round a cliff is never found, and may be cheaper or the
+only one. On this raster with a 30% slope limit, 65 of 96 trips that could be driven had no
+route of east and south moves alone. So "no route" here does not mean that none exists.
+"""
 
 import numpy as np
 from matplotlib import cbook
@@ -17,22 +23,24 @@ def move_gain(rise):
     return -4 - np.where(rise > 0, 2 * rise, rise)
 
 
-# Costs are per move, so moves get cells of their own, between the places that they join.
-grid = np.zeros((2 * height.shape[0] - 1, 2 * height.shape[1] - 1), np.int32)
-grid[::2, ::2] = height > 700  # High ground is sunny.
-grid[1::2, ::2] = move_gain(np.diff(height, axis=0))
-grid[::2, 1::2] = move_gain(np.diff(height, axis=1))
-
-walls = np.zeros(grid.shape, bool)
-walls[1::2, 1::2] = True
-walls[::2, ::2] = np.hypot(*np.gradient(height)) > STEEPEST
-
-rules = {"walls": walls, "floor": RESERVE, "cap": CAPACITY}
-route = dungeon.best_route(grid, **rules)
+sun = (height > 700).astype(np.int8)  # High ground is sunny.
+rules = {
+    "right": move_gain(np.diff(height, axis=1)),
+    "down": move_gain(np.diff(height, axis=0)),
+    "walls": np.hypot(*np.gradient(height)) > STEEPEST,
+    "floor": RESERVE,
+    "cap": CAPACITY,
+}
+route = dungeon.best_route(sun, **rules)
 if route is None:
-    raise SystemExit("No route, even on a full battery.")
+    raise SystemExit("No route east and south, even on a full battery.")
 
-row, column = route.path[route.tightest]
 print(f"Leave with at least {route.start_health} of {CAPACITY} Wh.")
-print(f"Tightest near ({row // 2}, {column // 2}), with {route.health[route.tightest]} Wh.")
-print(f"A full battery can arrive with {dungeon.final_health(grid, CAPACITY, **rules)} Wh.")
+print(f"Tightest at {route.path[route.tightest]}.")
+print(f"A full battery can arrive with {dungeon.final_health(sun, CAPACITY, **rules)} Wh.")
+
+crossing = dungeon.best_route(sun, entrances="left", exits="right", **rules)
+print(
+    f"From any point of the west edge to any of the east, {crossing.start_health} Wh will "
+    f"do: from {crossing.path[0]} to {crossing.path[-1]}."
+)

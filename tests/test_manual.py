@@ -13,7 +13,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {
     "demo.py": ["min_health: 7", "RRDD", "backend: "],
     "level_picker.py": ["easy", "hard"],
-    "rover.py": ["Leave with at least", "Tightest"],
+    "rover.py": ["Leave with at least", "Tightest", "west edge"],
+    "solar_sensor.py": ["The least charge", "the most is left", "breaks the reserve"],
 }
 
 
