@@ -12,35 +12,20 @@ from ._api import (
     health_table,
     min_health,
     min_health_batch,
+    play,
+    reach_table,
 )
 from ._backend import backend
-from ._errors import GridError
-from ._tile import NO_ROUTE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ._route import Route
-else:
-
-    def __getattr__(name: str) -> object:
-        # Route needs dataclasses, which takes longer to import than all the rest.
-        if name != "Route":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from ._route import Route
-
-        return Route
-
-    def __dir__() -> list[str]:
-        return __all__
-
-
-del TYPE_CHECKING
+from ._input import GridError
+from ._results import NO_ROUTE, UNREACHED, Play, Route
 
 __version__ = "1.0.0"
 
 __all__ = [
     "NO_ROUTE",
+    "UNREACHED",
     "GridError",
+    "Play",
     "Route",
     "Solution",
     "__version__",
@@ -50,4 +35,6 @@ __all__ = [
     "health_table",
     "min_health",
     "min_health_batch",
+    "play",
+    "reach_table",
 ]

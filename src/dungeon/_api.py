@@ -1,51 +1,30 @@
-"""The public calls: signatures, documentation, and the way to each solver."""
+"""The public calls. Each goes to the backend, or to `_dask` if a plane is chunked.
+
+Their overloads are in `__init__.pyi`.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import Any, Protocol, TypeAlias
+
 from . import _backend
-from ._arrays import is_dask
-from ._batch import solve_batch
-from ._options import Options
-from ._solve import least_health, most_health_left, need_table
-
-TYPE_CHECKING = False  # Importing typing would double the time to import this package.
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any, Protocol, TypeAlias, overload
-
-    from numpy import int64
-    from numpy.typing import NDArray
-    from typing_extensions import Buffer
-
-    from ._route import Route
-
-    class Array(Protocol):
-        def __array__(self) -> Any: ...
-
-    Plain: TypeAlias = Iterable[Any] | Buffer
-    Grid: TypeAlias = Array | Plain
+from ._input import NO_START, Chunked, open_batch
+from ._input.opening import open_planes
+from ._play import play_level
+from ._results import Play
 
 
-if TYPE_CHECKING:
+class Array(Protocol):
+    def __array__(self) -> Any: ...
 
-    @overload
-    def min_health(
-        grid: Grid,
-        *,
-        walls: None = None,
-        floor: int = 1,
-        cap: None = None,
-        threads: int = 1,
-    ) -> int: ...
-    @overload
-    def min_health(
-        grid: Grid,
-        *,
-        walls: object = None,
-        floor: int = 1,
-        cap: int | None = None,
-        threads: int = 1,
-    ) -> int | None: ...
+
+class Buffer(Protocol):
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+
+
+Plain: TypeAlias = Iterable[Any] | Buffer
+Grid: TypeAlias = Array | Plain
 
 
 def min_health(
@@ -55,11 +34,15 @@ def min_health(
     floor: int = 1,
     cap: int | None = None,
     threads: int = 1,
-) -> int | None:
+    entrances: object = (0, 0),
+    exits: object = (-1, -1),
+    right: object = 0,
+    down: object = 0,
+) -> Any:
     """Find the least starting health that survives some route through a grid.
 
-    A route goes from the top-left cell to the bottom-right one by moves right and
-    down. Entering a cell sets `health = min(health + cell, cap)`.
+    A route goes from an entrance to an exit by moves right and down. Each move adds its
+    gain, and then the cell entered adds its: `health = min(health + gain, cap)`.
 
     Parameters
     ----------
@@ -70,21 +53,27 @@ def min_health(
         Bools or 0 and 1, in the grid's shape. A wall cannot be entered, and the value
         under it is ignored.
     floor
-        Health must be at least this at the start and after every cell.
+        Health must be at least this at the start and after every move and cell.
     cap
-        Health never exceeds this, at the start or after any cell.
+        Health never exceeds this, at the start or after any move or cell.
     threads
         The most threads to use, or -1 for every core.
+    entrances, exits
+        One `(row, column)`, a sequence of them, or a side: "top", "bottom", "left" or
+        "right". A negative index counts from the end.
+    right, down
+        What each move adds; a cost is negative. For m by n cells, an integer or an
+        array that broadcasts to (m, n - 1) for `right`, and to (m - 1, n) for `down`.
 
     Returns
     -------
     int or None
-        The exact answer, or None if walls or the cap leave no route.
+        The exact answer, or None if walls, the cap or the doors leave no route.
 
     Raises
     ------
     GridError
-        If the grid or the walls are malformed. It names the first bad place.
+        If the grid, the walls or the moves are malformed. It names the first bad place.
 
     Examples
     --------
@@ -92,93 +81,60 @@ def min_health(
     7
     >>> min_health([[5, -4, -4]]), min_health([[5, -4, -4]], cap=6)
     (4, None)
+    >>> min_health([[-2, -3, 3], [-5, -10, 1]], entrances="top", down=-4)
+    2
     """
-    answer: int | None = _backend.solve_at_once(grid, walls, floor, cap, threads)
-    if answer is NotImplemented:
-        return least_health(grid, walls, Options(floor, cap, threads))
-    return answer
-
-
-if TYPE_CHECKING:
-
-    @overload
-    def best_route(
-        grid: Grid,
-        *,
-        walls: None = None,
-        floor: int = 1,
-        cap: None = None,
-        threads: int = 1,
-    ) -> Route: ...
-    @overload
-    def best_route(
-        grid: Grid,
-        *,
-        walls: object = None,
-        floor: int = 1,
-        cap: int | None = None,
-        threads: int = 1,
-    ) -> Route | None: ...
+    try:
+        return _backend.solver.min_health(
+            grid, walls, floor, cap, threads, entrances, exits, right, down
+        )
+    except Chunked:
+        pass
+    return _dask().health(grid, walls, floor, cap, threads, entrances, exits, right, down)
 
 
 def best_route(
     grid: Grid,
     *,
+    start: int | None = None,
     walls: object = None,
     floor: int = 1,
     cap: int | None = None,
     threads: int = 1,
-) -> Route | None:
-    """Find a route that survives on the least starting health.
+    entrances: object = (0, 0),
+    exits: object = (-1, -1),
+    right: object = 0,
+    down: object = 0,
+) -> Any:
+    """Find a route that survives on the least health, or leaves the most from `start`.
 
-    At each cell the route steps to the neighbour with the smaller need, and down on
-    a tie. The parameters are those of `min_health`.
+    Without `start`, it begins at the first entrance with the least need, takes the move
+    that needs less, down on a tie, and ends at the first exit met. With `start`, it ends
+    at the first exit with the most health, and comes from above on a tie. The other
+    parameters are those of `min_health`.
 
     Returns
     -------
     Route or None
-        None if walls or the cap leave no route.
+        None if no route survives.
 
     Examples
     --------
-    >>> route = best_route([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]])
+    >>> grid = [[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]
+    >>> route = best_route(grid)
     >>> route.start_health, route.moves, route.health
     (7, 'RRDD', (5, 2, 5, 6, 1))
+    >>> best_route(grid, start=8).health
+    (6, 1, 11, 41, 36)
     """
-    from ._trace import find_route
-
-    return find_route(grid, walls, Options(floor, cap, threads))
-
-
-if TYPE_CHECKING:
-
-    @overload
-    def health_table(
-        grid: Array,
-        *,
-        walls: object = None,
-        floor: int = 1,
-        cap: int | None = None,
-        threads: int = 1,
-    ) -> NDArray[int64]: ...
-    @overload
-    def health_table(
-        grid: Plain,
-        *,
-        walls: None = None,
-        floor: int = 1,
-        cap: None = None,
-        threads: int = 1,
-    ) -> list[list[int]]: ...
-    @overload
-    def health_table(
-        grid: Plain,
-        *,
-        walls: object = None,
-        floor: int = 1,
-        cap: int | None = None,
-        threads: int = 1,
-    ) -> list[list[int | None]]: ...
+    try:
+        return _backend.solver.best_route(
+            grid, walls, floor, cap, threads, entrances, exits, right, down, start
+        )
+    except Chunked:
+        pass
+    arguments = grid, walls, floor, cap, threads, entrances, exits, right, down
+    return _dask().route(*arguments, NO_START if start is None else start)
 
 
 def health_table(
@@ -188,6 +144,9 @@ def health_table(
     floor: int = 1,
     cap: int | None = None,
     threads: int = 1,
+    exits: object = (-1, -1),
+    right: object = 0,
+    down: object = 0,
 ) -> Any:
     """Find the health needed on entering each cell. Parameters are as in `min_health`.
 
@@ -207,7 +166,52 @@ def health_table(
     >>> health_table([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]])
     [[7, 5, 2], [6, 11, 5], [1, 1, 6]]
     """
-    return need_table(grid, walls, Options(floor, cap, threads))
+    try:
+        return _backend.solver.health_table(
+            grid, walls, floor, cap, threads, (0, 0), exits, right, down
+        )
+    except Chunked:
+        raise _chunked_table_error("health_table") from None
+
+
+def reach_table(
+    grid: Grid,
+    start: int,
+    *,
+    walls: object = None,
+    floor: int = 1,
+    cap: int | None = None,
+    threads: int = 1,
+    entrances: object = (0, 0),
+    right: object = 0,
+    down: object = 0,
+) -> Any:
+    """Find the most health that can be held after each cell.
+
+    The parameters are those of `final_health`.
+
+    Returns
+    -------
+    numpy.ndarray or list of lists
+        If `grid` has `__array__`, an int64 array with `UNREACHED` where no route arrives
+        alive. Otherwise lists, with None there.
+
+    Raises
+    ------
+    OverflowError
+        If the result is an array and a health does not fit it. Lists hold any size.
+
+    Examples
+    --------
+    >>> reach_table([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]], 7)
+    [[5, 2, 5], [None, None, 6], [None, None, 1]]
+    """
+    try:
+        return _backend.solver.reach_table(
+            grid, walls, floor, cap, threads, entrances, (-1, -1), right, down, start
+        )
+    except Chunked:
+        raise _chunked_table_error("reach_table") from None
 
 
 def final_health(
@@ -218,8 +222,12 @@ def final_health(
     floor: int = 1,
     cap: int | None = None,
     threads: int = 1,
-) -> int | None:
-    """Find the most health that can be left after the last cell.
+    entrances: object = (0, 0),
+    exits: object = (-1, -1),
+    right: object = 0,
+    down: object = 0,
+) -> Any:
+    """Find the most health that can be left after an exit.
 
     Parameters
     ----------
@@ -238,39 +246,14 @@ def final_health(
     >>> final_health(grid, 6), final_health(grid, 7), final_health(grid, 8)
     (None, 1, 36)
     """
-    options = Options(floor, cap, threads)
-    return most_health_left(grid, options.check_start(start), walls, options)
-
-
-if TYPE_CHECKING:
-
-    @overload
-    def min_health_batch(
-        grids: Array,
-        *,
-        walls: object = None,
-        floor: int = 1,
-        cap: int | None = None,
-        threads: int = 1,
-    ) -> NDArray[int64]: ...
-    @overload
-    def min_health_batch(
-        grids: Plain,
-        *,
-        walls: None = None,
-        floor: int = 1,
-        cap: None = None,
-        threads: int = 1,
-    ) -> list[int]: ...
-    @overload
-    def min_health_batch(
-        grids: Plain,
-        *,
-        walls: object = None,
-        floor: int = 1,
-        cap: int | None = None,
-        threads: int = 1,
-    ) -> list[int | None]: ...
+    try:
+        return _backend.solver.final_health(
+            grid, walls, floor, cap, threads, entrances, exits, right, down, start
+        )
+    except Chunked:
+        pass
+    arguments = grid, walls, floor, cap, threads, entrances, exits, right, down
+    return _dask().health(*arguments, start)
 
 
 def min_health_batch(
@@ -280,6 +263,10 @@ def min_health_batch(
     floor: int = 1,
     cap: int | None = None,
     threads: int = 1,
+    entrances: object = (0, 0),
+    exits: object = (-1, -1),
+    right: object = 0,
+    down: object = 0,
 ) -> Any:
     """Find `min_health` of each of many grids.
 
@@ -287,8 +274,9 @@ def min_health_batch(
     ----------
     grids
         A 3-D buffer, which is fastest, or any iterable of grids of any shapes.
-    walls
-        One mask per grid. The other parameters are those of `min_health`.
+    walls, right, down
+        One per grid, or a single 2-D one for all. The other parameters are those of
+        `min_health`, and hold for every grid.
 
     Returns
     -------
@@ -306,13 +294,57 @@ def min_health_batch(
     >>> min_health_batch([[[-3, 5]], [[0], [-9]]])
     [4, 10]
     """
-    options = Options(floor, cap, threads)
-    wants_array = hasattr(grids, "__array__")
-    if is_dask(grids) or is_dask(walls):
-        from ._dask import solve_chunked_batch
+    arguments = grids, walls, floor, cap, threads, entrances, exits, right, down
+    try:
+        batch = open_batch(*arguments)
+    except Chunked:
+        pass
+    else:
+        return _backend.solver.min_health_batch(
+            batch, lambda *item: _dask().health_in_batch(batch, *item)
+        )
+    return _dask().health_of_each(*arguments)
 
-        return solve_chunked_batch(grids, walls, options, wants_array)
-    return solve_batch(grids, walls, options, wants_array)
+
+def play(
+    grid: Grid,
+    moves: str,
+    start: int,
+    *,
+    entrance: object = (0, 0),
+    walls: object = None,
+    floor: int = 1,
+    cap: int | None = None,
+    right: object = 0,
+    down: object = 0,
+) -> Play:
+    """Tell what happens on given moves. Only the cells on them are read.
+
+    Parameters
+    ----------
+    moves
+        "R" for each move right and "D" for each move down. They may stop anywhere.
+    entrance
+        The `(row, column)` of the first cell. The other parameters are those of
+        `final_health`.
+
+    Raises
+    ------
+    ValueError
+        For another letter, a move off the grid or a wall on the way, even after a
+        death. It gives the move's index.
+
+    Examples
+    --------
+    >>> played = play([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]], "DDRR", 7)
+    >>> played.survived, played.path, played.health, played.need
+    (False, ((0, 0), (1, 0)), (5, 0), 8)
+    """
+    try:
+        level = open_planes(grid, walls, right, down, floor, cap, start=start)
+    except Chunked:
+        raise TypeError("play does not take a Dask array; call .compute() first") from None
+    return play_level(level, moves, entrance)
 
 
 class Solution:
@@ -325,4 +357,18 @@ class Solution:
     """
 
     def calculateMinimumHP(self, dungeon: Grid) -> int:
-        return min_health(dungeon)
+        answer: int = min_health(dungeon)
+        return answer
+
+
+def _dask() -> Any:
+    from . import _dask  # Late, because it imports Dask and NumPy.
+
+    return _dask
+
+
+def _chunked_table_error(call: str) -> TypeError:
+    return TypeError(
+        f"{call} does not take a Dask array, because the table is as large as "
+        "the grid and would be gathered in one process; call .compute() first"
+    )

@@ -1,64 +1,58 @@
-"""Picks the compiled core or the fallback, once, at import."""
+"""Picks the compiled core or the fallback, whole, at import."""
 
 from __future__ import annotations
 
 import os
+import warnings
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from ._core import Core
+from . import _fallback
 
 _NAMES = ("avx512", "avx2", "neon", "scalar", "python")
 
+solver: Any  # The module `_core` or `_fallback`.
+_name: str
 
-def _load(wanted: str) -> Core | None:
+
+def use(wanted: str) -> None:
+    """Switch to the backend of this name, or to the best one if it is empty."""
+    global solver, _name
+    solver, _name = _load(wanted)
+
+
+def _load(wanted: str) -> tuple[Any, str]:
     if wanted and wanted not in _NAMES:
         raise ImportError(
             f"DUNGEON_BACKEND is {wanted!r}; it must be one of {', '.join(_NAMES)}"
         )
     if wanted == "python":
-        return None
+        return _fallback, "python"
     try:
-        from ._core import choose, supported_backends
+        from . import _core, _engine  # noqa: F401  # Freezers cannot see a cimport.
     except ImportError as error:
         problem = f"the compiled extension did not load ({error})"
         if wanted:
             raise ImportError(f"DUNGEON_BACKEND is {wanted!r}, but {problem}") from error
-        import warnings
-
+        # CPython and Cython each refuse a second interpreter, in their own words.
+        remedy = "Reinstall it with a C++ compiler"
+        if "interpreter" in str(error).lower() and error.name is None:
+            remedy = "It cannot run in a subinterpreter: use threads or processes"
         warnings.warn(
             f"dungeon is using its slow pure-Python fallback, because {problem}. "
-            "Reinstall it with a C++ compiler, or set DUNGEON_BACKEND=python to "
-            "silence this warning.",
+            f"{remedy}, or set DUNGEON_BACKEND=python to silence this warning.",
             RuntimeWarning,
             stacklevel=2,
         )
-        return None
-    supported = supported_backends()
+        return _fallback, "python"
+    supported = _core.supported_backends()
     if wanted and wanted not in supported:
         raise ImportError(
             f"DUNGEON_BACKEND is {wanted!r}, which this machine cannot run; "
             f"it can run {', '.join(supported)} and python"
         )
-    return choose(wanted or supported[0])
-
-
-def _decline(*_: object) -> Any:
-    return NotImplemented
-
-
-core: Core | None
-solve_at_once: Callable[[object, object, object, object, object], Any]
-
-
-def use(wanted: str) -> None:
-    """Switch to the backend of this name, or to the best one if it is empty."""
-    global core, solve_at_once
-    core = _load(wanted)
-    solve_at_once = _decline if core is None else core.solve_at_once
+    name = wanted or supported[0]
+    _core.choose(name)
+    return _core, name
 
 
 use(os.environ.get("DUNGEON_BACKEND", ""))
@@ -73,4 +67,4 @@ def backend() -> str:
         "avx512", "avx2", "neon", "scalar" or "python". The best one that the machine
         supports is chosen at import, unless `DUNGEON_BACKEND` names another.
     """
-    return "python" if core is None else core.name
+    return _name

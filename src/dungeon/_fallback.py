@@ -1,92 +1,373 @@
-"""The algorithm in plain Python, on integers of any size.
+"""The whole algorithm in plain Python, on integers of any size. Read this first.
 
-This is the `python` backend, and the last step of widening for all the others.
+A cell's need is the least health with which it can be entered and an exit still reached.
+It follows from the needs below and to the right, so one sweep from the last cell to the
+first finds them all, holding one row. None is no route.
+
+The most health that a start can leave is the same sweep over the grid turned by 180
+degrees, where a "need" is how much of the start has been lost.
+
+This is the `python` backend, and the compiled ones end here beyond 128 bits.
 """
 
 from __future__ import annotations
 
-from ._tile import Tile, as_border, as_needs
+from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
+from typing import Any, TypeAlias
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import TypeAlias
+from ._input import (
+    NO_START,
+    Batch,
+    Chunked,
+    Level,
+    Part,
+    Planes,
+    Unreadable,
+    explain,
+    open_level,
+)
+from ._input.options import Cell, Doors
+from ._results import (
+    LIST_BYTES_PER_VALUE,
+    NO_ROUTE,
+    ROUTE_BYTES_PER_CELL,
+    UNREACHED,
+    Route,
+    Trail,
+    fits_array,
+    misfit_error,
+    new_array,
+    require_memory,
+    route_along,
+)
 
-    from ._results import Table
-    from ._tile import Border, Needs
+Needs: TypeAlias = list[int | None]
 
-    Played: TypeAlias = tuple[int, tuple[tuple[int, int], ...], tuple[int, ...], int]
+_BAND_WIDTH = 4096  # A wide grid is swept in bands, so that only its height takes memory.
+_MOST_NEEDS_KEPT = 1 << 17  # A route through more cells is traced half by half.
 
 
-def _sweep_row(tile: Tile, cells: list[int | None], row: Needs, need: int | None) -> None:
-    """Turn `row` from the needs below `cells` into their own. `need` lies to the right."""
-    low, high = tile.low, tile.high
-    for column in reversed(range(len(cells))):
-        down, cell = row[column], cells[column]
-        if need is None or (down is not None and down < need):
-            need = down
+class _Board:
+    """A grid as the sweep sees it, perhaps turned. Leaving by an exit needs 0.
+
+    A need below `low` is raised to it, and one above `high` is no route.
+    """
+
+    def __init__(
+        self, planes: Planes, low: int | None, high: int | None, is_turned: bool = False
+    ) -> None:
+        self.planes, self.low, self.high, self.is_turned = planes, low, high, is_turned
+        self.height, self.width = shape = planes.height, planes.width
+        doors = [Doors(planes.entrances, *shape), Doors(planes.exits, *shape)]
+        self.entrances, self.exits = reversed(doors) if is_turned else doors
+        if high is not None and high < 0:  # The start is below the floor.
+            self.exits = Doors([], *shape)
+
+    def place(self, i: int, j: int) -> Cell:
+        """Where a cell of the board lies in the grid, and the other way round."""
+        return (self.height - 1 - i, self.width - 1 - j) if self.is_turned else (i, j)
+
+    def cells(self, i: int, span: range) -> Needs:
+        if not self.is_turned:
+            return self.planes.cells_in(i, span.start, span.stop)
+        i, start = self.place(i, span[-1])
+        return self.planes.cells_in(i, start, start + len(span))[::-1]
+
+    def gains(self, move: str, i: int, span: range) -> list[int]:
+        if not self.is_turned:
+            return self.planes.gains_in(move, i, span.start, span.stop)
+        # Turned, a move leaves the cell that it entered.
+        i, start = self.place(i + (move == "down"), span[-1] + (move == "right"))
+        return self.planes.gains_in(move, i, start, start + len(span))[::-1]
+
+    def doors(self, doors: Doors, i: int, span: range) -> Sequence[int]:
+        if not self.is_turned:
+            return doors.in_row(i, span.start, span.stop)
+        i, start = self.place(i, span[-1])
+        return [self.width - 1 - j for j in doors.in_row(i, start, start + len(span))]
+
+    def before(self, need: int | None, gain: int) -> int | None:
+        """What is needed before a gain, if `need` is needed after it."""
+        if need is None:
+            return None
+        need -= gain
+        if self.low is not None and need < self.low:
+            return self.low
+        return None if self.high is not None and need > self.high else need
+
+
+def _board_of(level: Level) -> _Board:
+    floor, cap, start = level.floor, level.cap, level.start
+    if start is None:
+        return _Board(level, 0, None if cap is None else cap - floor)
+    return _Board(
+        level, None if cap is None else start - cap, start - floor, is_turned=True
+    )
+
+
+def _health(level: Level, need: int | None) -> int | None:
+    """The health that a need of the level's board stands for."""
+    if need is None:
+        return None
+    return level.floor + need if level.start is None else level.start - need
+
+
+def _sweep_row(board: _Board, i: int, span: range, below: Needs, need: int | None) -> Needs:
+    """The needs of row `i`, from those below it and the one to its right."""
+    if _has_gains(board.planes.down):
+        needs = list(map(board.before, below, board.gains("down", i, span)))
+    else:
+        needs = below.copy()
+    for j in board.doors(board.exits, i, span):
+        needs[j - span.start] = min(needs[j - span.start] or 0, 0)
+    gains = board.gains("right", i, span) if _has_gains(board.planes.right) else None
+
+    cells, low, high = board.cells(i, span), board.low, board.high
+    for j in range(len(cells) - 1, -1, -1):
+        if gains:
+            need = board.before(need, gains[j])
+        other, cell = needs[j], cells[j]
+        if need is None or (other is not None and other < need):
+            need = other
         if need is None or cell is None:
             need = None
-        else:
+        else:  # This is `before`, written out because it runs for every cell.
             need -= cell
             if low is not None and need < low:
                 need = low
             elif high is not None and need > high:
                 need = None
-        row[column] = need
+        needs[j] = need
+    return needs
 
 
-def sweep(
-    tile: Tile, bottom: Border, right: Border, table: Table | None
-) -> tuple[Border, Border]:
-    """From the needs below and right of a tile, those of its top row and left column."""
-    row, column = as_needs(bottom), as_needs(right)
-    for i in reversed(range(tile.height)):
-        _sweep_row(tile, tile.read(i), row, column[i])
-        column[i] = row[0]
-        if table is not None:
-            table.store(tile.top + i, tile.left, row)
-    return as_border(row), as_border(column)
+def _has_gains(moves: object) -> bool:
+    return type(moves) is not int or moves != 0
 
 
-def walk(tile: Tile, bottom: Border, right: Border) -> tuple[str, list[int]]:
-    """The best moves from a tile's first cell to the outside, and the cells they leave."""
-    cells = [tile.read(i) for i in range(tile.height)]
-    row, column = as_needs(bottom), as_needs(right)
-    needs = [row.copy()]
-    for i in reversed(range(tile.height)):
-        _sweep_row(tile, cells[i], row, column[i])
-        needs.append([*row, column[i]])
-    needs.reverse()
+def _sweep(
+    board: _Board, rows: range, span: range, below: Needs, beside: Needs | None = None
+) -> Iterator[tuple[int, Needs]]:
+    """Each row of a rectangle and its needs, bottom first, from the needs around it."""
+    borders = repeat(None) if beside is None else reversed(beside)
+    for i, need in zip(reversed(rows), borders, strict=False):
+        below = _sweep_row(board, i, span, below, need)
+        yield i, below
 
-    moves, entered = [], []
+
+def _sweep_whole(board: _Board) -> Iterator[tuple[int, range, Needs]]:
+    """The needs of every cell, a piece of a row at a time."""
+    step = board.width if board.width <= board.height else _BAND_WIDTH
+    beside: Needs | None = None
+    for stop in range(board.width, 0, -step):
+        span, left = range(max(0, stop - step), stop), []
+        for i, needs in _sweep(
+            board, range(board.height), span, [None] * len(span), beside
+        ):
+            if span.start:
+                left.append(needs[0])
+            yield i, span, needs
+        beside = left[::-1]
+
+
+def _best_entrance(board: _Board) -> tuple[int, Cell] | None:
+    """The least need of an entrance, and the first place in the grid that has it."""
+    candidates = (
+        (need, board.place(i, j))
+        for i, span, needs in _sweep_whole(board)
+        for j in board.doors(board.entrances, i, span)
+        if (need := needs[j - span.start]) is not None
+    )
+    return min(candidates, default=None)
+
+
+def _edges(sweep: Iterator[tuple[int, Needs]]) -> tuple[Needs, Needs]:
+    """The needs of the top row and the left column."""
+    left = []
+    for _, top in sweep:
+        left.append(top[0])
+    return top, left[::-1]
+
+
+def _trace(
+    board: _Board, rows: range, span: range, below: Needs, beside: Needs
+) -> Trail | None:
+    """The best way on from the first cell of a rectangle, to an exit or the outside."""
+    height, width = len(rows), len(span)
+    if height * width <= _MOST_NEEDS_KEPT:
+        return _walk(board, rows, span, below, beside)
+    if height >= width:
+        i = height // 2
+        middle, _ = _edges(_sweep(board, rows[i:], span, below, beside[i:]))
+        near = _trace(board, rows[:i], span, middle, beside[:i])
+    else:
+        j = width // 2
+        _, middle = _edges(_sweep(board, rows, span[j:], below[j:], beside))
+        near = _trace(board, rows, span[:j], below[:j], middle)
+    if near is None or near.has_ended:
+        return near
+    i, j = near.moves.count("D"), near.moves.count("R")
+    if i == height or j == width:
+        return near
+    far = _trace(board, rows[i:], span[j:], below[j:], beside[i:])
+    if far is None:  # The sweep found a route from there, so the grid has changed.
+        raise Unreadable
+    return Trail(near.moves + far.moves, near.gains + far.gains, far.has_ended)
+
+
+def _walk(
+    board: _Board, rows: range, span: range, below: Needs, beside: Needs
+) -> Trail | None:
+    """`_trace`, for a rectangle so small that all its needs can be kept."""
+    sweep = _sweep(board, rows, span, below, beside)
+    table = [below, *([*needs, beside[i - rows.start]] for i, needs in sweep)][::-1]
+    if table[0][0] is None:
+        return None
+    moves: list[str] = []
+    gains: list[int] = []
     i = j = 0
-    while i < tile.height and j < tile.width:
-        cell = cells[i][j]
-        if cell is None or needs[i][j] is None:
-            return "", []
-        entered.append(cell)
-        down, beside = needs[i + 1][j], needs[i][j + 1]
-        if down is not None and (beside is None or down <= beside):
-            moves.append("D")
-            i += 1
-        else:
-            moves.append("R")
-            j += 1
-    return "".join(moves), entered
+    while i < len(rows) and j < len(span):
+        here = rows[i], span[j : j + 1]
+        [cell], [down], [right] = (
+            board.cells(*here),
+            board.gains("down", *here),
+            board.gains("right", *here),
+        )
+        ways = [  # On a tie, the earlier one wins.
+            (0 if board.doors(board.exits, *here) else None, "", 0),
+            (board.before(table[i + 1][j], down), "D", down),
+            (board.before(table[i][j + 1], right), "R", right),
+        ]
+        usable = [(need, move, gain) for need, move, gain in ways if need is not None]
+        if cell is None or not usable:
+            raise Unreadable
+        _, move, gain = min(usable)
+        if not move:
+            return Trail("".join(moves), [*gains, cell], has_ended=True)
+        moves.append(move)
+        gains += cell, gain
+        i, j = i + (move == "D"), j + (move == "R")
+    return Trail("".join(moves), gains, has_ended=False)
 
 
-def play(floor: int, moves: str, cells: list[int], cap: int | None) -> Played:
-    """The least start of a route through `cells`, its path, health and tightest place."""
-    total = deepest = 0
-    for cell in cells:
-        total += cell
-        deepest = min(deepest, total)
-    health = start = floor - deepest
-    path, levels = [(0, 0)], []
-    for cell in cells:
-        health = health + cell if cap is None else min(health + cell, cap)
-        levels.append(health)
-    for move in moves:
-        row, column = path[-1]
-        path.append((row + 1, column) if move == "D" else (row, column + 1))
-    return start, tuple(path), tuple(levels), levels.index(min(levels))
+# The calls on an opened level. With a start they go forwards.
+
+
+def least_health(level: Level) -> int | None:
+    try:
+        best = _best_entrance(_board_of(level))
+    except Unreadable:
+        raise explain(level) from None
+    return None if best is None else _health(level, best[0])
+
+
+most_health = least_health
+
+
+def table_of(level: Level, as_array: bool) -> Any:
+    board, forwards = _board_of(level), level.start is not None
+    if as_array:
+        table = new_array(level.height, level.width)
+    else:
+        require_memory(LIST_BYTES_PER_VALUE * level.height * level.width)
+        table = [[None] * level.width for _ in range(level.height)]
+    mark, misfits = UNREACHED if forwards else NO_ROUTE, list[tuple[int, int, Any]]()
+    try:
+        for i, span, needs in _sweep_whole(board):
+            row, start = board.place(i, span[-1] if forwards else span[0])
+            values = [_health(level, need) for need in (needs[::-1] if forwards else needs)]
+            if as_array:
+                fits = list(map(fits_array, values, repeat(forwards)))
+                if not all(fits):
+                    j = fits.index(False)
+                    misfits = [min([*misfits, (row, start + j, values[j])])]
+                    continue
+                values = [mark if value is None else value for value in values]
+            table[row][start : start + len(values)] = values
+    except Unreadable:
+        raise explain(level) from None
+    for row, column, value in misfits:
+        raise misfit_error(f"grid[{row}][{column}]", value, forwards)
+    return table
+
+
+def route_of(level: Level) -> Route | None:
+    require_memory(ROUTE_BYTES_PER_CELL * (level.height + level.width))
+    board = _board_of(level)
+    try:
+        best = _best_entrance(board)
+        if best is None:
+            return None
+        i, j = board.place(*best[1])
+        rows, span = range(i, board.height), range(j, board.width)
+        trail = _trace(board, rows, span, [None] * len(span), [None] * len(rows))
+        if trail is None:
+            raise Unreadable
+    except Unreadable:
+        raise explain(level) from None
+    return route_along(best[1], trail, level.start, level.floor, level.cap)
+
+
+# The calls that every backend offers. Their arguments are those of `open_level`.
+
+
+def min_health(*arguments: Any) -> int | None:
+    return least_health(open_level(*arguments))
+
+
+def final_health(*arguments: Any) -> int | None:
+    return most_health(open_level(*arguments))
+
+
+def health_table(grid: object, *arguments: Any) -> Any:
+    return table_of(open_level(grid, *arguments), hasattr(grid, "__array__"))
+
+
+reach_table = health_table
+
+
+def best_route(*arguments: Any) -> Route | None:
+    *others, start = arguments
+    others.append(NO_START if start is None else start)
+    return route_of(open_level(*others))
+
+
+def min_health_batch(batch: Batch, solve_chunked: Callable[..., int | None], /) -> Any:
+    if batch.stacks:
+        size = 8 if batch.as_array else LIST_BYTES_PER_VALUE
+        require_memory(size * len(batch.stacks[0]))
+    shared = batch.floor, batch.cap, batch.threads, batch.entrances, batch.exits
+    answers = []
+    for index, (grid, walls, right, down) in enumerate(batch.items()):
+        try:
+            answer = min_health(grid, walls, *shared, right, down, NO_START, index)
+        except Chunked:
+            answer = NotImplemented
+        if answer is NotImplemented:
+            answer = solve_chunked(index, grid, walls, right, down)
+        if batch.as_array and answer is not None and not fits_array(answer):
+            raise misfit_error(f"grids[{index}]", answer)
+        answers.append(answer)
+    if not batch.as_array:
+        return answers
+    result = new_array(len(answers))
+    result[:] = [NO_ROUTE if answer is None else answer for answer in answers]
+    return result
+
+
+def sweep_part(part: Part, bottom: Needs, right: Needs, /) -> tuple[Needs, Needs, Needs]:
+    """The needs of a part's top row, left column and entrances, from those around it."""
+    board, span = _Board(part, part.low, part.high), range(part.width)
+    left, found = [], {}
+    for i, top in _sweep(board, range(part.height), span, bottom, right):
+        left.append(top[0])
+        found.update({(i, j): top[j] for j in board.doors(board.entrances, i, span)})
+    return top, left[::-1], [found[cell] for cell in part.entrances]
+
+
+def trace_part(part: Part, bottom: Needs, right: Needs, first: Cell, /) -> Trail | None:
+    """The best way on from a cell of a part, to an exit or out of the part."""
+    i, j = first
+    rows, span = range(i, part.height), range(j, part.width)
+    return _trace(_Board(part, part.low, part.high), rows, span, bottom[j:], right[i:])

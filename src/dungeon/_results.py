@@ -1,43 +1,133 @@
-"""Room for results that are as large as their input: arrays or lists."""
+"""What the calls return, and the room that it takes."""
 
 from __future__ import annotations
 
-import os
+from dataclasses import dataclass
+from itertools import accumulate
 from math import prod
+from typing import Any, NamedTuple
 
-from ._errors import quote
-from ._tile import NO_ROUTE
+from ._input import quote
+from ._machine import usable_memory
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from ._tile import Needs
+NO_ROUTE = 2**63 - 1
+UNREACHED = -(2**63)
 
 LIST_BYTES_PER_VALUE = 40  # A reference and an integer object.
+ROUTE_BYTES_PER_CELL = 150
 _SURE_TO_FIT = 1 << 24
-_CONTAINER_LIMIT = "/sys/fs/cgroup/memory.max"
+
+
+@dataclass(frozen=True, order=True)
+class Route:
+    """A best route through a grid.
+
+    Attributes
+    ----------
+    start_health : int
+        The least health on which the route survives, or the `start` that was given.
+    moves : str
+        "R" for each move right and "D" for each move down.
+    path : tuple of (int, int)
+        The row and column of each cell, with both ends included.
+    health : tuple of int
+        The health after each cell of the path.
+    tightest : int
+        The index in `path` of the first cell where health is lowest, whether on arriving
+        by a move or after the cell.
+    """
+
+    start_health: int
+    moves: str
+    path: tuple[tuple[int, int], ...]
+    health: tuple[int, ...]
+    tightest: int
+
+    def __repr__(self) -> str:
+        moves = self.moves if len(self.moves) <= 40 else f"{self.moves[:37]}..."
+        return (
+            f"<Route {moves!r} from health {self.start_health}, "
+            f"lowest {self.health[self.tightest]} at {self.path[self.tightest]}>"
+        )
+
+
+@dataclass(frozen=True, order=True)
+class Play:
+    """What happens on given moves.
+
+    Attributes
+    ----------
+    survived : bool
+        Whether health stayed at or above the floor throughout.
+    path : tuple of (int, int)
+        The row and column of each cell. On a death it ends with the cell being entered.
+        It is empty if the start is below the floor.
+    health : tuple of int
+        The health after each cell of the path. On a death it ends with the value that
+        was too low.
+    need : int or None
+        The least start that survives all the moves, or None if the cap allows none.
+    """
+
+    survived: bool
+    path: tuple[tuple[int, int], ...]
+    health: tuple[int, ...]
+    need: int | None
+
+    def __repr__(self) -> str:
+        outcome = "survives" if self.survived else "dies"
+        end = f"with {self.health[-1]} at {self.path[-1]}" if self.path else "at the start"
+        return f"<Play {outcome} {end}, need {self.need}>"
+
+
+# Pickles name the public home, so they outlast any move of this file.
+Route.__module__ = Play.__module__ = "dungeon"
+
+
+class Trail(NamedTuple):
+    """A stretch of a route. `gains` alternates what its cells and its moves add.
+
+    It ends with an exit's cell if `has_ended`, and else with the move that leaves.
+    """
+
+    moves: str
+    gains: list[int]
+    has_ended: bool
+
+
+def path_of(first: tuple[int, int], moves: str) -> tuple[tuple[int, int], ...]:
+    rows = accumulate((move == "D" for move in moves), initial=first[0])
+    columns = accumulate((move == "R" for move in moves), initial=first[1])
+    return tuple(zip(rows, columns, strict=True))
+
+
+def health_after_each(gains: list[int], start: int, cap: int | None) -> list[int]:
+    levels = []
+    for gain in gains:
+        start = start + gain if cap is None else min(start + gain, cap)
+        levels.append(start)
+    return levels
+
+
+def route_along(
+    door: tuple[int, int], trail: Trail, start: int | None, floor: int, cap: int | None
+) -> Route:
+    """The route of a whole trail from `door`. With a start, that was traced backwards."""
+    moves, gains, _ = trail
+    if start is None:
+        start = floor - min(accumulate(gains, initial=0))
+    else:
+        door = door[0] - moves.count("D"), door[1] - moves.count("R")
+        moves, gains = moves[::-1], gains[::-1]
+    levels = health_after_each(gains, start, cap)
+    tightest = (levels.index(min(levels)) + 1) // 2
+    return Route(start, moves, path_of(door, moves), tuple(levels[::2]), tightest)
 
 
 def require_memory(size: int) -> None:
     """Fail now if `size` bytes cannot fit, rather than be killed while filling them."""
-    if size > _SURE_TO_FIT and not _fits_memory(size):
+    if size > _SURE_TO_FIT and size > usable_memory():
         raise MemoryError(f"the result needs {size:,} bytes, more than this machine has")
-
-
-def _fits_memory(size: int) -> bool:
-    try:
-        with open(_CONTAINER_LIMIT, "rb") as file:
-            if size > int(file.read()):
-                return False
-    except (OSError, ValueError):  # There is no container, or its limit is "max".
-        pass
-    if hasattr(os, "sysconf"):
-        return size <= os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    try:  # Windows refuses an allocation that it cannot back.
-        return len(bytes(size)) == size
-    except (MemoryError, OverflowError):
-        return False
 
 
 def new_array(*shape: int) -> Any:
@@ -47,43 +137,15 @@ def new_array(*shape: int) -> Any:
     return numpy.empty(shape, numpy.int64)
 
 
-def fits_array(need: int | None) -> bool:
-    return need is None or -NO_ROUTE - 1 <= need < NO_ROUTE
+def fits_array(value: int | None, forwards: bool = False) -> bool:
+    """Whether an int64 holds `value`, and does not take it for the mark of no route."""
+    mark = UNREACHED if forwards else NO_ROUTE
+    return value is None or (UNREACHED <= value <= NO_ROUTE and value != mark)
 
 
-def misfit_error(place: str, need: int | None) -> OverflowError:
+def misfit_error(place: str, value: int, forwards: bool = False) -> OverflowError:
+    verb, limit = ("leaves", "above UNREACHED") if forwards else ("needs", "below NO_ROUTE")
     return OverflowError(
-        f"{place} needs {quote(need)}, which an int64 array cannot hold below "
-        "NO_ROUTE; pass lists to get Python integers"
+        f"{place} {verb} {quote(value)}, which an int64 array cannot hold {limit}; "
+        "pass lists to get Python integers"
     )
-
-
-class Table:
-    """The need of every cell, which the sweep of each tile fills in."""
-
-    __slots__ = ("misfits", "needs")
-
-    def __init__(self, height: int, width: int, as_array: bool) -> None:
-        self.needs: Any
-        # Tiles finish in no fixed order, so the first misfit is known only at the end.
-        self.misfits: list[tuple[int, int, int | None]] = []
-        if as_array:
-            self.needs = new_array(height, width)
-        else:
-            require_memory(LIST_BYTES_PER_VALUE * height * width)
-            self.needs = [[None] * width for _ in range(height)]
-
-    def store(self, row: int, start: int, needs: Needs) -> None:
-        if not isinstance(self.needs, list):
-            for column, need in enumerate(needs, start):
-                if not fits_array(need):
-                    self.misfits.append((row, column, need))
-                    return
-            needs = [NO_ROUTE if need is None else need for need in needs]
-        self.needs[row][start : start + len(needs)] = needs
-
-    def finish(self) -> Any:
-        if self.misfits:
-            row, column, need = min(self.misfits)
-            raise misfit_error(f"grid[{row}][{column}]", need)
-        return self.needs

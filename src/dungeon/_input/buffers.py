@@ -1,0 +1,110 @@
+"""Numbers in the memory of a NumPy array or a memoryview. NumPy is never imported."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+_NUMBER_CODES = frozenset("?bBhHiIlLqQnNefdg")
+
+
+class _MaskedValue:
+    def __repr__(self) -> str:
+        return "masked"
+
+    def __reduce__(self) -> str:
+        return "MASKED"
+
+
+MASKED = _MaskedValue()
+
+
+class Masked:
+    """A NumPy array of numbers, and which of them are missing."""
+
+    __slots__ = ("data", "missing", "ndim", "shape")
+
+    def __init__(self, data: Any, missing: Any) -> None:
+        self.data, self.missing = data, missing
+        self.shape, self.ndim = data.shape, data.ndim
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    def __getitem__(self, key: Any) -> Masked:
+        return Masked(self.data[key], self.missing[key])
+
+
+def is_instance(value: object, module: str, *classes: str) -> bool:
+    """`isinstance`, for the classes of a library that need not be installed or imported."""
+    found = sys.modules.get(module)
+    return found is not None and isinstance(
+        value, tuple(getattr(found, name, ()) for name in classes)
+    )
+
+
+def is_numpy(value: object) -> bool:
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and isinstance(value, numpy.ndarray)
+
+
+def number_code(value: Any) -> str | None:
+    """The `struct` code of an array's or a view's items, if they are numbers or bools."""
+    if type(value) is Masked:
+        value = value.data
+    elif type(value) is not memoryview and not is_numpy(value):
+        return None
+    try:
+        code = memoryview(value).format.lstrip("@=<>!^")
+    except (ValueError, BufferError):  # NumPy exports no dates, for one.
+        return None
+    return code if code in _NUMBER_CODES else None
+
+
+def values_of(array: Any) -> list[Any]:
+    """The values of a 1-D array or view, with `MASKED` for the missing ones."""
+    if type(array) is memoryview:
+        return view_values(array, 0, len(array))
+    if type(array) is Masked:
+        pairs = zip(values_of(array.data), array.missing.tolist(), strict=True)
+        return [MASKED if is_missing else value for value, is_missing in pairs]
+    # tolist() would turn dates into integers.
+    values: list[Any] = list(array) if array.dtype.kind in "mM" else array.tolist()
+    return values
+
+
+def view_values(view: memoryview, start: int, stop: int) -> list[Any]:
+    """Items `start` to `stop` of a view of numbers, counted in C order."""
+    import struct
+
+    size = view.itemsize
+    memory = view.cast("B") if view.c_contiguous and view.nbytes else view.tobytes()
+    raw = bytes(memory[start * size : stop * size])
+    code = view.format[-1]
+    order = {"<": "<", ">": ">", "!": ">"}.get(view.format[0], "=")
+    if code == "g" and size > 8:
+        return [_long_double(raw[at : at + size]) for at in range(0, len(raw), size)]
+    if code == "g":
+        code = "d"
+    elif code in "lLnN":  # Their width depends on the platform and the exporter.
+        wide = "q" if size == 8 else "i"
+        code = wide if code.islower() else wide.upper()
+    return list(struct.unpack(f"{order}{stop - start}{code}", raw))
+
+
+def _long_double(raw: bytes) -> object:
+    """Decode an x87 or IEEE quadruple number; ctypes would round it to a float."""
+    from ctypes import c_longdouble
+    from fractions import Fraction
+
+    rounded = c_longdouble.from_buffer_copy(raw).value
+    bits = int.from_bytes(raw, sys.byteorder)
+    is_x87 = bytes(c_longdouble(1))[7] == 0x80
+    field, point = (64, 63) if is_x87 else (112, 112)
+    exponent = bits >> field & 0x7FFF
+    if exponent == 0x7FFF:
+        return rounded
+    digits = bits % (1 << field) | (exponent > 0) << point
+    sign = -1 if bits >> field & 0x8000 else 1
+    exact = sign * digits * Fraction(2) ** (max(exponent, 1) - 16383 - point)
+    return rounded if exact == rounded else exact

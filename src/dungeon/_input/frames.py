@@ -1,0 +1,122 @@
+"""Frames and columns as NumPy arrays, with no integer rounded and no type disguised.
+
+Their own conversions make floats of integers that lie beside a null or a float, and some
+make numbers of bools and dates. Whatever is not plainly a number becomes an object here,
+and is then judged as any other cell.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from .buffers import is_instance
+
+_PANDAS = "DataFrame", "Series", "Index"
+
+
+def frame_array(value: Any) -> Any:
+    """The array that a frame or a column stands for; None if `value` is neither."""
+    if is_instance(value, "dask.dataframe", "DataFrame", "Series"):
+        value = value.compute()
+    if is_instance(value, "pandas", *_PANDAS) or is_instance(
+        value, "pandas.api.extensions", "ExtensionArray"
+    ):
+        return _pandas(value)
+    if is_instance(value, "polars", "DataFrame"):
+        return _side_by_side([_polars(column) for column in value.get_columns()])
+    if is_instance(value, "polars", "Series"):
+        return _polars(value)
+    if is_instance(value, "pyarrow", "Table", "RecordBatch"):
+        return _side_by_side([_arrow(column) for column in value.columns])
+    if is_instance(value, "pyarrow", "Array", "ChunkedArray"):
+        return _arrow(value)
+    kind = type(value)
+    is_stream = hasattr(kind, "__arrow_c_stream__")
+    if (is_stream or hasattr(kind, "__arrow_c_array__")) and find_spec("pyarrow"):
+        arrow = import_module("pyarrow")
+        return _arrow(arrow.chunked_array(value) if is_stream else arrow.array(value))
+    if hasattr(kind, "iloc") and hasattr(kind, "__array__"):  # It imitates pandas.
+        return _pandas(value)
+    return None
+
+
+def _pandas(value: Any) -> Any:
+    types = set(value.dtypes) if value.ndim == 2 else {value.dtype}
+    arrow_type = getattr(value.dtype, "pyarrow_dtype", None) if value.ndim == 1 else None
+    if arrow_type is not None and arrow_type.num_fields:
+        return _arrow(import_module("pyarrow").array(value))
+    array = value.__array__()
+    if _may_be_rounded(array) and any("float" not in str(each).lower() for each in types):
+        return value.astype(object).__array__()
+    return array
+
+
+def _polars(column: Any) -> Any:
+    polars = import_module("polars")
+    if column.dtype == polars.Struct:
+        return frame_array(column.struct.unnest())
+    leaves, has_inner_null = column, False
+    while leaves.dtype in (polars.List, polars.Array):
+        has_inner_null |= leaves.null_count() > 0
+        leaves = leaves.explode()
+        has_inner_null |= leaves.null_count() > 0
+    kind = leaves.dtype
+    is_number = kind.is_float() or (kind.is_integer() and "128" not in str(kind))
+    if (is_number or kind == polars.Boolean) and not has_inner_null:
+        array = column.to_numpy()
+        if kind.is_float() or not _may_be_rounded(array):
+            return array
+    return _objects(column.to_list())
+
+
+def _arrow(column: Any) -> Any:
+    arrow = import_module("pyarrow")
+    types = arrow.types
+    if types.is_struct(column.type):
+        return _side_by_side([_arrow(field) for field in column.flatten()])
+    leaves, has_inner_null = column, False
+    while leaves.type.num_fields and hasattr(leaves.type, "value_type"):
+        has_inner_null |= leaves.null_count > 0
+        leaves = import_module("pyarrow.compute").list_flatten(leaves)
+        has_inner_null |= leaves.null_count > 0
+    is_float = types.is_floating(leaves.type)
+    is_number = is_float or types.is_integer(leaves.type)
+    if (is_number or types.is_boolean(leaves.type)) and not has_inner_null:
+        array = column.to_numpy(zero_copy_only=False)
+        if is_float or not _may_be_rounded(array):
+            return array
+    return _objects(column.to_pylist())
+
+
+def _objects(values: list[Any]) -> Any:
+    return import_module("numpy").fromiter(values, object, len(values))
+
+
+def _side_by_side(columns: list[Any]) -> Any:
+    numpy = import_module("numpy")
+    if not columns:
+        return numpy.empty((0, 0))
+    kinds = {column.dtype.kind for column in columns}
+    if kinds <= set("iuf") or kinds == {"b"}:
+        array = (
+            numpy.column_stack(columns) if _is_nested(columns) else numpy.array(columns).T
+        )
+        if kinds == {"f"} or not _may_be_rounded(array):
+            return array
+    return numpy.column_stack([column.astype(object) for column in columns])
+
+
+def _is_nested(columns: list[Any]) -> bool:
+    return any(column.ndim > 1 for column in columns)
+
+
+def _may_be_rounded(array: Any) -> bool:
+    """Whether `array` has floats so large that they may have been other integers."""
+    if array.dtype.kind != "f":
+        return False
+    numpy = import_module("numpy")
+    highest = numpy.fmax.reduce(array, axis=None, initial=0)
+    lowest = numpy.fmin.reduce(array, axis=None, initial=0)
+    return bool(float(max(highest, -lowest)) >= 2 ** (numpy.finfo(array.dtype).nmant + 1))

@@ -1,0 +1,230 @@
+"""The one place that decides what an object holds.
+
+`__array__` alone would lose masks, declared fill values, units, the types of columns and
+the names of dimensions. So those are looked for first.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from math import prod
+from typing import Any
+
+from .buffers import MASKED, Masked, is_instance, is_numpy, number_code, view_values
+from .errors import GridError, Unreadable, quote
+from .frames import frame_array
+
+# The attributes by which netCDF, HDF5 and raster files declare a value to mean "missing".
+_FILL_NAMES = "_FillValue", "missing_value", "nodata", "nodatavals"
+
+
+class Contents:
+    """What an object holds, and what it says about that.
+
+    `data` is an exact NumPy array, a memoryview of numbers, `Masked` or a Dask array. For
+    anything else it is the object itself. `dims` maps the name of each axis, in order, to
+    its labels or None. A plane that serves a whole batch has a `shared_name`.
+    """
+
+    __slots__ = ("data", "dims", "shared_name", "unit")
+
+    def __init__(
+        self,
+        data: Any,
+        unit: Any = None,
+        dims: dict[Any, Any] | None = None,
+        shared_name: str = "",
+    ) -> None:
+        self.data, self.unit, self.dims, self.shared_name = data, unit, dims, shared_name
+
+    def holding(self, data: Any) -> Contents:
+        """The same description, of other data."""
+        return Contents(data, self.unit, self.dims, self.shared_name)
+
+
+def is_dask(data: object) -> bool:
+    """Whether `data` is a bare Dask array, of any of its implementations."""
+    return hasattr(type(data), "__dask_graph__") and hasattr(type(data), "rechunk")
+
+
+def is_array(data: object) -> bool:
+    """Whether the data of `Contents` has a shape."""
+    return is_numpy(data) or number_code(data) is not None or is_dask(data)
+
+
+def open_object(value: object, name: str) -> Contents:
+    """`contents_of` an argument."""
+    try:
+        return contents_of(value)
+    except Unreadable as problem:
+        kind = type(value).__name__
+        raise TypeError(f"{name} is of type {kind}; {problem}") from problem.__cause__
+
+
+def contents_of(value: Any) -> Contents:
+    """Raises `Unreadable`, with a remedy, for a kind of array that cannot be read."""
+    if type(value) is Contents:
+        return value
+    if value is None or type(value) in (list, tuple, int) or isinstance(value, str | type):
+        return Contents(value)
+    if is_numpy(value):
+        return Contents(_numpy_data(value), unit_of(value))
+    if _is_pint(value):
+        return Contents(contents_of(value.magnitude).data, unit_of(value))
+    if is_instance(value, "xarray", "DataArray", "Variable"):
+        inner, labels = contents_of(value.data), getattr(value, "indexes", {})
+        dims = {dim: labels.get(dim) for dim in value.dims}
+        return Contents(_without_fills(inner.data, value.attrs), inner.unit, dims)
+    if is_dask(value):
+        return Contents(value)
+    view = _view_of(value)
+    if view is not None:
+        return Contents(view)
+    array = _converted(value)
+    if array is None:
+        return Contents(value)
+    data = _without_fills(_numpy_data(array), getattr(value, "attrs", None))
+    return Contents(data, unit_of(array))
+
+
+def _is_pint(value: object) -> bool:
+    return hasattr(type(value), "magnitude") and hasattr(type(value), "units")
+
+
+def unit_of(value: Any) -> Any:
+    """The unit of a quantity of pint, astropy or unyt; None for a pure number."""
+    if not is_numpy(value) and not _is_pint(value):
+        return None
+    unit = getattr(value, "unit", None) if is_numpy(value) else None
+    unit = getattr(value, "units", None) if unit is None else unit
+    return None if unit is None or str(unit) in ("", "dimensionless") else unit
+
+
+def _numpy_data(array: Any) -> Any:
+    numpy = sys.modules["numpy"]
+    if array.dtype.names is not None:
+        raise Unreadable(
+            "convert its records with numpy.lib.recfunctions.structured_to_unstructured"
+        )
+    if type(array) is numpy.ndarray:
+        return array
+    # Subclasses index in their own ways: a row of a matrix is 2-D.
+    return _masked(numpy.asarray(array), getattr(array, "mask", None))
+
+
+def _masked(data: Any, missing: Any) -> Any:
+    if not is_numpy(missing) and not is_instance(missing, "numpy", "bool_"):
+        return data
+    if missing.dtype != bool or missing.shape != data.shape or not missing.any():
+        return data
+    if number_code(data):
+        return Masked(data, sys.modules["numpy"].asarray(missing))
+    if data.dtype.kind in "mM":  # No date is a cell, and as objects some would be.
+        return data
+    objects = data.astype(object)
+    objects[missing] = MASKED
+    return objects
+
+
+def _without_fills(data: Any, attributes: object) -> Any:
+    """`data`, masked where it has a value that its attributes declare as missing."""
+    if not isinstance(attributes, Mapping) or not is_array(data):
+        return data
+    fills = {name: attributes[name] for name in _FILL_NAMES if name in attributes}
+    if not fills:
+        return data
+    if is_dask(data):
+        return data.map_blocks(_chunk_without_fills, fills, meta=data._meta)
+    numpy = sys.modules["numpy"]
+    data, missing = (data.data, data.missing) if type(data) is Masked else (data, False)
+    for declared in fills.values():
+        for fill in numpy.ravel(declared).tolist():
+            if isinstance(fill, float) and fill.is_integer() and data.dtype.kind in "iu":
+                fill = int(fill)  # Compared as floats, its neighbours would match too.
+            if isinstance(fill, int | float):
+                with numpy.errstate(over="ignore"):
+                    missing = missing | (data == fill)
+    return _masked(data, missing)
+
+
+def _chunk_without_fills(chunk: Any, fills: dict[str, Any]) -> Any:
+    return _without_fills(contents_of(chunk).data, fills)
+
+
+def _view_of(value: Any) -> Any:
+    """The numbers that `value` exports as a buffer, if it does."""
+    try:
+        view = memoryview(value)
+    except (TypeError, ValueError, BufferError):
+        return None
+    if not view.ndim or not number_code(view):
+        return value
+    if not view.suboffsets:
+        return view
+    shape = view.shape or ()
+    nested = view_values(view, 0, prod(shape))
+    for length in reversed(shape[1:]):
+        nested = [nested[at : at + length] for at in range(0, len(nested), length or 1)]
+    return nested
+
+
+def _converted(value: Any) -> Any:
+    """`value` as a NumPy array, if it offers one."""
+    kind = type(value)
+    if hasattr(kind, "toarray") and not hasattr(kind, "__array__"):
+        raise Unreadable("make it dense with .toarray()")
+    if is_instance(value, "polars", "LazyFrame"):
+        raise Unreadable("call .collect() first")
+    if is_instance(value, "PIL.Image", "Image"):
+        raise Unreadable("convert one band of it with numpy.asarray(image)")
+    try:
+        array = frame_array(value)
+        if array is None and hasattr(value, "__array__"):
+            array = value.__array__()
+    except (TypeError, ValueError, RuntimeError, BufferError, OverflowError) as error:
+        remedy = "convert it to a NumPy array of numbers"
+        if is_instance(value, "torch", "Tensor"):
+            remedy = (
+                "convert it with .detach().cpu().to_dense(), and bfloat16 with .float()"
+            )
+        raise Unreadable(f"{remedy}, because its own conversion failed: {error}") from error
+    return array if is_numpy(array) else None
+
+
+def check_agreement(named: dict[str, Contents]) -> None:
+    """Planes are matched by position and added as they are. Refuse those that say no."""
+    described = [pair for pair in named.items() if pair[1].dims or pair[1].unit is not None]
+    for at, (name, one) in enumerate(described):
+        for other_name, other in described[:at]:
+            if not is_same_unit(one.unit, other.unit):
+                raise GridError(
+                    f"{name} is in {one.unit}, but {other_name} is in {other.unit}; "
+                    "convert them to one unit"
+                )
+            _check_dims(name, one.dims or {}, other_name, other.dims or {})
+
+
+def is_same_unit(one: Any, other: Any) -> bool:
+    return one is None or other is None or str(one) == str(other)
+
+
+def _check_dims(
+    name: str, dims: dict[Any, Any], other: str, others: dict[Any, Any]
+) -> None:
+    for axis, dim in enumerate(reversed(dims)):
+        if dim not in others:
+            continue
+        if axis != list(reversed(others)).index(dim):
+            raise GridError(
+                f"{name} has dims {tuple(dims)}, but {other} has {tuple(others)}; "
+                "transpose it to match"
+            )
+        labels, expected = dims[dim], others[dim]
+        if labels is None or expected is None or labels.equals(expected):
+            continue
+        if len(labels) == len(expected) and set(labels) == set(expected):
+            raise GridError(
+                f"{name} has its {quote(dim)} coordinates in another order than {other}; "
+                "align it with .reindex_like()"
+            )

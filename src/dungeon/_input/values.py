@@ -1,0 +1,85 @@
+"""What counts as a cell, a wall and an integer option, one value at a time."""
+
+from __future__ import annotations
+
+from operator import index
+from typing import Any
+
+from .buffers import MASKED, Masked, is_instance
+from .errors import Unreadable, quote
+from .objects import contents_of, unit_of
+
+
+def is_bool(value: object) -> bool:
+    if isinstance(value, bool) or is_instance(value, "pyarrow", "BooleanScalar"):
+        return True
+    dtype = getattr(value, "dtype", None)
+    if hasattr(dtype, "kind"):
+        return bool(getattr(dtype, "kind", None) == "b")
+    return str(dtype) == "torch.bool"
+
+
+def _check_is_bare(value: object) -> None:
+    """Refuse a scalar that carries a mask or a unit, which its conversions would drop."""
+    is_array = getattr(value, "shape", None) == () and not is_instance(
+        value, "numpy", "generic"
+    )
+    if value is MASKED or (is_array and type(contents_of(value).data) is Masked):
+        raise Unreadable("a masked cell must be filled, or covered by walls")
+    if unit_of(value) is not None:
+        raise Unreadable("cells must be plain numbers, all in one unit")
+
+
+def as_cell(value: Any) -> int:
+    """The exact integer that `value` stands for."""
+    if type(value) is int:
+        return value
+    if type(value) is not float:
+        _check_is_bare(value)
+        if is_bool(value):
+            raise Unreadable("cells must be integers, not bools")
+        try:
+            return index(value)
+        except TypeError:
+            pass
+    try:
+        numerator, denominator = value.as_integer_ratio()
+    except AttributeError:
+        raise Unreadable("cells must be integers") from None
+    except (ValueError, OverflowError):
+        raise Unreadable("cells must be finite; use walls to block a cell") from None
+    if denominator != 1:
+        raise Unreadable(
+            "cells must be whole numbers: scale the grid and round down, "
+            "which errs on the safe side"
+        )
+    return int(numerator)
+
+
+def as_wall(value: Any) -> bool:
+    """Whether `value` marks a wall."""
+    if type(value) is bool:
+        return value
+    try:
+        if is_instance(value, "pyarrow", "BooleanScalar"):
+            value = value.as_py()
+        number = as_cell(value + 0 if is_bool(value) else value)
+    except Unreadable:
+        number = None
+    if number not in (0, 1):
+        raise Unreadable("walls must be bools, or 0 and 1")
+    return number == 1
+
+
+def as_integer(value: object, name: str, fraction_error: type = ValueError) -> int:
+    """An option's value. One that is no number at all is a `TypeError`."""
+    try:
+        return as_cell(value)
+    except Unreadable:
+        if unit_of(value) is not None:
+            raise TypeError(
+                f"{name} is {quote(value)}; it must be a plain integer, in the grid's unit"
+            ) from None
+        is_number = hasattr(value, "as_integer_ratio") and not isinstance(value, bool)
+        error = fraction_error if is_number else TypeError
+        raise error(f"{name} is {quote(value)}; it must be an integer") from None

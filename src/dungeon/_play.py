@@ -1,0 +1,71 @@
+"""Play given moves. Only the cells on them are read, so no backend takes part."""
+
+from __future__ import annotations
+
+from ._input import Level, Unreadable, quote
+from ._input.faults import check_rows, fault_at, fault_error
+from ._input.options import Cell, check_inside, open_cell
+from ._results import Play, health_after_each, path_of
+
+_MOVES = {"R": "right", "D": "down"}
+
+
+def play_level(level: Level, moves: object, entrance: object) -> Play:
+    if not isinstance(moves, str):
+        raise TypeError(f"moves must be a string of R and D, not {type(moves).__name__}")
+    row, column = open_cell(entrance, "entrance")
+    check_inside([(row, column)], "entrance", (level.height, level.width), "grid")
+    path = path_of((row % level.height, column % level.width), moves)
+    gains = _gains_along(level, moves, path)
+
+    floor, cap, start = level.floor, level.cap, level.start
+    assert start is not None
+    need = _need(gains, floor, cap)
+    if start < floor:
+        return Play(False, (), (), need)
+    levels = health_after_each(gains, start, cap)
+    for at, health in enumerate(levels):
+        if health < floor:
+            entered = (at + 1) // 2
+            return Play(False, path[: entered + 1], (*levels[:at:2], health), need)
+    return Play(True, path, tuple(levels[::2]), need)
+
+
+def _gains_along(level: Level, moves: str, path: tuple[Cell, ...]) -> list[int]:
+    """What the first cell adds, and then each move and the cell that it enters."""
+    first = _value(level, "cells", *path[0])
+    if first is None:
+        raise ValueError(f"the entrance {path[0]} is a wall")
+    gains = [first]
+    for at, (move, (i, j)) in enumerate(zip(moves, path[1:], strict=True)):
+        name = f"moves[{at}] is {quote(move)}"
+        if move not in _MOVES:
+            raise ValueError(f"{name}; a move must be R or D")
+        if i == level.height or j == level.width:
+            raise ValueError(f"{name}, which leaves the grid from {path[at]}")
+        gain, cell = _value(level, _MOVES[move], *path[at]), _value(level, "cells", i, j)
+        if gain is None or cell is None:
+            raise ValueError(f"{name}, which enters the wall at {(i, j)}")
+        gains += gain, cell
+    return gains
+
+
+def _value(level: Level, plane: str, i: int, j: int) -> int | None:
+    try:
+        if plane == "cells":
+            cell: int | None = level.cells_in(i, j, j + 1)[0]
+            return cell
+        return level.gains_in(plane, i, j, j + 1)[0]
+    except Unreadable:
+        pass
+    check_rows(level, i, plane, "walls")
+    raise fault_error(level, fault_at(level, i, j, plane))
+
+
+def _need(gains: list[int], floor: int, cap: int | None) -> int | None:
+    need = floor
+    for gain in reversed(gains):
+        need = max(floor, need - gain)
+        if cap is not None and need > cap:
+            return None
+    return need
