@@ -80,6 +80,40 @@ def test_planes_are_one_per_grid_or_shared(backend, np, count, shape):
             assert listed(min_health_batch(given, **planes, **doors)) == answers
 
 
+def test_moves_broadcast_over_a_batch(backend, np):
+    grids, row = np.random.default_rng(30).integers(-9, 9, (20, 3, 3)), [-3, 2**40]
+    answers = expected(grids.tolist(), right=row)
+    for given in grids, grids.tolist(), memoryview(grids):
+        for right in row, [row], [[row]], [[row]] * 20:
+            for form in right, np.array(right), np.array(right, "f8"), array("q", row):
+                assert listed(min_health_batch(given, right=form)) == answers
+    assert min_health_batch(grids[:, :, :1], right=[5]).tolist() == expected(
+        grids[:, :, :1].tolist()
+    )
+
+
+def test_options_that_can_be_read_only_once(backend):
+    exits, downs = iter([(0, 1), (1, 0)]), ([[-loss]] for loss in range(3))
+    assert min_health_batch([NINE] * 3, exits=exits, down=downs) == [5, 6, 7]
+
+
+def test_a_shared_mask_hides_values_in_every_grid(backend, np):
+    grids, walls = np.full((20, 2, 2), -1.0), [[0, 1], [0, 0]]
+    grids[:, 0, 1] = np.nan
+    for given in grids, np.ma.masked_invalid(grids), grids.tolist():
+        for mask in walls, np.array(walls, bool), np.array(walls, "f4"):
+            assert (
+                listed(min_health_batch(given, walls=mask, right=[[None], [-1]]))
+                == [5] * 20
+            )
+        with pytest.raises(GridError, match=r"^walls\[0\]\[1\] is 2"):
+            min_health_batch(given, walls=[[0, 2], [0, 0]])
+        with pytest.raises(GridError, match=r"^grids\[0\]\[0\]\[1\] is (nan|masked)"):
+            min_health_batch(given, walls=np.zeros((2, 2), bool))
+    with pytest.raises(GridError, match=r"^right.* is True"):
+        min_health_batch(np.zeros((20, 2, 2)), right=np.ones((20, 2, 1), bool))
+
+
 def test_bad_planes_are_named_by_their_own_index(backend, np):
     grids, right = np.zeros((40, 2, 3), "i4"), np.zeros((40, 2, 2))
     right[33, 1, 0] = 0.5
@@ -89,6 +123,7 @@ def test_bad_planes_are_named_by_their_own_index(backend, np):
             (right.tolist(), r"right\[33\]\[1\]\[0\] is 0\.5"),
             (right[33], r"right\[1\]\[0\] is 0\.5"),
             (right[33].tolist(), r"right\[1\]\[0\] is 0\.5"),
+            (right[33:34], r"right\[0\]\[1\]\[0\] is 0\.5"),
             (right[:20], "right"),
             (grids, "right"),
         ]:

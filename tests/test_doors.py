@@ -63,12 +63,18 @@ def test_forms(backend, np):
         np.argwhere(mask).astype(">u2", order="F"),
         list(np.argwhere(mask)),
         [[2, 1], [0, 1]],
+        {(2, 1), (0, 1)},
+        np.argwhere(mask).astype(float),
         ((np.int8(-1), np.int64(-2)), (0, 1)),
     ):
         for name in "entrances", "exits":
             check_every_call(CLASSIC, forms={name: doors}, **{name: [(0, 1), (2, 1)]})
     for door in [1, 2], np.array([1, 2]), np.unravel_index(5, (3, 3)):
         check_every_call(CLASSIC, forms={"exits": door}, exits=(1, 2))
+
+
+def test_an_iterator_of_doors(backend):
+    assert min_health(CLASSIC, entrances=zip([1, 0], [1, 1], strict=True)) == 5
 
 
 DOORS = {
@@ -137,6 +143,7 @@ def test_no_door_and_no_side(calls):
 def test_arrays_that_are_no_doors(calls, np):
     check_refused(calls, np.argwhere(np.zeros((3, 3))), ValueError)
     check_refused(calls, np.array([[0, 0], [1, 7]]), ValueError, "(1, 7)")
+    check_refused(calls, np.zeros((2, 3), int), TypeError, "(row, column)")
     check_refused(calls, np.array([[2**64 - 1, 0]], "u8"), ValueError, str(2**64 - 1))
     for mask in (
         np.eye(3, dtype=bool),

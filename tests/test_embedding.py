@@ -9,6 +9,7 @@ import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import product
 
 import pytest
 
@@ -136,6 +137,20 @@ def test_a_list_changed_by_its_own_cell(backend, change, side):
         grid[1][1] = Saboteur()
         with pytest.raises(GridError):
             call(grid)
+
+
+@pytest.mark.parametrize("later", [-(10**6), -(2**70), -(2**200), 10**6])
+def test_a_cell_that_changes_between_the_passes_of_a_route(backend, later):
+    class Fickle:
+        def __index__(self):
+            return next(values, later)
+
+    for side, steady, start, cap in product([2, 35], range(3), [None, 9], [None, 9]):
+        grid, values = [[0] * side for _ in range(side)], iter([0] * steady)
+        grid[-1][-1] = Fickle()
+        with suppress(GridError):
+            route = dungeon.best_route(grid, start=start, cap=cap)
+            assert route is None or route.path[-1] == (side - 1, side - 1)
 
 
 def test_a_list_changed_by_another_thread(backend):

@@ -9,6 +9,7 @@ from collections import deque
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
+from operator import index
 
 import pytest
 
@@ -26,6 +27,17 @@ class Indexed:
 
 class Row(list):
     pass
+
+
+class OnlyIndexed:
+    def __init__(self, cells):
+        self.cells = cells
+
+    def __len__(self):
+        return len(self.cells)
+
+    def __getitem__(self, position):
+        return self.cells[index(position)]
 
 
 def each_cell(convert):
@@ -55,6 +67,7 @@ FORMS = {
     "tuples": lambda grid: tuple(map(tuple, grid)),
     "deque of deques": lambda grid: deque(map(deque, grid)),
     "list subclasses": lambda grid: Row(map(Row, grid)),
+    "bare sequences": each_row(OnlyIndexed),
     "array rows": each_row(lambda row: array("h", row)),
     "view rows": each_row(lambda row: memoryview(array("d", row[::-1]))[::-1]),
     "ctypes rows": each_row(lambda row: (ctypes.c_int * len(row))(*row)),

@@ -105,9 +105,7 @@ def test_moves_are_the_interleaved_grid(compiled, shape, dtype, order, threads):
     assert (long_route.tightest + 1) // 2 == route.tightest
 
 
-@pytest.mark.parametrize("has_moves", [False, True], ids=["sides", "scattered"])
-@pytest.mark.parametrize(("shape", "dtype", "order", "threads"), LEVELS)
-def test_doors(compiled, shape, dtype, order, threads, has_moves):
+def check_doors(shape, dtype, order, threads, has_moves):
     grid, planes = random_level(shape, dtype, order)
     if has_moves:
         doors = {"entrances": scattered(shape, 0), "exits": scattered(shape, -1)}
@@ -130,6 +128,18 @@ def test_doors(compiled, shape, dtype, order, threads, has_moves):
         np.flip, (-reach, grid, walls, right, down, mask_of(doors["entrances"], shape))
     )
     check_recurrence(*turned, -start, -cap, -floor)
+
+
+@pytest.mark.parametrize("has_moves", [False, True], ids=["sides", "scattered"])
+@pytest.mark.parametrize("level", LEVELS, ids=str)
+def test_doors(compiled, level, has_moves):
+    check_doors(*level, has_moves)
+
+
+def test_doors_across_the_bands_and_halves_of_the_fallback(backend):
+    check_doors((33, 4200), "i4", "C", 1, has_moves=False)
+    grid, planes = random_level((400, 340), "i4", "C")
+    check_routes(grid, 999, 1, entrances=(3, 1), exits=(-2, -3), **planes)
 
 
 @pytest.mark.parametrize(("shape", "threads"), [((5800, 5800), 2), ((1100, 31_000), 1)])

@@ -1,6 +1,8 @@
 """`right` and `down`: what each move adds."""
 
 import random
+from array import array
+from fractions import Fraction
 from functools import partial
 
 import pytest
@@ -42,6 +44,13 @@ def test_broadcasting(backend, np, shape):
             rule = whole.tolist() if whole.size else 0
             for form in plane, whole, plane.tolist():
                 check_every_call(grid, forms={name: form}, **{name: rule})
+
+
+def test_other_forms(backend):
+    for row in array("h", [-4, 2]), range(-4, 3, 6), iter([-4, 2]), iter([[-4, 2]] * 2):
+        assert min_health(NINE, right=row) == 11
+    assert min_health(NINE, right=-1.0, down=Fraction(-10)) == 21
+    assert min_health([[-1, -1]], down=[]) == min_health([[-1], [-1]], right=[[], []]) == 3
 
 
 def test_types_and_layouts(backend, np):
@@ -149,3 +158,9 @@ def test_a_bad_broadcast_value_is_ignored_only_if_walls_hide_every_use(backend):
     assert min_health(grid, walls=walls, right=right) == 1
     walls[1][2] = 0
     check_refused(grid, "right[1][0] is nan", walls=walls, right=right)
+
+
+def test_a_bad_wall_is_named_rather_than_the_move_into_it(backend):
+    walls = [[0, 0, 0], [0, 2, 0]]
+    check_refused(NINE, "walls[1][1] is 2", walls=walls, down=[[0, NAN, 0]])
+    check_refused(NINE, "down[0][2] is nan", walls=walls, down=[[0, 0, NAN]])

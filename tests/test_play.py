@@ -98,3 +98,9 @@ def test_a_play_is_a_plain_value():
     assert len({played, play(CLASSIC, "RD", 9), play(CLASSIC, "RD", 10)}) == 2
     with pytest.raises(FrozenInstanceError):
         played.survived = True
+
+
+def test_a_play_is_shown_briefly():
+    assert repr(play(CLASSIC, "RR", 9)) == "<Play survives with 7 at (0, 2), need 6>"
+    assert repr(play(CLASSIC, "DD", 7)) == "<Play dies with 0 at (1, 0), need 8>"
+    assert repr(play(CLASSIC, "DD", 0, cap=7)) == "<Play dies at the start, need None>"
