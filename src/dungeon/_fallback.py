@@ -22,7 +22,6 @@ from ._input import (
     Chunked,
     Level,
     Part,
-    Planes,
     Unreadable,
     explain,
     open_level,
@@ -54,15 +53,10 @@ class _Board:
     A need below `low` is raised to it, and one above `high` is no route.
     """
 
-    def __init__(
-        self, planes: Planes, low: int | None, high: int | None, is_turned: bool = False
-    ) -> None:
-        self.planes, self.low, self.high, self.is_turned = planes, low, high, is_turned
-        self.height, self.width = shape = planes.height, planes.width
-        doors = [Doors(planes.entrances, *shape), Doors(planes.exits, *shape)]
-        self.entrances, self.exits = reversed(doors) if is_turned else doors
-        if high is not None and high < 0:  # The start is below the floor.
-            self.exits = Doors([], *shape)
+    def __init__(self, planes: Level | Part) -> None:
+        self.planes, self.height, self.width = planes, planes.height, planes.width
+        self.is_turned = isinstance(planes, Level) and planes.start is not None
+        self.low, self.high, self.entrances, self.exits = planes.as_needs()
 
     def place(self, i: int, j: int) -> Cell:
         """Where a cell of the board lies in the grid, and the other way round."""
@@ -95,22 +89,6 @@ class _Board:
         if self.low is not None and need < self.low:
             return self.low
         return None if self.high is not None and need > self.high else need
-
-
-def _board_of(level: Level) -> _Board:
-    floor, cap, start = level.floor, level.cap, level.start
-    if start is None:
-        return _Board(level, 0, None if cap is None else cap - floor)
-    return _Board(
-        level, None if cap is None else start - cap, start - floor, is_turned=True
-    )
-
-
-def _health(level: Level, need: int | None) -> int | None:
-    """The health that a need of the level's board stands for."""
-    if need is None:
-        return None
-    return level.floor + need if level.start is None else level.start - need
 
 
 def _sweep_row(board: _Board, i: int, span: range, below: Needs, need: int | None) -> Needs:
@@ -256,17 +234,17 @@ def _walk(
 
 def least_health(level: Level) -> int | None:
     try:
-        best = _best_entrance(_board_of(level))
+        best = _best_entrance(_Board(level))
     except Unreadable:
         raise explain(level) from None
-    return None if best is None else _health(level, best[0])
+    return None if best is None else level.health_of(best[0])
 
 
 most_health = least_health
 
 
 def table_of(level: Level, as_array: bool) -> Any:
-    board, forwards = _board_of(level), level.start is not None
+    board, forwards = _Board(level), level.start is not None
     if as_array:
         table = new_array(level.height, level.width)
     else:
@@ -276,7 +254,9 @@ def table_of(level: Level, as_array: bool) -> Any:
     try:
         for i, span, needs in _sweep_whole(board):
             row, start = board.place(i, span[-1] if forwards else span[0])
-            values = [_health(level, need) for need in (needs[::-1] if forwards else needs)]
+            values = [
+                level.health_of(need) for need in (needs[::-1] if forwards else needs)
+            ]
             if as_array:
                 fits = list(map(fits_array, values, repeat(forwards)))
                 if not all(fits):
@@ -294,7 +274,7 @@ def table_of(level: Level, as_array: bool) -> Any:
 
 def route_of(level: Level) -> Route | None:
     require_memory(ROUTE_BYTES_PER_CELL * (level.height + level.width))
-    board = _board_of(level)
+    board = _Board(level)
     try:
         best = _best_entrance(board)
         if best is None:
@@ -358,7 +338,7 @@ def min_health_batch(batch: Batch, solve_chunked: Callable[..., int | None], /) 
 
 def sweep_part(part: Part, bottom: Needs, right: Needs, /) -> tuple[Needs, Needs, Needs]:
     """The needs of a part's top row, left column and entrances, from those around it."""
-    board, span = _Board(part, part.low, part.high), range(part.width)
+    board, span = _Board(part), range(part.width)
     left, found = [], {}
     for i, top in _sweep(board, range(part.height), span, bottom, right):
         left.append(top[0])
@@ -370,4 +350,4 @@ def trace_part(part: Part, bottom: Needs, right: Needs, first: Cell, /) -> Trail
     """The best way on from a cell of a part, to an exit or out of the part."""
     i, j = first
     rows, span = range(i, part.height), range(j, part.width)
-    return _trace(_Board(part, part.low, part.high), rows, span, bottom[j:], right[i:])
+    return _trace(_Board(part), rows, span, bottom[j:], right[i:])

@@ -6,7 +6,7 @@ from typing import Any
 
 from .errors import Unreadable
 from .moves import STEPS, moves_shape
-from .options import Cell
+from .options import Cell, Doors
 from .planes import read
 from .values import as_cell, as_wall
 
@@ -111,6 +111,31 @@ class Level(Planes):
     names: dict[str, str]
     flat: list[str]
 
+    def as_needs(self) -> tuple[int | None, int | None, Doors, Doors]:
+        """What a sweep is asked: `low`, `high`, entrances and exits, as in `Part`.
+
+        With a start, the sweep runs from the level's entrances to its exits, and a "need"
+        is how much of the start has been lost.
+        """
+        floor, cap, start, shape = (
+            self.floor,
+            self.cap,
+            self.start,
+            (self.height, self.width),
+        )
+        entrances, exits = Doors(self.entrances, *shape), Doors(self.exits, *shape)
+        if start is None:
+            return 0, None if cap is None else cap - floor, entrances, exits
+        if start < floor:
+            entrances = Doors([], *shape)
+        return None if cap is None else start - cap, start - floor, exits, entrances
+
+    def health_of(self, need: int | None) -> int | None:
+        """The health that a need of that sweep stands for."""
+        if need is None:
+            return None
+        return self.floor + need if self.start is None else self.start - need
+
     def name_of(self, plane: str, i: int, j: int | None = None) -> str:
         """What a message calls a row or a value, by the plane's own indices."""
         height, width = getattr(self, plane).shape
@@ -140,6 +165,10 @@ class Part(Planes):
         self.right, self.down = planes.right, planes.down
         self.height, self.width = planes.height, planes.width
         self.entrances, self.exits, self.low, self.high = entrances, exits, low, high
+
+    def as_needs(self) -> tuple[int | None, int | None, Doors, Doors]:
+        shape = self.height, self.width
+        return self.low, self.high, Doors(self.entrances, *shape), Doors(self.exits, *shape)
 
     def moves_shape(self, move: str) -> tuple[int, ...]:
         plane = getattr(self, move)

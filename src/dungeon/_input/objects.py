@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
+from importlib import import_module
 from math import prod
 from typing import Any
 
@@ -149,7 +150,11 @@ def _without_fills(data: Any, attributes: object) -> Any:
 
 
 def _chunk_without_fills(chunk: Any, fills: dict[str, Any]) -> Any:
-    return _without_fills(contents_of(chunk).data, fills)
+    data = _without_fills(contents_of(chunk).data, fills)
+    if type(data) is not Masked:
+        return data
+    # Dask can cut and join these.
+    return import_module("numpy.ma").array(data.data, mask=data.missing)
 
 
 def _view_of(value: Any) -> Any:

@@ -133,6 +133,7 @@ class Doors:
         cells = doors.tolist() if is_numpy(doors) else doors
         for i, j in sorted({(i % height, j % width) for i, j in cells}):
             self._by_row.setdefault(i, []).append(j)
+        self._listed_rows = list(self._by_row)
 
     def in_row(self, i: int, start: int, stop: int) -> Sequence[int]:
         """The columns from `start` to `stop` at which row `i` has a door, in order."""
@@ -140,3 +141,9 @@ class Doors:
         if not columns:
             return ()
         return columns[bisect_left(columns, start) : bisect_left(columns, stop)]
+
+    def between(self, first: Cell, last: Cell) -> list[Cell]:
+        """The doors in the rectangle with these corners."""
+        rows = self._rows or self._listed_rows
+        rows = rows[bisect_left(rows, first[0]) : bisect_left(rows, last[0] + 1)]
+        return [(i, j) for i in rows for j in self.in_row(i, first[1], last[1] + 1)]

@@ -1,0 +1,211 @@
+"""One grid, as a wavefront from its last chunk to its first. Only borders travel."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from functools import partial
+from typing import Any
+
+import numpy
+
+from .._input import NO_START, GridError, Level, Rows
+from .._input.faults import check_rows, fault_error
+from .._input.moves import STEPS
+from .._input.objects import is_dask
+from .._input.opening import add_doors, open_planes
+from .._input.options import Cell, Doors
+from .._input.planes import read
+from .._results import ROUTE_BYTES_PER_CELL, Route, Trail, require_memory, route_along
+from .blocks import Sizes, as_array, cut, measured, nonempty, run, spans
+from .chunk import Border, Chunk, fault_in
+
+# Each plane, and how many rows and columns it has fewer than the grid.
+_PLANES = {"cells": (0, 0), "walls": (0, 0), **STEPS}
+
+
+def health(*arguments: Any) -> int | None:
+    """`min_health`, or with a start `final_health`. Arguments are as for `open_level`."""
+    level = _open(*arguments)
+    best = _Wavefront(level).sweep(keep=False)
+    return None if best is None else level.health_of(best[0])
+
+
+def route(*arguments: Any) -> Route | None:
+    """`best_route`. Arguments are as for `open_level`."""
+    level = _open(*arguments)
+    require_memory(ROUTE_BYTES_PER_CELL * (level.height + level.width))
+    wavefront = _Wavefront(level)
+    best = wavefront.sweep(keep=True)
+    if best is None:
+        return None
+    trail = wavefront.trace(best[1])
+    return route_along(best[1], trail, level.start, level.floor, level.cap)
+
+
+def _open(
+    grid: object,
+    walls: object,
+    floor: object,
+    cap: object,
+    threads: object,
+    entrances: object,
+    exits: object,
+    right: object,
+    down: object,
+    start: object = NO_START,
+    index: int | None = None,
+) -> Level:
+    grid, walls, right, down = map(measured, (grid, walls, right, down), _PLANES)
+    level = open_planes(grid, walls, right, down, floor, cap, threads, start, index, True)
+    add_doors(level, entrances, exits)
+    return level
+
+
+def _array_of(level: Level, name: str) -> Any:
+    plane = getattr(level, name)
+    if type(plane) is not Rows:
+        return as_array(plane)
+    array = numpy.empty(plane.shape, object)
+    for i in range(plane.height):
+        check_rows(level, i, name)
+        array[i] = numpy.fromiter(read(plane, i, 0, plane.width), object)
+    return array
+
+
+def _sizes(planes: dict[str, Any], shape: tuple[int, int]) -> Sizes:
+    """How to cut the grid: along each axis, as the first Dask array that spans it is."""
+    sizes: list[tuple[int, ...]] = [(length,) for length in shape]
+    for name, plane in reversed(planes.items()):
+        for axis, fewer in enumerate(_PLANES[name]):
+            if is_dask(plane) and plane.shape[axis] + fewer == shape[axis]:
+                *others, last = nonempty(plane.chunks[axis])
+                sizes[axis] = (*others, last + fewer)
+    return tuple(sizes)
+
+
+class _Wavefront:
+    """A level's chunks. With a start, they are numbered in the grid turned 180 degrees."""
+
+    def __init__(self, level: Level) -> None:
+        self.level, self.is_turned = level, level.start is not None
+        self.planes = {name: _array_of(level, name) for name in _PLANES}
+        self.sizes = _sizes(self.planes, (level.height, level.width))
+        self.blocks = [self._blocks(name) for name in _PLANES]
+        order = -1 if self.is_turned else 1
+        self.rows, self.columns = (spans(sizes[::order]) for sizes in self.sizes)
+        self.kept: dict[Cell, Chunk] = {}
+
+    def _blocks(self, name: str) -> Any:
+        """A plane's block for each chunk. That of moves has those that leave the chunk."""
+        plane, counts = self.planes[name], [len(sizes) for sizes in self.sizes]
+        if plane is None or type(plane) is int:
+            return numpy.full(counts, plane, object)
+        sizes, picks = [], []
+        for axis, fewer in enumerate(_PLANES[name]):
+            lengths = list(self.sizes[axis])
+            lengths[0 if self.is_turned else -1] -= fewer
+            is_broadcast = plane.shape[axis] == 1
+            sizes.append((1,) if is_broadcast else nonempty(lengths))
+            # A chunk with no such move gets a neighbour's block, and does not read it.
+            picks.append(numpy.cumsum(numpy.sign(lengths)).clip(1, len(sizes[-1])) - 1)
+        blocks = cut(plane, tuple(sizes))[numpy.ix_(*picks)]
+        return blocks[::-1, ::-1] if self.is_turned else blocks
+
+    def _turn(self, i: int, j: int) -> Cell:
+        """A cell's place in the turned grid, or back."""
+        if not self.is_turned:
+            return i, j
+        return self.level.height - 1 - i, self.level.width - 1 - j
+
+    def _doors_in(self, doors: Doors, i: int, j: int) -> list[Cell]:
+        rows, columns = self.rows[i], self.columns[j]
+        corners = (
+            self._turn(rows.start, columns.start),
+            self._turn(rows.stop - 1, columns.stop - 1),
+        )
+        cells = (self._turn(*cell) for cell in doors.between(*sorted(corners)))
+        return [(row - rows.start, column - columns.start) for row, column in cells]
+
+    def _blocks_at(self, i: int, j: int) -> list[Any]:
+        return [blocks[i, j] for blocks in self.blocks]
+
+    def sweep(self, keep: bool) -> tuple[int, Cell] | None:
+        """The least need of an entrance, and the first place in the grid that has it."""
+        low, high, entrances, exits = self.level.as_needs()
+        bottoms, rights = (
+            [Border([None] * (span.stop - span.start), None) for span in axis]
+            for axis in (self.columns, self.rows)
+        )
+        best: list[tuple[int, Cell]] = []
+        # One anti-diagonal at a time. Given the whole graph, a scheduler would load
+        # chunks long before their borders exist, and run out of memory.
+        for wave in reversed(range(len(rights) + len(bottoms) - 1)):
+            chunks = {}
+            for i in range(max(0, wave - len(bottoms) + 1), min(len(rights), wave + 1)):
+                j = wave - i
+                doors = self._doors_in(entrances, i, j), self._doors_in(exits, i, j)
+                chunks[i, j] = Chunk(
+                    bottoms[j], rights[i], *doors, low, high, self.is_turned
+                )
+            results = run((chunks[at].sweep, self._blocks_at(*at)) for at in chunks)
+            for ((i, j), chunk), result in zip(chunks.items(), results, strict=True):
+                if isinstance(result, Exception):
+                    raise self._first_error()
+                bottoms[j], rights[i], needs = result
+                top, left = self.rows[i].start, self.columns[j].start
+                best += (
+                    (need, self._turn(top + row, left + column))
+                    for need, (row, column) in zip(needs, chunk.entrances, strict=True)
+                    if need is not None
+                )
+            best = [min(best)] if best else []
+            if keep:
+                self.kept |= chunks
+        return best[0] if best else None
+
+    def trace(self, door: Cell) -> Trail:
+        """Join the trails through the chunks that the route crosses."""
+        row, column = self._turn(*door)
+        moves, gains = [], []
+        while True:
+            i = bisect_right(self.rows, row, key=lambda span: span.stop)
+            j = bisect_right(self.columns, column, key=lambda span: span.stop)
+            first = row - self.rows[i].start, column - self.columns[j].start
+            [trail] = run([(partial(self.kept[i, j].trace, first), self._blocks_at(i, j))])
+            if not isinstance(trail, Trail):  # The sweep found a route from there.
+                raise self._first_error()
+            moves.append(trail.moves)
+            gains += trail.gains
+            if trail.has_ended:
+                return Trail("".join(moves), gains, has_ended=True)
+            row, column = row + trail.moves.count("D"), column + trail.moves.count("R")
+
+    def _first_error(self) -> GridError:
+        columns = spans(self.sizes[1])
+        for rows in spans(self.sizes[0]):
+            found = run((fault_in, self._overlapping(rows, span)) for span in columns)
+            faults = [
+                (rows.start + fault[0], span.start + fault[1], *fault[2:])
+                for span, fault in zip(columns, found, strict=True)
+                if type(fault) is tuple
+                if rows.start + fault[0] < rows.stop and span.start + fault[1] < span.stop
+            ]
+            if faults:
+                return fault_error(self.level, min(faults))
+        return fault_error(self.level, None)
+
+    def _overlapping(self, *chunk: slice) -> list[Any]:
+        """The planes of a chunk and of one more row and column, which its moves enter."""
+        pieces = []
+        for name, plane in self.planes.items():
+            if plane is not None and type(plane) is not int:
+                plane = plane[
+                    tuple(
+                        slice(span.start, span.stop + 1 - fewer) if length > 1 else slice(1)
+                        for span, fewer, length in zip(
+                            chunk, _PLANES[name], plane.shape, strict=True
+                        )
+                    )
+                ]
+            pieces.append(plane)
+        return pieces
