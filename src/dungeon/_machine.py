@@ -66,11 +66,15 @@ def _control_groups(controller: str) -> Iterator[str]:
         root, folder = map(_unescaped, mount.split(" ")[3:5])
         yield folder
         # A container may have only its own part of the hierarchy mounted.
-        below = os.path.relpath(paths[kind], root).split(os.sep)
-        if below[0] not in (os.curdir, os.pardir):
-            for name in below:
+        above, names = _names(root), _names(paths[kind])
+        if names[: len(above)] == above and ".." not in names:
+            for name in names[len(above) :]:
                 folder = os.path.join(folder, name)
                 yield folder
+
+
+def _names(path: str) -> list[str]:
+    return [name for name in path.split("/") if name]
 
 
 def _unescaped(path: str) -> str:
