@@ -69,6 +69,8 @@ class _Board:
         return self.planes.cells_in(i, start, start + len(span))[::-1]
 
     def gains(self, move: str, i: int, span: range) -> list[int]:
+        if not _has_gains(getattr(self.planes, move)):
+            return [0] * len(span)
         if not self.is_turned:
             return self.planes.gains_in(move, i, span.start, span.stop)
         # Turned, a move leaves the cell that it entered.
@@ -207,12 +209,9 @@ def _walk(
     i = j = 0
     while i < len(rows) and j < len(span):
         here = rows[i], span[j : j + 1]
-        [cell], [down], [right] = (
-            board.cells(*here),
-            board.gains("down", *here),
-            board.gains("right", *here),
-        )
-        ways = [  # On a tie, the earlier one wins.
+        [cell] = board.cells(*here)
+        [down], [right] = board.gains("down", *here), board.gains("right", *here)
+        ways = [  # On a tie the exit wins, and then down, as the letters sort.
             (0 if board.doors(board.exits, *here) else None, "", 0),
             (board.before(table[i + 1][j], down), "D", down),
             (board.before(table[i][j + 1], right), "R", right),

@@ -97,7 +97,7 @@ def open_batch(
     held = {name: open_object(value, name) for name, value in given.items()}
     if not take_dask and any(is_dask(each.data) for each in held.values()):
         raise Chunked
-    check_agreement(held)
+    check_agreement(held, {name: name for name in held})
     batch.columns = {name: _open_column(given[name], held[name], name) for name in given}
     batch.is_held = all(
         each.shared_name or isinstance(each.data, list | tuple) or is_array(each.data)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TypeAlias
 
 from .errors import GridError, Unreadable, quote
@@ -36,16 +37,21 @@ def first_fault(level: Level, row: int = 0, column: int = 0) -> Fault | None:
     for i in range(row, level.height):
         check_rows(level, i, "cells", "walls", *STEPS)
         for start in range(column if i == row else 0, level.width, _SCAN_WIDTH):
-            stop = min(start + _SCAN_WIDTH, level.width)
-            try:
-                level.cells_in(i, start, stop)
-                for move in STEPS:
-                    level.gains_in(move, i, start, stop)
-            except Unreadable:
-                for j in range(start, stop):
-                    if fault := fault_at(level, i, j, "cells", *STEPS):
-                        return fault
+            if fault := _fault_in(level, i, start, min(start + _SCAN_WIDTH, level.width)):
+                return fault
     return None
+
+
+def _fault_in(level: Level, i: int, start: int, stop: int) -> Fault | None:
+    if stop - start == 1:
+        return fault_at(level, i, start, "cells", *STEPS)
+    with suppress(Unreadable):
+        level.cells_in(i, start, stop)
+        for move in STEPS:
+            level.gains_in(move, i, start, stop)
+        return None
+    middle = (start + stop) // 2
+    return _fault_in(level, i, start, middle) or _fault_in(level, i, middle, stop)
 
 
 def check_rows(level: Level, i: int, *planes: str) -> None:

@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from .buffers import is_instance
+from .errors import Unreadable
 
 _PANDAS = "DataFrame", "Series", "Index"
 
@@ -33,13 +34,17 @@ def frame_array(value: Any) -> Any:
     if is_instance(value, "pyarrow", "Array", "ChunkedArray"):
         return _arrow(value)
     kind = type(value)
-    is_stream = hasattr(kind, "__arrow_c_stream__")
+    offers_array, is_stream = (
+        hasattr(kind, "__array__"),
+        hasattr(kind, "__arrow_c_stream__"),
+    )
+    if hasattr(kind, "__iter__") and not offers_array:
+        return None  # A reader of Arrow batches is an iterable of grids, not one frame.
     if (is_stream or hasattr(kind, "__arrow_c_array__")) and find_spec("pyarrow"):
         arrow = import_module("pyarrow")
         return _arrow(arrow.chunked_array(value) if is_stream else arrow.array(value))
-    if hasattr(kind, "iloc") and hasattr(kind, "__array__"):  # It imitates pandas.
-        return _pandas(value)
-    return None
+    imitates_pandas = offers_array and hasattr(kind, "iloc") and hasattr(kind, "dtypes")
+    return _pandas(value) if imitates_pandas else None
 
 
 def _pandas(value: Any) -> Any:
@@ -57,14 +62,12 @@ def _polars(column: Any) -> Any:
     polars = import_module("polars")
     if column.dtype == polars.Struct:
         return frame_array(column.struct.unnest())
-    leaves, has_inner_null = column, False
+    leaves = column
     while leaves.dtype in (polars.List, polars.Array):
-        has_inner_null |= leaves.null_count() > 0
         leaves = leaves.explode()
-        has_inner_null |= leaves.null_count() > 0
     kind = leaves.dtype
-    is_number = kind.is_float() or (kind.is_integer() and "128" not in str(kind))
-    if (is_number or kind == polars.Boolean) and not has_inner_null:
+    is_whole = (kind.is_integer() and "128" not in str(kind)) or kind == polars.Boolean
+    if kind.is_float() or (is_whole and (leaves is column or not leaves.null_count())):
         array = column.to_numpy()
         if kind.is_float() or not _may_be_rounded(array):
             return array
@@ -72,18 +75,17 @@ def _polars(column: Any) -> Any:
 
 
 def _arrow(column: Any) -> Any:
-    arrow = import_module("pyarrow")
-    types = arrow.types
+    types = import_module("pyarrow").types
     if types.is_struct(column.type):
         return _side_by_side([_arrow(field) for field in column.flatten()])
-    leaves, has_inner_null = column, False
+    if len(getattr(column.type, "shape", ())) > 1:  # Each would pass for one long row.
+        raise Unreadable("convert its tensors with .to_numpy_ndarray()")
+    leaves = column
     while leaves.type.num_fields and hasattr(leaves.type, "value_type"):
-        has_inner_null |= leaves.null_count > 0
         leaves = import_module("pyarrow.compute").list_flatten(leaves)
-        has_inner_null |= leaves.null_count > 0
     is_float = types.is_floating(leaves.type)
-    is_number = is_float or types.is_integer(leaves.type)
-    if (is_number or types.is_boolean(leaves.type)) and not has_inner_null:
+    is_whole = types.is_integer(leaves.type) or types.is_boolean(leaves.type)
+    if is_float or (is_whole and (leaves is column or not leaves.null_count)):
         array = column.to_numpy(zero_copy_only=False)
         if is_float or not _may_be_rounded(array):
             return array
@@ -98,18 +100,13 @@ def _side_by_side(columns: list[Any]) -> Any:
     numpy = import_module("numpy")
     if not columns:
         return numpy.empty((0, 0))
+    columns = [each if each.ndim == 1 else _objects(list(each)) for each in columns]
     kinds = {column.dtype.kind for column in columns}
     if kinds <= set("iuf") or kinds == {"b"}:
-        array = (
-            numpy.column_stack(columns) if _is_nested(columns) else numpy.array(columns).T
-        )
+        array = numpy.array(columns).T
         if kinds == {"f"} or not _may_be_rounded(array):
             return array
     return numpy.column_stack([column.astype(object) for column in columns])
-
-
-def _is_nested(columns: list[Any]) -> bool:
-    return any(column.ndim > 1 for column in columns)
 
 
 def _may_be_rounded(array: Any) -> bool:

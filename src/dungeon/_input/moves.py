@@ -27,6 +27,8 @@ def check_broadcast(shape: tuple[int, ...], full: tuple[int, ...], name: str) ->
 
 def is_scalar(data: Any) -> bool:
     """Whether `data` is at most one number, rather than a collection."""
+    if type(data) is int:
+        return True
     if is_array(data):
         return bool(data.ndim == 0)
     if isinstance(data, str | Mapping | Set | type):

@@ -18,6 +18,7 @@ from .frames import frame_array
 
 # The attributes by which netCDF, HDF5 and raster files declare a value to mean "missing".
 _FILL_NAMES = "_FillValue", "missing_value", "nodata", "nodatavals"
+_PLAIN = list, tuple, int, type(None)
 
 
 class Contents:
@@ -46,12 +47,19 @@ class Contents:
 
 def is_dask(data: object) -> bool:
     """Whether `data` is a bare Dask array, of any of its implementations."""
-    return hasattr(type(data), "__dask_graph__") and hasattr(type(data), "rechunk")
+    kind = type(data)
+    return (
+        kind not in _PLAIN and hasattr(kind, "__dask_graph__") and hasattr(kind, "rechunk")
+    )
 
 
 def is_array(data: object) -> bool:
     """Whether the data of `Contents` has a shape."""
-    return is_numpy(data) or number_code(data) is not None or is_dask(data)
+    if type(data) is memoryview:
+        return data.ndim > 0 and number_code(data) is not None
+    return type(data) not in _PLAIN and (
+        is_numpy(data) or type(data) is Masked or is_dask(data)
+    )
 
 
 def open_object(value: object, name: str) -> Contents:
@@ -67,7 +75,7 @@ def contents_of(value: Any) -> Contents:
     """Raises `Unreadable`, with a remedy, for a kind of array that cannot be read."""
     if type(value) is Contents:
         return value
-    if value is None or type(value) in (list, tuple, int) or isinstance(value, str | type):
+    if type(value) in _PLAIN or isinstance(value, str | type):
         return Contents(value)
     if is_numpy(value):
         return Contents(_numpy_data(value), unit_of(value))
@@ -197,9 +205,13 @@ def _converted(value: Any) -> Any:
     return array if is_numpy(array) else None
 
 
-def check_agreement(named: dict[str, Contents]) -> None:
+def check_agreement(held: dict[str, Contents], names: dict[str, str]) -> None:
     """Planes are matched by position and added as they are. Refuse those that say no."""
-    described = [pair for pair in named.items() if pair[1].dims or pair[1].unit is not None]
+    described = [
+        (names[key], each)
+        for key, each in held.items()
+        if each.dims or each.unit is not None
+    ]
     for at, (name, one) in enumerate(described):
         for other_name, other in described[:at]:
             if not is_same_unit(one.unit, other.unit):

@@ -62,12 +62,15 @@ def open_planes(
     level.start, level.index = open_start(start, level.cap), index
 
     given = {"cells": grid, "walls": walls, "right": right, "down": down}
-    names = {plane: plane if index is None else f"{plane}[{index}]" for plane in given}
-    names["cells"] = "grid" if index is None else f"grids[{index}]"
+    names = {"cells": "grid", "walls": "walls", "right": "right", "down": "down"}
+    if index is not None:
+        names = {plane: f"{plane}[{index}]" for plane in names} | {
+            "cells": f"grids[{index}]"
+        }
     held = {plane: open_object(value, names[plane]) for plane, value in given.items()}
     if not take_dask and any(is_dask(each.data) for each in held.values()):
         raise Chunked
-    check_agreement({names[plane]: each for plane, each in held.items()})
+    check_agreement(held, names)
 
     level.cells = open_plane(held["cells"].data, names["cells"])
     level.height, level.width = shape = level.cells.shape
@@ -78,29 +81,19 @@ def open_planes(
     level.flat = []
     for move in STEPS:
         data, name = held[move].data, names[move]
-        if type(data) is not int and is_scalar(data):
+        if is_scalar(data):
             data = as_gain(given[move], held[move], name)
-        elif type(data) is not int:
+        else:
             data, axes = open_moves(data, name, moves_shape(move, shape))
             level.flat += [move] * (axes == 1)
-            _check_unit_of_rows(level, names, held, move, data)
         setattr(level, move, data)
+
     level.names = {plane: held[plane].shared_name or names[plane] for plane in held}
+    for plane in held:  # A list of quantities shows its unit only once a row is opened.
+        if type(rows := getattr(level, plane)) is Rows and rows.unit is not None:
+            held[plane] = Contents(rows, rows.unit)
+            check_agreement(held, names)
     return level
-
-
-def _check_unit_of_rows(
-    level: Level, names: dict[str, str], held: dict[str, Contents], move: str, plane: Any
-) -> None:
-    """A list of quantities shows its unit only once its first row is opened."""
-    check_agreement(
-        {
-            names[key]: Contents(None, each.unit if type(each) is Rows else None)
-            if held[key].unit is None
-            else held[key]
-            for key, each in (("cells", level.cells), (move, plane))
-        }
-    )
 
 
 def add_doors(level: Level, entrances: object, exits: object) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import islice
 from typing import Any
 
-from .buffers import Masked, is_numpy, number_code, values_of, view_values
+from .buffers import Masked, is_instance, is_numpy, number_code, values_of, view_values
 from .errors import GridError, Unreadable, quote
 from .objects import Contents, contents_of, is_array, is_dask, is_same_unit
 
@@ -38,36 +38,27 @@ class Rows:
         row = self._opened.get(i)
         if row is None:
             row = self._open(i, keep=stop - start < self.width)
-        if isinstance(row, list | tuple | range):
-            values = row[start:stop] if type(row) is list else list(row[start:stop])
-        elif not is_array(row):
-            try:
-                values = [row[j] for j in range(start, stop)]
-            except LookupError:
-                raise Unreadable from None
-        elif number_code(row) in (None, "?"):
-            values = values_of(row[start:stop])
-        elif type(row) is Masked:
+        if type(row) is Masked:
             return row.data[start:stop], row.missing[start:stop]
-        else:
-            values = row[start:stop]
+        values = row[start:stop]
         if len(values) != stop - start:
             raise Unreadable
-        return values, None
+        return list(values) if type(values) is tuple else values, None
 
     def _open(self, i: int, keep: bool) -> Any:
         try:
-            given = self.rows[i]
+            row = self.rows[i]
         except IndexError:
             raise Unreadable from None
-        row = given
-        if type(row) is not list and type(row) is not tuple:
-            row = self._data_of(given)
+        is_plain = type(row) is list or type(row) is tuple
+        row = row if is_plain else self._data_of(row)
         if len(row) != self.width:
             raise Unreadable
-        if _is_read_in_order(row):
-            row = list(islice(row, self.width))
-        if keep and row is not given:  # To open it for every piece would be quadratic.
+        if is_plain:
+            return row
+        if number_code(row) in (None, "?"):
+            row = list(islice(row, self.width)) if _is_read_in_order(row) else _Values(row)
+        if keep:  # To open it for every piece could take quadratic time.
             self._opened[i] = row
         return row
 
@@ -92,6 +83,23 @@ class Rows:
         return f"{name} has length {length}; every row must have length {self.width}"
 
 
+class _Values:
+    """Gives slices of any other row as lists."""
+
+    def __init__(self, row: Any) -> None:
+        self._row = row
+
+    def __getitem__(self, span: slice) -> list[Any]:
+        if isinstance(self._row, list | tuple | range):
+            return list(self._row[span])
+        if is_array(self._row):
+            return values_of(self._row[span])
+        try:
+            return [self._row[j] for j in range(span.start, span.stop)]
+        except LookupError:
+            raise Unreadable from None
+
+
 def _is_read_in_order(row: object) -> bool:
     """Whether a row has its own way to iterate, and may be slow to index, as a deque is."""
     if isinstance(row, list | tuple | range) or is_array(row):
@@ -101,6 +109,8 @@ def _is_read_in_order(row: object) -> bool:
 
 def open_row(row: Any) -> Contents:
     """A row, whose data is a sequence that is indexed by position, or a 1-D array."""
+    if type(row) is list or type(row) is tuple:
+        return Contents(row)
     if isinstance(row, str | Mapping | Set | type):
         raise Unreadable(_NOT_A_ROW)
     contents = contents_of(row)
@@ -113,9 +123,8 @@ def open_row(row: Any) -> Contents:
             if is_dask(data)
             else contents
         )
-    if type(data) is memoryview or not (
-        hasattr(data, "__len__") and hasattr(data, "__getitem__")
-    ):
+    is_sequence = hasattr(data, "__len__") and hasattr(data, "__getitem__")
+    if not is_sequence or type(data) is memoryview or is_instance(data, "numpy", "generic"):
         raise Unreadable(_NOT_A_ROW)
     return contents
 

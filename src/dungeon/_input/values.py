@@ -35,6 +35,8 @@ def as_cell(value: Any) -> int:
     if type(value) is int:
         return value
     if type(value) is not float:
+        if isinstance(value, type):
+            raise Unreadable("cells must be integers")
         _check_is_bare(value)
         if is_bool(value):
             raise Unreadable("cells must be integers, not bools")

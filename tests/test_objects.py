@@ -1,0 +1,403 @@
+"""Objects of other libraries: what they hold is read rightly, or refused with a remedy."""
+
+import datetime
+import sys
+from collections import UserList, deque
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+need = pytest.importorskip
+np = need("numpy")
+
+import dungeon
+from dungeon import GridError, best_route, min_health, min_health_batch, play
+from support import NINE, check_every_call, listed, run_python
+
+H = np.array([[-1, 255, -2], [-3, -5, -4]])  # 255 marks a missing cell.
+HOLE = H == 255
+BIG = 2**53 + 1  # The first integer that a float rounds.
+DAY = datetime.date(2020, 1, 1)
+
+
+def units():
+    return need("pint").get_application_registry()
+
+
+class ArrowStream:
+    """A frame of some other library, known only by its protocol."""
+
+    def __init__(self, columns):
+        self._table = need("pyarrow").table(columns)
+
+    def __arrow_c_stream__(self, requested_schema=None):
+        return self._table.__arrow_c_stream__(requested_schema)
+
+    def __array__(self, dtype=None, copy=None):
+        return self._table.__array__()
+
+
+def pandas_frame(columns, backend):
+    table = need("pyarrow").table(columns)
+    pd = need("pandas")
+    if backend == "arrow":
+        return table.to_pandas(types_mapper=pd.ArrowDtype)
+    return pd.DataFrame({name: pd.array(values) for name, values in columns.items()})
+
+
+FRAMES = {
+    "pandas": lambda columns: pandas_frame(columns, "nullable"),
+    "pandas on Arrow": lambda columns: pandas_frame(columns, "arrow"),
+    "Polars": lambda columns: need("polars").DataFrame(columns),
+    "Polars struct": lambda columns: need("polars").DataFrame(columns).to_struct(),
+    "Arrow table": lambda columns: need("pyarrow").table(columns),
+    "Arrow batch": lambda columns: need("pyarrow").record_batch(columns),
+    "Arrow struct": lambda columns: need("pyarrow").table(columns).to_struct_array(),
+    "Arrow stream": ArrowStream,
+}
+
+
+@pytest.fixture(params=FRAMES)
+def frame(request, backend):
+    return FRAMES[request.param]
+
+
+def test_a_frame_as_any_plane(frame):
+    def of(rows):
+        return frame(
+            {f"c{j}": list(each) for j, each in enumerate(zip(*rows, strict=True))}
+        )
+
+    rules = {"walls": HOLE.tolist(), "right": [[0, 1], [-2, -1]], "down": [[-1, 0, 2]]}
+    forms = {name: of(rows) for name, rows in rules.items()}
+    check_every_call(NINE, of(NINE), forms=forms, **rules)
+
+
+@pytest.mark.parametrize("other", [[0, 0], [0.0, 0.0], [Decimal(0), Decimal(0)]])
+def test_no_integer_of_a_frame_is_rounded(frame, other):
+    assert min_health(frame({"a": [-BIG, 0], "b": other})) == BIG + 1
+    grid = frame({"a": [-BIG, None], "b": other})
+    assert min_health(grid, walls=[[0, 0], [1, 0]]) == BIG + 1
+    with pytest.raises(GridError, match=r"^grid\[1\]\[0\] is "):
+        min_health(grid)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        True,
+        DAY,
+        datetime.datetime(2020, 1, 1),
+        datetime.timedelta(1),
+        datetime.time(1),
+        "1",
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_a_column_of_no_numbers_is_no_gain(frame, value):
+    for others in [-1, -2], [-1.0, -2.0]:
+        grid = frame({"a": others, "b": [value, value]})
+        with pytest.raises(
+            GridError, match=r"^grid\[0\]\[1\] is .*; cells must be integers"
+        ):
+            min_health(grid)
+    with pytest.raises(GridError, match=r"^grid\[0\]\[0\] is "):
+        min_health(frame({"a": [value, None]}))
+
+
+def test_unusual_columns(backend):
+    pa, pl = need("pyarrow"), need("polars")
+    assert min_health(pa.table([[-1, -2], [-BIG, 0]], names=["a", "a"])) == 4
+    assert min_health(pa.table([[-BIG], [-1.0]], names=["a", "a"])) == BIG + 2
+    assert min_health(pa.table({"a": pa.array([-3, -3]).dictionary_encode()})) == 7
+    wide = pl.Series([-(2**100) - 1, -1], dtype=pl.Int128)
+    assert min_health(pl.DataFrame({"a": wide})) == min_health([wide]) == 2**100 + 3
+    mixed = {"a": np.array([2**63 + 1], "u8"), "b": np.array([-(2**63)]), "c": [-2]}
+    narrow = {"a": np.array([-(2**24) - 1], "i4"), "b": np.zeros(1, "f4")}
+    for make in pl.DataFrame, pa.table, need("pandas").DataFrame:
+        assert min_health(make(mixed)) == 2
+        assert min_health(make(narrow)) == 2**24 + 2
+        with pytest.raises(GridError, match="is empty"):
+            min_health(make({}))
+
+
+def arrow_rows(rows, kind, *size):
+    pa = need("pyarrow")
+    return pa.array(rows, getattr(pa, kind)(pa.int64(), *size))
+
+
+COLUMNS_OF_ROWS = {
+    "Arrow list": lambda rows: arrow_rows(rows, "list_"),
+    "Arrow large list": lambda rows: arrow_rows(rows, "large_list"),
+    "Arrow fixed list": lambda rows: arrow_rows(rows, "list_", 2),
+    "Arrow chunks": lambda rows: need("pyarrow").chunked_array([[row] for row in rows]),
+    "Arrow slice": lambda rows: arrow_rows([[7, 7], *rows], "list_", 2)[1:],
+    "Arrow scalars": lambda rows: list(arrow_rows(rows, "list_")),
+    "Polars list": lambda rows: need("polars").Series(rows),
+    "Polars array": lambda rows: need("polars").Series(rows).list.to_array(2),
+    "pandas": lambda rows: need("pandas").Series(rows),
+    "pandas on Arrow": lambda rows: pandas_frame({"a": rows}, "arrow")["a"],
+}
+
+
+@pytest.mark.parametrize("form", COLUMNS_OF_ROWS)
+def test_a_column_of_rows(backend, form):
+    make, walls = COLUMNS_OF_ROWS[form], [[0, 0], [1, 0]]
+    assert min_health(make([[-BIG, -1], [-9, -1]])) == BIG + 3
+    assert min_health(make([[-BIG, -1], [None, -1]]), walls=walls) == BIG + 3
+    with pytest.raises(GridError, match=r"^grid\[1\]\[0\] is "):
+        min_health(make([[-BIG, -1], [None, -1]]))
+
+
+def test_a_column_of_grids(backend):
+    grids, walls = [[[-BIG, -1], [None, -1]]] * 2, [[0, 0], [1, 0]]
+    for make in need("pyarrow").array, need("polars").Series:
+        assert listed(min_health_batch(make(grids), walls=walls)) == [BIG + 3] * 2
+        assert listed(min_health_batch(make([NINE, [[-3]]]))) == [9, 4]
+        assert min_health(H, walls=make(HOLE.tolist())) == 14
+        with pytest.raises(GridError, match=r"^grid\[1\] is None"):
+            min_health(make([[1], None]))
+
+
+def test_a_reader_of_arrow_batches_is_a_batch(backend):
+    reader = need("pyarrow").table({"a": [-1, -2, -3]}).to_reader(max_chunksize=2)
+    assert min_health_batch(reader) == [4, 4]
+
+
+def masked(values):
+    return np.ma.masked_equal(values, 255)
+
+
+def declaring(**attributes):
+    return lambda values: need("xarray").DataArray(values, attrs=attributes)
+
+
+class Dataset:
+    """As h5py and zarr present one."""
+
+    def __init__(self, values):
+        self.values, self.attrs = values, {"_FillValue": np.array([255], "u1")}
+
+    def __array__(self, dtype=None, copy=None):
+        return self.values
+
+
+def astropy_masked(values):
+    return need("astropy.utils.masked").Masked(values, mask=np.array(values == 255))
+
+
+WITH_A_HOLE = {
+    "NumPy": masked,
+    "NumPy objects": lambda values: masked(values).astype(object),
+    "astropy": astropy_masked,
+    "astropy quantity": lambda values: astropy_masked(values) * need("astropy.units").m,
+    "astropy column": lambda values: need("astropy.table").MaskedColumn(masked(values)),
+    "astropy image": lambda values: need("astropy.nddata").NDDataArray(masked(values)),
+    "pint": lambda values: units().Quantity(masked(values), "kWh"),
+    "_FillValue": declaring(_FillValue=255),
+    "missing_value": declaring(missing_value=[-9999.0, 255.0], _FillValue=2**40),
+    "nodata": declaring(nodata=np.float32(255)),
+    "dataset": Dataset,
+}
+
+
+@pytest.mark.parametrize("form", WITH_A_HOLE)
+def test_a_missing_value_must_lie_under_a_wall(backend, form):
+    make = WITH_A_HOLE[form]
+    for grid in make(H), [make(row) for row in H]:
+        with pytest.raises(GridError, match=r"^grid\[0\]\[1\] is masked; a masked cell"):
+            min_health(grid)
+        for walls in HOLE, HOLE.tolist():
+            check_every_call(H.tolist(), grid, walls, walls=HOLE.tolist())
+        assert min_health(grid, walls=HOLE) == play(grid, "DRR", 1).need == 14
+    with pytest.raises(GridError, match=r"^walls\[0\]\[1\] is masked"):
+        min_health(H, walls=make(HOLE * 255))
+
+    cells, stack = np.zeros((3, 3), int), make(np.array([H, H]))
+    with pytest.raises(GridError, match=r"^down\[0\]\[1\] is masked"):
+        min_health(cells, down=make(H))
+    assert min_health(cells, down=make(H), walls=np.diag([0, 1, 0])) == 5
+    with pytest.raises(GridError, match=r"^grids\[1\]\[0\]\[1\] is masked"):
+        min_health_batch(stack, walls=[HOLE, False])
+    assert listed(min_health_batch(stack, walls=HOLE)) == [14, 14]
+
+
+def test_masked_scalars(backend):
+    for row in masked(H)[0], astropy_masked(H)[0]:
+        with pytest.raises(GridError, match=r"^grid\[0\]\[1\] is masked"):
+            min_health([list(row)])
+        with pytest.raises(TypeError, match=r"^cap is masked"):
+            min_health(NINE, cap=row[1])
+        assert min_health([[row[0], row[2]]]) == 4
+
+
+def test_a_fill_value_is_matched_exactly(backend):
+    assert min_health(declaring(_FillValue=-(2.0**53))([[-BIG]])) == BIG + 1
+    assert min_health(declaring(_FillValue=-1, nodata=None)(np.array([[255]], "u1"))) == 1
+    with pytest.raises(GridError, match="is masked"):
+        min_health(declaring(_FillValue=1e20)(np.array([[1e20]], "f4")))
+
+
+def test_nothing_masked_is_no_walls(backend):
+    grid = np.ma.masked_equal([[-1, -2]], -9999)
+    assert min_health(grid, walls=grid.mask) == 4
+    assert listed(min_health_batch(grid[None], walls=grid.mask)) == [4]
+
+
+@pytest.fixture(params=["pint", "astropy"])
+def unit(request, backend):
+    return units().Unit if request.param == "pint" else need("astropy.units").Unit
+
+
+def test_an_option_with_a_unit(unit):
+    for name in "cap", "floor", "start", "right":
+        with pytest.raises(TypeError, match=f"^{name} is .*a plain integer"):
+            best_route(NINE, **{name: 1 * unit("kJ")})
+    with pytest.raises(GridError, match=r"^grid\[0\]\[1\] is .*plain numbers"):
+        min_health([[0, 1 * unit("kJ")]])
+
+
+def test_planes_must_share_one_unit(unit):
+    grid, down = np.array(NINE) * unit("kJ"), np.full((1, 3), -1)
+    assert (
+        min_health(grid, down=down * unit("kJ")) == min_health(list(grid), down=down) == 10
+    )
+    for cells in grid, list(grid):
+        for moves in down * unit("J"), list(down * unit("J")):
+            with pytest.raises(GridError, match=r"^down is in .*, but grid is in k"):
+                min_health(cells, down=moves)
+    for grids in grid[None], [grid]:
+        with pytest.raises(GridError, match="convert them to one unit"):
+            min_health_batch(grids, down=down * unit("J"))
+    with pytest.raises(GridError, match=r"^grid\[1\] is .*every row must be in k"):
+        min_health([grid[0], grid[1].to(unit("J"))])
+
+
+def test_named_dimensions_must_agree(backend):
+    array = need("xarray").DataArray
+    grid = array([[-1, -9], [-2, -1]], dims=("y", "x"), coords={"y": [10, 20]})
+    walls = grid == -2
+    assert min_health(grid, walls=walls) == min_health(grid, walls=array(walls.data)) == 12
+    with pytest.raises(GridError, match=r"^walls has dims \('x', 'y'\), but grid has \('y"):
+        min_health(grid, walls=walls.T)
+    with pytest.raises(GridError, match=r"^down has dims \('y',\)"):
+        min_health(grid, down=grid[:, 0])
+    with pytest.raises(GridError, match=r"^walls has its 'y' coordinates in another order"):
+        min_health(grid, walls=walls[::-1])
+    for grids in grid.expand_dims("level"), [grid]:
+        assert listed(min_health_batch(grids, walls=walls)) == [12]
+        for masks in walls.T, [walls.T]:
+            with pytest.raises(GridError, match="has dims"):
+                min_health_batch(grids, walls=masks)
+
+
+def test_a_frame_is_not_told_by_a_name(backend):
+    cells = np.where(HOLE, np.inf, H)
+    grid = need("xarray").DataArray(cells, dims=("rows", "columns"))
+    assert min_health(grid, walls=HOLE) == 14
+
+
+def test_a_buffer_with_suboffsets(backend):
+    buffers = need("_testbuffer")
+    cells = [cell for row in NINE for cell in row]
+    for code in "i", ">h":
+        grid = buffers.ndarray(cells, shape=[2, 3], format=code, flags=buffers.ND_PIL)
+        check_every_call(NINE, grid)
+        check_every_call(NINE, memoryview(grid))
+    stack = buffers.ndarray(cells * 2, shape=[2, 2, 3], format="i", flags=buffers.ND_PIL)
+    assert min_health_batch(stack) == [9, 9]
+
+
+class Unconvertible:
+    def __array__(self, dtype=None, copy=None):
+        raise RuntimeError("it is on another device")
+
+
+UNSUPPORTED = {
+    "sparse array": (lambda: need("scipy.sparse").csr_array(H), r"\.toarray\(\)"),
+    "sparse keys": (lambda: need("scipy.sparse").dok_matrix(H), r"\.toarray\(\)"),
+    "image": (lambda: need("PIL.Image").new("L", (3, 2)), r"numpy\.asarray"),
+    "records": (lambda: np.rec.fromarrays(H.T), "structured_to_unstructured"),
+    "table": (lambda: need("astropy.table").Table(H), "structured_to_unstructured"),
+    "lazy frame": (lambda: need("polars").LazyFrame(H), r"\.collect\(\)"),
+    "tensors": (
+        lambda: need("pyarrow").FixedShapeTensorArray.from_numpy_ndarray(np.array([H, H])),
+        r"\.to_numpy_ndarray\(\)",
+    ),
+    "xarray dataset": (lambda: need("xarray").Dataset({"a": ("x", [1])}), "to_dataarray"),
+    "other": (Unconvertible, "a NumPy array of numbers.*another device"),
+}
+
+
+@pytest.mark.parametrize("kind", UNSUPPORTED)
+def test_what_cannot_be_read_says_how_to_convert_it(backend, kind):
+    make, remedy = UNSUPPORTED[kind]
+    value = make()
+    pattern = f" is of type {type(value).__name__}; .*{remedy}"
+    for name in "grid", "walls", "down", "exits":
+        with pytest.raises(TypeError, match=f"^{name}{pattern}"):
+            min_health(**{"grid": H, name: value})
+    with pytest.raises(TypeError, match=f"^grids{pattern}"):
+        min_health_batch(value)
+    with pytest.raises(TypeError, match=rf"^grids\[1\]{pattern}"):
+        min_health_batch([H, value])
+    with pytest.raises(GridError, match=r"^grid\[1\] is "):
+        min_health([[0, 0, 0], value])
+
+
+def test_tensors_of_torch(backend):
+    torch = need("torch")
+    grid = torch.tensor(NINE)
+    check_every_call(NINE, grid, torch.tensor(HOLE), walls=HOLE.tolist())
+    assert min_health([list(row) for row in grid], cap=torch.tensor(9)) == 9
+    for other in grid.bfloat16(), grid.float().requires_grad_(), grid.to_sparse():
+        with pytest.raises(TypeError, match=r"^grid is of type Tensor; .*\.float\(\)"):
+            min_health(other)
+        assert min_health(other.detach().cpu().to_dense().float()) == 9
+    with pytest.raises(GridError, match="not bools"):
+        min_health([[torch.tensor(True)]])
+
+
+def test_a_class_is_no_cell(backend):
+    with pytest.raises(GridError, match=r"^grid\[0\]\[0\] is <class 'int'>; "):
+        min_health([[int]])
+
+
+def test_a_cell_too_deep_or_too_long_to_print(backend):
+    for wrap in (lambda cell: [cell] * 3), (lambda cell: {0: cell}):
+        cell = 0
+        for _ in range(2000):
+            cell = wrap(cell)
+        with pytest.raises(GridError, match=r"^grid\[0\]\[1\] is .{9,60}; cells must be"):
+            min_health([[0, cell]])
+
+
+def test_a_row_that_cannot_be_sliced_is_gone_through_once(backend):
+    class Counted(deque):
+        passes = 0
+
+        def __iter__(self):
+            Counted.passes += 1
+            return super().__iter__()
+
+    rows = [[-1] * 20_000, [-2] * 20_000]
+    assert min_health(list(map(UserList, rows))) == 20_003
+    assert best_route(list(map(Counted, rows))).start_health == 20_003
+    assert Counted.passes <= 2 * len(rows)
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 13), reason="the module has another name")
+def test_the_warning_in_a_subinterpreter_gives_the_real_cause(compiled):
+    need("_xxsubinterpreters")
+    home = str(Path(dungeon.__file__).parents[1])
+    code = f"""
+        import dungeon, _xxsubinterpreters as interpreters
+        other = interpreters.create()
+        interpreters.run_string(other, "import sys; sys.path.insert(0, {home!r})")
+        interpreters.run_string(other, "import dungeon")
+    """
+    result = run_python(code, DUNGEON_BACKEND="")
+    assert result.returncode == 0, result.stderr
+    assert "cannot run in a subinterpreter" in result.stderr
+    assert "compiler" not in result.stderr
