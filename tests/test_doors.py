@@ -154,7 +154,19 @@ def test_arrays_that_are_no_doors(calls, np):
 
 
 @pytest.mark.parametrize(
-    "doors", [None, 4, (1,), (0, 1, 2), (0.5, 1), ("0", "1"), (True, False), [(0, 0), 1]]
+    "doors",
+    [
+        None,
+        4,
+        (1,),
+        (0, 1, 2),
+        (0.5, 1),
+        ("0", "1"),
+        (True, False),
+        [(0, 0), 1],
+        [range(3)],
+        {(0, 0): 1},
+    ],
 )
 def test_what_is_no_door(calls, doors):
     name, functions = calls

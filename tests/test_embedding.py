@@ -139,17 +139,19 @@ def test_a_list_changed_by_its_own_cell(backend, change, side):
             call(grid)
 
 
-@pytest.mark.parametrize("later", [-(10**6), -(2**70), -(2**200), 10**6])
-def test_a_cell_that_changes_between_the_passes_of_a_route(backend, later):
+@pytest.mark.parametrize("later", [1, -(10**6), -(2**70), -(2**200)])
+@pytest.mark.parametrize("plane", ["grid", "walls", "right"])
+def test_a_value_that_changes_between_the_passes_of_a_route(backend, plane, later):
     class Fickle:
         def __index__(self):
             return next(values, later)
 
-    for side, steady, start, cap in product([2, 35], range(3), [None, 9], [None, 9]):
-        grid, values = [[0] * side for _ in range(side)], iter([0] * steady)
-        grid[-1][-1] = Fickle()
+    for side, steady, start, cap in product([2, 9], range(4), [None, 9], [None, 9]):
+        planes = {"grid": [[0] * side] * side, "right": 0}
+        planes[plane] = [[0] * (side - (plane == "right")) for _ in range(side)]
+        planes[plane][-1][-1], values = Fickle(), iter([0] * steady)
         with suppress(GridError):
-            route = dungeon.best_route(grid, start=start, cap=cap)
+            route = dungeon.best_route(**planes, start=start, cap=cap)
             assert route is None or route.path[-1] == (side - 1, side - 1)
 
 

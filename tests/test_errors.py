@@ -78,7 +78,7 @@ def test_what_is_no_grid(call, grid):
         ([[0, 0, 0], [0]], "walls[1] has length 1"),
         *(
             ([[0, 0, 0], [0, bad, 0]], f"walls[1][1] is {bad!r}; walls must be bools, or 0")
-            for bad in (2, -1, 0.5, NAN, None, "X", 2**64 + 1)
+            for bad in (2, -1, 0.5, NAN, None, "X", [], 2**64 + 1)
         ),
     ],
 )
