@@ -62,6 +62,7 @@ def test_forms(backend, np):
         np.argwhere(mask),
         np.argwhere(mask).astype(">u2", order="F"),
         list(np.argwhere(mask)),
+        memoryview(np.argwhere(mask)),
         [[2, 1], [0, 1]],
         {(2, 1), (0, 1)},
         np.argwhere(mask).astype(float),

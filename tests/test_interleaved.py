@@ -138,7 +138,7 @@ def test_doors(compiled, level, has_moves):
 
 def test_doors_across_the_bands_and_halves_of_the_fallback(backend):
     check_doors((33, 4200), "i4", "C", 1, has_moves=False)
-    grid, planes = random_level((400, 340), "i4", "C")
+    grid, planes = random_level((530, 520), "i4", "C")
     check_routes(grid, 999, 1, entrances=(3, 1), exits=(-2, -3), **planes)
 
 

@@ -164,3 +164,10 @@ def test_a_bad_wall_is_named_rather_than_the_move_into_it(backend):
     walls = [[0, 0, 0], [0, 2, 0]]
     check_refused(NINE, "walls[1][1] is 2", walls=walls, down=[[0, NAN, 0]])
     check_refused(NINE, "down[0][2] is nan", walls=walls, down=[[0, 0, NAN]])
+
+
+def test_a_bad_cell_is_named_where_no_move_leaves(backend, np):
+    for form in list, np.array:
+        moves = {"right": form([[0.0, 0.0]] * 2), "down": form([[0.0] * 3])}
+        check_refused([[0] * 3, [0, 0, 0.5]], "grid[1][2] is 0.5", **moves)
+    check_refused([[0] * 2] * 2 + [[0, 0.5]], "grid[2][1] is 0.5", down=[[0, 0], [0, 0]])

@@ -52,7 +52,7 @@ def test_threads_are_used_and_none_outlives_the_call(compiled, started_threads, 
 
 def test_small_work_stays_on_the_calling_thread(backend, started_threads):
     assert dungeon.min_health([[-1] * 200] * 200, threads=8) == 400
-    assert dungeon.min_health_batch([NINE] * 50, threads=8) == [9] * 50
+    assert dungeon.min_health_batch([NINE] * 50, threads=-1) == [9] * 50
     assert not started_threads
 
 
