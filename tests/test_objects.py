@@ -72,6 +72,9 @@ def test_a_frame_as_any_plane(frame):
     rules = {"walls": HOLE.tolist(), "right": [[0, 1], [-2, -1]], "down": [[-1, 0, 2]]}
     forms = {name: of(rows) for name, rows in rules.items()}
     check_every_call(NINE, of(NINE), forms=forms, **rules)
+    expected = [min_health(NINE, **rules)] * 2
+    for right in forms["right"], [forms["right"]], [forms["right"]] * 2:
+        assert min_health_batch([of(NINE)] * 2, **forms | {"right": right}) == expected
 
 
 @pytest.mark.parametrize("other", [[0, 0], [0.0, 0.0], [Decimal(0), Decimal(0)]])
@@ -120,6 +123,29 @@ def test_unusual_columns(backend):
         assert min_health(make(narrow)) == 2**24 + 2
         with pytest.raises(GridError, match="is empty"):
             min_health(make({}))
+
+
+def test_a_missing_category(backend):
+    pd = need("pandas")
+    for loss in 3, BIG:
+        grid = pd.DataFrame({"a": pd.Categorical([-loss, None]), "b": [0, 0]})
+        assert min_health(grid, walls=[[0, 0], [1, 0]]) == loss + 1
+        with pytest.raises(GridError, match=r"^grid\[1\]\[0\] is nan"):
+            min_health(grid)
+
+
+def test_a_date_that_python_cannot_hold(backend):
+    pa, pl = need("pyarrow"), need("polars")
+    table = pa.table({"a": [0], "b": pa.array([2**31 - 1], pa.date32())})
+    for grid in table, pl.from_arrow(table):
+        with pytest.raises(GridError, match=r"^grid\[0\]\[1\] is 5881580-07-11; "):
+            min_health(grid)
+
+
+def test_a_set_is_not_one_door(backend):
+    assert min_health(NINE, exits={(1, 1), (1, 2)}) == 5
+    with pytest.raises(TypeError, match=r"a cell must be \(row, column\)"):
+        min_health(NINE, exits={1, 0})
 
 
 def arrow_rows(rows, kind, *size):

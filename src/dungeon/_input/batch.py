@@ -9,8 +9,8 @@ from typing import Any
 
 from .buffers import Masked, is_numpy, number_code
 from .errors import Chunked, GridError, Unreadable
-from .moves import STEPS, as_gain, check_broadcast, is_scalar, moves_shape
-from .objects import Contents, check_agreement, is_array, is_dask, open_object
+from .moves import EXPECTED, STEPS, as_gain, check_broadcast, is_scalar, moves_shape
+from .objects import Contents, check_agreement, contents_of, is_array, is_dask, open_object
 from .opening import is_no_walls
 from .options import check_inside, open_doors, open_rules
 from .planes import (
@@ -18,6 +18,7 @@ from .planes import (
     Rows,
     array_plane,
     check_same_shape,
+    hold,
     is_row,
     iterate,
     open_row,
@@ -141,7 +142,11 @@ def _open_column(given: object, held: Contents, name: str) -> Contents:
     if name != "grids" and _is_one_plane(data, is_move):
         return shared(_compact(data, name))
     if is_move and isinstance(data, list | tuple) and len(data) == 1:
-        return shared(data[0], "[0]")
+        held = open_object(data[0], f"{name}[0]")
+        data = held.data
+        if not is_array(data) and not is_row(data):
+            data = hold([], iterate(data, name, EXPECTED))
+        return shared(data, "[0]")
     if is_move and is_stack(data) and len(data) == 1:
         return shared(_compact(_layer(data, 0), name), "[0]")
     if not is_array(data) or data.ndim == 3:
@@ -157,7 +162,14 @@ def _is_one_row(data: Any) -> bool:
     """Whether moves have one axis, which broadcasts as it does for a single grid."""
     if number_code(data) or is_dask(data):
         return bool(data.ndim == 1)
-    return is_row(data) and all(map(is_scalar, open_row(data).data))
+    return is_row(data) and all(map(_is_one_value, open_row(data).data))
+
+
+def _is_one_value(item: object) -> bool:
+    try:
+        return is_scalar(contents_of(item).data)
+    except Unreadable:  # An array of some kind, which is refused when its turn comes.
+        return False
 
 
 def _is_one_plane(data: Any, may_be_empty: bool) -> bool:

@@ -11,7 +11,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from .buffers import is_instance
+from .buffers import is_instance, values_of
 from .errors import Unreadable
 
 _PANDAS = "DataFrame", "Series", "Index"
@@ -48,20 +48,26 @@ def frame_array(value: Any) -> Any:
 
 
 def _pandas(value: Any) -> Any:
-    types = set(value.dtypes) if value.ndim == 2 else {value.dtype}
-    arrow_type = getattr(value.dtype, "pyarrow_dtype", None) if value.ndim == 1 else None
-    if arrow_type is not None and arrow_type.num_fields:
-        return _arrow(import_module("pyarrow").array(value))
-    array = value.__array__()
-    if _may_be_rounded(array) and any("float" not in str(each).lower() for each in types):
-        return value.astype(object).__array__()
-    return array
+    if value.ndim == 1:
+        if getattr(getattr(value.dtype, "pyarrow_dtype", None), "num_fields", 0):
+            return _arrow(import_module("pyarrow").array(value))
+        array = value.__array__()
+        is_exact = "float" in str(value.dtype).lower() or not _may_be_rounded(array)
+        return array if is_exact else _objects(list(value))
+    types = {str(each).lower() for each in set(value.dtypes)}
+    if "category" not in types:  # A frame would cast its missing values to integers.
+        array = value.__array__()
+        if all("float" in each for each in types) or not _may_be_rounded(array):
+            return array
+    return _side_by_side([_pandas(column) for _, column in value.items()])
 
 
 def _polars(column: Any) -> Any:
     polars = import_module("polars")
     if column.dtype == polars.Struct:
         return frame_array(column.struct.unnest())
+    if column.dtype.is_temporal():  # Python's own dates have too short a range.
+        return column.to_numpy()
     leaves = column
     while leaves.dtype in (polars.List, polars.Array):
         leaves = leaves.explode()
@@ -80,6 +86,8 @@ def _arrow(column: Any) -> Any:
         return _side_by_side([_arrow(field) for field in column.flatten()])
     if len(getattr(column.type, "shape", ())) > 1:  # Each would pass for one long row.
         raise Unreadable("convert its tensors with .to_numpy_ndarray()")
+    if types.is_temporal(column.type):
+        return column.to_numpy(zero_copy_only=False)
     leaves = column
     while leaves.type.num_fields and hasattr(leaves.type, "value_type"):
         leaves = import_module("pyarrow.compute").list_flatten(leaves)
@@ -106,7 +114,7 @@ def _side_by_side(columns: list[Any]) -> Any:
         array = numpy.array(columns).T
         if kinds == {"f"} or not _may_be_rounded(array):
             return array
-    return numpy.column_stack([column.astype(object) for column in columns])
+    return numpy.column_stack([_objects(values_of(column)) for column in columns])
 
 
 def _may_be_rounded(array: Any) -> bool:

@@ -7,12 +7,22 @@ from typing import Any
 
 from .buffers import is_numpy
 from .errors import GridError
-from .objects import Contents, is_array, is_dask
-from .planes import Layer, Rows, array_plane, hold, is_array_of_rows, is_row, open_rows
+from .objects import Contents, is_array
+from .planes import (
+    Layer,
+    Rows,
+    array_plane,
+    hold,
+    is_array_of_rows,
+    is_row,
+    iterate,
+    open_rows,
+)
 from .values import as_integer
 
 # How far each move goes, in rows and in columns.
 STEPS = {"right": (0, 1), "down": (1, 0)}
+EXPECTED = "an integer, an array or an iterable of rows"
 
 
 def moves_shape(move: str, grid: tuple[int, ...]) -> tuple[int, ...]:
@@ -53,8 +63,8 @@ def open_moves(data: Any, name: str, full: tuple[int, ...]) -> tuple[Any, int]:
         else:
             plane = array_plane(data if len(shape) == 2 else data[None])
     else:
-        if not is_row(data) and not is_dask(data):
-            data = hold([], iter(data))
+        if not is_row(data):
+            data = hold([], iterate(data, name, EXPECTED))
         is_flat = len(data) == 0 or not is_row(next(iter(data)))
         plane = Rows([data], len(data)) if is_flat else open_rows(data, name)
         shape = plane.shape[1:] if is_flat else plane.shape

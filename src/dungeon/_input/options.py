@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any, TypeAlias
 
 from .buffers import is_numpy, number_code, values_of
@@ -62,7 +62,7 @@ def open_doors(value: Any, name: str) -> Any:
     items = _items(data, name)
     if not items:
         raise ValueError(f"{name} is empty; it must have at least one cell")
-    if not is_row(items[0]) and not isinstance(items[0], str):
+    if not is_row(items[0]) and not isinstance(items[0], str) and not isinstance(data, Set):
         return [open_cell(items, name)]
     return [open_cell(item, f"{name}[{at}]") for at, item in enumerate(items)]
 
