@@ -1,7 +1,8 @@
 # Each target sets up what it needs, in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
-NATIVE := $(wildcard src/dungeon/*.pyx src/dungeon/*.pxd src/dungeon/_native/* src/dungeon/_kernel/*)
+CYTHON := $(shell find src -name "*.pyx" -o -name "*.pxd")
+NATIVE := $(CYTHON) $(shell find src/dungeon/_kernel -type f)
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 .PHONY: demo test lint bench sanitize kernels clean
@@ -16,9 +17,9 @@ test: .venv/built .venv/group-test
 lint: .venv/built .venv/group-test .venv/group-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd %.pxi,$(NATIVE)) tests/*.pyx
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(CYTHON) tests/*.pyx
 	$(BIN)/mypy --strict src
-	$(BIN)/python -m mypy.stubtest dungeon._core
+	$(BIN)/python -m mypy.stubtest dungeon --allowlist tests/private_names.txt
 
 bench: .venv/built .venv/group-test .venv/group-bench
 	$(BIN)/python bench/run.py $(ARGS)
@@ -28,7 +29,7 @@ sanitize: .venv/group-test
 	CFLAGS="-O1 -g1 $(SANITIZERS)" CXXFLAGS="-O1 -g1 $(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
 	CC=gcc CXX=g++ DUNGEON_REQUIRE_EXTENSION=1 \
 	$(BIN)/python setup.py -q build --build-base build/sanitize --build-lib build/sanitize/lib
-	grep -q __asan_report build/sanitize/lib/dungeon/_core*.so
+	grep -q __asan_report build/sanitize/lib/dungeon/_engine/kernel*.so
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
 	PYTHONPATH=$(CURDIR)/build/sanitize/lib \
@@ -38,7 +39,8 @@ kernels: .venv/built .venv/group-test
 	bash tests/kernel/run.sh $(BIN)/python
 
 clean:
-	rm -rf .venv build dist src/*.egg-info src/dungeon/*.so
+	rm -rf .venv build dist src/*.egg-info
+	find src -name "*.so" -delete
 
 .venv/ready:
 	$(PYTHON) -m venv .venv

@@ -1,16 +1,27 @@
-"""Builds the extensions. Without a compiler, the package installs without them."""
+"""Builds the compiled modules. Without a compiler, the package installs without them."""
 
 from __future__ import annotations
 
 import os
 from concurrent.futures import ThreadPoolExecutor
 from glob import glob
+from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 KERNEL = "src/dungeon/_kernel"
+KERNEL_HOME = "dungeon._engine.kernel"  # The one module that the C++ is linked into.
+HEADERS = [*glob(f"{KERNEL}/**/*.h", recursive=True), *glob(f"{KERNEL}/*/*.inc")]
+
+DIRECTIVES = {
+    "language_level": 3,
+    "freethreading_compatible": True,
+    "cdivision": True,
+    **dict.fromkeys(["boundscheck", "wraparound", "initializedcheck"], False),
+    **dict.fromkeys(["binding", "always_allow_keywords", "auto_pickle"], False),
+}
 
 # No flag names an instruction set: each kernel file switches on its own.
 RELEASE_FLAGS = [] if "-fsanitize" in os.environ.get("CFLAGS", "") else ["-O3", "-g0"]
@@ -22,30 +33,46 @@ KERNEL_FLAGS = {
 
 
 class BuildWithKernel(build_ext):
-    """Compiles the C++ kernel apart, so that the module links no C++ library."""
+    """Compiles the C++ kernel apart, so that no module links a C++ library."""
+
+    def build_extensions(self) -> None:
+        self.parallel = self.parallel or os.cpu_count()
+        if self.compiler.compiler_type == "msvc" and not self.compiler.initialized:
+            self.parallel = None  # It finds its tools on first use, which must not race.
+        super().build_extensions()
 
     def build_extension(self, extension: Extension) -> None:
-        if extension.name == scan.name:
-            return super().build_extension(extension)
         family = "msvc" if self.compiler.compiler_type == "msvc" else "gnu"
 
         def compile_kernel(source: str) -> str:
             flags = KERNEL_FLAGS[family]
             return self.compiler.compile([source], self.build_temp, extra_postargs=flags)[0]
 
-        first, *others = sorted(glob(f"{KERNEL}/*.cpp"), key=os.path.getsize)
-        # The first compile runs alone, as it sets up the compiler and the folders.
-        extension.extra_objects = [compile_kernel(first)]
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            extension.extra_objects += pool.map(compile_kernel, others)
+        if extension.name == KERNEL_HOME:
+            sources = glob(f"{KERNEL}/**/*.cpp", recursive=True)
+            # The first compile runs alone, as it sets up the compiler and the folders.
+            first, *others = sorted(sources, key=os.path.getsize)
+            extension.depends += sources
+            extension.extra_objects = [compile_kernel(first)]
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                extension.extra_objects += pool.map(compile_kernel, others)
         extension.extra_compile_args = C_FLAGS[family]
         super().build_extension(extension)
 
 
-core = Extension("dungeon._core", ["src/dungeon/_core.pyx"], include_dirs=[KERNEL])
-scan = Extension("dungeon._cli.read.scan", ["src/dungeon/_cli/read/scan.pyx"])
-core, scan = cythonize([core, scan], build_dir="build", include_path=["src"])
-core.depends += glob(f"{KERNEL}/*")
-core.optional = scan.optional = os.environ.get("DUNGEON_REQUIRE_EXTENSION") != "1"
+def extension_of(source: Path) -> Extension:
+    name = ".".join(source.relative_to("src").with_suffix("").parts)
+    return Extension(name, [source.as_posix()], include_dirs=[KERNEL])
 
-setup(ext_modules=[core, scan], cmdclass={"build_ext": BuildWithKernel})
+
+extensions = cythonize(
+    [extension_of(source) for source in sorted(Path("src").rglob("*.pyx"))],
+    build_dir="build",
+    include_path=["src"],
+    compiler_directives=DIRECTIVES,
+)
+for each in extensions:
+    each.depends += HEADERS if each.name == KERNEL_HOME else glob(f"{KERNEL}/*.h")
+    each.optional = os.environ.get("DUNGEON_REQUIRE_EXTENSION") != "1"
+
+setup(ext_modules=extensions, cmdclass={"build_ext": BuildWithKernel})

@@ -17,7 +17,7 @@ SOURCE = ROOT / "src" / "dungeon"
 # Each part may import only itself and later ones. "" is the public package.
 ORDER = [
     *("__main__", "_cli", "", "_api", "_play", "_dask", "_backend"),
-    *("_core", "_fallback", "_engine", "_results", "_input", "_machine"),
+    *("_core", "_objects", "_fallback", "_engine", "_results", "_input", "_machine"),
 ]
 CYTHON_IMPORT = re.compile(
     r"^ *(from +[\w.]+ +c?import +(?:\([^)]*\)|.*)|c?import +[\w.]+.*)", re.MULTILINE
@@ -65,7 +65,7 @@ def part_of(module):
 
 def test_imports_go_one_way(imports):
     edges = {(part_of(user), part_of(used)) for user in imports for used in imports[user]}
-    assert {("_api", "_dask"), ("_core", "_engine"), ("_core", "_input")} <= edges
+    assert {("_api", "_dask"), ("_core", "_engine"), ("_objects", "_input")} <= edges
     assert [edge for edge in edges if ORDER.index(edge[0]) > ORDER.index(edge[1])] == []
     assert {user for user, used in edges if used == "_dask"} <= {"_api", "_dask"}
     assert {used for user, used in edges if user == "_cli"} <= {"_cli", "", "_machine"}

@@ -28,7 +28,7 @@ def _load(wanted: str) -> tuple[Any, str]:
     if wanted == "python":
         return _fallback, "python"
     try:
-        from . import _core, _engine  # noqa: F401  # Freezers cannot see a cimport.
+        from . import _core, _engine, _objects  # noqa: F401  # Freezers see no cimport.
     except ImportError as error:
         problem = f"the compiled extension did not load ({error})"
         if wanted:

@@ -1,10 +1,12 @@
 // Asks the CPU and the OS which kernels can run. Compiled for the baseline processor.
 #include "platform.h"
-#include "read.h"
 
 #ifdef DG_X86_64
 #ifndef _MSC_VER
 #include <cpuid.h>
+#endif
+#ifdef __APPLE__
+#include <sys/sysctl.h>
 #endif
 
 namespace {
@@ -38,18 +40,29 @@ unsigned saved_registers() {
 
 bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 
+bool saves_avx512_registers() {
+#ifdef __APPLE__
+  // macOS starts to save them when a thread first uses them, so XGETBV would say no.
+  int answer = 0;
+  size_t size = sizeof answer;
+  return sysctlbyname("hw.optional.avx512f", &answer, &size, nullptr, 0) == 0 && answer;
+#else
+  return has_all(saved_registers(), 0xe6);
+#endif
+}
+
 }  // namespace
 
 const dg_kernel* dg_supported_kernel(int rank) {
   constexpr unsigned osxsave_avx = 1u << 27 | 1u << 28;
   constexpr unsigned avx2 = 1u << 5;
   constexpr unsigned avx512_f_dq_bw_vl = 1u << 16 | 1u << 17 | 1u << 30 | 1u << 31;
-  constexpr unsigned ymm_state = 0x06, zmm_state = 0xe6;
+  constexpr unsigned ymm_state = 0x06;
 
   if (cpuid(0).eax < 7 || !has_all(cpuid(1).ecx, osxsave_avx)) return nullptr;
-  const unsigned features = cpuid(7).ebx, saved = saved_registers();
-  if (!has_all(features, avx2) || !has_all(saved, ymm_state)) return nullptr;
-  if (!has_all(features, avx512_f_dq_bw_vl) || !has_all(saved, zmm_state)) rank++;
+  const unsigned features = cpuid(7).ebx;
+  if (!has_all(features, avx2) || !has_all(saved_registers(), ymm_state)) return nullptr;
+  if (!has_all(features, avx512_f_dq_bw_vl) || !saves_avx512_registers()) rank++;
   return rank == 0 ? &dg_avx512 : rank == 1 ? &dg_avx2 : nullptr;
 }
 
@@ -63,9 +76,3 @@ const dg_kernel* dg_supported_kernel(int rank) { return rank == 0 ? &dg_neon : n
 const dg_kernel* dg_supported_kernel(int) { return nullptr; }
 
 #endif
-
-void dg_read_row(const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count,
-                 int64_t* out) {
-  const char* first = address_in(*plane, row, column);
-  reader_for<int64_t> (*plane)(first, 0, plane->column_stride, 1, count, out);
-}

@@ -3,25 +3,17 @@
 #ifndef DUNGEON_KERNEL_H
 #define DUNGEON_KERNEL_H
 
-#include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
+
+#include "wide.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-// The need of a cell that has no route. As `high`, it means that there is no bound.
-#define DG_NO_ROUTE INT64_MAX
-// A cell that int64 cannot hold exactly. As `low`, it means that there is no bound.
-#define DG_UNFIT INT64_MIN
-
 enum {
-  // Allocators serve up to 128 KB without a system call.
-  DG_WORKSPACE_BYTES = 126 * 1024,
-  // The longer its rows, the faster a tile streams. This leaves room for two of int64.
-  DG_WIDEST_TILE = DG_WORKSPACE_BYTES / 16,
-  DG_TALLEST_TILE = 1024,
+  DG_WIDEST_TILE = 8192,       // The longer its rows, the faster a tile streams.
+  DG_TALLEST_STRIP = 64,       // The most rows that advance in one step.
   DG_LONGEST_STACK_ROW = 128,  // of a grid in a stack
 };
 
@@ -35,53 +27,129 @@ typedef enum {
   DG_UINT32,
   DG_INT64,
   DG_UINT64,
+  // Only the types from here on can hold a value that is no integer.
   DG_FLOAT16,
   DG_FLOAT32,
   DG_FLOAT64,
   DG_LONG_DOUBLE,
+  DG_WIDE,
 } dg_type;
 
-// Cells or walls in memory, at any alignment. Strides are in bytes, of either sign.
+// Values in memory, at any alignment. Strides are in bytes, and may be negative or 0.
 typedef struct {
-  const char* data;  // NULL for no walls
+  const char* data;  // NULL if the plane is absent
   ptrdiff_t row_stride, column_stride;
   ptrdiff_t layer_stride;  // from one grid of a stack to the next
   dg_type type;
   bool swapped;  // in the other byte order
   // Memory that is known to be readable, and may be empty. Outside it, the kernel
-  // touches only the cells of the tile.
+  // touches only the values of the tile.
   const char *readable_begin, *readable_end;
 } dg_plane;
 
-// A rectangle on which need = max(low, min(down, right) - cell), with no route where
-// there is a wall or the need exceeds `high`.
+// The planes of a grid. Walls come first, as they say which other values count. The last
+// two are what the moves right and down add.
+enum { DG_WALLS, DG_CELLS, DG_RIGHT, DG_DOWN, DG_PLANES };
+
+// A rectangle, and its rules. Before each gain, a cell's or a move's, the need is
+// max(low, need after it - gain), with no route if that exceeds `high` or there is a
+// wall. Leaving by an exit needs 0.
 typedef struct {
-  dg_plane cells, walls;
+  dg_plane planes[DG_PLANES];
   ptrdiff_t height, width;
-  int64_t low, high;
-  // Unless NULL, it receives the needs of columns 0, `table_spacing`, twice that, and so on.
-  int64_t* table;
-  ptrdiff_t table_row_step, table_column_step, table_spacing;
+  dg_wide low, high;
+  // Whether the planes hold the moves out of the last column, and out of the last row.
+  // With walls, a move is not looked at unless it leads to a cell that has a route.
+  bool goes_on_right, goes_on_down;
+} dg_grid;
+
+// A sweep notes the need of an entrance, and what is needed after the cell of an exit.
+typedef struct {
+  ptrdiff_t row, column;
+  dg_wide need;
+} dg_door;
+
+// In row-major order. Any that lie outside a tile are passed over.
+typedef struct {
+  dg_door* at;
+  ptrdiff_t count;
+} dg_doors;
+
+// Receives `offset + need` of each cell, or `offset - need` if it is negated.
+typedef struct {
+  int64_t* data;  // NULL for no table
+  ptrdiff_t row_step, column_step;
+  int64_t offset, no_route;
+  bool is_negated;
+} dg_table;
+
+// The bit of column j is bit number `first + j * step`.
+typedef struct {
+  int32_t first, step;
+} dg_row_bits;
+
+// Receives a bit for each cell: whether the preferred move needs no more than the other.
+// Whoever sweeps a row lays out its bits, and says where in `rows`.
+typedef struct {
+  uint8_t* bits;  // NULL if they are not wanted
+  dg_row_bits* rows;
+  ptrdiff_t pitch;  // Rows up to i may use `(i + 1 + DG_TALLEST_STRIP) * pitch` bytes.
+  bool prefers_right;
+} dg_choices;
+
+static inline ptrdiff_t dg_choices_pitch(ptrdiff_t width) {
+  return (width + DG_TALLEST_STRIP) / 8 + 1;
+}
+
+// One sweep: a part of a grid, and where its findings go.
+typedef struct {
+  dg_grid grid;
+  // The needs below and right of the tile, which become those of its top row and left
+  // column. With no `column`, nothing leads right and the left column is not wanted.
+  dg_wide *row, *column;
+  ptrdiff_t top, left;  // where the tile lies, in the coordinates of the doors
+  dg_doors entrances, exits;
+  dg_table table;
+  dg_choices choices;
 } dg_tile;
+
+static inline size_t dg_room_bytes(ptrdiff_t width) {
+  return 2 * (size_t)(width + 2 * DG_TALLEST_STRIP) * sizeof(int64_t);
+}
 
 typedef struct {
   const char* name;
-  // Turn the needs below and right of a tile into those of its top row and left
-  // column, in place. Returns false, with the borders unchanged, if it cannot be exact.
-  bool (*sweep)(const dg_tile* tile, int64_t* bottom, int64_t* right, void* workspace);
-  // Find the first need of `count` whole grids, a multiple of `group_size`, each with
-  // `low` as its goal. Returns how many come before the first group that is not exact.
-  ptrdiff_t (*solve_groups)(const dg_tile* first, ptrdiff_t count, int64_t* needs,
-                            void* workspace);
-  ptrdiff_t group_size;
+  // Sweeps upwards for as long as that is exact, and returns how many rows are left.
+  ptrdiff_t (*sweep)(const dg_tile* tile, void* room);
+  // Gives `count` grids of a stack, each crossed from corner to corner with no move gains,
+  // a cell each in one row of a table. Returns how many it solved before it had to stop.
+  ptrdiff_t (*solve_stack)(const dg_grid* first, ptrdiff_t count, const dg_table* answers);
 } dg_kernel;
 
 // The kernels that this CPU and OS can run, best first; NULL after the last.
 const dg_kernel* dg_supported_kernel(int rank);
 
-// Read `count` cells of a row, exactly or as DG_UNFIT.
-void dg_read_row(const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count,
-                 int64_t* out);
+// Read `count` values of a row, or DG_INVALID for one that is no integer. Large ones are
+// cut to INT64_MAX or to DG_WIDE_GAIN, with their sign.
+void dg_read_words(const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count,
+                   int64_t* out);
+void dg_read_wides(const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count,
+                   dg_wide* out);
+
+// The index of the first door that is not before a place.
+static inline ptrdiff_t dg_find_door(dg_doors doors, ptrdiff_t row, ptrdiff_t column) {
+  ptrdiff_t begin = 0, end = doors.count;
+  while (begin < end) {
+    const ptrdiff_t middle = (begin + end) / 2;
+    const dg_door* door = doors.at + middle;
+    if (door->row < row || (door->row == row && door->column < column)) {
+      begin = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return begin;
+}
 
 #ifdef __cplusplus
 }

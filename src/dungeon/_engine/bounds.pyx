@@ -1,0 +1,226 @@
+"""The early exit, which proves an answer from a small part of the grid when it can.
+
+The start corner, left for free, gives a lower bound. If any one route survives on that,
+it is the answer, and no unread cell can change it.
+"""
+
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t
+from libc.string cimport memcpy
+
+from dungeon._engine.check cimport prepare
+from dungeon._engine.grid cimport (
+    Area,
+    Doors,
+    address_in,
+    all_of,
+    has_moves,
+    has_route,
+    is_column_major,
+    is_corner_to_corner,
+    size_of,
+    turn,
+)
+from dungeon._engine.job cimport BAD_INPUT, DONE, Mark, count_work
+from dungeon._engine.kernel cimport (
+    DG_BOOL,
+    DG_CELLS,
+    DG_INT8,
+    DG_INT16,
+    DG_INT32,
+    DG_INT64,
+    DG_LIMIT,
+    DG_UINT8,
+    DG_UINT64,
+    DG_WALLS,
+    dg_minus,
+    dg_narrow,
+    dg_plane,
+    dg_widen,
+    read_words,
+)
+from dungeon._engine.sweep cimport Sweep, fill_outer_borders, plan, sweep
+
+
+cdef enum:
+    FEWEST_CELLS = 100 * 100
+    SMALL_CORNER = 16
+    LARGE_CORNER = 64  # A second try, where a sweep would cost far more.
+    SIDE_FOR_LARGE_CORNER = 2048
+    # In a smaller grid than this, it is tried only if a sample holds enough gains.
+    CELLS_FOR_ANY_SAMPLE = 1 << 20
+    SAMPLE = 32
+    DETOURS = 32  # How many of the moves not taken are remembered.
+
+
+cdef struct Place:
+    Py_ssize_t row, column
+    int64_t health  # above the floor
+
+
+cdef Outcome least_need(Job* job, const Grid* grid, bint turns, dg_wide* need) noexcept nogil:
+    cdef Grid oriented
+    cdef Sweep whole
+    cdef Mark mark = job.mark
+    cdef Outcome outcome = prepare(job, grid, turns, False, &oriented)
+    if outcome == DONE and size_of(grid) >= FEWEST_CELLS and not turns and is_hopeful(&oriented):
+        if proves(job, &oriented, SMALL_CORNER, need) or (
+            min(grid.whole.height, grid.whole.width) >= SIDE_FOR_LARGE_CORNER
+            and proves(job, &oriented, LARGE_CORNER, need)
+        ):
+            return check_walls(job, &oriented)
+    if outcome == DONE:
+        plan(&whole, &oriented, all_of(&oriented))
+        outcome = sweep(job, &whole)
+        need[0] = whole.best.need
+    job.mark = mark
+    return outcome
+
+
+cdef bint is_hopeful(const Grid* grid) noexcept nogil:
+    """Only an integer is sure to be good unread, and only bytes are quick to check."""
+    cdef const dg_plane* cells = &grid.whole.planes[DG_CELLS]
+    cdef const dg_plane* walls = &grid.whole.planes[DG_WALLS]
+    if (
+        grid.fetch != NULL
+        or cells.type > DG_UINT64
+        or walls.data != NULL and walls.type > DG_UINT8
+        or min(grid.whole.height, grid.whole.width) < SAMPLE
+        or has_moves(grid)
+        or not is_corner_to_corner(grid)
+    ):
+        return False
+    if size_of(grid) >= CELLS_FOR_ANY_SAMPLE:
+        return True
+    cdef int64_t[SAMPLE] sample
+    cdef int j, gains = 0
+    cdef dg_plane diagonal = cells[0]
+    diagonal.column_stride += diagonal.row_stride
+    read_words(&diagonal, 0, 0, SAMPLE, sample)
+    for j in range(SAMPLE):
+        gains += sample[j] >= 0
+    return 5 * gains > SAMPLE
+
+
+cdef bint proves(Job* job, const Grid* grid, Py_ssize_t side, dg_wide* need) noexcept nogil:
+    cdef dg_wide[LARGE_CORNER] row, column
+    cdef Grid corner = grid[0]
+    cdef Sweep part
+    cdef Py_ssize_t k
+    cdef bint hears_signals = job.hears_signals
+    corner.whole.height = corner.whole.width = side
+    plan(&part, &corner, all_of(&corner))
+    part.row, part.column = row, column
+    for k in range(side):
+        row[k] = column[k] = dg_widen(0)
+    job.hears_signals = False  # Any failure here only means that there is no proof.
+    cdef Outcome outcome = sweep(job, &part)
+    need[0] = row[0]
+    cdef bint goes_on = outcome == DONE and dg_narrow(need[0]) < DG_LIMIT // 2
+
+    if goes_on:  # Play the corner forwards from that, on needs of start less health.
+        turn(&corner.whole)
+        corner.whole.low, corner.whole.high = dg_minus(need[0], grid.whole.high), need[0]
+        corner.exits = Doors(Area(side - 1, side - 1, 1, 1), corner.exits.listed)
+        fill_outer_borders(&corner, part.area, row, column)
+        goes_on = sweep(job, &part) == DONE
+    job.hears_signals = hears_signals
+    if not goes_on:
+        return outcome == DONE and not has_route(need[0])
+
+    cdef Place best = Place(0, 0, -1)
+    for k in range(side):
+        best = richer(best, side - 1, side - 1 - k, need[0], row[k])
+        best = richer(best, side - 1 - k, side - 1, need[0], column[k])
+    return best.health >= 0 and reaches_the_end(grid, best)
+
+
+cdef inline Place richer(
+    Place best, Py_ssize_t row, Py_ssize_t column, dg_wide start, dg_wide spent
+) noexcept nogil:
+    cdef int64_t health = dg_narrow(dg_minus(start, spent)) if has_route(spent) else -1
+    return Place(row, column, min(health, DG_LIMIT // 2)) if health > best.health else best
+
+
+cdef inline int64_t gain_at(const Grid* grid, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+    """A cell, cut to the limit. A wall is a loss that nothing survives."""
+    cdef const dg_plane* cells = &grid.whole.planes[DG_CELLS]
+    cdef const dg_plane* walls = &grid.whole.planes[DG_WALLS]
+    cdef const char* address = address_in(cells, i, j)
+    cdef int16_t two_bytes
+    cdef int32_t four_bytes
+    cdef int64_t gain
+    if cells.type == DG_INT32 and not cells.swapped:
+        memcpy(&four_bytes, address, 4)
+        gain = four_bytes
+    elif cells.type == DG_INT8:
+        gain = (<const int8_t*>address)[0]
+    elif cells.type == DG_INT16 and not cells.swapped:
+        memcpy(&two_bytes, address, 2)
+        gain = two_bytes
+    else:
+        if cells.type == DG_INT64 and not cells.swapped:
+            memcpy(&gain, address, 8)
+        else:
+            read_words(cells, i, j, 1, &gain)
+        gain = max(min(gain, DG_LIMIT), -DG_LIMIT)
+    return -DG_LIMIT if walls.data != NULL and address_in(walls, i, j)[0] else gain
+
+
+cdef bint reaches_the_end(const Grid* grid, Place place) noexcept nogil:
+    """Walk on to the larger neighbour. On a death, take the last move not taken."""
+    cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
+    cdef Py_ssize_t rows_left, columns_left, known = 0, newest = 0
+    cdef Py_ssize_t tries = (height + width) // 4 + 2 * DETOURS
+    cdef int64_t below, beside, cap = min(dg_narrow(grid.whole.high), DG_LIMIT // 2)
+    cdef double slope = <double>width / height
+    cdef Place[DETOURS] detours
+    cdef bint goes_down
+    while True:
+        while place.health < 0:
+            if known == 0 or tries == 0:
+                return False
+            place = detours[<size_t>newest % DETOURS]
+            newest, known, tries = newest - 1, known - 1, tries - 1
+        rows_left, columns_left = height - 1 - place.row, width - 1 - place.column
+        if rows_left == 0 and columns_left == 0:
+            return True
+        below = gain_at(grid, place.row + 1, place.column) if rows_left else -DG_LIMIT
+        beside = gain_at(grid, place.row, place.column + 1) if columns_left else -DG_LIMIT
+        # Along a side there is no choice, so the walk keeps within a cone to the exit.
+        if rows_left * slope > 2 * columns_left:
+            goes_down = True
+        elif columns_left > 2 * slope * rows_left:
+            goes_down = False
+        else:
+            goes_down = below >= beside
+        place.health = min(place.health, cap)
+        newest, known = newest + 1, min(known + 1, DETOURS)
+        detours[<size_t>newest % DETOURS] = Place(
+            place.row + 1 - goes_down,
+            place.column + goes_down,
+            place.health + (beside if goes_down else below),
+        )
+        place.row, place.column = place.row + goes_down, place.column + 1 - goes_down
+        place.health += below if goes_down else beside
+
+
+cdef Outcome check_walls(Job* job, const Grid* grid) noexcept nogil:
+    """Bytes that are not bools may hold anything, so they are read in full."""
+    cdef dg_plane walls = grid.whole.planes[DG_WALLS]
+    cdef Py_ssize_t i, j, runs = grid.whole.height, length = grid.whole.width
+    cdef const uint8_t* run
+    cdef uint8_t bits = 0
+    cdef Outcome outcome = DONE
+    if walls.data == NULL or walls.type == DG_BOOL:
+        return DONE
+    if is_column_major(&walls):
+        walls.row_stride, walls.column_stride = walls.column_stride, walls.row_stride
+        runs, length = length, runs
+    for i in range(runs):
+        run = <const uint8_t*>address_in(&walls, i, 0)
+        for j in range(length):
+            bits |= run[j * walls.column_stride]
+        outcome = BAD_INPUT if bits > 1 else count_work(job, length)
+        if outcome != DONE:
+            break
+    return outcome

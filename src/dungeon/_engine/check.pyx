@@ -1,0 +1,77 @@
+"""Finds where bad input begins. A sweep cannot tell, since it runs backwards."""
+
+from libc.stdint cimport int64_t
+
+from dungeon._engine.grid cimport extent_of, has_moves, load
+from dungeon._engine.job cimport BAD_INPUT, Mark, count_work
+from dungeon._engine.kernel cimport (
+    DG_BOOL,
+    DG_CELLS,
+    DG_INVALID,
+    DG_PLANES,
+    dg_grid,
+    read_words,
+)
+
+
+cdef enum:
+    AREA_CELLS = 512
+
+
+cdef Outcome find_bad_area(Job* job, const Grid* grid, Area* area) noexcept nogil:
+    cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
+    cdef Py_ssize_t rows = max(AREA_CELLS // width, 1), top = 0, left = 0
+    cdef Py_ssize_t beyond = has_moves(grid)  # A move is ignored if it leads into a wall.
+    cdef Mark mark = job.mark
+    cdef Outcome outcome = DONE
+    cdef dg_grid part
+    while top < height and outcome == DONE:
+        area[0] = Area(top, left, min(rows, height - top), min(AREA_CELLS, width - left))
+        outcome = load(
+            job,
+            grid,
+            Area(
+                top,
+                left,
+                min(area.height + beyond, height - top),
+                min(area.width + beyond, width - left),
+            ),
+            &part,
+        )
+        if outcome == DONE:
+            outcome = count_work(job, 8 * AREA_CELLS) if is_good(&part, area[0]) else BAD_INPUT
+        job.mark = mark
+        left += area.width
+        if left == width:
+            top, left = top + area.height, 0
+    return outcome
+
+
+cdef bint is_good(const dg_grid* part, Area area) noexcept nogil:
+    cdef int64_t[AREA_CELLS] values
+    cdef Py_ssize_t i, j, count
+    cdef int64_t bits = 0
+    cdef int p
+    for p in range(DG_PLANES):
+        if part.planes[p].data == NULL:
+            continue
+        if part.planes[p].type < (DG_BOOL + 1 if p == DG_WALLS else DG_FLOAT16):
+            continue
+        count = min(area.width, extent_of(part, p).width)
+        for i in range(min(area.height, extent_of(part, p).height)):
+            read_words(&part.planes[p], i, 0, count, values)
+            for j in range(count):
+                if p == DG_WALLS:
+                    bits |= values[j]
+                elif values[j] == DG_INVALID and not (
+                    is_wall(part, i, j) or is_wall(part, i + (p == DG_DOWN), j + (p == DG_RIGHT))
+                ):
+                    return False
+    return bits == 0 or bits == 1
+
+
+cdef bint is_wall(const dg_grid* part, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+    cdef int64_t wall = 0
+    if part.planes[DG_WALLS].data != NULL and i < part.height and j < part.width:
+        read_words(&part.planes[DG_WALLS], i, j, 1, &wall)
+    return wall != 0

@@ -1,0 +1,164 @@
+# A grid as the engine holds it: planes, rules and doors, and ways to view them.
+
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport llabs
+
+from dungeon._engine.job cimport Job, Outcome
+from dungeon._engine.kernel cimport (
+    DG_DOWN,
+    DG_NO_ROUTE,
+    DG_PLANES,
+    DG_RIGHT,
+    DG_WIDE_LIMIT,
+    dg_doors,
+    dg_grid,
+    dg_plane,
+    dg_type,
+    dg_wide,
+    dg_words,
+)
+
+
+cdef struct Area:
+    Py_ssize_t top, left, height, width
+
+
+cdef struct Doors:
+    # They are the cells of `area`, which is a side or one cell, and those `listed`.
+    Area area
+    dg_doors listed
+
+
+# Packs an area of one plane into memory that it takes from the job. `walls` is NULL, or
+# those of the same area; the values under them are not read.
+ctypedef Outcome (*Fetch)(
+    Job* job, void* source, Area area, const dg_plane* walls, dg_plane* out
+) noexcept nogil
+
+
+cdef struct Grid:
+    dg_grid whole
+    Doors entrances, exits
+    # A plane that is too large to pack at once has a source, in place of its data.
+    Fetch fetch  # NULL if none has
+    void* sources[4]
+    # How it lies, beside the grid that was given. It is turned before it is transposed.
+    bint is_turned, is_transposed
+
+
+cdef Outcome orient(
+    Job* job, const Grid* given, bint turns, bint finds_route, Grid* out
+) noexcept nogil
+cdef Outcome load(Job* job, const Grid* grid, Area area, dg_grid* out) noexcept nogil
+cdef void transpose(dg_grid* grid) noexcept nogil
+cdef void turn(dg_grid* grid) noexcept nogil
+cdef void sort_doors(dg_doors* doors) noexcept nogil
+
+
+cdef inline dg_wide no_route() noexcept nogil:
+    return dg_words(DG_NO_ROUTE, 0)
+
+
+cdef inline bint has_route(dg_wide need) noexcept nogil:
+    return need.high != DG_NO_ROUTE
+
+
+cdef inline dg_wide no_bound(int sign) noexcept nogil:
+    return dg_words(sign * DG_WIDE_LIMIT, 0)
+
+
+cdef inline bint is_exact(dg_wide value) noexcept nogil:
+    """Whether it lies between the limits, so that as a bound it is a real one."""
+    return -DG_WIDE_LIMIT < value.high < DG_WIDE_LIMIT
+
+
+cdef inline Area all_of(const Grid* grid) noexcept nogil:
+    return Area(0, 0, grid.whole.height, grid.whole.width)
+
+
+cdef inline double size_of(const Grid* grid) noexcept nogil:
+    return <double>grid.whole.height * grid.whole.width
+
+
+cdef inline bint has_plane(const Grid* grid, int plane) noexcept nogil:
+    return (
+        grid.whole.planes[plane].data != NULL
+        or grid.fetch != NULL and grid.sources[plane] != NULL
+    )
+
+
+cdef inline bint has_moves(const Grid* grid) noexcept nogil:
+    return has_plane(grid, DG_RIGHT) or has_plane(grid, DG_DOWN)
+
+
+cdef inline Area extent_of(const dg_grid* grid, int plane) noexcept nogil:
+    """No move leads out of the grid, so a plane of moves may be one short."""
+    return Area(
+        0,
+        0,
+        grid.height - (plane == DG_DOWN and not grid.goes_on_down),
+        grid.width - (plane == DG_RIGHT and not grid.goes_on_right),
+    )
+
+
+cdef inline Doors door_at(Py_ssize_t row, Py_ssize_t column) noexcept nogil:
+    return Doors(Area(row, column, 1, 1), dg_doors(NULL, 0))
+
+
+cdef inline bint is_only(const Doors* doors, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+    cdef Area area = doors.area
+    return area.height == area.width == 1 and area.top == i and area.left == j
+
+
+cdef inline bint is_corner_to_corner(const Grid* grid) noexcept nogil:
+    cdef Py_ssize_t last_row = grid.whole.height - 1, last_column = grid.whole.width - 1
+    return is_only(&grid.entrances, 0, 0) and is_only(&grid.exits, last_row, last_column)
+
+
+cdef inline Area as_given(const Grid* grid, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+    """Where a cell is in the grid that was given."""
+    if grid.is_turned:
+        i, j = grid.whole.height - 1 - i, grid.whole.width - 1 - j
+    return Area(j, i, 1, 1) if grid.is_transposed else Area(i, j, 1, 1)
+
+
+cdef inline dg_plane plane_at(
+    const void* data, dg_type kind, Py_ssize_t row_stride, Py_ssize_t column_stride
+) noexcept nogil:
+    return dg_plane(
+        <const char*>data, row_stride, column_stride, 0, kind, False, NULL, NULL
+    )
+
+
+cdef inline const char* address_in(
+    const dg_plane* plane, Py_ssize_t row, Py_ssize_t column
+) noexcept nogil:
+    return plane.data + row * plane.row_stride + column * plane.column_stride
+
+
+cdef inline bint is_column_major(const dg_plane* plane) noexcept nogil:
+    # Less one and unsigned, so that a broadcast axis, of stride 0, counts as the farther.
+    return <uint64_t>llabs(plane.row_stride) - 1 < <uint64_t>llabs(plane.column_stride) - 1
+
+
+cdef inline void mark_readable_if_dense(
+    dg_plane* plane, Py_ssize_t size, Py_ssize_t layers, Py_ssize_t rows, Py_ssize_t columns
+) noexcept nogil:
+    """Values with no gaps between them let the kernel read past the end of a row."""
+    cdef Py_ssize_t down = plane.row_stride, across = plane.column_stride
+    cdef bint by_rows = llabs(across) == size and llabs(down) == size * columns
+    cdef bint by_columns = llabs(down) == size and llabs(across) == size * rows
+    if not (by_rows or by_columns):
+        return
+    if layers == 1 or plane.layer_stride == size * rows * columns:
+        plane.readable_begin = (
+            plane.data + min(down, 0) * (rows - 1) + min(across, 0) * (columns - 1)
+        )
+        plane.readable_end = plane.readable_begin + size * rows * columns * layers
+
+
+cdef inline void move_to_layer(dg_grid* grid, Py_ssize_t layer) noexcept nogil:
+    cdef int p
+    for p in range(DG_PLANES):
+        if grid.planes[p].data != NULL:
+            grid.planes[p].data += layer * grid.planes[p].layer_stride

@@ -1,0 +1,84 @@
+"""Memory and signals for one thread of a call."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.ref cimport Py_DECREF, Py_INCREF
+from cpython.time cimport monotonic
+from libc.stdlib cimport free, malloc
+
+
+cdef enum:
+    # Taking the GIL back from a busy thread takes 5 ms, so it is done seldom.
+    SIGNAL_CHECKS_PER_SECOND = 25
+
+
+cdef void* take_chunk(Job* job, size_t size) noexcept nogil:
+    """Reuses the chunk that was last in this place, if that is large enough."""
+    cdef Chunk** link = job.mark.next_chunk
+    cdef Chunk* old = link[0]
+    cdef Chunk* chunk = old
+    if old == NULL or old.size < size:
+        chunk = <Chunk*>malloc(sizeof(Chunk) + size)
+        if chunk == NULL:
+            return NULL
+        chunk[0] = Chunk(NULL, size)
+        if old != NULL:
+            chunk.next = old.next
+        free(old)
+        link[0] = chunk
+    job.mark.next_chunk = &chunk.next
+    return chunk + 1
+
+
+cdef void free_chunks(Job* job) noexcept nogil:
+    cdef Chunk* chunk
+    while job.chunks != NULL:
+        chunk, job.chunks = job.chunks, job.chunks.next
+        free(chunk)
+
+
+cdef Outcome check_signals(Job* job) noexcept nogil:
+    job.cells_since_clock = 0
+    if not job.hears_signals:
+        return DONE
+    cdef double now = monotonic()
+    if job.last_check == 0:
+        job.last_check = now
+    if (now - job.last_check) * SIGNAL_CHECKS_PER_SECOND < 1:
+        return DONE
+    job.last_check = now
+    with gil:
+        return run_handlers(job)
+
+
+cdef Outcome run_handlers(Job* job) noexcept:
+    if job.holds_gil:
+        with nogil:  # Other threads get a turn.
+            pass
+    try:
+        PyErr_CheckSignals()
+    except BaseException as error:
+        return interrupt(job, error)
+    return DONE
+
+
+cdef Outcome interrupt(Job* job, error) noexcept:
+    """Keep an exception until the call can raise it. Ctrl-C outranks an ordinary one."""
+    if job.error != NULL:
+        if isinstance(error, Exception):
+            return INTERRUPTED
+        Py_DECREF(<object>job.error)
+    Py_INCREF(error)
+    job.error = <PyObject*>error
+    return INTERRUPTED
+
+
+cdef int raise_failure(Job* job, Outcome outcome) except -1:
+    """Raise if the job was interrupted or ran out of memory."""
+    if job.error != NULL:
+        error = <object>job.error
+        Py_DECREF(error)
+        job.error = NULL
+        raise error
+    if outcome == OUT_OF_MEMORY:
+        raise MemoryError
+    return 0

@@ -1,0 +1,115 @@
+# The kernel's interface, which _kernel/kernel.h and wide.h document.
+
+from libc.stddef cimport ptrdiff_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+
+
+cdef extern from "kernel.h" nogil:
+    const int64_t DG_LIMIT, DG_WIDE_LIMIT, DG_WIDE_GAIN, DG_NO_ROUTE, DG_INVALID
+
+    ctypedef struct dg_wide:
+        uint64_t low
+        int64_t high
+
+    dg_wide dg_words(int64_t high, uint64_t low)
+    dg_wide dg_widen(int64_t value)
+    bint dg_fits_word(dg_wide)
+    int64_t dg_narrow(dg_wide)
+    dg_wide dg_minus(dg_wide, dg_wide)
+    bint dg_less(dg_wide, dg_wide)
+    dg_wide dg_lesser(dg_wide, dg_wide)
+
+    enum:
+        DG_WIDEST_TILE
+        DG_TALLEST_STRIP
+        DG_LONGEST_STACK_ROW
+
+    enum:
+        DG_WALLS
+        DG_CELLS
+        DG_RIGHT
+        DG_DOWN
+        DG_PLANES
+
+    ctypedef enum dg_type:
+        DG_BOOL
+        DG_INT8
+        DG_UINT8
+        DG_INT16
+        DG_UINT16
+        DG_INT32
+        DG_UINT32
+        DG_INT64
+        DG_UINT64
+        DG_FLOAT16
+        DG_FLOAT32
+        DG_FLOAT64
+        DG_LONG_DOUBLE
+        DG_WIDE
+
+    ctypedef struct dg_plane:
+        const char* data
+        ptrdiff_t row_stride, column_stride, layer_stride
+        dg_type type
+        bint swapped
+        const char* readable_begin
+        const char* readable_end
+
+    ctypedef struct dg_grid:
+        dg_plane[4] planes
+        ptrdiff_t height, width
+        dg_wide low, high
+        bint goes_on_right, goes_on_down
+
+    ctypedef struct dg_door:
+        ptrdiff_t row, column
+        dg_wide need
+
+    ctypedef struct dg_doors:
+        dg_door* at
+        ptrdiff_t count
+
+    ctypedef struct dg_table:
+        int64_t* data
+        ptrdiff_t row_step, column_step
+        int64_t offset, no_route
+        bint is_negated
+
+    ctypedef struct dg_row_bits:
+        int32_t first, step
+
+    ctypedef struct dg_choices:
+        uint8_t* bits
+        dg_row_bits* rows
+        ptrdiff_t pitch
+        bint prefers_right
+
+    ctypedef struct dg_tile:
+        dg_grid grid
+        dg_wide* row
+        dg_wide* column
+        ptrdiff_t top, left
+        dg_doors entrances, exits
+        dg_table table
+        dg_choices choices
+
+    ctypedef struct dg_kernel:
+        const char* name
+        ptrdiff_t sweep(const dg_tile*, void*) noexcept nogil
+        ptrdiff_t solve_stack(const dg_grid*, ptrdiff_t, const dg_table*) noexcept nogil
+
+    ptrdiff_t dg_choices_pitch(ptrdiff_t width)
+    size_t dg_room_bytes(ptrdiff_t width)
+    ptrdiff_t dg_find_door(dg_doors, ptrdiff_t row, ptrdiff_t column)
+
+
+cdef const dg_kernel* chosen  # NULL is the scalar backend.
+
+# The kernel is linked into this module alone, so the others call it through these.
+cdef const dg_kernel* supported(int rank) noexcept nogil
+cdef void read_words(
+    const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count, int64_t* out
+) noexcept nogil
+cdef void read_wides(
+    const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count, dg_wide* out
+) noexcept nogil

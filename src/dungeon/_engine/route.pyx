@@ -1,0 +1,245 @@
+"""The one route finder.
+
+A sweep notes one bit for each cell, which move is better, and a walk follows the bits.
+An area too large for that is halved, and the needs between the halves are a checkpoint.
+"""
+
+from libc.string cimport memcpy
+
+from dungeon._engine.check cimport prepare
+from dungeon._engine.grid cimport (
+    all_of,
+    as_given,
+    extent_of,
+    has_route,
+    is_only,
+    size_of,
+)
+from dungeon._engine.job cimport BAD_INPUT, DONE, OUT_OF_MEMORY, Mark, take
+from dungeon._engine.kernel cimport (
+    DG_INVALID,
+    dg_choices,
+    dg_doors,
+    dg_find_door,
+    dg_grid,
+    dg_row_bits,
+    dg_widen,
+    read_wides,
+)
+from dungeon._engine.sweep cimport (
+    Sweep,
+    fill_outer_borders,
+    plan,
+    sweep,
+    tile_area,
+    tile_choices,
+)
+
+
+cdef enum:
+    MOST_CHOICES = 1 << 25
+
+
+cdef struct Walker:  # Its places and moves are those of the oriented grid.
+    const Grid* grid
+    Py_ssize_t row, column
+    Trail* trail
+
+
+cdef Outcome find_route(Job* job, const Grid* grid, bint turns, Trail* trail) noexcept nogil:
+    cdef Grid oriented
+    cdef Outcome outcome = start_trail(job, grid, turns, &oriented, trail)
+    if outcome != DONE:
+        return outcome
+    cdef Walker walker = Walker(&oriented, 0, 0, trail)
+    cdef Sweep whole
+    plan(&whole, &oriented, all_of(&oriented))
+    whole.notes_choices = size_of(grid) <= MOST_CHOICES
+
+    # Halving from the first cell sweeps every cell anyway, and finds that cell's need.
+    if whole.notes_choices or not is_only(&oriented.entrances, 0, 0):
+        outcome = sweep(job, &whole)
+        trail.need = whole.best.need
+        if outcome != DONE or not has_route(trail.need):
+            return outcome
+        walker.row, walker.column = whole.best.row, whole.best.column
+    cdef Area first = as_given(&oriented, walker.row, walker.column)
+    if whole.notes_choices:
+        walk(&walker, &whole)
+    else:
+        outcome = trace_to_the_end(job, &walker)
+    if outcome != DONE or not has_route(trail.need):
+        return outcome
+
+    # A way out of the last cell through its border stands for the exit there.
+    if not trail.has_ended and oriented.exits.area.height:
+        trail.length -= 1
+        walker.row -= trail.moves[trail.length] == b"D"
+        walker.column -= trail.moves[trail.length] == b"R"
+        trail.has_ended = is_only(&oriented.exits, walker.row, walker.column)
+    if not trail.has_ended:
+        return BAD_INPUT  # The grid has changed since it was swept.
+    if turns:
+        first = as_given(&oriented, walker.row, walker.column)
+    trail.row, trail.column = first.top, first.left
+    restore_moves(&oriented, trail)
+    return DONE
+
+
+cdef Outcome cross_part(
+    Job* job, const Grid* part, dg_wide* row, dg_wide* column, Trail* trail
+) noexcept nogil:
+    cdef Grid oriented
+    cdef Outcome outcome = start_trail(job, part, False, &oriented, trail)
+    if outcome != DONE:
+        return outcome
+    cdef Walker walker = Walker(&oriented, trail.row, trail.column, trail)
+    if oriented.is_transposed:
+        walker.row, walker.column, row, column = trail.column, trail.row, column, row
+    outcome = trace(job, &walker, all_of(&oriented), row, column)
+    restore_moves(&oriented, trail)
+    return outcome
+
+
+cdef Outcome start_trail(
+    Job* job, const Grid* grid, bint turns, Grid* oriented, Trail* trail
+) noexcept nogil:
+    trail.moves = <char*>take(job, grid.whole.height + grid.whole.width, 1)
+    trail.length, trail.has_ended = 0, False
+    return prepare(job, grid, turns, True, oriented) if trail.moves else OUT_OF_MEMORY
+
+
+cdef void restore_moves(const Grid* oriented, Trail* trail) noexcept nogil:
+    cdef char* moves = trail.moves
+    cdef Py_ssize_t k, last = trail.length - 1
+    for k in range(trail.length // 2 if oriented.is_turned else 0):
+        moves[k], moves[last - k] = moves[last - k], moves[k]
+    for k in range(trail.length if oriented.is_transposed else 0):
+        moves[k] = b"D" if moves[k] == b"R" else b"R"
+
+
+cdef Outcome trace_to_the_end(Job* job, Walker* walker) noexcept nogil:
+    cdef Area area = all_of(walker.grid)
+    cdef dg_wide* row = <dg_wide*>take(job, area.width + area.height, sizeof(dg_wide))
+    if row == NULL:
+        return OUT_OF_MEMORY
+    fill_outer_borders(walker.grid, area, row, row + area.width)
+    return trace(job, walker, area, row, row + area.width)
+
+
+cdef Outcome trace(
+    Job* job, Walker* walker, Area area, dg_wide* row, dg_wide* column
+) noexcept nogil:
+    """Walk out of an area, unless the route ends first. It overwrites the borders."""
+    cdef Trail* trail = walker.trail
+    cdef Py_ssize_t above = walker.row - area.top, before = walker.column - area.left
+    if trail.has_ended or above >= area.height or before >= area.width:
+        return DONE
+    area = Area(walker.row, walker.column, area.height - above, area.width - before)
+    row, column = row + before, column + above
+
+    cdef Mark mark = job.mark
+    cdef Outcome outcome
+    cdef Sweep part
+    if <double>area.height * area.width > MOST_CHOICES:
+        outcome = trace_halves(job, walker, area, row, column)
+    else:
+        plan(&part, walker.grid, area)
+        part.row, part.column, part.notes_choices = row, column, True
+        outcome = sweep(job, &part)
+        if trail.length == 0:
+            trail.need = row[0]
+        if outcome == DONE and has_route(row[0]):
+            walk(walker, &part)
+        elif outcome == DONE and trail.length:
+            outcome = BAD_INPUT  # The grid has changed since it was swept.
+    job.mark = mark
+    return outcome
+
+
+cdef Outcome trace_halves(
+    Job* job, Walker* walker, Area area, dg_wide* row, dg_wide* column
+) noexcept nogil:
+    cdef Area near = area, far = area
+    cdef Sweep part
+    # Rows stream faster when they are long, so it is sooner the height that is halved.
+    cdef bint is_stacked = 4 * area.height >= area.width
+    if is_stacked:
+        near.height = area.height // 2
+        far.top, far.height = area.top + near.height, area.height - near.height
+    else:
+        near.width = area.width // 2
+        far.left, far.width = area.left + near.width, area.width - near.width
+    cdef dg_wide* far_row = row + (far.left - area.left)
+    cdef dg_wide* far_column = column + (far.top - area.top)
+
+    plan(&part, walker.grid, far)
+    part.row = <dg_wide*>take(job, far.width + far.height, sizeof(dg_wide))
+    if part.row == NULL:
+        return OUT_OF_MEMORY
+    part.column = part.row + far.width
+    memcpy(part.row, far_row, far.width * sizeof(dg_wide))
+    memcpy(part.column, far_column, far.height * sizeof(dg_wide))
+    cdef Outcome outcome = sweep(job, &part)
+    if outcome == DONE and is_stacked:
+        outcome = trace(job, walker, near, part.row, column)
+    elif outcome == DONE:
+        outcome = trace(job, walker, near, row, part.column)
+    if outcome == DONE and walker.row >= far.top and walker.column >= far.left:
+        outcome = trace(job, walker, far, far_row, far_column)
+    return outcome
+
+
+cdef inline bint ends_at(dg_doors exits, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+    """Whether this is an exit from which no move needs less than leaving does."""
+    cdef Py_ssize_t k = dg_find_door(exits, i, j)
+    if k == exits.count or exits.at[k].row != i or exits.at[k].column != j:
+        return False
+    return exits.at[k].need.high == 0
+
+
+cdef void walk(Walker* walker, const Sweep* swept) noexcept nogil:
+    """Follow the choices of a sweep, from tile to tile."""
+    cdef Trail* trail = walker.trail
+    cdef dg_doors exits = walker.grid.exits.listed
+    cdef Py_ssize_t i = walker.row, j = walker.column, bit, up, back
+    cdef Py_ssize_t bottom = swept.area.top + swept.area.height
+    cdef Py_ssize_t right = swept.area.left + swept.area.width
+    cdef char* move = trail.moves + trail.length
+    cdef dg_choices choices
+    cdef dg_row_bits bits
+    cdef Area tile
+    cdef bint goes_down
+    while i < bottom and j < right and not trail.has_ended:
+        up, back = (bottom - 1 - i) // swept.tile_height, (right - 1 - j) // swept.tile_width
+        tile, choices = tile_area(swept, up, back), tile_choices(swept, up, back)
+        while i < tile.top + tile.height and j < tile.left + tile.width:
+            if exits.count and ends_at(exits, i, j):
+                trail.has_ended = True
+                break
+            bits = choices.rows[i - tile.top]
+            bit = bits.first + (j - tile.left) * bits.step
+            goes_down = (choices.bits[bit >> 3] >> (bit & 7) & 1) != choices.prefers_right
+            move[0] = b"D" if goes_down else b"R"
+            move, i, j = move + 1, i + goes_down, j + 1 - goes_down
+    walker.row, walker.column, trail.length = i, j, move - trail.moves
+
+
+cdef Outcome read_gain(
+    Job* job, const Grid* grid, int plane, Py_ssize_t row, Py_ssize_t column, dg_wide* gain
+) noexcept nogil:
+    cdef const dg_grid* holder = &grid.whole
+    cdef Area extent = extent_of(holder, plane)
+    cdef Outcome outcome = DONE
+    cdef Mark mark = job.mark
+    cdef dg_grid cell
+    gain[0] = dg_widen(0)
+    if row >= extent.height or column >= extent.width:
+        return DONE
+    if grid.fetch != NULL and grid.sources[plane] != NULL:
+        outcome = grid.fetch(job, grid.sources[plane], Area(row, column, 1, 1), NULL, &cell.planes[plane])
+        holder, row, column = &cell, 0, 0
+    if outcome == DONE and holder.planes[plane].data != NULL:
+        read_wides(&holder.planes[plane], row, column, 1, gain)
+    job.mark = mark
+    return BAD_INPUT if gain.high == DG_INVALID else outcome

@@ -1,0 +1,327 @@
+"""The single-row DP: the `scalar` backend, and what the vector kernel leaves to it.
+
+That is tiny and thin grids, and rows whose needs pass 64 bits. Start at `sweep_rows`.
+"""
+
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uintptr_t
+from libc.string cimport memcpy
+
+from dungeon._engine.grid cimport address_in, extent_of, has_route, no_route, plane_at
+from dungeon._engine.job cimport BAD_INPUT, DONE, OUT_OF_MEMORY, TOO_WIDE, Mark, take
+from dungeon._engine.kernel cimport (
+    DG_BOOL,
+    DG_CELLS,
+    DG_DOWN,
+    DG_INT8,
+    DG_INT16,
+    DG_INT32,
+    DG_INT64,
+    DG_RIGHT,
+    DG_TALLEST_STRIP,
+    DG_UINT8,
+    DG_WALLS,
+    DG_WIDE,
+    dg_door,
+    dg_doors,
+    dg_find_door,
+    dg_plane,
+    dg_row_bits,
+    dg_type,
+    dg_wide,
+    dg_widen,
+    read_wides,
+    read_words,
+)
+from dungeon._engine.needs cimport (
+    Bounds,
+    Gain,
+    Need,
+    before,
+    bounds_of,
+    from_wide,
+    is_less,
+    lesser,
+    to_wide,
+)
+
+
+cdef enum:
+    CELLS_PER_COPY = 256
+
+
+cdef struct Rows:
+    # Some rows of a tile, from `top` on. The planes begin there; the gains are of one
+    # type, and the walls are bytes.
+    const dg_tile* tile
+    Py_ssize_t top, height
+    dg_plane[4] planes
+    bint has_wide_table
+
+
+cdef inline Outcome sweep_rows(
+    const Gain[:, :] cells, Need[::1] row, Need* column, const Rows* rows, bint is_plain
+) noexcept nogil:
+    """Turn `row` from the needs below the cells into those of their top row.
+
+    `column`, unless NULL, turns from the needs right of them into their left column's.
+    Plain rows have no walls, gains on moves or listed doors, and no choices to note.
+    """
+    cdef Py_ssize_t i, j, width = cells.shape[1]
+    cdef Bounds bounds = bounds_of(&rows.tile.grid)
+    cdef Need need, closed
+    from_wide(no_route(), &closed)
+
+    for i in range(cells.shape[0] - 1, -1, -1):
+        need = closed if column == NULL else column[i]
+        if is_plain:
+            for j in range(width - 1, -1, -1):
+                row[j] = need = before(lesser(row[j], need), cells[i, j], &bounds)
+        else:
+            need = sweep_ruled_row(&cells[i, 0], &row[0], need, rows, i, &bounds)
+        if column != NULL:
+            column[i] = need
+        if rows.tile.table.data != NULL:
+            write_table_row(&row[0], rows, i, &bounds)
+        if bounds.outcome != DONE:
+            break
+    return bounds.outcome
+
+
+cdef inline Need sweep_ruled_row(
+    const Gain* cells, Need* row, Need need, const Rows* rows, Py_ssize_t i, Bounds* bounds
+) noexcept nogil:
+    """One row of `sweep_rows`, under any rules. `need` lies to its right."""
+    cdef const dg_tile* tile = rows.tile
+    cdef dg_plane walls = rows.planes[DG_WALLS]
+    cdef Py_ssize_t j, width = tile.grid.width, step = rows.planes[DG_CELLS].column_stride
+    cdef dg_doors exits = doors_in_row(tile.exits, rows, i)
+    cdef uint8_t* choices = place_choices(rows, i)
+    cdef bint has_moves = rows.planes[DG_RIGHT].data or rows.planes[DG_DOWN].data
+    cdef bint prefers_right = tile.choices.prefers_right
+    cdef unsigned int wall, bits = 0
+    cdef Need down, closed, goal
+    from_wide(no_route(), &closed)
+    from_wide(dg_widen(0), &goal)
+
+    for j in range(width - 1, -1, -1):
+        down = row[j]
+        wall = 0 if walls.data == NULL else (<const uint8_t*>address_in(&walls, i, j))[0]
+        if has_moves and not wall:
+            down = before_move(down, cells, rows, DG_DOWN, i, j, bounds)
+            need = before_move(need, cells, rows, DG_RIGHT, i, j, bounds)
+        if choices != NULL:
+            bits = 2 * bits + (not (is_less(down, need) if prefers_right else is_less(need, down)))
+            choices[j >> 3] = bits
+        need = lesser(down, need)
+        if exits.count and exits.at[exits.count - 1].column == tile.left + j:
+            exits.count -= 1
+            need = lesser(need, goal)
+            exits.at[exits.count].need = to_wide(need)
+        if not wall:
+            need = before(need, (<const Gain*>(<const char*>cells + j * step))[0], bounds)
+        else:
+            need = closed
+            if wall > 1 and walls.type != DG_BOOL:
+                bounds.outcome = BAD_INPUT
+        row[j] = need
+
+    cdef dg_doors entrances = doors_in_row(tile.entrances, rows, i)
+    cdef dg_door* door
+    for j in range(entrances.count):
+        door = &entrances.at[j]
+        door.need = to_wide(row[door.column - tile.left])
+    return need
+
+
+cdef inline Need before_move(
+    Need after, const Gain* like, const Rows* rows, int p, Py_ssize_t i, Py_ssize_t j,
+    Bounds* bounds,
+) noexcept nogil:
+    extent = extent_of(&rows.tile.grid, p)
+    if rows.planes[p].data == NULL or rows.top + i >= extent.height or j >= extent.width:
+        return after
+    if rows.planes[DG_WALLS].data != NULL and not has_route(to_wide(after)):
+        return after
+    return before(after, (<const Gain*>address_in(&rows.planes[p], i, j))[0], bounds)
+
+
+cdef inline dg_doors doors_in_row(dg_doors doors, const Rows* rows, Py_ssize_t i) noexcept nogil:
+    if doors.count == 0:
+        return doors
+    cdef Py_ssize_t row = rows.tile.top + rows.top + i, left = rows.tile.left
+    cdef Py_ssize_t begin = dg_find_door(doors, row, left)
+    cdef Py_ssize_t end = dg_find_door(doors, row, left + rows.tile.grid.width)
+    return dg_doors(doors.at + begin, end - begin)
+
+
+cdef inline uint8_t* place_choices(const Rows* rows, Py_ssize_t i) noexcept nogil:
+    if rows.tile.choices.bits == NULL:
+        return NULL
+    cdef Py_ssize_t first = (rows.top + i + DG_TALLEST_STRIP) * rows.tile.choices.pitch
+    rows.tile.choices.rows[rows.top + i] = dg_row_bits(8 * first, 1)
+    return rows.tile.choices.bits + first
+
+
+cdef inline void write_table_row(
+    const Need* row, const Rows* rows, Py_ssize_t i, Bounds* bounds
+) noexcept nogil:
+    table = rows.tile.table
+    cdef int64_t* out = table.data + (rows.top + i) * table.row_step
+    cdef int64_t need, sign = -1 if table.is_negated else 1
+    cdef Py_ssize_t j
+    for j in range(rows.tile.grid.width):
+        if Need is int64_t:
+            need = row[j]
+        elif rows.has_wide_table:
+            memcpy(out + j * table.column_step, row + j, sizeof(dg_wide))
+            continue
+        elif not from_wide(row[j], &need):
+            bounds.outcome = TOO_WIDE
+            break
+        out[j * table.column_step] = (
+            table.offset + sign * need if has_route(to_wide(need)) else table.no_route
+        )
+
+
+cdef inline Outcome view_and_sweep(
+    const Rows* rows, const Gain* first, Need* needs, Need* column,
+    const Gain[:, :] cells=None, Need[::1] row=None,
+) noexcept nogil:
+    # The views are filled in by hand, since acquiring one takes the GIL and 300 ns.
+    cdef const dg_tile* tile = rows.tile
+    cells._data, row._data = <char*>first, <char*>needs
+    cells.shape[0], cells.shape[1] = rows.height, tile.grid.width
+    cells.strides[0] = rows.planes[DG_CELLS].row_stride
+    cells.strides[1] = rows.planes[DG_CELLS].column_stride
+    row.shape[0], row.strides[0] = tile.grid.width, sizeof(Need)
+    if (
+        rows.planes[DG_WALLS].data or rows.planes[DG_RIGHT].data or rows.planes[DG_DOWN].data
+        or tile.choices.bits or tile.entrances.count or tile.exits.count
+    ):
+        return sweep_rows(cells, row, column, rows, False)
+    return sweep_rows(cells, row, column, rows, True)
+
+
+cdef inline Outcome sweep_typed(const Rows* rows, Need* row, Need* column) noexcept nogil:
+    cdef const char* first = rows.planes[DG_CELLS].data
+    cdef dg_type kind = rows.planes[DG_CELLS].type
+    if kind == DG_INT64:
+        return view_and_sweep(rows, <const int64_t*>first, row, column)
+    if Need is dg_wide:
+        return view_and_sweep(rows, <const dg_wide*>first, row, column)
+    else:
+        if kind == DG_INT32:
+            return view_and_sweep(rows, <const int32_t*>first, row, column)
+        if kind == DG_INT16:
+            return view_and_sweep(rows, <const int16_t*>first, row, column)
+        return view_and_sweep(rows, <const int8_t*>first, row, column)
+
+
+cdef inline bint can_view(const dg_plane* cells, bint is_wide) noexcept nogil:
+    if cells.type != DG_INT64 and (is_wide or cells.type not in (DG_INT8, DG_INT16, DG_INT32)):
+        return False
+    cdef uintptr_t bits = <uintptr_t>cells.data | cells.row_stride | cells.column_stride
+    return not cells.swapped and bits & ((1 << (cells.type - DG_INT8) // 2) - 1) == 0
+
+
+cdef bint copy_plane(Job* job, Rows* rows, int p, dg_type kind) noexcept nogil:
+    """Replace a plane by a copy as int64, as wide values or, for walls, as bytes."""
+    cdef dg_plane plane = rows.planes[p]
+    extent = extent_of(&rows.tile.grid, p)
+    cdef Py_ssize_t runs = min(rows.height, extent.height - rows.top), length = extent.width
+    cdef Py_ssize_t k, size = sizeof(dg_wide) if kind == DG_WIDE else sizeof(int64_t)
+    cdef char* out = <char*>take(job, runs * length, size)
+    if out == NULL:
+        return False
+    cdef int64_t* words = <int64_t*>out
+    cdef Py_ssize_t step = 1 if kind == DG_UINT8 else size
+    rows.planes[p] = plane_at(out, kind, length * step, step)
+    if plane.row_stride == length * plane.column_stride:
+        runs, length = 1, runs * length
+    elif runs > length:  # Fewer and longer runs are faster.
+        rows.planes[p] = plane_at(out, kind, step, runs * step)
+        plane.row_stride, plane.column_stride = plane.column_stride, plane.row_stride
+        runs, length = length, runs
+    for k in range(runs):
+        if kind == DG_WIDE:
+            read_wides(&plane, k, 0, length, <dg_wide*>out + k * length)
+        else:
+            read_words(&plane, k, 0, length, words + k * length)
+    if kind == DG_UINT8:
+        for k in range(runs * length):
+            out[k] = words[k] if 0 <= words[k] <= 1 else 2
+    return True
+
+
+cdef inline Outcome sweep_in(
+    Job* job, Rows* rows, Py_ssize_t top, Py_ssize_t bottom, Need* row, Need* column
+) noexcept nogil:
+    """Sweep with needs of one width. Planes that cannot be viewed are copied in parts."""
+    cdef const dg_plane* planes = &rows.tile.grid.planes[0]
+    cdef bint is_wide = Need is dg_wide
+    cdef bint copies_gains = (
+        planes[DG_RIGHT].data or planes[DG_DOWN].data or not can_view(&planes[DG_CELLS], is_wide)
+    )
+    cdef bint copies_walls = planes[DG_WALLS].data != NULL and planes[DG_WALLS].type > DG_UINT8
+    cdef Py_ssize_t most_rows = bottom - top
+    cdef Outcome outcome = DONE
+    cdef Mark mark = job.mark
+    cdef dg_type kind
+    cdef int p
+    if (copies_gains or copies_walls) and most_rows * rows.tile.grid.width > CELLS_PER_COPY:
+        most_rows = max(CELLS_PER_COPY // rows.tile.grid.width, 1)
+    while bottom > top and outcome == DONE:
+        rows.top = max(top, bottom - most_rows)
+        rows.height, bottom = bottom - rows.top, rows.top
+        for p in range(4):
+            rows.planes[p].data = NULL
+            if planes[p].data == NULL or rows.top >= extent_of(&rows.tile.grid, p).height:
+                continue
+            rows.planes[p] = planes[p]
+            rows.planes[p].data = address_in(&planes[p], rows.top, 0)
+            kind = DG_UINT8 if p == DG_WALLS else DG_WIDE if is_wide else DG_INT64
+            if copies_walls if p == DG_WALLS else copies_gains:
+                if not copy_plane(job, rows, p, kind):
+                    return OUT_OF_MEMORY
+        outcome = sweep_typed(rows, row, column + rows.top - top if column else NULL)
+        job.mark = mark
+    return outcome
+
+
+cdef Outcome sweep_in_words(
+    Job* job, Rows* rows, Py_ssize_t top, Py_ssize_t bottom
+) noexcept nogil:
+    """It works on a copy of the borders, which are left alone if it fails."""
+    cdef const dg_tile* tile = rows.tile
+    cdef Py_ssize_t k, width = tile.grid.width
+    cdef Py_ssize_t height = 0 if tile.column == NULL else bottom - top
+    cdef int64_t* row = <int64_t*>take(job, width + height, sizeof(int64_t))
+    if row == NULL:
+        return OUT_OF_MEMORY
+    for k in range(width + height):
+        if not from_wide(tile.row[k] if k < width else tile.column[top + k - width], row + k):
+            return TOO_WIDE
+    cdef int64_t* column = row + width if height else NULL
+    cdef Outcome outcome = sweep_in(job, rows, top, bottom, row, column)
+    if outcome == DONE:
+        for k in range(width):
+            tile.row[k] = to_wide(row[k])
+        for k in range(height):
+            tile.column[top + k] = to_wide(column[k])
+    return outcome
+
+
+cdef Outcome sweep_single_row(
+    Job* job, const dg_tile* tile, Py_ssize_t top, Py_ssize_t bottom, bint has_wide_table
+) noexcept nogil:
+    cdef Rows rows
+    cdef Mark mark = job.mark
+    cdef Outcome outcome = TOO_WIDE
+    cdef dg_wide* column = NULL if tile.column == NULL else tile.column + top
+    rows.tile, rows.has_wide_table = tile, has_wide_table
+    if not has_wide_table:
+        outcome = sweep_in_words(job, &rows, top, bottom)
+        job.mark = mark
+    if outcome == TOO_WIDE:
+        outcome = sweep_in(job, &rows, top, bottom, tile.row, column)
+    return outcome

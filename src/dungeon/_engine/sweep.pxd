@@ -1,0 +1,35 @@
+from dungeon._engine.grid cimport Area, Grid
+from dungeon._engine.job cimport Job, Outcome
+from dungeon._engine.kernel cimport dg_choices, dg_door, dg_table, dg_wide
+
+
+cdef struct Sweep:
+    const Grid* grid  # as `prepare` leaves it
+    Area area
+    # The needs below and right of the area, which become those of its top row and left
+    # column. If they are NULL, the area is the whole grid, and its doors stand for them.
+    dg_wide* row
+    dg_wide* column
+    dg_table table  # over the whole grid, as it was given
+    bint has_wide_table, notes_choices
+    # What it finds, if it has no borders: the entrance that needs least, the first on a tie.
+    dg_door best
+    # How it was cut, from the bottom right. The choices stay in the job's memory.
+    Py_ssize_t tile_height, tile_width, tiles_down, tiles_across
+    dg_choices choices
+
+
+cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil
+cdef void fill_outer_borders(
+    const Grid* grid, Area area, dg_wide* row, dg_wide* column
+) noexcept nogil
+cdef Area tile_area(const Sweep* sweep, Py_ssize_t up, Py_ssize_t back) noexcept nogil
+cdef dg_choices tile_choices(const Sweep* sweep, Py_ssize_t up, Py_ssize_t back) noexcept nogil
+
+
+cdef inline void plan(Sweep* sweep, const Grid* grid, Area area) noexcept nogil:
+    """A sweep with no borders that keeps nothing."""
+    sweep.grid, sweep.area = grid, area
+    sweep.row = sweep.column = NULL
+    sweep.table.data = NULL
+    sweep.has_wide_table = sweep.notes_choices = False

@@ -1,0 +1,283 @@
+"""The one tiler. It cuts an area into tiles, and sweeps each in the fewest bits that do."""
+
+from libc.stdint cimport uint8_t
+
+from dungeon._engine cimport kernel
+from dungeon._engine.grid cimport as_given, has_route, load, no_route
+from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Mark, count_work, take
+from dungeon._engine.kernel cimport (
+    DG_TALLEST_STRIP,
+    DG_WIDEST_TILE,
+    dg_choices_pitch,
+    dg_doors,
+    dg_find_door,
+    dg_less,
+    dg_room_bytes,
+    dg_row_bits,
+    dg_tile,
+    dg_widen,
+)
+from dungeon._engine.single_row cimport sweep_single_row
+from dungeon._engine.threads cimport (
+    MOST_CELLS_PER_TASK,
+    Tasks,
+    run_tasks,
+    worthwhile_threads,
+)
+
+
+cdef enum:
+    THINNEST_FOR_VECTORS = 6
+    FEWEST_CELLS_FOR_VECTORS = 128
+    # A thinner area has too few tiles side by side to share out.
+    THINNEST_FOR_THREADS = 128
+    # Python objects are packed a tile at a time, which stays in the cache.
+    PACKED_CELLS = 1 << 14
+    PACKED_WIDTH = 512
+
+
+cdef struct Tiling:
+    Sweep* sweep
+    dg_wide* row
+    dg_wide* column
+    # Alone, a sweep goes along the long side in bands, which all reuse one piece of that
+    # side's border. So only the short side takes memory.
+    bint bands_are_columns, reuses_row, reuses_column
+
+
+cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil:
+    cdef Area area = sweep.area
+    cdef Py_ssize_t threads = 1
+    if min(area.height, area.width) >= THINNEST_FOR_THREADS:
+        threads = worthwhile_threads(job, <double>area.height * area.width)
+    cut(sweep, threads)
+    if sweep.notes_choices and not take_choices(job, sweep):
+        return OUT_OF_MEMORY
+
+    cdef Mark mark = job.mark
+    cdef Tiling tiling = Tiling(sweep, sweep.row, sweep.column, False, False, False)
+    if sweep.row == NULL and not take_borders(job, &tiling, threads):
+        return OUT_OF_MEMORY
+    cdef Tasks tasks = Tasks(sweep_tile, &tiling, sweep.tiles_down, sweep.tiles_across, True)
+    if tiling.bands_are_columns:
+        tasks.bands, tasks.steps = tasks.steps, tasks.bands
+    sweep.best.need = no_route()
+    cdef Outcome outcome = run_tasks(job, &tasks, threads)
+    job.mark = mark
+
+    cdef dg_doors listed = sweep.grid.entrances.listed
+    cdef Py_ssize_t k
+    for k in range(listed.count if sweep.row == NULL else 0):
+        consider(sweep, listed.at[k])
+    return outcome
+
+
+cdef inline Py_ssize_t pieces(Py_ssize_t length, Py_ssize_t piece) noexcept nogil:
+    return 1 if length <= piece else (length - 1) // piece + 1
+
+
+cdef inline Py_ssize_t whole_strips(Py_ssize_t length) noexcept nogil:
+    return pieces(length, DG_TALLEST_STRIP) * DG_TALLEST_STRIP
+
+
+cdef inline void cut(Sweep* sweep, Py_ssize_t threads) noexcept nogil:
+    """Long runs of memory are faster, so rows are cut as little as they can be."""
+    cdef Area area = sweep.area
+    cdef Py_ssize_t height = min(area.height, DG_WIDEST_TILE)
+    cdef Py_ssize_t width = min(area.width, DG_WIDEST_TILE), most = MOST_CELLS_PER_TASK
+    if sweep.grid.fetch != NULL:
+        width, most = min(width, PACKED_WIDTH), PACKED_CELLS
+    if threads > 1:
+        height = min(height, whole_strips(pieces(area.height, 8 * threads)))
+        width = min(width, whole_strips(pieces(area.width, 2 * threads)))
+    if height * width > most:
+        height = most // width // 32 * 32
+        height -= height % DG_TALLEST_STRIP if height > DG_TALLEST_STRIP else 0
+    sweep.tile_height, sweep.tiles_down = height, pieces(area.height, height)
+    sweep.tile_width, sweep.tiles_across = width, pieces(area.width, width)
+
+
+cdef inline bint take_borders(Job* job, Tiling* tiling, Py_ssize_t threads) noexcept nogil:
+    cdef const Sweep* sweep = tiling.sweep
+    cdef const Grid* grid = sweep.grid
+    cdef Py_ssize_t height = sweep.area.height, width = sweep.area.width
+    if threads == 1:
+        tiling.bands_are_columns = tiling.reuses_row = width > height
+        tiling.reuses_column = width <= height
+    cdef Py_ssize_t length = sweep.tile_width if tiling.reuses_row else width
+    tiling.row = <dg_wide*>take(job, length, sizeof(dg_wide))
+    if sweep.tiles_across == 1 and not (
+        is_upright(grid.entrances.area, 0) or is_upright(grid.exits.area, height - 1)
+    ):
+        return tiling.row != NULL
+    length = sweep.tile_height if tiling.reuses_column else height
+    tiling.column = <dg_wide*>take(job, length, sizeof(dg_wide))
+    return tiling.row != NULL and tiling.column != NULL
+
+
+cdef inline bint is_upright(Area doors, Py_ssize_t row) noexcept nogil:
+    """Whether doors on a border lie in its column, and not in the given row."""
+    return doors.height > 1 or doors.height == 1 and doors.top != row
+
+
+cdef inline Py_ssize_t choice_bytes(const Sweep* sweep) noexcept nogil:
+    return (sweep.tile_height + DG_TALLEST_STRIP) * sweep.choices.pitch
+
+
+cdef bint take_choices(Job* job, Sweep* sweep) noexcept nogil:
+    cdef dg_choices* choices = &sweep.choices
+    cdef Py_ssize_t tiles = sweep.tiles_down * sweep.tiles_across
+    choices.pitch = dg_choices_pitch(sweep.tile_width)
+    choices.prefers_right = sweep.grid.is_transposed
+    choices.bits = <uint8_t*>take(job, tiles, choice_bytes(sweep))
+    choices.rows = <dg_row_bits*>take(job, tiles * sweep.tile_height, sizeof(dg_row_bits))
+    return choices.bits != NULL and choices.rows != NULL
+
+
+cdef dg_choices tile_choices(const Sweep* sweep, Py_ssize_t up, Py_ssize_t back) noexcept nogil:
+    cdef dg_choices choices = sweep.choices
+    cdef Py_ssize_t number = up * sweep.tiles_across + back
+    choices.bits += number * choice_bytes(sweep)
+    choices.rows += number * sweep.tile_height
+    return choices
+
+
+cdef Area tile_area(const Sweep* sweep, Py_ssize_t up, Py_ssize_t back) noexcept nogil:
+    """The tile that is so many up and back from the last one."""
+    cdef Py_ssize_t bottom = sweep.area.height - up * sweep.tile_height
+    cdef Py_ssize_t right = sweep.area.width - back * sweep.tile_width
+    cdef Py_ssize_t height = min(bottom, sweep.tile_height), width = min(right, sweep.tile_width)
+    return Area(sweep.area.top + bottom - height, sweep.area.left + right - width, height, width)
+
+
+cdef Outcome sweep_tile(Job* job, void* context, Py_ssize_t band, Py_ssize_t step) noexcept nogil:
+    cdef const Tiling* tiling = <Tiling*>context
+    cdef Sweep* sweep = tiling.sweep
+    cdef const Grid* grid = sweep.grid
+    cdef Py_ssize_t up = step if tiling.bands_are_columns else band
+    cdef Py_ssize_t back = band if tiling.bands_are_columns else step
+    cdef Area area = tile_area(sweep, up, back)
+    cdef Mark mark = job.mark
+    cdef dg_tile tile
+    cdef Outcome outcome = load(job, grid, area, &tile.grid)
+    if outcome != DONE:
+        return outcome
+
+    tile.top, tile.left = area.top, area.left
+    tile.row, tile.column = tiling.row, tiling.column
+    if not tiling.reuses_row:
+        tile.row += area.left - sweep.area.left
+    if not tiling.reuses_column and tile.column != NULL:
+        tile.column += area.top - sweep.area.top
+    tile.entrances = doors_in(grid.entrances.listed, area)
+    tile.exits = doors_in(grid.exits.listed, area)
+    tile.table.data, tile.choices.bits = NULL, NULL
+    tile.choices.prefers_right = False
+    if sweep.table.data != NULL:
+        tile.table = table_from(sweep, area)
+    if sweep.notes_choices:
+        tile.choices = tile_choices(sweep, up, back)
+
+    if sweep.row == NULL:
+        fill_outer_borders(grid, area, NULL if up else tile.row, NULL if back else tile.column)
+    outcome = widen_as_needed(job, &tile, sweep.has_wide_table)
+    job.mark = mark
+    if outcome != DONE:
+        return outcome
+    if sweep.row == NULL:
+        read_entrances(sweep, &tile, area)
+    return count_work(job, area.height * area.width * (1 if grid.fetch == NULL else 16))
+
+
+cdef inline Outcome widen_as_needed(
+    Job* job, dg_tile* tile, bint has_wide_table
+) noexcept nogil:
+    """The kernel takes lanes of 16, 32 and 64 bits; the single row, what it leaves."""
+    cdef Py_ssize_t top, bottom = tile.grid.height, width = tile.grid.width
+    if (
+        kernel.chosen == NULL
+        or min(bottom, width) < THINNEST_FOR_VECTORS
+        or bottom * width < FEWEST_CELLS_FOR_VECTORS
+        or has_wide_table
+    ):
+        return sweep_single_row(job, tile, 0, bottom, has_wide_table)
+
+    cdef void* room = take(job, dg_room_bytes(width), 1)
+    cdef Outcome outcome = DONE if room != NULL else OUT_OF_MEMORY
+    while outcome == DONE:
+        bottom = kernel.chosen.sweep(tile, room)
+        top = max(bottom - DG_TALLEST_STRIP, 0)
+        if bottom > 0:
+            outcome = sweep_single_row(job, tile, top, bottom, False)
+        if top == 0:
+            break
+        tile.grid.height, tile.grid.goes_on_down = top, True
+    return outcome
+
+
+cdef inline dg_doors doors_in(dg_doors doors, Area area) noexcept nogil:
+    """Those in the rows of the area."""
+    if doors.count == 0:
+        return doors
+    cdef Py_ssize_t begin = dg_find_door(doors, area.top, area.left)
+    cdef Py_ssize_t end = dg_find_door(doors, area.top + area.height - 1, area.left + area.width)
+    return dg_doors(doors.at + begin, end - begin)
+
+
+cdef inline dg_table table_from(const Sweep* sweep, Area area) noexcept nogil:
+    """The table lies as the given grid does, so it turns with it."""
+    cdef dg_table table = sweep.table
+    cdef Area corner = as_given(sweep.grid, area.top, area.left)
+    table.data += corner.top * table.row_step + corner.left * table.column_step
+    if sweep.grid.is_turned:
+        table.row_step, table.column_step = -table.row_step, -table.column_step
+    if sweep.grid.is_transposed:
+        table.row_step, table.column_step = table.column_step, table.row_step
+    return table
+
+
+cdef inline void fill_border(
+    dg_wide* border, Py_ssize_t length, Py_ssize_t first_exit, Py_ssize_t exits
+) noexcept nogil:
+    cdef Py_ssize_t k
+    for k in range(length):
+        border[k] = no_route()
+    for k in range(max(first_exit, 0), min(first_exit + exits, length)):
+        border[k] = dg_widen(0)
+
+
+cdef void fill_outer_borders(
+    const Grid* grid, Area area, dg_wide* row, dg_wide* column
+) noexcept nogil:
+    """Fill either border of an area, unless it is NULL, with what lies outside the grid."""
+    cdef Area exits = grid.exits.area
+    cdef bint upright = is_upright(exits, grid.whole.height - 1)
+    if row != NULL:
+        fill_border(row, area.width, exits.left - area.left, 0 if upright else exits.width)
+    if column != NULL:
+        fill_border(column, area.height, exits.top - area.top, exits.height if upright else 0)
+
+
+cdef inline void read_entrances(Sweep* sweep, const dg_tile* tile, Area area) noexcept nogil:
+    """Tiles along one side wait for each other, so no two threads are ever here."""
+    cdef Area doors = sweep.grid.entrances.area
+    cdef Py_ssize_t k, top = tile.top, left = tile.left
+    if is_upright(doors, 0):
+        if left == 0:
+            for k in range(max(doors.top, top), min(doors.top + doors.height, top + area.height)):
+                consider(sweep, dg_door(k, 0, tile.column[k - top]))
+    elif top == 0:
+        for k in range(max(doors.left, left), min(doors.left + doors.width, left + area.width)):
+            consider(sweep, dg_door(0, k, tile.row[k - left]))
+
+
+cdef inline void consider(Sweep* sweep, dg_door door) noexcept nogil:
+    cdef Area place, best
+    if dg_less(sweep.best.need, door.need) or not has_route(door.need):
+        return
+    if not dg_less(door.need, sweep.best.need):
+        place = as_given(sweep.grid, door.row, door.column)
+        best = as_given(sweep.grid, sweep.best.row, sweep.best.column)
+        if place.top > best.top or place.top == best.top and place.left > best.left:
+            return
+    sweep.best = door

@@ -1,0 +1,50 @@
+// Asks for memory before it is wanted.
+//
+// The hardware foresees a few runs through memory, but not one for each lane. So while
+// one strip is swept, the next is fetched at the same pace, in the order of its addresses.
+#pragma once
+
+#include "../platform.h"
+
+namespace {
+
+constexpr int cache_line = 64;
+
+class Lookahead {
+ public:
+  Lookahead() = default;
+
+  // Over `rows` rows of a plane from row `top`, of which each step reads one column.
+  Lookahead(const dg_plane& plane, ptrdiff_t top, ptrdiff_t rows, ptrdiff_t columns) {
+    const ptrdiff_t down = plane.row_stride, across = plane.column_stride;
+    if (std::abs(across) > cache_line / 4) return;
+    const ptrdiff_t first_row = down < 0 ? top + rows - 1 : top;
+    const ptrdiff_t first_column = across < 0 ? columns - 1 : 0;
+    row = next = uintptr_t(plane.data) + uintptr_t(first_row * down + first_column * across);
+    row_stride = uintptr_t(std::abs(down));
+    row_bytes = uintptr_t(columns * std::abs(across));
+    pace = uintptr_t(rows * std::abs(across));
+    if (row_bytes == row_stride) row_bytes = UINTPTR_MAX;
+  }
+
+  // Over the strip above row `top`, unless the tile is small enough to be in the cache.
+  static DG_INLINE Lookahead above(const dg_plane& plane, const dg_grid& grid, ptrdiff_t top,
+                                   ptrdiff_t rows) {
+    const ptrdiff_t bytes = grid.height * grid.width * std::abs(plane.column_stride);
+    if (bytes < 1 << 20 || plane.row_stride == 0) return {};
+    return {plane, top - rows, rows, grid.width};
+  }
+
+  DG_INLINE void advance(ptrdiff_t steps) {
+    if (!pace) return;
+    const uintptr_t bytes = uintptr_t(steps) * pace;
+    for (uintptr_t offset = 0; offset < bytes; offset += cache_line) prefetch(next + offset);
+    next += bytes;
+    if (next - row >= row_bytes) next = row += row_stride;
+  }
+
+ private:
+  uintptr_t next = 0, row = 0, row_stride = 0, row_bytes = UINTPTR_MAX, pace = 0;
+};
+
+}  // namespace

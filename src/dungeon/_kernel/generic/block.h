@@ -1,0 +1,50 @@
+// How rows are spread over vectors, and the blocks of vectors that pass between stages.
+#pragma once
+
+#include "../platform.h"
+
+namespace {
+
+template <class Lane>
+constexpr int lanes = sizeof(Vector) / sizeof(Lane);
+// How many rows of a strip, or grids of a stack, advance in one step.
+template <class Lane>
+constexpr int breadth = depth* lanes<Lane>;
+
+// Row r lives in vector `r % vectors`, lane `r / vectors`. So the row below is in the same
+// lane of the next vector, and only the last vector needs a shift. This is its place when
+// the vectors are stored one after another.
+template <class Lane>
+constexpr int slot(ptrdiff_t row, int vectors) {
+  return int(vectors == 1 ? row : size_t(row) % depth * lanes<Lane> + size_t(row) / depth);
+}
+
+constexpr int block_length = 16;
+
+// The values of some steps in a row.
+template <class Lane>
+struct alignas(Vector) Block {
+  Lane at[block_length][breadth<Lane>];
+
+  DG_INLINE Vector get(ptrdiff_t k, int v) const { return load(at[k] + v * lanes<Lane>); }
+  DG_INLINE void set(ptrdiff_t k, int v, Vector to) { store(at[k] + v * lanes<Lane>, to); }
+  DG_INLINE void fill(Lane with) {
+    for (int k = 0; k < block_length; k++) {
+      DG_UNROLL for (int v = 0; v < depth; v++) set(k, v, Lanes<Lane>::splat(with));
+    }
+  }
+};
+
+// Steps `start + from` to `start + to` are taken, last first, from a block read at `start`.
+struct Steps {
+  ptrdiff_t start, from, to;
+
+  // Those that come next, before `stop`. A short block is read further back if there is
+  // room, so that it does not reach past the end.
+  static DG_INLINE Steps before(ptrdiff_t stop) {
+    const ptrdiff_t start = std::max<ptrdiff_t>(stop - block_length, 0);
+    return {start, ((stop - 1) & -block_length) - start, stop - start};
+  }
+};
+
+}  // namespace

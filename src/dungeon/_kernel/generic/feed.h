@@ -1,0 +1,140 @@
+// Brings the values of a plane to the step, a block at a time, whatever their layout.
+#pragma once
+
+#include "ahead.h"
+#include "transpose.h"
+
+namespace {
+
+// Some runs of values, side by side in lanes. Step k of run r is in its column
+// `k - r * lag`, if that lies from 0 to `columns`; elsewhere, any value will do.
+struct Runs {
+  const char* first;
+  ptrdiff_t stride, count, columns;
+  int lag;      // 1 for the rows of a strip, and 0 for the grids of a stack
+  int vectors;  // how many hold them: 1, or `depth`
+  int skipped;  // the rows of those vectors that come before the first run
+};
+
+template <class Lane>
+DG_INLINE int slot_of(const Runs& runs, ptrdiff_t r) {
+  return slot<Lane>(r + runs.skipped, runs.lag ? runs.vectors : 1);
+}
+
+// Copies the real values of a block, so that they lie as a loader wants them.
+template <class Lane, class Int>
+struct Gather {
+  template <class Value, bool swapped>
+  static void run(const Runs& runs, ptrdiff_t step, ptrdiff_t start,
+                  Int (*__restrict out)[block_length]) {
+    DG_UNROLL_BY(1) for (ptrdiff_t r = 0; r < runs.count; r++) {
+      const ptrdiff_t column = start - r * runs.lag;
+      const char* run = runs.first + r * runs.stride;
+      Int* to = out[slot_of<Lane>(runs, r)];
+      // With a step of 0, one block serves for all.
+      const ptrdiff_t begin = step ? std::max<ptrdiff_t>(-column, 0) : 0;
+      const ptrdiff_t end = std::min<ptrdiff_t>(step ? runs.columns - column : block_length, block_length);
+      if (std::is_integral_v<Value> && !swapped && begin == 0 && end == block_length) {
+        DG_UNROLL for (int k = 0; k < block_length; k++) {
+          to[k] = read_value<Int, Value, swapped>(run + (column + k) * step);
+        }
+        continue;
+      }
+      DG_UNROLL_BY(1) for (ptrdiff_t k = begin; k < end; k++) {
+        to[k] = read_value<Int, Value, swapped>(run + (column + k) * step);
+      }
+    }
+  }
+};
+
+template <class Lane>
+class Feed {
+ public:
+  Block<Lane> block;
+  Lookahead ahead;
+
+  explicit Feed(const dg_plane& of) : plane(of) {
+    if (plane.data) in_place = loader_of<Lane>(plane);
+  }
+
+  DG_INLINE void aim(const Runs& at) {
+    if (at.count != runs.count || at.skipped != runs.skipped) lay_out(at);
+    runs = at;
+    is_constant = false;
+    // Between these addresses, every run can be read for a whole block.
+    const ptrdiff_t span = (runs.count - 1) * (runs.stride - runs.lag * plane.column_stride);
+    const ptrdiff_t bytes = block_length * std::abs(plane.column_stride);
+    lowest = uintptr_t(plane.readable_begin) - uintptr_t(std::min<ptrdiff_t>(span, 0));
+    highest = uintptr_t(plane.readable_end) - uintptr_t(std::max<ptrdiff_t>(span, 0) + bytes);
+  }
+
+  // `taken` is how many of the block's steps will be used.
+  DG_INLINE void read(ptrdiff_t start, ptrdiff_t taken = block_length) {
+    const ptrdiff_t step = plane.column_stride;
+    const ptrdiff_t lowest_step = step < 0 ? start + block_length - 1 : start;
+    const uintptr_t at = uintptr_t(runs.first) + uintptr_t(lowest_step * step);
+    ahead.advance(taken);
+    if (in_place && (is_readable(at) || is_all_real(start))) {
+      in_place(reinterpret_cast<const char*>(at), offsets, runs.vectors,
+               block.at[lowest_step - start], step < 0 ? -breadth<Lane> : breadth<Lane>);
+    } else if (!is_constant) {
+      read_through_copy(start);
+    }
+  }
+
+ private:
+  // Lanes that hold no run read the nearest one again.
+  DG_NOINLINE void lay_out(const Runs& at) {
+    const ptrdiff_t between = at.stride - at.lag * plane.column_stride;
+    const int interleaved = at.lag ? at.vectors : 1;
+    for (int v = 0; v < at.vectors; v++) {
+      const int first = (interleaved == 1 ? v * lanes<Lane> : v) - at.skipped;
+      for (int lane = 0; lane < lanes<Lane>; lane++) {
+        const int r = std::max(std::min(first + lane * interleaved, int(at.count) - 1), 0);
+        offsets[v * lanes<Lane> + lane] = r * between;
+      }
+    }
+  }
+
+  DG_INLINE bool is_readable(uintptr_t at) const {
+    return runs.count && plane.readable_begin && lowest <= at && at <= highest;
+  }
+
+  DG_INLINE bool is_all_real(ptrdiff_t start) const {
+    return runs.count && start >= (runs.count - 1) * runs.lag &&
+           start + block_length <= runs.columns;
+  }
+
+  DG_NOINLINE void read_through_copy(ptrdiff_t start) {
+    using Int = std::conditional_t<sizeof(Lane) == 2, int8_t, Lane>;
+    static constexpr RowOffsets<Int> rows;
+    alignas(Vector) Int copy[breadth<Lane>][block_length];
+    const char* copied = reinterpret_cast<const char*>(copy);
+    if (runs.count < breadth<Lane> || !is_all_real(start)) std::memset(copy, 0, sizeof copy);
+    if constexpr (sizeof(Lane) == 2) {
+      Gather<Lane, Int>::template run<Int, false>(runs, plane.column_stride, start, copy);
+      load_packed_block<Lane, Int>(copied, rows.at, runs.vectors, block.at[0], breadth<Lane>);
+    } else {
+      for_values_of<Gather<Lane, Int>>(plane)(runs, plane.column_stride, start, copy);
+      load_block<Lane, Int>(copied, rows.at, runs.vectors, block.at[0], breadth<Lane>);
+    }
+    is_constant = plane.column_stride == 0;
+  }
+
+  template <class Int>
+  struct RowOffsets {
+    ptrdiff_t at[breadth<Lane>] = {};
+    constexpr RowOffsets() {
+      for (int r = 0; r < breadth<Lane>; r++) at[r] = r * block_length * ptrdiff_t{sizeof(Int)};
+    }
+  };
+
+  const dg_plane& plane;
+  Loader<Lane> in_place = nullptr;
+  Runs runs = {nullptr, 0, -1, 0, 0, 0, 0};
+  ptrdiff_t offsets[breadth<Lane>];
+  uintptr_t lowest, highest;
+  bool is_constant;
+};
+
+}  // namespace

@@ -1,0 +1,31 @@
+// The kernel, written once. Each instruction set's file defines the layer below, then
+// includes this.
+//
+//   Vector                       a register, made of 16-byte pieces
+//   depth                        how many vectors a step interleaves, to hide latency
+//   load, store                  at any alignment
+//   load_pieces(at, offsets, n)  piece k comes from at + offsets[k * n]
+//   transpose_pieces(v, n)       piece i of v[k * n] becomes piece k of v[i * n]
+//   bit_or, bit_and, bit_xor     and and_not(a, b), which is a & ~b
+//   any_bit(v)
+//   evens(a, b), odds(a, b)      in each piece, those two 32-bit lanes of a, then of b
+//   load_widened(at)             half a vector of int32, as int64
+//   whole_floats(v)              float32 as int32: exact, or INT32_MIN
+//   whole_doubles(v)             float64 as int64: exact, or anything beyond 32 bits
+//
+// and, in Lanes<int16_t>, Lanes<int32_t> and Lanes<int64_t>:
+//
+//   splat, first                 an integer to every lane, and from lane 0
+//   add, sub                     they wrap, except that sub saturates in 16 bits
+//   min, max                     signed; no max in 16 bits
+//   min_unsigned, max_unsigned   not in 16 bits
+//   greater, equal               signed, giving a mask; no equal in 16 bits
+//   where(mask, a, b)            a in the lanes of the mask, and b elsewhere
+//   bits(mask)                   a bit for each lane; not in 16 bits
+//   signs(v)                     -1 in the negative lanes, else 0; not in 16 bits
+//   zip_low, zip_high            interleave the low or high halves of each piece
+//   shift_in(v, next)            move each lane down by one; `next` enters at the top
+//   signed_field(v, offset, bits)  some bits of each lane, sign-extended; not in 64 bits
+
+#include "stack.h"
+#include "tile.h"

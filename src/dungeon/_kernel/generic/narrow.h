@@ -1,0 +1,115 @@
+// Sweeps a strip of int8 cells in 16-bit lanes, which doubles the cells in a step.
+//
+// A step moves a need by at most 128. So if the needs going into a stretch of steps lie
+// close together, then none in it can leave a 16-bit window around them. The window is
+// placed again for each stretch, and between stretches the needs are held in 32 bits.
+#pragma once
+
+#include "strip.h"
+
+namespace {
+
+// Lane INT16_MIN is the bottom of the window, so saturating there raises a need to `low`.
+struct NarrowStep {
+  using L = Lanes<int16_t>;
+  static constexpr bool has_walls = false, has_moves = false;
+
+  static DG_INLINE Vector lesser(Vector a, Vector b) { return L::min(a, b); }
+
+  template <bool some_blocked>
+  static DG_INLINE Vector before(Vector after, Vector gain, Vector) {
+    return L::sub(after, gain);
+  }
+};
+
+constexpr int narrow_height = breadth<int16_t>;
+constexpr int stretch_length = 128;
+constexpr int32_t narrow_drift = 128 * stretch_length;
+
+// The range of some 32-bit lanes. Both ends pass over -1, which is no route.
+struct Spread {
+  uint32_t lowest = UINT32_MAX;
+  int32_t highest = 0;
+
+  DG_INLINE void include(const int32_t* needs, ptrdiff_t count) {
+    for (ptrdiff_t i = 0; i < count; i++) {
+      lowest = uint32_t(needs[i]) < lowest ? uint32_t(needs[i]) : lowest;
+      highest = needs[i] > highest ? needs[i] : highest;
+    }
+  }
+};
+
+// No route becomes the top of the window. It never wins, as every cell has a route.
+DG_INLINE void narrow(const int32_t* needs, ptrdiff_t count, int32_t base, int16_t* out) {
+  for (ptrdiff_t i = 0; i < count; i++) {
+    const uint32_t above_base = uint32_t(needs[i]) - uint32_t(base);
+    out[i] = int16_t((above_base < UINT16_MAX ? above_base : UINT16_MAX) ^ 0x8000);
+  }
+}
+
+DG_INLINE void widen(const int16_t* needs, ptrdiff_t count, int32_t base, int32_t* out) {
+  for (ptrdiff_t i = 0; i < count; i++) out[i] = needs[i] + (base - INT16_MIN);
+}
+
+bool suits_narrow_lanes(const dg_tile& tile) {
+  const dg_plane& cells = tile.grid.planes[DG_CELLS];
+  return cells.type == DG_INT8 && std::abs(cells.column_stride) == 1 && !tile.table.data &&
+         !tile.choices.bits && !tile.entrances.count && tile.grid.width >= stretch_length;
+}
+
+// Takes and gives 32-bit lanes, under plain rules. Returns 0 if it is done. Otherwise
+// `column` is unchanged, and it returns the diagonal where the needs lie too far apart.
+DG_NOINLINE ptrdiff_t sweep_narrow_strip(const dg_grid& grid, const Strip& strip,
+                                         const int32_t* below, int32_t* top, int32_t* column) {
+  const dg_plane& plane = grid.planes[DG_CELLS];
+  Feed<int16_t> cells(plane);
+  cells.aim(strip.runs_of<int16_t>(plane, grid.height, grid.width));
+  cells.ahead = Lookahead::above(plane, grid, strip.top, narrow_height);
+  const Blocks<int16_t> blocks = {{nullptr, &cells.block}, nullptr, nullptr, nullptr, false};
+  int32_t front[narrow_height];
+  for (int r = 0; r < narrow_height; r++) front[slot<int16_t>(r, depth)] = column[r];
+  int16_t narrow_below[2 * narrow_height + stretch_length] = {};
+  int16_t narrow_top[stretch_length], narrow_front[narrow_height];
+
+  for (ptrdiff_t stop = strip.diagonals(); stop > 0;) {
+    // The first stretch is long enough for every row to start in it.
+    const ptrdiff_t start = std::max<ptrdiff_t>(stop - stretch_length + 15, 0) & -block_length;
+    const ptrdiff_t lag = narrow_height - 1, begin = std::max<ptrdiff_t>(start - lag, 0);
+    const ptrdiff_t count = stop - lag - begin;
+    Spread spread;
+    spread.include(front, narrow_height);
+    spread.include(below + begin, count);
+    const int32_t base = std::max(int32_t(spread.lowest) - narrow_drift, 0);
+    if (spread.highest - base >= UINT16_MAX - narrow_drift || base > INT32_MAX - UINT16_MAX) {
+      return std::max<ptrdiff_t>(start, 1);
+    }
+
+    narrow(front, narrow_height, base, narrow_front);
+    narrow(below + begin, count, base, narrow_below + begin - (start - lag));
+    Diagonals<int16_t, NarrowStep, depth> diagonals;
+    DG_UNROLL for (int v = 0; v < depth; v++) {
+      diagonals.front[v] = load(narrow_front + v * lanes<int16_t>);
+    }
+    for (ptrdiff_t next = stop; next > start;) {
+      const Steps steps = Steps::before(next);
+      const ptrdiff_t place = steps.start - start;
+      cells.read(steps.start);
+      if (strip.fills<int16_t>(steps)) {
+        diagonals.sweep<true>(strip, steps, blocks, narrow_below + place, narrow_top + place);
+      } else {
+        diagonals.sweep<false>(strip, steps, blocks, narrow_below + place, narrow_top + place);
+      }
+      next = steps.start + steps.from;
+    }
+    DG_UNROLL for (int v = 0; v < depth; v++) {
+      store(narrow_front + v * lanes<int16_t>, diagonals.front[v]);
+    }
+    widen(narrow_front, narrow_height, base, front);
+    widen(narrow_top, stop - start, base, top + start);
+    stop = start;
+  }
+  for (int r = 0; r < narrow_height; r++) column[r] = front[slot<int16_t>(r, depth)];
+  return 0;
+}
+
+}  // namespace

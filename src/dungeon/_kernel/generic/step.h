@@ -1,0 +1,96 @@
+// The recurrence on one vector of independent cells.
+#pragma once
+
+#include "../read.h"
+#include "window.h"
+
+namespace {
+
+// Besides the needs, it keeps what shows afterwards whether they were all exact.
+template <class Lane, Rules rules>
+struct Step {
+  using L = Lanes<Lane>;
+  static constexpr bool is_plain = rules == Rules::plain;
+  static constexpr bool has_walls = rules >= Rules::walled, has_moves = rules == Rules::moving;
+  static constexpr int first_plane = has_walls ? DG_WALLS : DG_CELLS;
+  static constexpr int last_plane = has_moves ? DG_DOWN : DG_CELLS;
+
+  Vector low, most_need, least_need, least_gain, wall_bits, if_walls;
+
+  DG_INLINE void start(const Window<Lane>& window, const dg_grid& grid) {
+    if_walls = L::splat(grid.planes[DG_WALLS].data ? -1 : 0);
+    low = L::splat(window.lowest);
+    most_need = least_gain = wall_bits = L::splat(0);
+    least_need = L::splat(-1);
+  }
+
+  static DG_INLINE Vector lesser(Vector a, Vector b) { return L::min_unsigned(a, b); }
+
+  // Turns walls of 1 into -1.
+  DG_INLINE Vector blocked_by(Vector walls) {
+    wall_bits = bit_or(wall_bits, walls);
+    return L::sub(L::splat(0), walls);
+  }
+
+  // The need before a gain, given the need after it. Where `blocked` is -1 there is no
+  // route, whatever the gain; plain rules have that only in lanes that hold no cell.
+  template <bool some_blocked>
+  DG_INLINE Vector before(Vector after, Vector gain, Vector blocked) {
+    if constexpr (is_plain) {
+      // max(0, after - gain), in a form that is exact as an unsigned number.
+      const Vector need = L::sub(L::max(after, gain), gain);
+      most_need = bit_or(most_need, some_blocked ? and_not(need, blocked) : need);
+      return need;
+    } else {
+      constexpr Lane most = Window<Lane>::greatest_gain;
+      if constexpr (some_blocked) gain = bit_or(gain, blocked);
+      least_gain = L::min(least_gain, gain);
+      gain = L::max(L::min(gain, L::splat(most)), L::splat(-most));
+      // Where there is no route, the lower bound has the sign bit, and so passes it on.
+      const Vector sign = L::splat(unfit<Lane>);
+      const Vector bound = some_blocked ? bit_or(low, blocked) : low;
+      const Vector need = L::max_unsigned(L::sub(after, gain), bit_or(bit_and(after, sign), bound));
+      most_need = L::max(most_need, need);
+      least_need = L::min_unsigned(least_need, need);
+      return need;
+    }
+  }
+
+  DG_INLINE Vector before_move(Vector after, Vector gain, Vector blocked) {
+    return before<true>(after, gain, bit_or(blocked, bit_and(L::signs(after), if_walls)));
+  }
+
+  DG_INLINE bool is_exact(const Window<Lane>& window, const dg_grid& grid) const {
+    const Vector highest = L::splat(window.highest);
+    if constexpr (is_plain) {
+      return !any_bit(and_not(most_need, highest));
+    } else {
+      uint32_t failed = L::bits(L::greater(most_need, highest));
+      if (!window.ends_at_low) failed |= L::bits(L::equal(least_need, low));
+      if (sizeof(Lane) == 4 || has_fractions(grid)) {
+        failed |= L::bits(L::equal(least_gain, L::splat(unfit<Lane>)));
+      }
+      return !failed && !(has_walls && any_bit(and_not(wall_bits, L::splat(1))));
+    }
+  }
+
+  static bool has_fractions(const dg_grid& grid) {
+    for (const dg_plane& plane : grid.planes) {
+      if (plane.data && plane.type >= DG_FLOAT16) return true;
+    }
+    return false;
+  }
+};
+
+// A job is a class whose `run` is a template over the rules. This picks the one wanted.
+template <class Job>
+DG_INLINE auto under(Rules rules) {
+  switch (rules) {
+    case Rules::plain: return Job::template run<Rules::plain>;
+    case Rules::bounded: return Job::template run<Rules::bounded>;
+    case Rules::walled: return Job::template run<Rules::walled>;
+    default: return Job::template run<Job::takes_moves ? Rules::moving : Rules::walled>;
+  }
+}
+
+}  // namespace

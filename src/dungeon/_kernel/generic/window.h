@@ -1,0 +1,76 @@
+// The range of needs that lanes of one width stand for.
+//
+// A lane holds `need - base`, which is never negative for a real need. So the sign bit
+// marks no route, and an unsigned minimum prefers any real need to it.
+#pragma once
+
+#include "block.h"
+
+namespace {
+
+enum class Rules {
+  plain,    // Every cell has a route, and only `low` can be reached.
+  bounded,  // A cell may have no route, and either end of the window may be reached.
+  walled,   // the same, with walls
+  moving,   // the same, with gains on the moves
+};
+
+template <class Lane>
+struct Window {
+  static constexpr Lane top_lane = std::numeric_limits<Lane>::max();
+  static constexpr Lane plain_span = sizeof(Lane) == 4 ? top_lane : top_lane / 4;
+  // Under any other rules, gains are cut to this, which is more than the window is tall.
+  static constexpr Lane greatest_gain = top_lane / 4 + 1;
+
+  Rules rules;
+  int64_t base;
+  Lane lowest, highest;  // the lanes that are real needs
+  // Whether each end is the grid's own bound. Reaching any other end is an overflow.
+  bool ends_at_low, ends_at_high;
+
+  // `typical` is some need to be held, around which the window is put.
+  Window(const dg_grid& grid, int64_t typical, bool has_way_out) {
+    const int64_t low = dg_narrow(grid.low), high = dg_narrow(grid.high);
+    const bool has_moves = grid.planes[DG_RIGHT].data || grid.planes[DG_DOWN].data;
+    rules = has_moves ? Rules::moving : grid.planes[DG_WALLS].data ? Rules::walled : Rules::bounded;
+    const bool has_low = low > -DG_LIMIT, has_high = high < DG_LIMIT;
+    if (rules == Rules::bounded && has_way_out && has_low && low + plain_span < high &&
+        typical <= low + plain_span / 2) {
+      rules = Rules::plain;
+      base = low, lowest = 0, highest = plain_span;
+      ends_at_low = true, ends_at_high = false;
+      return;
+    }
+    constexpr int64_t span = greatest_gain - 1;
+    const int64_t ceiling = std::min(high, DG_LIMIT - 1);
+    const int64_t bottom = std::max(low, std::min(typical + span / 2, ceiling) - span);
+    const int64_t top = std::min(bottom + span, ceiling);
+    ends_at_low = has_low && bottom == low, ends_at_high = has_high && top == high;
+    // Passing `high` is made to set the sign bit. An open top is kept well short of that.
+    lowest = ends_at_high ? Lane(top_lane - (top - bottom)) : greatest_gain;
+    highest = Lane(lowest + (top - bottom));
+    base = int64_t(uint64_t(bottom) - uint64_t(lowest));
+  }
+
+  // Returns whether they are all in the window.
+  DG_INLINE bool to_lanes(const dg_wide* needs, ptrdiff_t count, Lane* out) const {
+    const uint64_t offset = uint64_t(base), least = uint64_t(lowest);
+    const uint64_t span = uint64_t(highest) - least;
+    uint64_t outside = 0;
+    for (ptrdiff_t i = 0; i < count; i++) {
+      const uint64_t lane = needs[i].low - offset;
+      const uint64_t no_route = 0 - uint64_t(needs[i].high == DG_NO_ROUTE);
+      const uint64_t lost = uint64_t(needs[i].high ^ int64_t(needs[i].low) >> 63);
+      outside |= (lost | uint64_t(lane - least > span)) & ~no_route;
+      out[i] = Lane(lane | no_route);
+    }
+    return !outside;
+  }
+
+  DG_INLINE dg_wide to_need(Lane lane) const {
+    const int64_t need = int64_t(uint64_t(base) + uint64_t(lane));
+    return dg_words(lane < 0 ? DG_NO_ROUTE : need >> 63, lane < 0 ? 0 : uint64_t(need));
+  }
+};
+
+}  // namespace

@@ -1,0 +1,161 @@
+// The AVX2 layer. generic/kernel.inc says what each operation must do.
+#include "../platform.h"
+
+#ifdef DG_X86_64
+#include <immintrin.h>
+
+DG_TARGET_BEGIN("avx2")
+namespace {
+
+using Vector = __m256i;
+constexpr int depth = 2;
+
+DG_INLINE Vector load(const void* from) {
+  return _mm256_loadu_si256(static_cast<const Vector*>(from));
+}
+DG_INLINE void store(void* to, Vector v) { _mm256_storeu_si256(static_cast<Vector*>(to), v); }
+
+DG_INLINE __m128i load_piece(const void* from) {
+  return _mm_loadu_si128(static_cast<const __m128i*>(from));
+}
+DG_INLINE Vector load_pieces(const char* at, const ptrdiff_t* offsets, int n) {
+  const Vector low = _mm256_castsi128_si256(load_piece(at + offsets[0]));
+  return _mm256_inserti128_si256(low, load_piece(at + offsets[n]), 1);
+}
+DG_INLINE void transpose_pieces(Vector* v, int n) {
+  const Vector lows = _mm256_permute2x128_si256(v[0], v[n], 0x20);
+  v[n] = _mm256_permute2x128_si256(v[0], v[n], 0x31);
+  v[0] = lows;
+}
+
+DG_INLINE Vector bit_or(Vector a, Vector b) { return _mm256_or_si256(a, b); }
+DG_INLINE Vector bit_and(Vector a, Vector b) { return _mm256_and_si256(a, b); }
+DG_INLINE Vector bit_xor(Vector a, Vector b) { return _mm256_xor_si256(a, b); }
+DG_INLINE Vector and_not(Vector a, Vector b) { return _mm256_andnot_si256(b, a); }
+DG_INLINE bool any_bit(Vector v) { return !_mm256_testz_si256(v, v); }
+
+DG_INLINE __m256 as_floats(Vector v) { return _mm256_castsi256_ps(v); }
+DG_INLINE __m256d as_doubles(Vector v) { return _mm256_castsi256_pd(v); }
+
+DG_INLINE Vector evens(Vector a, Vector b) {
+  return _mm256_castps_si256(_mm256_shuffle_ps(as_floats(a), as_floats(b), 0x88));
+}
+DG_INLINE Vector odds(Vector a, Vector b) {
+  return _mm256_castps_si256(_mm256_shuffle_ps(as_floats(a), as_floats(b), 0xdd));
+}
+DG_INLINE Vector load_widened(const void* from) { return _mm256_cvtepi32_epi64(load_piece(from)); }
+DG_INLINE Vector whole_floats(Vector v) {
+  const Vector cut = _mm256_cvttps_epi32(as_floats(v));
+  const __m256 is_whole = _mm256_cmp_ps(_mm256_cvtepi32_ps(cut), as_floats(v), _CMP_EQ_OQ);
+  const __m256 unfit = as_floats(_mm256_set1_epi32(INT32_MIN));
+  return _mm256_castps_si256(_mm256_blendv_ps(unfit, as_floats(cut), is_whole));
+}
+// Adding 1.5 * 2^52 rounds to an integer, and leaves it in the low bits.
+DG_INLINE Vector whole_doubles(Vector v) {
+  const __m256d shift = _mm256_set1_pd(0x1.8p52), sum = _mm256_add_pd(as_doubles(v), shift);
+  const __m256d is_whole = _mm256_cmp_pd(_mm256_sub_pd(sum, shift), as_doubles(v), _CMP_EQ_OQ);
+  return _mm256_sub_epi64(_mm256_castpd_si256(_mm256_and_pd(sum, is_whole)),
+                          _mm256_castpd_si256(shift));
+}
+
+template <class Lane>
+struct Lanes;
+
+template <int bytes>
+DG_INLINE Vector shift_bytes_in(Vector v, Vector next) {
+  return _mm256_alignr_epi8(_mm256_permute2x128_si256(v, next, 0x21), v, bytes);
+}
+
+template <>
+struct Lanes<int16_t> {
+  static DG_INLINE Vector splat(int16_t x) { return _mm256_set1_epi16(x); }
+  static DG_INLINE int16_t first(Vector v) { return int16_t(_mm256_extract_epi16(v, 0)); }
+  static DG_INLINE Vector add(Vector a, Vector b) { return _mm256_add_epi16(a, b); }
+  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm256_subs_epi16(a, b); }
+  static DG_INLINE Vector min(Vector a, Vector b) { return _mm256_min_epi16(a, b); }
+  static DG_INLINE Vector greater(Vector a, Vector b) { return _mm256_cmpgt_epi16(a, b); }
+  static DG_INLINE Vector where(Vector mask, Vector a, Vector b) {
+    return _mm256_blendv_epi8(b, a, mask);
+  }
+  static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm256_unpacklo_epi16(a, b); }
+  static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm256_unpackhi_epi16(a, b); }
+  static DG_INLINE Vector shift_in(Vector v, const int16_t* next) {
+    return shift_bytes_in<2>(v, load(next));
+  }
+  // A multiply by 1 and 0 leaves the shift units free for the transposition.
+  static DG_INLINE Vector signed_field(Vector v, int offset, int) {
+    return _mm256_maddubs_epi16(splat(int16_t(1 << offset)), v);
+  }
+};
+
+template <>
+struct Lanes<int32_t> {
+  static DG_INLINE Vector splat(int32_t x) { return _mm256_set1_epi32(x); }
+  static DG_INLINE int32_t first(Vector v) {
+    return _mm_cvtsi128_si32(_mm256_castsi256_si128(v));
+  }
+  static DG_INLINE Vector add(Vector a, Vector b) { return _mm256_add_epi32(a, b); }
+  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm256_sub_epi32(a, b); }
+  static DG_INLINE Vector min(Vector a, Vector b) { return _mm256_min_epi32(a, b); }
+  static DG_INLINE Vector max(Vector a, Vector b) { return _mm256_max_epi32(a, b); }
+  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm256_min_epu32(a, b); }
+  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return _mm256_max_epu32(a, b); }
+  static DG_INLINE Vector greater(Vector a, Vector b) { return _mm256_cmpgt_epi32(a, b); }
+  static DG_INLINE Vector equal(Vector a, Vector b) { return _mm256_cmpeq_epi32(a, b); }
+  static DG_INLINE Vector where(Vector mask, Vector a, Vector b) {
+    return _mm256_blendv_epi8(b, a, mask);
+  }
+  static DG_INLINE uint32_t bits(Vector mask) {
+    return uint32_t(_mm256_movemask_ps(as_floats(mask)));
+  }
+  static DG_INLINE Vector signs(Vector v) { return _mm256_srai_epi32(v, 31); }
+  static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm256_unpacklo_epi32(a, b); }
+  static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm256_unpackhi_epi32(a, b); }
+  static DG_INLINE Vector shift_in(Vector v, const int32_t* next) {
+    return shift_bytes_in<4>(v, splat(*next));
+  }
+  static DG_INLINE Vector signed_field(Vector v, int offset, int size) {
+    const int above = 32 - offset - size;
+    return _mm256_srai_epi32(above ? _mm256_slli_epi32(v, above) : v, 32 - size);
+  }
+};
+
+template <>
+struct Lanes<int64_t> {
+  static DG_INLINE Vector splat(int64_t x) { return _mm256_set1_epi64x(x); }
+  static DG_INLINE int64_t first(Vector v) {
+    return _mm_cvtsi128_si64(_mm256_castsi256_si128(v));
+  }
+  static DG_INLINE Vector add(Vector a, Vector b) { return _mm256_add_epi64(a, b); }
+  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm256_sub_epi64(a, b); }
+  static DG_INLINE Vector min(Vector a, Vector b) { return where(greater(a, b), b, a); }
+  static DG_INLINE Vector max(Vector a, Vector b) { return where(greater(a, b), a, b); }
+  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return where(above(a, b), b, a); }
+  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return where(above(a, b), a, b); }
+  // In the sign bit alone. Where the signs differ, unsigned order reverses signed order.
+  static DG_INLINE Vector above(Vector a, Vector b) {
+    return bit_xor(greater(a, b), bit_xor(a, b));
+  }
+  static DG_INLINE Vector greater(Vector a, Vector b) { return _mm256_cmpgt_epi64(a, b); }
+  static DG_INLINE Vector equal(Vector a, Vector b) { return _mm256_cmpeq_epi64(a, b); }
+  static DG_INLINE Vector where(Vector mask, Vector a, Vector b) {
+    return _mm256_castpd_si256(_mm256_blendv_pd(as_doubles(b), as_doubles(a), as_doubles(mask)));
+  }
+  static DG_INLINE uint32_t bits(Vector mask) {
+    return uint32_t(_mm256_movemask_pd(as_doubles(mask)));
+  }
+  static DG_INLINE Vector signs(Vector v) { return greater(splat(0), v); }
+  static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm256_unpacklo_epi64(a, b); }
+  static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm256_unpackhi_epi64(a, b); }
+  static DG_INLINE Vector shift_in(Vector v, const int64_t* next) {
+    return shift_bytes_in<8>(v, splat(*next));
+  }
+};
+
+}  // namespace
+
+#include "../generic/kernel.inc"
+DG_TARGET_END
+
+const dg_kernel dg_avx2 = {"avx2", sweep, solve_stack};
+#endif

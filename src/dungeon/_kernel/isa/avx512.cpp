@@ -1,0 +1,163 @@
+// The AVX-512 layer. generic/kernel.inc says what each operation must do.
+#include "../platform.h"
+
+#ifdef DG_X86_64
+// GCC 12 warns of the deliberately undefined vectors in its own header (bug 105593).
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+#else
+#include <immintrin.h>
+#endif
+
+DG_TARGET_BEGIN("avx2,avx512f,avx512dq,avx512bw,avx512vl")
+namespace {
+
+using Vector = __m512i;
+constexpr int depth = 2;
+
+DG_INLINE Vector load(const void* from) { return _mm512_loadu_si512(from); }
+DG_INLINE void store(void* to, Vector v) { _mm512_storeu_si512(to, v); }
+
+DG_INLINE __m128i load_piece(const char* from) {
+  return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
+}
+DG_INLINE Vector load_pieces(const char* at, const ptrdiff_t* offsets, int n) {
+  Vector v = _mm512_castsi128_si512(load_piece(at + offsets[0]));
+  v = _mm512_inserti32x4(v, load_piece(at + offsets[n]), 1);
+  v = _mm512_inserti32x4(v, load_piece(at + offsets[2 * n]), 2);
+  return _mm512_inserti32x4(v, load_piece(at + offsets[3 * n]), 3);
+}
+DG_INLINE void transpose_pieces(Vector* v, int n) {
+  const Vector even_01 = _mm512_shuffle_i32x4(v[0], v[n], 0x88);
+  const Vector odd_01 = _mm512_shuffle_i32x4(v[0], v[n], 0xdd);
+  const Vector even_23 = _mm512_shuffle_i32x4(v[2 * n], v[3 * n], 0x88);
+  const Vector odd_23 = _mm512_shuffle_i32x4(v[2 * n], v[3 * n], 0xdd);
+  v[0] = _mm512_shuffle_i32x4(even_01, even_23, 0x88);
+  v[n] = _mm512_shuffle_i32x4(odd_01, odd_23, 0x88);
+  v[2 * n] = _mm512_shuffle_i32x4(even_01, even_23, 0xdd);
+  v[3 * n] = _mm512_shuffle_i32x4(odd_01, odd_23, 0xdd);
+}
+
+DG_INLINE Vector bit_or(Vector a, Vector b) { return _mm512_or_si512(a, b); }
+DG_INLINE Vector bit_and(Vector a, Vector b) { return _mm512_and_si512(a, b); }
+DG_INLINE Vector bit_xor(Vector a, Vector b) { return _mm512_xor_si512(a, b); }
+DG_INLINE Vector and_not(Vector a, Vector b) { return _mm512_andnot_si512(b, a); }
+DG_INLINE bool any_bit(Vector v) { return _mm512_test_epi32_mask(v, v) != 0; }
+
+DG_INLINE Vector evens(Vector a, Vector b) {
+  return _mm512_castps_si512(
+      _mm512_shuffle_ps(_mm512_castsi512_ps(a), _mm512_castsi512_ps(b), 0x88));
+}
+DG_INLINE Vector odds(Vector a, Vector b) {
+  return _mm512_castps_si512(
+      _mm512_shuffle_ps(_mm512_castsi512_ps(a), _mm512_castsi512_ps(b), 0xdd));
+}
+DG_INLINE Vector load_widened(const void* from) {
+  return _mm512_cvtepi32_epi64(_mm256_loadu_si256(static_cast<const __m256i*>(from)));
+}
+DG_INLINE Vector whole_floats(Vector v) {
+  const __m512 floats = _mm512_castsi512_ps(v);
+  const Vector cut = _mm512_cvttps_epi32(floats);
+  const __mmask16 is_whole = _mm512_cmp_ps_mask(_mm512_cvtepi32_ps(cut), floats, _CMP_EQ_OQ);
+  return _mm512_mask_mov_epi32(_mm512_set1_epi32(INT32_MIN), is_whole, cut);
+}
+DG_INLINE Vector whole_doubles(Vector v) {
+  const __m512d floats = _mm512_castsi512_pd(v);
+  const Vector cut = _mm512_cvttpd_epi64(floats);
+  const __mmask8 is_whole = _mm512_cmp_pd_mask(_mm512_cvtepi64_pd(cut), floats, _CMP_EQ_OQ);
+  return _mm512_mask_mov_epi64(_mm512_set1_epi64(INT64_MIN), is_whole, cut);
+}
+
+template <class Lane>
+struct Lanes;
+
+template <>
+struct Lanes<int16_t> {
+  static DG_INLINE Vector splat(int16_t x) { return _mm512_set1_epi16(x); }
+  static DG_INLINE int16_t first(Vector v) {
+    return int16_t(_mm_extract_epi16(_mm512_castsi512_si128(v), 0));
+  }
+  static DG_INLINE Vector add(Vector a, Vector b) { return _mm512_add_epi16(a, b); }
+  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_subs_epi16(a, b); }
+  static DG_INLINE Vector min(Vector a, Vector b) { return _mm512_min_epi16(a, b); }
+  static DG_INLINE __mmask32 greater(Vector a, Vector b) { return _mm512_cmpgt_epi16_mask(a, b); }
+  static DG_INLINE Vector where(__mmask32 mask, Vector a, Vector b) {
+    return _mm512_mask_mov_epi16(b, mask, a);
+  }
+  static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm512_unpacklo_epi16(a, b); }
+  static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm512_unpackhi_epi16(a, b); }
+  static DG_INLINE Vector shift_in(Vector v, const int16_t* next) {
+    return _mm512_alignr_epi8(_mm512_alignr_epi32(load(next), v, 4), v, 2);
+  }
+  static DG_INLINE Vector signed_field(Vector v, int offset, int) {
+    return _mm512_maddubs_epi16(splat(int16_t(1 << offset)), v);
+  }
+};
+
+template <>
+struct Lanes<int32_t> {
+  static DG_INLINE Vector splat(int32_t x) { return _mm512_set1_epi32(x); }
+  static DG_INLINE int32_t first(Vector v) {
+    return _mm_cvtsi128_si32(_mm512_castsi512_si128(v));
+  }
+  static DG_INLINE Vector add(Vector a, Vector b) { return _mm512_add_epi32(a, b); }
+  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_sub_epi32(a, b); }
+  static DG_INLINE Vector min(Vector a, Vector b) { return _mm512_min_epi32(a, b); }
+  static DG_INLINE Vector max(Vector a, Vector b) { return _mm512_max_epi32(a, b); }
+  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm512_min_epu32(a, b); }
+  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return _mm512_max_epu32(a, b); }
+  static DG_INLINE __mmask16 greater(Vector a, Vector b) { return _mm512_cmpgt_epi32_mask(a, b); }
+  static DG_INLINE __mmask16 equal(Vector a, Vector b) { return _mm512_cmpeq_epi32_mask(a, b); }
+  static DG_INLINE Vector where(__mmask16 mask, Vector a, Vector b) {
+    return _mm512_mask_mov_epi32(b, mask, a);
+  }
+  static DG_INLINE uint32_t bits(__mmask16 mask) { return mask; }
+  static DG_INLINE Vector signs(Vector v) { return _mm512_srai_epi32(v, 31); }
+  static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm512_unpacklo_epi32(a, b); }
+  static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm512_unpackhi_epi32(a, b); }
+  static DG_INLINE Vector shift_in(Vector v, const int32_t* next) {
+    return _mm512_alignr_epi32(splat(*next), v, 1);
+  }
+  static DG_INLINE Vector signed_field(Vector v, int offset, int size) {
+    const int above = 32 - offset - size;
+    return _mm512_srai_epi32(above ? _mm512_slli_epi32(v, uint8_t(above)) : v, uint8_t(32 - size));
+  }
+};
+
+template <>
+struct Lanes<int64_t> {
+  static DG_INLINE Vector splat(int64_t x) { return _mm512_set1_epi64(x); }
+  static DG_INLINE int64_t first(Vector v) {
+    return _mm_cvtsi128_si64(_mm512_castsi512_si128(v));
+  }
+  static DG_INLINE Vector add(Vector a, Vector b) { return _mm512_add_epi64(a, b); }
+  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_sub_epi64(a, b); }
+  static DG_INLINE Vector min(Vector a, Vector b) { return _mm512_min_epi64(a, b); }
+  static DG_INLINE Vector max(Vector a, Vector b) { return _mm512_max_epi64(a, b); }
+  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm512_min_epu64(a, b); }
+  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return _mm512_max_epu64(a, b); }
+  static DG_INLINE __mmask8 greater(Vector a, Vector b) { return _mm512_cmpgt_epi64_mask(a, b); }
+  static DG_INLINE __mmask8 equal(Vector a, Vector b) { return _mm512_cmpeq_epi64_mask(a, b); }
+  static DG_INLINE Vector where(__mmask8 mask, Vector a, Vector b) {
+    return _mm512_mask_mov_epi64(b, mask, a);
+  }
+  static DG_INLINE uint32_t bits(__mmask8 mask) { return mask; }
+  static DG_INLINE Vector signs(Vector v) { return _mm512_srai_epi64(v, 63); }
+  static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm512_unpacklo_epi64(a, b); }
+  static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm512_unpackhi_epi64(a, b); }
+  static DG_INLINE Vector shift_in(Vector v, const int64_t* next) {
+    return _mm512_alignr_epi64(splat(*next), v, 1);
+  }
+};
+
+}  // namespace
+
+#include "../generic/kernel.inc"
+DG_TARGET_END
+
+const dg_kernel dg_avx512 = {"avx512", sweep, solve_stack};
+#endif

@@ -1,0 +1,157 @@
+// The NEON layer. generic/kernel.inc says what each operation must do.
+#include "../platform.h"
+
+#ifdef DG_ARM64
+#include <arm_neon.h>
+
+namespace {
+
+using Vector = int32x4_t;
+constexpr int depth = 4;
+
+DG_INLINE Vector load(const void* from) {
+  return vreinterpretq_s32_s8(vld1q_s8(static_cast<const int8_t*>(from)));
+}
+DG_INLINE void store(void* to, Vector v) {
+  vst1q_s8(static_cast<int8_t*>(to), vreinterpretq_s8_s32(v));
+}
+DG_INLINE Vector load_pieces(const char* at, const ptrdiff_t* offsets, int) {
+  return load(at + offsets[0]);
+}
+DG_INLINE void transpose_pieces(Vector*, int) {}
+
+DG_INLINE uint32x4_t as_unsigned(Vector v) { return vreinterpretq_u32_s32(v); }
+
+DG_INLINE Vector bit_or(Vector a, Vector b) { return vorrq_s32(a, b); }
+DG_INLINE Vector bit_and(Vector a, Vector b) { return vandq_s32(a, b); }
+DG_INLINE Vector bit_xor(Vector a, Vector b) { return veorq_s32(a, b); }
+DG_INLINE Vector and_not(Vector a, Vector b) { return vbicq_s32(a, b); }
+DG_INLINE bool any_bit(Vector v) { return vmaxvq_u32(as_unsigned(v)) != 0; }
+
+DG_INLINE Vector evens(Vector a, Vector b) { return vuzp1q_s32(a, b); }
+DG_INLINE Vector odds(Vector a, Vector b) { return vuzp2q_s32(a, b); }
+DG_INLINE Vector load_widened(const void* from) {
+  const int32x2_t half = vreinterpret_s32_s8(vld1_s8(static_cast<const int8_t*>(from)));
+  return vreinterpretq_s32_s64(vmovl_s32(half));
+}
+DG_INLINE Vector whole_floats(Vector v) {
+  const float32x4_t floats = vreinterpretq_f32_s32(v);
+  const Vector cut = vcvtq_s32_f32(floats);
+  const uint32x4_t fits = vcaltq_f32(floats, vdupq_n_f32(0x1p31f));
+  const uint32x4_t is_whole = vandq_u32(fits, vceqq_f32(vcvtq_f32_s32(cut), floats));
+  return vbslq_s32(is_whole, cut, vdupq_n_s32(INT32_MIN));
+}
+DG_INLINE Vector whole_doubles(Vector v) {
+  const float64x2_t floats = vreinterpretq_f64_s32(v);
+  const int64x2_t cut = vcvtq_s64_f64(floats);
+  const uint64x2_t is_whole = vceqq_f64(vcvtq_f64_s64(cut), floats);
+  return vreinterpretq_s32_s64(vbslq_s64(is_whole, cut, vdupq_n_s64(INT64_MIN)));
+}
+
+template <class Lane>
+struct Lanes;
+
+template <>
+struct Lanes<int16_t> {
+  static DG_INLINE int16x8_t in(Vector v) { return vreinterpretq_s16_s32(v); }
+  static DG_INLINE Vector out(int16x8_t v) { return vreinterpretq_s32_s16(v); }
+
+  static DG_INLINE Vector splat(int16_t x) { return out(vdupq_n_s16(x)); }
+  static DG_INLINE int16_t first(Vector v) { return vgetq_lane_s16(in(v), 0); }
+  static DG_INLINE Vector add(Vector a, Vector b) {
+    return vreinterpretq_s32_u16(vaddq_u16(vreinterpretq_u16_s32(a), vreinterpretq_u16_s32(b)));
+  }
+  static DG_INLINE Vector sub(Vector a, Vector b) { return out(vqsubq_s16(in(a), in(b))); }
+  static DG_INLINE Vector min(Vector a, Vector b) { return out(vminq_s16(in(a), in(b))); }
+  static DG_INLINE uint16x8_t greater(Vector a, Vector b) { return vcgtq_s16(in(a), in(b)); }
+  static DG_INLINE Vector where(uint16x8_t mask, Vector a, Vector b) {
+    return out(vbslq_s16(mask, in(a), in(b)));
+  }
+  static DG_INLINE Vector zip_low(Vector a, Vector b) { return out(vzip1q_s16(in(a), in(b))); }
+  static DG_INLINE Vector zip_high(Vector a, Vector b) { return out(vzip2q_s16(in(a), in(b))); }
+  static DG_INLINE Vector shift_in(Vector v, const int16_t* next) {
+    return out(vextq_s16(in(v), vld1q_dup_s16(next), 1));
+  }
+  static DG_INLINE Vector signed_field(Vector v, int offset, int) {
+    return out(vshrq_n_s16(offset ? in(v) : vshlq_n_s16(in(v), 8), 8));
+  }
+};
+
+template <>
+struct Lanes<int32_t> {
+  static DG_INLINE uint32x4_t in(Vector v) { return as_unsigned(v); }
+  static DG_INLINE Vector out(uint32x4_t v) { return vreinterpretq_s32_u32(v); }
+
+  static DG_INLINE Vector splat(int32_t x) { return vdupq_n_s32(x); }
+  static DG_INLINE int32_t first(Vector v) { return vgetq_lane_s32(v, 0); }
+  static DG_INLINE Vector add(Vector a, Vector b) { return out(vaddq_u32(in(a), in(b))); }
+  static DG_INLINE Vector sub(Vector a, Vector b) { return out(vsubq_u32(in(a), in(b))); }
+  static DG_INLINE Vector min(Vector a, Vector b) { return vminq_s32(a, b); }
+  static DG_INLINE Vector max(Vector a, Vector b) { return vmaxq_s32(a, b); }
+  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return out(vminq_u32(in(a), in(b))); }
+  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return out(vmaxq_u32(in(a), in(b))); }
+  static DG_INLINE uint32x4_t greater(Vector a, Vector b) { return vcgtq_s32(a, b); }
+  static DG_INLINE uint32x4_t equal(Vector a, Vector b) { return vceqq_s32(a, b); }
+  static DG_INLINE Vector where(uint32x4_t mask, Vector a, Vector b) {
+    return vbslq_s32(mask, a, b);
+  }
+  static DG_INLINE uint32_t bits(uint32x4_t mask) {
+    static constexpr uint32_t weights[] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(mask, vld1q_u32(weights)));
+  }
+  static DG_INLINE Vector signs(Vector v) { return vshrq_n_s32(v, 31); }
+  static DG_INLINE Vector zip_low(Vector a, Vector b) { return vzip1q_s32(a, b); }
+  static DG_INLINE Vector zip_high(Vector a, Vector b) { return vzip2q_s32(a, b); }
+  static DG_INLINE Vector shift_in(Vector v, const int32_t* next) {
+    return vextq_s32(v, splat(*next), 1);
+  }
+  // A shift by a negative count goes right.
+  static DG_INLINE Vector signed_field(Vector v, int offset, int size) {
+    return vshlq_s32(vshlq_s32(v, splat(32 - offset - size)), splat(size - 32));
+  }
+};
+
+template <>
+struct Lanes<int64_t> {
+  static DG_INLINE int64x2_t in(Vector v) { return vreinterpretq_s64_s32(v); }
+  static DG_INLINE uint64x2_t raw(Vector v) { return vreinterpretq_u64_s32(v); }
+  static DG_INLINE Vector out(int64x2_t v) { return vreinterpretq_s32_s64(v); }
+
+  static DG_INLINE Vector splat(int64_t x) { return out(vdupq_n_s64(x)); }
+  static DG_INLINE int64_t first(Vector v) { return vgetq_lane_s64(in(v), 0); }
+  static DG_INLINE Vector add(Vector a, Vector b) {
+    return vreinterpretq_s32_u64(vaddq_u64(raw(a), raw(b)));
+  }
+  static DG_INLINE Vector sub(Vector a, Vector b) {
+    return vreinterpretq_s32_u64(vsubq_u64(raw(a), raw(b)));
+  }
+  static DG_INLINE Vector min(Vector a, Vector b) { return where(greater(a, b), b, a); }
+  static DG_INLINE Vector max(Vector a, Vector b) { return where(greater(a, b), a, b); }
+  static DG_INLINE Vector min_unsigned(Vector a, Vector b) {
+    return where(vcgtq_u64(raw(a), raw(b)), b, a);
+  }
+  static DG_INLINE Vector max_unsigned(Vector a, Vector b) {
+    return where(vcgtq_u64(raw(a), raw(b)), a, b);
+  }
+  static DG_INLINE uint64x2_t greater(Vector a, Vector b) { return vcgtq_s64(in(a), in(b)); }
+  static DG_INLINE uint64x2_t equal(Vector a, Vector b) { return vceqq_s64(in(a), in(b)); }
+  static DG_INLINE Vector where(uint64x2_t mask, Vector a, Vector b) {
+    return out(vbslq_s64(mask, in(a), in(b)));
+  }
+  static DG_INLINE uint32_t bits(uint64x2_t mask) {
+    return uint32_t((vgetq_lane_u64(mask, 0) & 1) | (vgetq_lane_u64(mask, 1) & 2));
+  }
+  static DG_INLINE Vector signs(Vector v) { return out(vshrq_n_s64(in(v), 63)); }
+  static DG_INLINE Vector zip_low(Vector a, Vector b) { return out(vzip1q_s64(in(a), in(b))); }
+  static DG_INLINE Vector zip_high(Vector a, Vector b) { return out(vzip2q_s64(in(a), in(b))); }
+  static DG_INLINE Vector shift_in(Vector v, const int64_t* next) {
+    return vextq_s32(v, splat(*next), 2);
+  }
+};
+
+}  // namespace
+
+#include "../generic/kernel.inc"
+
+const dg_kernel dg_neon = {"neon", sweep, solve_stack};
+#endif

@@ -1,0 +1,1 @@
+# Its modules are compiled, and offer nothing to Python.

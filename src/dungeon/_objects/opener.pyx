@@ -1,0 +1,390 @@
+"""The one opener: from the arguments of any call to a grid for the engine."""
+
+from cpython.number cimport PyNumber_Index
+from cpython.object cimport Py_SIZE
+from cpython.ref cimport Py_INCREF, Py_XDECREF
+
+from dungeon._engine.grid cimport (
+    Area,
+    Doors,
+    door_at,
+    extent_of,
+    is_exact,
+    no_bound,
+    plane_at,
+    sort_doors,
+)
+from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Mark, Outcome, take
+from dungeon._engine.kernel cimport (
+    DG_BOOL,
+    DG_CELLS,
+    DG_DOWN,
+    DG_INT64,
+    DG_INVALID,
+    DG_PLANES,
+    DG_RIGHT,
+    DG_UINT64,
+    DG_WALLS,
+    DG_WIDE,
+    dg_door,
+    dg_doors,
+    dg_fits_word,
+    dg_grid,
+    dg_minus,
+    dg_narrow,
+    dg_plane,
+    dg_widen,
+    dg_words,
+    read_words,
+)
+from dungeon._objects.buffers cimport (
+    forget_view,
+    is_list_or_tuple,
+    is_plain_buffer,
+    open_buffer,
+    release_view,
+)
+from dungeon._objects.numbers cimport as_wide, is_numpy_integer
+from dungeon._objects.rows cimport fetch, pack, row_at
+
+from dungeon import _input
+from dungeon._input import NO_START, explain, open_level
+
+cdef object Layer = _input.Layer, Rows = _input.Rows  # Quicker to reach than globals.
+
+
+cdef enum:
+    MOST_CELLS_PACKED_AT_ONCE = 1 << 14
+
+
+cdef void clear_call(Call* call) noexcept:
+    cdef int p
+    call.origin = call.level = NULL
+    for p in range(DG_PLANES):
+        forget_view(&call.views[p])
+        call.sources[p].rows = call.sources[p].reader = NULL
+
+
+cdef void close_call(Call* call) noexcept:
+    cdef int p
+    for p in range(DG_PLANES):
+        release_view(&call.views[p])
+        Py_XDECREF(call.sources[p].reader)
+    Py_XDECREF(call.origin)
+    Py_XDECREF(call.level)
+
+
+cdef inline PyObject* hold(value) noexcept:
+    Py_INCREF(value)
+    return <PyObject*>value
+
+
+cdef object level_of(Call* call):
+    cdef Arguments given = call.arguments
+    if call.level == NULL:
+        call.level = hold(
+            open_level(
+                <object>given.cells,
+                <object>given.walls,
+                <object>given.floor,
+                <object>given.cap,
+                <object>given.threads,
+                <object>given.entrances,
+                <object>given.exits,
+                <object>given.right,
+                <object>given.down,
+                NO_START if given.start == NULL else <object>given.start,
+                None if given.index < 0 else given.index,
+            )
+        )
+    return <object>call.level
+
+
+cdef int open_call(Job* job, Call* call) except -1:
+    cdef Mark mark = job.mark
+    cdef Arguments plain
+    if not open_plain(job, call, &call.arguments, False):
+        close_call(call)
+        clear_call(call)
+        job.mark, level = mark, level_of(call)
+        plain = arguments_of(
+            level.cells, level.walls, level.floor, level.cap, level.threads,
+            level.entrances, level.exits, level.right, level.down,
+        )
+        start = level.start
+        plain.start = NULL if start is None else <PyObject*>start
+        if not open_plain(job, call, &plain, False):
+            raise explain(level)
+    if not pack_rows(job, call):
+        raise explain(level_of(call))
+    return 0
+
+
+cdef bint open_stack(Job* job, Call* call) except -1:
+    return open_plain(job, call, &call.arguments, True)
+
+
+cdef bint open_part(Job* job, Call* call, part) except -1:
+    cdef dg_grid* whole = &call.grid.whole
+    call.threads, call.is_forwards, call.small_origin = 1, False, 0
+    call.level = hold(part)
+    whole.height, whole.width = part.height, part.width
+    right, down = part.right, part.down
+    whole.goes_on_right = type(right) is int or right.shape[1] == whole.width
+    whole.goes_on_down = type(down) is int or down.shape[0] == whole.height
+    whole.low = no_bound(-1) if part.low is None else as_bound(part.low)
+    whole.high = no_bound(1) if part.high is None else as_bound(part.high)
+    return (
+        open_planes(call, part.cells, part.walls, right, down, False)
+        and list_doors(job, whole, part.entrances, &call.grid.entrances)
+        and list_doors(job, whole, part.exits, &call.grid.exits)
+        and pack_rows(job, call)
+    )
+
+
+cdef inline bint open_plain(
+    Job* job, Call* call, const Arguments* given, bint is_stack
+) except -1:
+    """Returns False, having run no Python code, if anything is unusual or wrong."""
+    cdef Grid* grid = &call.grid
+    grid.whole.goes_on_right = grid.whole.goes_on_down = False
+    return (
+        open_planes(
+            call,
+            <object>given.cells,
+            <object>given.walls,
+            <object>given.right,
+            <object>given.down,
+            is_stack,
+        )
+        and open_doors(job, &grid.whole, <object>given.entrances, &grid.entrances)
+        and open_doors(job, &grid.whole, <object>given.exits, &grid.exits)
+        and open_rules(call, given)
+    )
+
+
+cdef inline object plain_integer(value):
+    """The int that it stands for, or None."""
+    if type(value) is int:
+        return value
+    return PyNumber_Index(value) if is_numpy_integer(value) else None
+
+
+cdef inline dg_wide as_bound(integer) except *:
+    cdef dg_wide wide = as_wide(integer)
+    return wide if is_exact(wide) else no_bound(1 if wide.high > 0 else -1)
+
+
+cdef inline dg_wide difference(a, b) except *:
+    cdef dg_wide first = as_wide(a), second = as_wide(b)
+    if dg_fits_word(first) and dg_fits_word(second):
+        return dg_minus(first, second)
+    return as_bound(a - b)
+
+
+cdef inline bint open_rules(Call* call, const Arguments* given) except -1:
+    cdef dg_grid* whole = &call.grid.whole
+    cdef bint has_cap = <object>given.cap is not None
+    call.is_forwards = given.start != NULL
+    floor, threads = plain_integer(<object>given.floor), plain_integer(<object>given.threads)
+    cap = plain_integer(<object>given.cap) if has_cap else floor
+    origin = plain_integer(<object>given.start) if call.is_forwards else floor
+    if floor is None or threads is None or cap is None or origin is None:
+        return False
+    call.origin, call.small_origin = hold(origin), dg_narrow(as_wide(origin))
+    call.threads = min(dg_narrow(as_wide(threads)), 1 << 20)
+
+    whole.low, whole.high = dg_widen(0), difference(cap, floor) if has_cap else no_bound(1)
+    if whole.high.high < 0 or call.threads == 0 or call.threads < -1:
+        return False
+    if call.is_forwards:
+        whole.low = difference(origin, cap) if has_cap else no_bound(-1)
+        whole.high = difference(origin, floor)
+        if whole.low.high >= 0 and (whole.low.high or whole.low.low):
+            return False
+        if whole.high.high < 0:  # It starts dead, but the grid must still be read.
+            whole.low = whole.high = dg_widen(0)
+            call.grid.entrances = Doors(Area(0, 0, 0, 0), dg_doors(NULL, 0))
+    return True
+
+
+cdef inline bint open_planes(Call* call, cells, walls, right, down, bint is_stack) except -1:
+    cdef dg_grid* whole = &call.grid.whole
+    cdef Area shape
+    call.grid.fetch, call.grid.is_turned, call.grid.is_transposed = NULL, False, False
+    if not open_plane(call, DG_CELLS, cells, is_stack, &shape):
+        return False
+    whole.height, whole.width = shape.height, shape.width
+    whole.planes[DG_WALLS].data = NULL
+    if walls is not None and not (
+        open_plane(call, DG_WALLS, walls, is_stack, &shape)
+        and shape.height == whole.height
+        and shape.width == whole.width
+    ):
+        return False
+    return open_moves(call, DG_RIGHT, right, is_stack) and open_moves(call, DG_DOWN, down, is_stack)
+
+
+cdef inline bint open_moves(Call* call, int p, value, bint is_stack) except -1:
+    cdef dg_plane* plane = &call.grid.whole.planes[p]
+    cdef dg_wide* gain = &call.constants[p]
+    cdef Area shape, extent = extent_of(&call.grid.whole, p)
+    cdef bint has_moves = extent.height and extent.width
+    plane.data = NULL
+    if type(value) is int:
+        gain[0] = as_wide(value)
+        if has_moves and (gain.low or gain.high):
+            plane[0] = plane_at(gain, DG_INT64 if dg_fits_word(gain[0]) else DG_WIDE, 0, 0)
+        return True
+    if not has_moves:
+        return call.level != NULL
+    if not open_plane(call, p, value, is_stack, &shape):
+        return False
+    if shape.height == 1:
+        plane.row_stride = 0
+    if shape.width == 1:
+        plane.column_stride = 0
+    return shape.height in (1, extent.height) and shape.width in (1, extent.width)
+
+
+cdef bint open_plane(Call* call, int p, value, bint is_stack, Area* shape) except -1:
+    cdef dg_plane* plane = &call.grid.whole.planes[p]
+    cdef Py_buffer* view = &call.views[p]
+    cdef Source* source = &call.sources[p]
+    cdef Py_ssize_t layer = -1
+    if is_list_or_tuple(value):
+        first = row_at(value, 0)
+        if not is_list_or_tuple(first):
+            return False
+        source[0] = Source(<PyObject*>value, NULL, Py_SIZE(value), Py_SIZE(first), p, False)
+    elif type(value) is Rows:
+        rows = value.rows
+        source[0] = Source(<PyObject*>rows, NULL, value.height, value.width, p, False)
+        source.reader, source.has_unit = hold(value), value.unit is not None
+    else:
+        if not is_plain_buffer(value):
+            if type(value) is not Layer:
+                return False
+            value, layer = value.stack, value.index
+        if not open_buffer(value, view, plane):
+            return False
+        if view.ndim != (2 if layer < 0 else 3) and not (is_stack and view.ndim == 3):
+            return False
+        if layer >= view.shape[0]:
+            return False
+        plane.data += max(layer, 0) * plane.layer_stride
+        shape.height, shape.width = view.shape[view.ndim - 2], view.shape[view.ndim - 1]
+        # Bools are bad as gains, unless walls hide them all. They are not read as numbers.
+        return plane.type != DG_BOOL or p == DG_WALLS or open_as_bad(call, p)
+    plane.data = NULL
+    shape.height, shape.width = source.height, source.width
+    return source.height > 0 and source.width > 0
+
+
+cdef bint open_as_bad(Call* call, int p) noexcept:
+    call.constants[p] = dg_words(DG_INVALID, 0)
+    call.grid.whole.planes[p] = plane_at(&call.constants[p], DG_WIDE, 0, 0)
+    return True
+
+
+cdef inline bint pack_rows(Job* job, Call* call) except -1:
+    """Pack planes of rows now if they are small, and otherwise as they are swept."""
+    cdef Grid* grid = &call.grid
+    cdef dg_plane* planes = grid.whole.planes
+    cdef const dg_plane* walls
+    cdef Source* source
+    cdef Outcome outcome
+    cdef int p
+    for p in range(DG_PLANES):
+        source, grid.sources[p] = &call.sources[p], NULL
+        if source.rows == NULL:
+            continue
+        if <double>source.height * source.width > MOST_CELLS_PACKED_AT_ONCE:
+            grid.fetch, grid.sources[p] = fetch, source
+            if source.reader == NULL:  # Threads would race to make it.
+                source.reader = hold(Rows(<object>source.rows, source.width))
+            continue
+        walls = &planes[DG_WALLS] if p == DG_CELLS and planes[DG_WALLS].data else NULL
+        outcome = pack(job, source, Area(0, 0, source.height, source.width), walls, &planes[p])
+        if outcome == OUT_OF_MEMORY:
+            raise MemoryError
+        if outcome != DONE:
+            return False
+    return True
+
+
+cdef inline bint open_doors(Job* job, const dg_grid* grid, value, Doors* doors) except -1:
+    cdef dg_door door
+    door.row = door.column = 0
+    if read_door(grid, value, &door):
+        doors[0] = door_at(door.row, door.column)
+        return True
+    if type(value) is str:
+        return open_side(grid, value, doors)
+    if not list_doors(job, grid, value, doors):
+        return False
+    if doors.listed.count == 1:
+        doors[0] = door_at(doors.listed.at[0].row, doors.listed.at[0].column)
+        return True
+    return doors.listed.count > 0
+
+
+cdef bint open_side(const dg_grid* grid, str side, Doors* doors) except -1:
+    doors.listed = dg_doors(NULL, 0)
+    if side == "top" or side == "bottom":
+        doors.area = Area(0 if side == "top" else grid.height - 1, 0, 1, grid.width)
+    elif side == "left" or side == "right":
+        doors.area = Area(0, 0 if side == "left" else grid.width - 1, grid.height, 1)
+    else:
+        return False
+    return True
+
+
+cdef inline bint read_door(const dg_grid* grid, value, dg_door* door) except -1:
+    if not is_list_or_tuple(value) or Py_SIZE(value) != 2:
+        return False
+    if type(value) is tuple:
+        row, column = (<tuple>value)[0], (<tuple>value)[1]
+    else:
+        row, column = row_at(value, 0), row_at(value, 1)
+    if type(row) is not int or type(column) is not int:
+        return False
+    return place_door(grid, dg_narrow(as_wide(row)), dg_narrow(as_wide(column)), door)
+
+
+cdef inline bint place_door(const dg_grid* grid, int64_t i, int64_t j, dg_door* door) noexcept:
+    i, j = i + grid.height if i < 0 else i, j + grid.width if j < 0 else j
+    door.row, door.column = i, j
+    return 0 <= i < grid.height and 0 <= j < grid.width
+
+
+cdef bint list_doors(Job* job, const dg_grid* grid, value, Doors* doors) except -1:
+    cdef Py_buffer view
+    cdef dg_plane plane
+    cdef Py_ssize_t k, count
+    cdef int64_t[2] place
+    forget_view(&view)
+    try:
+        if is_list_or_tuple(value):
+            count = Py_SIZE(value)
+        elif is_plain_buffer(value) and open_buffer(value, &view, &plane):
+            if view.ndim != 2 or view.shape[1] != 2 or not DG_BOOL < plane.type <= DG_UINT64:
+                return False
+            count = view.shape[0]
+        else:
+            return False
+        doors[0] = Doors(Area(0, 0, 0, 0), dg_doors(<dg_door*>take(job, count, sizeof(dg_door)), count))
+        if doors.listed.at == NULL:
+            raise MemoryError
+        for k in range(count):
+            if is_list_or_tuple(value):
+                if not read_door(grid, row_at(value, k), doors.listed.at + k):
+                    return False
+            else:
+                read_words(&plane, k, 0, 2, place)
+                if not place_door(grid, place[0], place[1], doors.listed.at + k):
+                    return False
+    finally:
+        release_view(&view)
+    sort_doors(&doors.listed)
+    return True

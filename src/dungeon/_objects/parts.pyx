@@ -1,0 +1,130 @@
+"""One chunk of a Dask array, swept or crossed between borders of Python integers."""
+
+from cpython.unicode cimport PyUnicode_DecodeASCII
+
+from dungeon._engine.check cimport prepare
+from dungeon._engine.grid cimport Grid, all_of, has_route, is_exact, no_route, size_of
+from dungeon._engine.job cimport (
+    BAD_INPUT,
+    DONE,
+    TOO_WIDE,
+    Job,
+    Outcome,
+    end_job,
+    raise_failure,
+    start_job,
+    take,
+)
+from dungeon._engine.kernel cimport DG_CELLS, DG_DOWN, DG_RIGHT, dg_find_door, dg_wide
+from dungeon._engine.route cimport Trail, cross_part, read_gain
+from dungeon._engine.sweep cimport Sweep, plan, sweep
+from dungeon._objects.calls cimport begin_work, end_work
+from dungeon._objects.numbers cimport as_int, as_wide
+from dungeon._objects.opener cimport Call, clear_call, close_call, open_part
+
+from dungeon import _fallback, _results
+from dungeon._input import Unreadable
+
+
+def sweep_part(part, bottom, right, /):
+    result = solve_part(part, bottom, right, None)
+    return _fallback.sweep_part(part, bottom, right) if result is NotImplemented else result
+
+
+def trace_part(part, bottom, right, first, /):
+    result = solve_part(part, bottom, right, first)
+    return _fallback.trace_part(part, bottom, right, first) if result is NotImplemented else result
+
+
+cdef object solve_part(part, bottom, right, first):
+    """NotImplemented if it is too wide."""
+    cdef Job job
+    cdef Call call
+    cdef Py_ssize_t k
+    cdef dg_wide* row
+    start_job(&job, from_python=True)
+    clear_call(&call)
+    try:
+        if not open_part(&job, &call, part):
+            raise Unreadable
+        if (len(right), len(bottom)) != (call.grid.whole.height, call.grid.whole.width):
+            raise Unreadable
+        row = <dg_wide*>take(&job, len(bottom) + len(right), sizeof(dg_wide))
+        if row == NULL:
+            raise MemoryError
+        for k, need in enumerate([*bottom, *right]):
+            row[k] = no_route() if need is None else as_wide(need)
+            if need is not None and not is_exact(row[k]):
+                return NotImplemented
+        if first is None:
+            return swept(&job, &call, part.entrances, row, row + len(bottom))
+        return crossed(&job, &call, first, row, row + len(bottom))
+    finally:
+        close_call(&call)
+        end_job(&job)
+
+
+cdef bint is_done(Job* job, Outcome outcome) except -1:
+    raise_failure(job, outcome)
+    if outcome == BAD_INPUT:
+        raise Unreadable
+    return outcome == DONE
+
+
+cdef inline object as_need(dg_wide need):
+    return as_int(need) if has_route(need) else None
+
+
+cdef object swept(Job* job, Call* call, entrances, dg_wide* row, dg_wide* column):
+    cdef Grid grid
+    cdef Sweep whole
+    cdef Py_ssize_t k, i, j
+    cdef void* state = begin_work(job, call, size_of(&call.grid))
+    cdef Outcome outcome = prepare(job, &call.grid, False, False, &grid)
+    if outcome == DONE:
+        plan(&whole, &grid, all_of(&grid))
+        whole.row, whole.column = row, column
+        if grid.is_transposed:
+            whole.row, whole.column = column, row
+        outcome = sweep(job, &whole)
+    end_work(job, state)
+    if not is_done(job, outcome):
+        return NotImplemented
+
+    needs = []
+    for i, j in entrances:
+        if grid.is_transposed:
+            i, j = j, i
+        k = dg_find_door(grid.entrances.listed, i, j)
+        needs.append(as_need(grid.entrances.listed.at[k].need))
+    top = [as_need(row[k]) for k in range(call.grid.whole.width)]
+    left = [as_need(column[k]) for k in range(call.grid.whole.height)]
+    return top, left, needs
+
+
+cdef object crossed(Job* job, Call* call, first, dg_wide* row, dg_wide* column):
+    cdef Trail trail
+    cdef dg_wide gain
+    cdef Py_ssize_t k, i, j
+    cdef int plane
+    trail.row, trail.column = i, j = first
+    if not (0 <= i < call.grid.whole.height and 0 <= j < call.grid.whole.width):
+        raise Unreadable
+    cdef void* state = begin_work(job, call, size_of(&call.grid))
+    cdef Outcome outcome = cross_part(job, &call.grid, row, column, &trail)
+    end_work(job, state)
+    if not is_done(job, outcome):
+        return NotImplemented
+    if not has_route(trail.need):
+        return None
+
+    gains = []
+    for k in range(2 * trail.length + trail.has_ended):
+        plane = DG_CELLS if k % 2 == 0 else DG_DOWN if trail.moves[k // 2] == b"D" else DG_RIGHT
+        outcome = read_gain(job, &call.grid, plane, i, j, &gain)
+        if not is_done(job, TOO_WIDE if outcome == DONE and not is_exact(gain) else outcome):
+            return NotImplemented
+        gains.append(as_int(gain))
+        i, j = i + (plane == DG_DOWN), j + (plane == DG_RIGHT)
+    moves = PyUnicode_DecodeASCII(trail.moves, trail.length, NULL)
+    return _results.Trail(moves, gains, trail.has_ended)

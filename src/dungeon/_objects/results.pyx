@@ -1,0 +1,185 @@
+"""Builds what the calls return."""
+
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.object cimport PyObject_GenericSetAttr
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+from cpython.unicode cimport PyUnicode_DecodeASCII
+
+from dungeon._engine.grid cimport has_moves, has_route, is_exact
+from dungeon._engine.job cimport DONE, TOO_WIDE, count_work, raise_failure
+from dungeon._engine.kernel cimport (
+    DG_CELLS,
+    DG_DOWN,
+    DG_LIMIT,
+    DG_RIGHT,
+    dg_less,
+    dg_lesser,
+    dg_minus,
+    dg_widen,
+)
+from dungeon._engine.route cimport read_gain
+from dungeon._objects.numbers cimport as_int
+
+from dungeon import _results
+
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* value)
+
+
+cdef enum:
+    BYTES_SURE_TO_FIT = 1 << 24
+    CELLS_PER_OBJECT = 64  # To make one takes about as long as to sweep so many.
+
+
+cdef object Route = _results.Route, new_object = object.__new__
+cdef tuple numpy_parts = None  # NumPy is imported only when an array is first returned.
+
+
+cdef int require_memory(double size) except -1:
+    if size > BYTES_SURE_TO_FIT:
+        _results.require_memory(int(size))
+    return 0
+
+
+cdef int count_objects(Job* job, Py_ssize_t count) except -1:
+    cdef Outcome outcome = count_work(job, count * CELLS_PER_OBJECT)
+    return 0 if outcome == DONE else raise_failure(job, outcome)
+
+
+cdef object new_array(Py_ssize_t height, Py_ssize_t width, int64_t** data):
+    global numpy_parts
+    cdef Py_buffer view
+    if numpy_parts is None:
+        import numpy
+
+        if numpy_parts is None:
+            numpy_parts = numpy.empty, numpy.dtype(numpy.int64)
+    require_memory(8.0 * height * abs(width))
+    shape = <object>height
+    if width >= 0:
+        shape = shape, <object>width
+    array = numpy_parts[0](shape, numpy_parts[1])
+    PyObject_GetBuffer(array, &view, PyBUF_SIMPLE)
+    data[0] = <int64_t*>view.buf
+    PyBuffer_Release(&view)
+    return array
+
+
+cdef inline object above_origin(const Call* call, dg_wide amount):
+    if -DG_LIMIT < call.small_origin < DG_LIMIT:
+        return as_int(dg_minus(amount, dg_widen(-call.small_origin)))
+    return <object>call.origin + as_int(amount)
+
+
+cdef inline dg_wide negated(dg_wide value) noexcept:
+    return dg_minus(dg_widen(0), value)
+
+
+cdef object health_of(const Call* call, dg_wide need):
+    if not has_route(need):
+        return None
+    return above_origin(call, negated(need) if call.is_forwards else need)
+
+
+cdef list list_of(Job* job, const int64_t* entries, Py_ssize_t count, int64_t no_route):
+    cdef list values = [None] * count
+    cdef Py_ssize_t k
+    for k in range(count):
+        if entries[k] != no_route:
+            values[k] = entries[k]
+        count_objects(job, 1)
+    return values
+
+
+cdef list table_of_wides(Job* job, const Call* call, const dg_wide* needs, int64_t* array):
+    cdef Py_ssize_t i, j, width = call.grid.whole.width
+    cdef int64_t mark = _results.UNREACHED if call.is_forwards else _results.NO_ROUTE
+    rows = []
+    for i in range(call.grid.whole.height):
+        row = []
+        for j in range(width):
+            health = health_of(call, needs[i * width + j])
+            count_objects(job, 1)
+            if array == NULL:
+                row.append(health)
+            elif health is None:
+                array[i * width + j] = mark
+            elif health != mark and -(2**63) <= health < 2**63:
+                array[i * width + j] = health
+            else:
+                raise _results.misfit_error(f"grid[{i}][{j}]", health, call.is_forwards)
+        if array == NULL:
+            rows.append(row)
+    return rows
+
+
+cdef inline void set_item(tuple items, Py_ssize_t index, value) noexcept:
+    Py_INCREF(value)
+    PyTuple_SET_ITEM(items, index, value)
+
+
+cdef inline tuple new_tuple_of_numbers(Py_ssize_t length):
+    """The collector is spared it, since numbers cannot be part of a cycle."""
+    cdef tuple items = PyTuple_New(length)
+    PyObject_GC_UnTrack(<void*>items)
+    return items
+
+
+cdef struct Player:  # Its health is counted from the origin.
+    dg_wide health, cap, lowest
+    Py_ssize_t tightest
+
+
+cdef inline Outcome add_gain(
+    Job* job, const Call* call, Player* player, int plane, Py_ssize_t i, Py_ssize_t j,
+    Py_ssize_t step,
+) noexcept:
+    cdef dg_wide gain
+    cdef Outcome outcome = read_gain(job, &call.grid, plane, i, j, &gain)
+    player.health = dg_lesser(dg_minus(player.health, negated(gain)), player.cap)
+    if step == 0 or dg_less(player.health, player.lowest):
+        player.lowest, player.tightest = player.health, step
+    return TOO_WIDE if outcome == DONE and not is_exact(player.health) else outcome
+
+
+cdef object route_along(Job* job, const Call* call, const Trail* trail, Outcome* outcome):
+    cdef Player player = Player(trail.need, call.grid.whole.high, trail.need, 0)
+    if call.is_forwards:
+        player.health, player.cap = dg_widen(0), negated(call.grid.whole.low)
+    start = above_origin(call, player.health)
+    cdef tuple path = new_tuple_of_numbers(trail.length + 1), place
+    cdef tuple levels = new_tuple_of_numbers(trail.length + 1)
+    cdef Py_ssize_t step, i = trail.row, j = trail.column
+    cdef bint goes_down, moves_add = has_moves(&call.grid)
+    cdef object row = i, column = j
+
+    for step in range(trail.length + 1):
+        if step > 0:
+            goes_down = trail.moves[step - 1] == b"D"
+            if moves_add:
+                outcome[0] = add_gain(job, call, &player, DG_DOWN if goes_down else DG_RIGHT, i, j, step)
+            if goes_down:
+                row = i = i + 1
+            else:
+                column = j = j + 1
+        if outcome[0] == DONE:
+            outcome[0] = add_gain(job, call, &player, DG_CELLS, i, j, step)
+        if outcome[0] != DONE:
+            return None
+        place = new_tuple_of_numbers(2)
+        set_item(place, 0, row)
+        set_item(place, 1, column)
+        set_item(path, step, place)
+        set_item(levels, step, above_origin(call, player.health))
+        count_objects(job, 3)
+
+    # A frozen dataclass takes a microsecond to set its own fields.
+    route = new_object(Route)
+    PyObject_GenericSetAttr(route, "start_health", start)
+    PyObject_GenericSetAttr(route, "moves", PyUnicode_DecodeASCII(trail.moves, trail.length, NULL))
+    PyObject_GenericSetAttr(route, "path", path)
+    PyObject_GenericSetAttr(route, "health", levels)
+    PyObject_GenericSetAttr(route, "tightest", player.tightest)
+    return route

@@ -1,0 +1,25 @@
+from cpython.object cimport PyObject
+
+from dungeon._engine.grid cimport Area
+from dungeon._engine.job cimport INTERRUPTED, Job, Outcome
+from dungeon._engine.kernel cimport dg_plane
+
+
+cdef struct Source:
+    # A plane that is held as a list or tuple of rows. An axis of length 1 is broadcast.
+    PyObject* rows
+    PyObject* reader  # An `_input.Rows` for unusual rows, or NULL until one is met.
+    Py_ssize_t height, width
+    int plane
+    bint has_unit  # Then a bare array is unusual too.
+
+
+# Packs an area as int32 or, if that will not do, as wide values.
+cdef Outcome pack(
+    Job* job, Source* source, Area area, const dg_plane* walls, dg_plane* out
+) except? INTERRUPTED
+# The same as a `Fetch`, which takes the GIL and keeps any exception in the job.
+cdef Outcome fetch(
+    Job* job, void* source, Area area, const dg_plane* walls, dg_plane* out
+) noexcept nogil
+cdef object row_at(rows, Py_ssize_t index)

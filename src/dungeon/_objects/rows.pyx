@@ -1,0 +1,265 @@
+"""Packs rows of Python objects into planes.
+
+A row may change at any moment, by another thread or by an element's `__index__`. So it
+is read in place only while no Python code can run, and measured again after.
+"""
+
+cimport cython
+from cpython.number cimport PyNumber_Index
+from cpython.object cimport Py_SIZE
+from cpython.ref cimport Py_INCREF
+from cpython.sequence cimport PySequence_Fast_ITEMS
+from libc.math cimport fabs
+from libc.stdint cimport INT32_MAX, int32_t, int64_t
+
+from dungeon._engine.grid cimport mark_readable_if_dense, plane_at
+from dungeon._engine.job cimport BAD_INPUT, DONE, OUT_OF_MEMORY, TOO_WIDE, Mark, interrupt, take
+from dungeon._engine.kernel cimport (
+    DG_BOOL,
+    DG_CELLS,
+    DG_FLOAT64,
+    DG_INT32,
+    DG_INVALID,
+    DG_WALLS,
+    DG_WIDE,
+    dg_fits_word,
+    dg_wide,
+    dg_widen,
+    dg_words,
+    read_wides,
+    read_words,
+)
+from dungeon._objects.buffers cimport (
+    is_list_or_tuple,
+    is_plain_buffer,
+    open_buffer,
+    release_view,
+)
+from dungeon._objects.numbers cimport (
+    as_wide,
+    has_type_named,
+    is_numpy_integer,
+    read_small_int,
+)
+
+from dungeon._input import Rows, Unreadable, as_cell, as_wall
+
+
+cdef extern from "Python.h":
+    PyObject* Py_True
+    PyObject* Py_False
+
+
+cdef enum:
+    VALUES_PER_READ = 128
+
+
+cdef struct Run:  # Part of a row, and where it goes.
+    Py_ssize_t width, start, count
+    int plane
+    const dg_plane* walls  # NULL, or a plane that has those over this run in its `row`
+    Py_ssize_t row
+    char* out
+    bint is_wide
+
+
+cdef Outcome fetch(
+    Job* job, void* source, Area area, const dg_plane* walls, dg_plane* out
+) noexcept nogil:
+    with gil:
+        try:
+            return pack(job, <Source*>source, area, walls, out)
+        except BaseException as error:
+            return interrupt(job, error)
+
+
+cdef Outcome pack(
+    Job* job, Source* source, Area area, const dg_plane* walls, dg_plane* out
+) except? INTERRUPTED:
+    if source.height == 1:
+        area.top, area.height = 0, 1
+    if source.width == 1:
+        area.left, area.width = 0, 1
+    cdef Mark mark = job.mark
+    cdef Run run = Run(source.width, area.left, area.width, source.plane, walls, 0, NULL, False)
+    cdef Outcome outcome = pack_runs(job, source, area, &run, out)
+    if outcome == TOO_WIDE:
+        job.mark, run.is_wide = mark, True
+        outcome = pack_runs(job, source, area, &run, out)
+    if source.plane > DG_CELLS:
+        out.row_stride *= source.height > 1
+        out.column_stride *= source.width > 1
+    return outcome
+
+
+cdef inline Outcome pack_runs(
+    Job* job, Source* source, Area area, Run* run, dg_plane* out
+) except? INTERRUPTED:
+    cdef Py_ssize_t i, size = sizeof(dg_wide) if run.is_wide else sizeof(int32_t)
+    cdef char* memory = <char*>take(job, area.height * area.width, size)
+    cdef Outcome outcome
+    if memory == NULL:
+        return OUT_OF_MEMORY
+    out[0] = plane_at(memory, DG_WIDE if run.is_wide else DG_INT32, area.width * size, size)
+    mark_readable_if_dense(out, size, 1, area.height, area.width)
+    for i in range(area.height):
+        run.row, run.out = i, memory + i * area.width * size
+        row = row_at(<object>source.rows, area.top + i)
+        if is_list_or_tuple(row):
+            outcome = read_items(row, run)
+        else:
+            outcome = read_other_row(source, area.top + i, row, run[0])
+        if outcome != DONE:
+            return outcome
+    return DONE
+
+
+cdef object row_at(rows, Py_ssize_t index):
+    """`rows[index]`, or None if it is gone."""
+    with cython.critical_section(rows):
+        return <object>PySequence_Fast_ITEMS(rows)[index] if index < Py_SIZE(rows) else None
+
+
+cdef inline Outcome read_items(row, const Run* run) except? INTERRUPTED:
+    cdef PyObject** items
+    cdef Py_ssize_t j = 0, count = run.count
+    cdef int32_t* out = <int32_t*>run.out
+    cdef Outcome outcome
+    while True:
+        with cython.critical_section(row):
+            if Py_SIZE(row) != run.width:
+                return BAD_INPUT
+            items = PySequence_Fast_ITEMS(row) + run.start
+            if not run.is_wide:
+                while j < count and read_small_int(items[j], out + j):
+                    j += 1
+                if run.plane == DG_WALLS:
+                    while j < count and (items[j] == Py_False or items[j] == Py_True):
+                        out[j] = items[j] == Py_True
+                        j += 1
+            if j == count:
+                return DONE
+            value = <object>items[j]
+        # What is under a wall is not even asked for its value, unless it is harmless.
+        if type(value) is not int and type(value) is not float and is_covered(run, j):
+            outcome = put(run, j, dg_widen(0))
+        else:
+            outcome = put(run, j, read_value(value, run.plane == DG_WALLS))
+        if outcome != DONE:
+            return outcome
+        j += 1
+
+
+cdef dg_wide read_value(value, bint is_wall) except *:
+    cdef double number
+    cdef dg_wide wide
+    cdef dg_plane one
+    if type(value) is int:
+        return as_wide(value)
+    if type(value) is float or is_short_numpy_float(value):
+        number = value
+        if fabs(number) < INT32_MAX and <double><int32_t>number == number:
+            return dg_widen(<int32_t>number)
+        one = plane_at(&number, DG_FLOAT64, 0, 0)
+        read_wides(&one, 0, 0, 1, &wide)
+        return wide
+    if is_numpy_integer(value):
+        return as_wide(PyNumber_Index(value))
+    if is_wall and has_type_named(value, "numpy.bool"):
+        return dg_widen(1 if value else 0)
+    try:
+        return dg_widen(1 if as_wall(value) else 0) if is_wall else as_wide(as_cell(value))
+    except Unreadable:
+        return dg_words(DG_INVALID, 0)
+
+
+cdef inline bint is_short_numpy_float(value) noexcept:
+    return (
+        has_type_named(value, "numpy.float64")
+        or has_type_named(value, "numpy.float32")
+        or has_type_named(value, "numpy.float16")
+    )
+
+
+cdef inline bint is_covered(const Run* run, Py_ssize_t j) noexcept:
+    cdef int64_t wall = 0
+    if run.walls != NULL:
+        read_words(run.walls, run.row, j, 1, &wall)
+    return wall != 0
+
+
+cdef inline Outcome put(const Run* run, Py_ssize_t j, dg_wide value) noexcept:
+    """A bad move is kept as it is, since a wall beside it may excuse it."""
+    cdef bint is_small = dg_fits_word(value) and <int32_t>value.low == <int64_t>value.low
+    if not is_small:
+        if run.plane == DG_WALLS:
+            return BAD_INPUT
+        if is_covered(run, j):
+            value = dg_widen(0)
+        elif run.plane == DG_CELLS and value.high == DG_INVALID:
+            return BAD_INPUT
+        elif not run.is_wide:
+            return TOO_WIDE
+    if run.is_wide:
+        (<dg_wide*>run.out)[j] = value
+    else:
+        (<int32_t*>run.out)[j] = <int32_t>value.low
+    return DONE
+
+
+cdef Outcome read_other_row(Source* source, Py_ssize_t index, row, Run run) except? INTERRUPTED:
+    cdef Outcome outcome
+    if is_plain_buffer(row) and not source.has_unit:
+        outcome = read_buffer(row, None, &run)
+        if outcome != BAD_INPUT:  # Otherwise it may be an array of objects.
+            return outcome
+    if source.reader == NULL:
+        reader = Rows(<object>source.rows, source.width)
+        Py_INCREF(reader)
+        source.reader = <PyObject*>reader
+    try:
+        values, missing = (<object>source.reader).piece(index, run.start, run.start + run.count)
+    except Unreadable:
+        return BAD_INPUT
+    run.width, run.start = run.count, 0
+    return read_items(values, &run) if type(values) is list else read_buffer(values, missing, &run)
+
+
+cdef Outcome read_buffer(row, missing, const Run* run) except? INTERRUPTED:
+    cdef Py_buffer view, mask_view
+    cdef dg_plane plane, mask
+    cdef bint is_open = open_buffer(row, &view, &plane) and is_row_of(&view, run.width)
+    try:
+        if not is_open or plane.type == DG_BOOL and run.plane != DG_WALLS:
+            return BAD_INPUT
+        if missing is None:
+            return copy_values(&plane, NULL, run)
+        is_open = open_buffer(missing, &mask_view, &mask) and is_row_of(&mask_view, run.width)
+        outcome = copy_values(&plane, &mask, run) if is_open else BAD_INPUT
+        release_view(&mask_view)
+        return outcome
+    finally:
+        release_view(&view)
+
+
+cdef inline bint is_row_of(const Py_buffer* view, Py_ssize_t width) noexcept:
+    return view.ndim == 1 and view.shape[0] == width
+
+
+cdef Outcome copy_values(const dg_plane* plane, const dg_plane* mask, const Run* run) noexcept:
+    cdef dg_wide[VALUES_PER_READ] values
+    cdef Py_ssize_t j, start = 0, count
+    cdef Outcome outcome
+    while start < run.count:
+        count = min(run.count - start, VALUES_PER_READ)
+        read_wides(plane, 0, run.start + start, count, values)
+        for j in range(count):
+            if mask != NULL and mask.data[(start + j) * mask.column_stride]:
+                values[j] = dg_words(DG_INVALID, 0)
+            elif plane.type == DG_BOOL:
+                values[j].low = values[j].low != 0
+            outcome = put(run, start + j, values[j])
+            if outcome != DONE:
+                return outcome
+        start += count
+    return DONE
