@@ -31,6 +31,8 @@ CONTEST = {"--format contest": "6"}
         ('{"rules": {"maxHealth": 9},\n"grid": [[-4]]}', "5", 1, {"--cap 9": "5"}),
         ('{"grid": [[-4]]}\n{"floor": 0, "grid": [[-4]]}', "5 5", 2, {"--floor 0": "4 4"}),
         ('{"start": 8, "grid": [[-4]]}', "5", 1, {"--start 8": "4"}),
+        ('{"start": [0, 1], "grid": [[-4, -1]]}', "6", 1, {"--entrance 0,1": "2"}),
+        ('{"exits": "left", "grid": [[-4, -1]]}', "6", 1, {"--exit left": "5"}),
         ("cap = 9\ngrid = [[-4]]", "5", 1, {"--cap 9": "5"}),
         (f"Level\nfloor: 0\n{CSV}", "9", 2, {"--floor 0": "8"}),
         ("cap: 9\n1 3\n-1 -1 -1\n", "4", 1, {"--cap 9": "4"}),

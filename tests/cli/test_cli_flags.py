@@ -116,6 +116,17 @@ def test_a_bad_file_ends_the_run(tmp_path):
         ("--format xlsx", "invalid choice"),
         ("--header --no-header", "not allowed"),
         ("--json --show", "cannot be combined"),
+        ("--entrance middle", "neither ROW,COLUMN nor one of top, bottom, left, right"),
+        ("--exit 1", "neither ROW,COLUMN"),
+        ("--exit 3,0", "--exit 3,0 is outside the 3 x 3 grid"),
+        ("--entrance top --entrance 0,-4", "--entrance 0,-4 is outside"),
+        ("--richest", "--richest needs --start"),
+        ("--play RR", "--play needs --start"),
+        ("--start 9 --play R --richest", "cannot be combined"),
+        ("--start 9 --play R --entrance top", "one --entrance"),
+        ("--start 9 --play R --entrance 0,0 --entrance 1,0", "one --entrance"),
+        ("--start 9 --play RL", "--play: moves[1] is 'L'"),
+        ("--start 1 --play RRR", "--play: moves[2] is 'R', which leaves the grid"),
         ("--plot route.pdf", ".png or .svg"),
     ],
 )
@@ -133,6 +144,7 @@ def test_help_lists_the_flags():
     assert flags == {
         *("help", "version", "floor", "cap", "start", "threads", "format"),
         *("route", "table", "show", "plot", "json", "header", "no-header"),
+        *("entrance", "exit", "richest", "play"),
     }
 
 

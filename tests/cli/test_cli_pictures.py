@@ -39,6 +39,58 @@ def test_a_small_grid_is_shown_in_full():
     ]
 
 
+def test_doors_are_marked_and_hopeless_cells_dimmed():
+    flags = "--start 8 --richest --entrance left --exit -1,-1 --exit 1,2 --show"
+    assert answers(CLASSIC, *flags.split())[2:8] == [
+        "     0       1      2",
+        "0 > -2      -3      3",
+        "1 > -5    (-10)     1 >",
+        "2 >*10*    [30]   [-5]>",
+        "",
+        "[route]  *tightest*  >entrance  exit>  (on no surviving route)",
+    ]
+
+
+def test_a_death_is_marked():
+    lines = run(CLASSIC, "--start", 7, "--play", "DDRR", "--show").out.splitlines()
+    assert lines[3:5] == ["0 [-2]   -3    3", "1 *-5* (-10)   1"]
+    assert lines[-1] == "death: health 0 at row 1, column 0"
+
+
+def hopeless_corner(side):
+    """From 5, no route crosses the top right quarter, and some cross the rest."""
+    half = side // 2
+    rows = [["0"] * half + ["-9"] + ["0"] * (half - 1)] * half + [["0"] * side] * half
+    return "\n".join(map(",".join, rows))
+
+
+def test_a_map_marks_the_doors_and_dims():
+    flags = "--start 5 --entrance left --exit -1,-1 --show"
+    lines = answers(hopeless_corner(30), *flags.split())
+    rows = [line[4:-1] for line in lines[3:33]]
+    assert [row.count("~") for row in rows] == [15] * 15 + [0] * 15
+    assert all(row.endswith("~ " * 15) for row in rows[:15])
+    assert rows[-1].endswith("##EX")
+    assert "~ on no surviving route,  IN entrance,  EX exit" in lines
+    lines = answers(hopeless_corner(30), "--entrance", "top", "--show")
+    assert lines[3].startswith(" 0 |**" + "IN" * 29)
+
+
+@pytest.mark.parametrize("has_numpy", [True, False])
+def test_a_large_map_is_dimmed(has_numpy, compiled, monkeypatch):
+    if not has_numpy:
+        monkeypatch.setitem(sys.modules, "numpy", None)
+    lines = answers(hopeless_corner(1080), "--start", 5, "--show")
+    assert [line.count("~") for line in lines[3:39]] == [18] * 18 + [0] * 18
+
+
+def test_a_grid_too_large_to_dim_is_still_drawn(monkeypatch):
+    monkeypatch.setattr("dungeon._cli.answers._LARGEST_LISTS", 8)
+    status, out, err = run(CLASSIC, "--start", 7, "--show")
+    assert (status, out.splitlines()[4]) == (0, "1  -5   -10   [1]")
+    assert "too large to dim" in err
+
+
 def test_a_grid_with_no_route_is_still_shown():
     assert run("0 X\nX 0", "--show") == (
         1,
@@ -98,12 +150,23 @@ def test_png(folder):
     ("content", "flags", "words"),
     [
         (CLASSIC, ["--cap", 7], ["the least starting health is 7", "tightest cell", "cap"]),
+        (CLASSIC, ["--entrance", "top", "--exit", "2,0"], ["entrance", "exit"]),
+        (CLASSIC, ["--start", 8, "--richest"], ["left is 36", "that survives from 8"]),
+        (CLASSIC, ["--start", 8, "--play", "RR"], ["from 8, these moves leave 6"]),
+        (CLASSIC, ["--start", 7, "--play", "DD"], ["these moves are fatal", "death"]),
+        (CLASSIC, ["--start", 0, "--play", "DD"], ["the start is below the floor"]),
         ("X", [], ["no route"]),
         ("0", [], ["the least starting health is 1"]),
         ("-1e400,-5", [], ["about 1.000e400", "in units of 1e400"]),
         ("5," * 999 + "5", [], ["1000 grid"]),
     ],
-    ids=["classic", "walls only", "one cell", "beyond floats", "strip"],
+    ids=[
+        *["classic", "doors", "richest", "played", "fatal", "unborn"],
+        "walls only",
+        "one cell",
+        "beyond floats",
+        "strip",
+    ],
 )
 def test_svg(content, flags, words, folder):
     path = folder / "route.svg"
@@ -111,6 +174,19 @@ def test_svg(content, flags, words, folder):
     assert ElementTree.parse(path).getroot().tag.endswith("svg")
     for word in words:
         assert word in path.read_text(encoding="utf-8")
+
+
+def test_a_plot_dims_the_right_corner(folder):
+    from matplotlib.image import imread
+
+    pictures = []
+    for start in (5, 10):  # The same route and key, but from 10 only a wall's shadow dims.
+        content = hopeless_corner(30)[:-59] + "0,X" + ",0" * 28
+        assert run(content, "--start", start, "--plot", folder / "route.png").status == 0
+        pictures.append(imread(folder / "route.png")[:400])
+    rows, columns = (pictures[0] != pictures[1]).any(axis=2).nonzero()
+    assert len(rows) > 20_000
+    assert rows.max() < 230 < columns.min()
 
 
 def test_plots_that_cannot_be_made(folder):

@@ -3,6 +3,7 @@
 command       the run from start to finish, and the exit status
 arguments     the flags
 read/         files to grids
+doors         entrances and exits
 answers       asks the library
 show/         answers as text, JSON or pictures
 console       standard error: messages, and the status line

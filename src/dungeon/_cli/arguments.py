@@ -3,12 +3,14 @@
 import argparse
 import glob
 import os
+import re
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import dungeon
 
-from .errors import Refusal, require_extra
+from .doors import SIDES, Where
+from .errors import Refusal, quoted, require_extra
 from .read import FORMATS, STANDARD_INPUT
 from .read.numbers import BadNumber, parse_integer
 
@@ -21,6 +23,10 @@ class Arguments(argparse.Namespace):
     floor: int
     cap: int | None
     start: int | None
+    entrance: list[Where]
+    exit: list[Where]
+    richest: bool
+    play: str | None
     route: bool
     table: bool
     show: bool
@@ -29,6 +35,7 @@ class Arguments(argparse.Namespace):
     format: str
     threads: int
     flags: set[str]  # Those that were given, which may settle a doubt about a file.
+    rules: dict[str, Any]  # The library's options that hold for every grid.
 
 
 class _Parser(argparse.ArgumentParser):
@@ -43,11 +50,20 @@ def _integer(text: str) -> int:
         raise argparse.ArgumentTypeError(str(error) if text else "it is empty") from None
 
 
+def _where(text: str) -> Where:
+    if text in SIDES:
+        return text
+    if cell := re.fullmatch(r" *(-?[0-9]{1,18}) *, *(-?[0-9]{1,18}) *", text):
+        return int(cell[1]), int(cell[2])
+    forms = f"ROW,COLUMN nor one of {', '.join(SIDES)}"
+    raise argparse.ArgumentTypeError(f"{quoted(text)} is neither {forms}")
+
+
 def _parser() -> _Parser:
     parser = _Parser(
         prog="dungeon",
         description="Print the least starting health that survives each grid, going "
-        "right and down from its top-left cell to its bottom-right one. X is a wall.",
+        "right and down from an entrance to an exit. X is a wall.",
         epilog="The exit status is 1 if some grid has no route, and 2 for bad input.",
         allow_abbrev=False,
     )
@@ -68,6 +84,11 @@ def _parser() -> _Parser:
     number("--floor", 1, "health must stay at least this (default: 1)")
     number("--cap", None, "health never rises above this")
     number("--start", None, "print the most health left after starting with this")
+    for flag, corner in ("--entrance", "top-left"), ("--exit", "bottom-right"):
+        text = f"ROW,COLUMN or a side; may be repeated (default: the {corner} cell)"
+        add(flag, type=_where, action="append", default=[], metavar="WHERE", help=text)
+    switch("--richest", "with --start, take the route that leaves the most health")
+    add("--play", metavar="MOVES", help="with --start, play moves such as RRDD")
     switch("--route", "also print the route that needs the least health")
     switch("--table", "also print the health needed on entering each cell")
     switch("--show", "draw the grid and that route in the terminal")
@@ -87,19 +108,31 @@ def parse_arguments(words: Sequence[str]) -> Arguments:
     # Before Python 3.12, parse_intermixed_args loses the meaning of "--".
     end = words.index("--") if "--" in words else len(words)
     arguments = Arguments()
-    _parser().parse_intermixed_args(words[:end], arguments)
+    _parser().parse_intermixed_args(_with_doors_attached(words[:end]), arguments)
     arguments.files = [*arguments.files, *words[end + 1 :]] or [STANDARD_INPUT]
     if not _SHELL_EXPANDS_WILDCARDS:
         arguments.files = [path for name in arguments.files for path in _expand(name)]
     arguments.flags = {word.partition("=")[0] for word in words[:end]}
     if arguments.json and arguments.show:
         raise Refusal("--show cannot be combined with --json, whose output it would spoil")
+    _check_start(arguments)
     if arguments.plot is not None:
         if os.path.splitext(arguments.plot)[1].lower() not in _PLOT_SUFFIXES:
             raise Refusal("--plot needs a file name that ends in .png or .svg")
         require_extra("matplotlib", "plot", "--plot")
-    _check_rules(arguments)
+    arguments.rules = _checked_rules(arguments)
     return arguments
+
+
+def _with_doors_attached(words: Sequence[str]) -> list[str]:
+    """argparse would take the -1,0 of `--exit -1,0` for a flag."""
+    attached: list[str] = []
+    for word in words:
+        if attached[-1:] in (["--entrance"], ["--exit"]) and re.match(r"-\d", word):
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
 
 
 def _expand(name: str) -> list[str]:
@@ -107,11 +140,26 @@ def _expand(name: str) -> list[str]:
     return sorted(glob.glob(name.replace("[", "[[]"))) or [name]
 
 
-def _check_rules(arguments: Arguments) -> None:
+def _check_start(arguments: Arguments) -> None:
+    plays = arguments.play is not None
+    if arguments.start is None and (plays or arguments.richest):
+        raise Refusal(f"{'--play' if plays else '--richest'} needs --start")
+    if plays and arguments.richest:
+        raise Refusal("--play cannot be combined with --richest, which picks other moves")
+    entrances = arguments.entrance
+    if plays and entrances and (len(entrances) > 1 or entrances[0] in SIDES):
+        raise Refusal("--play needs one --entrance, as ROW,COLUMN")
+
+
+def _checked_rules(arguments: Arguments) -> dict[str, Any]:
     """Have the library judge the numbers now, rather than after a long read."""
-    floor, cap, threads = arguments.floor, arguments.cap, arguments.threads
-    start = floor if arguments.start is None else arguments.start
+    names = ("floor", "cap", "threads")
+    rules = {
+        name: getattr(arguments, name) for name in names if f"--{name}" in arguments.flags
+    }
+    start = arguments.floor if arguments.start is None else arguments.start
     try:
-        dungeon.final_health([[0]], start, floor=floor, cap=cap, threads=threads)
+        dungeon.final_health([[0]], start, **rules)
     except ValueError as error:
         raise Refusal(f"--{error}") from None
+    return rules

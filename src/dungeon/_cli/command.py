@@ -8,14 +8,15 @@ from contextlib import contextmanager
 
 import dungeon
 
-from .answers import Answer, headline, solve
+from .answers import Answer, solve
 from .arguments import Arguments, parse_arguments
 from .console import Progress, abandon, say
 from .errors import Refusal
 from .read import STANDARD_INPUT, Grid, read_grids
 from .read.numbers import allow_long_numbers
+from .show.scene import Scene
 from .show.terminal import draw
-from .show.text import as_json, as_text
+from .show.text import as_json, details, headline
 
 SOLVED, UNSOLVED, REFUSED = 0, 1, 2
 # What a shell reports for a program ended by SIGINT or SIGPIPE.
@@ -85,13 +86,13 @@ def _answer_file(path: str, arguments: Arguments, progress: Progress) -> int:
         progress.solving(number, len(grids))
         try:
             answer = solve(grid, arguments)
-        except dungeon.GridError as error:  # Only an array can still hold a bad cell.
+        except (dungeon.GridError, Refusal) as error:  # An array may hold a bad cell.
             place = f"grid {number}: " if len(grids) > 1 else ""
             raise Refusal(f"{place}{error}") from None
-        if shares_terminal:
+        if shares_terminal or arguments.show or arguments.plot:  # A picture may warn.
             progress.clear()
         _report(grid, answer, arguments)
-        if headline(answer, arguments) is None:
+        if answer.headline is None:
             status = UNSOLVED
     return status
 
@@ -100,11 +101,13 @@ def _report(grid: Grid, answer: Answer, arguments: Arguments) -> None:
     if arguments.plot:
         from .show.plot import write_plot  # It imports matplotlib.
 
-        write_plot(grid, answer.route, arguments.floor, arguments.cap, arguments.plot)
+        write_plot(Scene(grid, answer, arguments), arguments.plot)
     if arguments.json:
         print(as_json(grid, answer, arguments))
         return
-    for line in as_text(answer, arguments):
-        print(line)
+    print(headline(answer))
+    if arguments.route or arguments.table:
+        for line in details(answer, arguments):
+            print(line)
     if arguments.show:
-        print("", *draw(grid, answer.route), sep="\n")
+        print("", *draw(Scene(grid, answer, arguments)), sep="\n")

@@ -1,1 +1,5 @@
-"""Answers as text or JSON (text), drawn in the terminal (terminal) or in a file (plot)."""
+"""Answers as text or pictures.
+
+text          lines of text, or JSON
+scene         what a picture shows; terminal and plot draw it
+"""

@@ -1,24 +1,25 @@
 """The grid as a heat map with its route, beside the health along that route."""
 
-from __future__ import annotations
-
 import io
 import os
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy
 from matplotlib import colormaps, patheffects
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
 import dungeon
 
+from ..doors import Cell
 from ..errors import Refusal
-from ..read import Grid
+from .scene import Scene
 from .text import NO_ROUTE, cell_text
 
 _MOST_SAMPLES = 600  # Along a side: about as many as there are pixels.
@@ -26,26 +27,26 @@ _MOST_LABELLED = 12  # Cells along a side, for their values to be written in.
 _MOST_DIGITS = 15
 
 _ROUTE, _WALL, _TIGHTEST = "#1b1b1b", "#4a4a4a", "#ffd21f"
+_ENTRANCE, _EXIT = "#00a651", "#a020f0"
+_VEIL = (0.72, 0.72, 0.72, 0.85)
 _HALO = [patheffects.withStroke(linewidth=4, foreground="white")]
 
 
-def write_plot(
-    grid: Grid, route: dungeon.Route | None, floor: int, cap: int | None, path: str
-) -> None:
+def write_plot(scene: Scene, path: str) -> None:
     # A bare Figure needs no display, and leaves no global state.
-    figure = Figure(figsize=(11 if route else 6, 4.6), dpi=100, layout="constrained")
-    size = f"{grid.height} \N{MULTIPLICATION SIGN} {grid.width} grid"
-    if route:
+    figure = Figure(figsize=(11 if scene.route else 6, 4.6), dpi=100, layout="constrained")
+    if scene.route:
         map_axes, health_axes = figure.subplots(1, 2, gridspec_kw={"wspace": 0.08})
-        _draw_cells(map_axes, grid)
-        _draw_route(map_axes, route)
-        _draw_health(health_axes, route, floor, cap)
-        figure.suptitle(
-            f"{size}: the least starting health is {_brief(route.start_health)}"
-        )
+        key = _draw_cells(map_axes, scene)
+        _draw_route(map_axes, scene.route)
+        _draw_health(health_axes, scene.route, scene)
     else:
-        _draw_cells(figure.subplots(), grid)
-        figure.suptitle(f"{size}: {NO_ROUTE}")
+        map_axes = figure.subplots()
+        key = _draw_cells(map_axes, scene)
+    if key := _draw_doors(map_axes, scene) + key:
+        figure.legend(handles=key, loc="outside lower left", ncols=3, frameon=False)
+    size = f"{scene.grid.height} \N{MULTIPLICATION SIGN} {scene.grid.width} grid"
+    figure.suptitle(f"{size}: {_outcome(scene)}")
     picture = io.BytesIO()
     figure.savefig(picture, format=path[-3:].lower())
     try:
@@ -70,6 +71,20 @@ def _write_whole(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def _outcome(scene: Scene) -> str:
+    route, play = scene.route, scene.answer.play
+    if route is None:
+        return "the start is below the floor" if play else NO_ROUTE
+    start, left = _brief(route.start_health), _brief(route.health[-1])
+    if play:
+        return (
+            f"from {start}, these moves {f'leave {left}' if play.survived else 'are fatal'}"
+        )
+    if scene.arguments.richest:
+        return f"from {start}, the most health left is {left}"
+    return f"the least starting health is {start}"
+
+
 def _brief(value: int) -> str:
     digits = len(str(abs(value)))
     if digits <= _MOST_DIGITS:
@@ -90,9 +105,11 @@ def _sampled(length: int) -> list[int]:
     return [(2 * index + 1) * length // (2 * count) for index in range(count)]
 
 
-def _draw_cells(axes: Axes, grid: Grid) -> None:
-    columns = _sampled(grid.width)
-    cells = [[grid.cell(i, j) for j in columns] for i in _sampled(grid.height)]
+def _draw_cells(axes: Axes, scene: Scene) -> list[Patch]:
+    """Returns its entries for the key."""
+    grid = scene.grid
+    rows, columns = _sampled(grid.height), _sampled(grid.width)
+    cells = [[grid.cell(i, j) for j in columns] for i in rows]
     values = {cell for row in cells for cell in row if cell is not None} or {0}
     unit, label = _unit(values, "cell value")
     shades = [[numpy.nan if cell is None else cell / unit for cell in row] for row in cells]
@@ -106,30 +123,56 @@ def _draw_cells(axes: Axes, grid: Grid) -> None:
     else:
         colours, norm = "RdBu", CenteredNorm(halfrange=max(map(abs, values)) / unit or 1)
     is_strip = max(grid.height, grid.width) > 4 * min(grid.height, grid.width)
-    image = axes.imshow(
-        shades,
-        cmap=colormaps[colours].with_extremes(bad=_WALL),
-        norm=norm,
-        extent=(-0.5, grid.width - 0.5, grid.height - 0.5, -0.5),
-        aspect="auto" if is_strip else "equal",
-        interpolation="nearest",
-    )
+    placement: dict[str, Any] = {
+        "extent": (-0.5, grid.width - 0.5, grid.height - 0.5, -0.5),
+        "aspect": "auto" if is_strip else "equal",
+        "interpolation": "nearest",
+    }
+    shading = colormaps[colours].with_extremes(bad=_WALL)
+    image = axes.imshow(shades, cmap=shading, norm=norm, **placement)
     if grid.walls is not None:
-        label += " (walls are grey)"
+        label += " (walls are dark grey)"
     axes.figure.colorbar(image, label=label, shrink=0.85)
     axes.set(xlabel="column", ylabel="row")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    dimmed = scene.dimmed(rows, columns)
     if max(grid.height, grid.width) <= _MOST_LABELLED and max(map(abs, values)) < 10_000:
-        _write_values(axes, cells)
+        _write_values(axes, cells, dimmed)
+    if not dimmed:
+        return []
+    is_dimmed = numpy.array([[(i, j) in dimmed for j in columns] for i in rows])
+    axes.imshow(is_dimmed[..., None] * _VEIL, **placement)
+    start = _brief(scene.arguments.start or 0)
+    return [Patch(facecolor=_VEIL, label=f"on no route that survives from {start}")]
 
 
-def _write_values(axes: Axes, cells: list[list[int | None]]) -> None:
+def _write_values(axes: Axes, cells: list[list[int | None]], dimmed: set[Cell]) -> None:
     box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0}
     size = 13 if max(len(cells), len(cells[0])) <= 6 else 7
     for i, row in enumerate(cells):
         for j, cell in enumerate(row):
-            axes.text(j, i, cell_text(cell), ha="center", va="center", size=size, bbox=box)
+            text = axes.text(j, i, cell_text(cell), ha="center", va="center", size=size)
+            text.set(**{"color": "#666666"} if (i, j) in dimmed else {"bbox": box})
+
+
+def _draw_doors(axes: Axes, scene: Scene) -> list[Patch]:
+    """Outline each door. Returns the entries for the key."""
+    key = []
+    kinds = (
+        (scene.entrances, _ENTRANCE, "entrance", "-"),
+        (scene.exits, _EXIT, "exit", "--"),
+    )
+    # One cell of a large grid would be too small to see.
+    spare = [max(0, length / 80 - 0.5) for length in (scene.grid.width, scene.grid.height)]
+    for doors, colour, name, line in kinds:
+        style: dict[str, Any] = {"fill": False, "color": colour, "lw": 2, "ls": line}
+        for rows, columns in doors:
+            corner = columns[0] - 0.5 - spare[0], rows[0] - 0.5 - spare[1]
+            size = len(columns) + 2 * spare[0], len(rows) + 2 * spare[1]
+            axes.add_artist(Rectangle(corner, *size, clip_on=False, zorder=2.6, **style))
+        key += [Patch(label=name, **style)] if doors else []
+    return key
 
 
 def _draw_route(axes: Axes, route: dungeon.Route) -> None:
@@ -140,13 +183,12 @@ def _draw_route(axes: Axes, route: dungeon.Route) -> None:
     _mark_tightest(axes, columns[route.tightest], rows[route.tightest], size)
 
 
-def _mark_tightest(axes: Axes, x: float, y: float, size: float) -> None:
-    axes.plot(
-        x, y, "o", ms=size, mfc=_TIGHTEST, mec=_ROUTE, clip_on=False, label="tightest cell"
-    )
+def _mark_tightest(axes: Axes, x: float, y: float, size: float, label: str = "") -> None:
+    axes.plot(x, y, "o", ms=size, mfc=_TIGHTEST, mec=_ROUTE, clip_on=False, label=label)
 
 
-def _draw_health(axes: Axes, route: dungeon.Route, floor: int, cap: int | None) -> None:
+def _draw_health(axes: Axes, route: dungeon.Route, scene: Scene) -> None:
+    floor, cap = scene.arguments.floor, scene.arguments.cap
     levels = [route.start_health, *route.health]
     unit, label = _unit([*levels, floor], "health")
     heights = [level / unit for level in levels]
@@ -154,7 +196,8 @@ def _draw_health(axes: Axes, route: dungeon.Route, floor: int, cap: int | None) 
     axes.axhline(floor / unit, color="#b2182b", linestyle="--", label="floor")
     if cap is not None and cap in levels:  # A cap out of reach would flatten the curve.
         axes.axhline(cap / unit, color="#2166ac", linestyle=":", label="cap")
-    _mark_tightest(axes, route.tightest + 1, heights[route.tightest + 1], 10)
+    name = scene.tightest_name.replace("tightest", "tightest cell")
+    _mark_tightest(axes, route.tightest + 1, heights[route.tightest + 1], 10, name)
     axes.set(xlabel="cells entered", ylabel=label)
     for axis in (axes.xaxis, axes.yaxis) if unit == 1 else (axes.xaxis,):
         axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))

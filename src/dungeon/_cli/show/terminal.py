@@ -3,18 +3,19 @@
 The drawing is ASCII, and its marks say everything. Colour only repeats them.
 """
 
-from __future__ import annotations
-
 import os
 import shutil
 import sys
 import textwrap
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 
 import dungeon
 
+from ..doors import Cell, Door, is_door
 from ..read import Grid
+from .scene import Scene
 from .text import cell_text, describe_tightest
 
 _MOST_ROWS_IN_FULL = 60
@@ -22,17 +23,18 @@ _MOST_HEALTH_LINES = 4
 _CHART_HEIGHT = 6
 _SMALLEST_SCREEN = (40, 40)  # A drawing may scroll a little rather than lose its detail.
 
-_PLAIN, _ROUTE, _TIGHTEST, _DIM = "", "1;32", "1;31", "2"
+_PLAIN, _ROUTE, _TIGHTEST, _DOOR, _DIM = "", "1;32", "1;31", "1;36", "2"
+_OFF_EVERY_ROUTE = "on no surviving route"
 _SHADES = ("::", ". ", "  ")  # From the lowest third of the values to the highest.
 
 
-def draw(grid: Grid, route: dungeon.Route | None) -> list[str]:
+def draw(scene: Scene) -> list[str]:
     columns, lines = map(max, shutil.get_terminal_size(), _SMALLEST_SCREEN)
-    drawing = _in_full(grid, route, columns) or _as_map(grid, route, columns, lines - 2)
-    if route is None:
+    drawing = _in_full(scene, columns) or _as_map(scene, columns, lines - 2)
+    if (route := scene.route) is None:
         return drawing
     health = _health_in_full(route, columns) or list(_health_chart(route, columns))
-    return [*drawing, "", *health, f"tightest: {describe_tightest(route)}"]
+    return [*drawing, "", *health, f"{scene.tightest_name}: {describe_tightest(route)}"]
 
 
 def _paint(text: str, colour: str) -> str:
@@ -45,15 +47,19 @@ def _paint(text: str, colour: str) -> str:
     return f"\x1b[{colour}m{text}\x1b[0m"
 
 
-def _in_full(grid: Grid, route: dungeon.Route | None, columns: int) -> list[str]:
+def _in_full(scene: Scene, columns: int) -> list[str]:
     """Every value, with the route in brackets; or nothing, if that does not fit."""
+    grid, route = scene.grid, scene.route
     if grid.height > _MOST_ROWS_IN_FULL or grid.width > columns:
         return []
     texts = [
         [cell_text(grid.cell(i, j)) for j in range(grid.width)] for i in range(grid.height)
     ]
     heading = [str(j) for j in range(grid.width)]
-    widths = [max(map(len, column)) + 2 for column in zip(heading, *texts, strict=True)]
+    # An arrow before a cell marks an entrance, and one after it an exit.
+    before, after = " " * bool(scene.entrances), " " * bool(scene.exits)
+    frame = 2 + len(before + after)
+    widths = [max(map(len, column)) + frame for column in zip(heading, *texts, strict=True)]
     margin = len(str(grid.height - 1)) + 1
     spare = columns - margin - sum(widths)
     if spare < 0:
@@ -61,32 +67,41 @@ def _in_full(grid: Grid, route: dungeon.Route | None, columns: int) -> list[str]
     if spare >= grid.width:
         widths[1:] = [width + 1 for width in widths[1:]]
 
-    marks = dict.fromkeys(route.path if route else (), ("[{}]", _ROUTE))
+    dimmed = scene.dimmed(range(grid.height), range(grid.width))
+    marks = dict.fromkeys(dimmed, ("({})", _DIM))
     if route:
+        marks.update(dict.fromkeys(route.path, ("[{}]", _ROUTE)))
         marks[route.path[route.tightest]] = ("*{}*", _TIGHTEST)
-    numbers = "".join(f"{j} ".rjust(width) for j, width in enumerate(widths))
+    numbers = "".join(f"{j} {after}".rjust(width) for j, width in enumerate(widths))
     lines = [_paint(" " * margin + numbers.rstrip(), _DIM)]
     for i, row in enumerate(texts):
         line = _paint(f"{i} ".rjust(margin), _DIM)
         for j, text in enumerate(row):
             form, colour = marks.get((i, j), (" {} ", _PLAIN))
-            line += _paint(form.format(text).rjust(widths[j]), colour)
+            way_in = _paint(">", _DOOR) if is_door(scene.entrances, i, j) else before
+            way_out = _paint(">", _DOOR) if is_door(scene.exits, i, j) else after
+            padding = " " * (widths[j] - frame - len(text))
+            line += padding + way_in + _paint(form.format(text), colour) + way_out
         lines.append(line.rstrip())
-    return [*lines, "", "[route]  *tightest*"] if route else lines
+    key = {
+        f"[route]  *{scene.tightest_name}*": route,
+        ">entrance": scene.entrances,
+        "exit>": scene.exits,
+        f"({_OFF_EVERY_ROUTE})": dimmed,
+    }
+    shown = [entry for entry, is_shown in key.items() if is_shown]
+    return [*lines, "", *textwrap.wrap("  ".join(shown), columns)] if shown else lines
 
 
-def _as_map(grid: Grid, route: dungeon.Route | None, columns: int, lines: int) -> list[str]:
+def _as_map(scene: Scene, columns: int, lines: int) -> list[str]:
     """Two characters for each block of cells, shaded by the cell at its centre."""
+    grid, route = scene.grid, scene.route
     margin = len(str(grid.height - 1))
     across, down = _block_size(grid, (columns - margin - 3) // 2, lines)
     tops, lefts = range(0, grid.height, down), range(0, grid.width, across)
-    samples = [
-        [
-            grid.cell(_centre(top, down, grid.height), _centre(left, across, grid.width))
-            for left in lefts
-        ]
-        for top in tops
-    ]
+    rows = [_centre(top, down, grid.height) for top in tops]
+    centres = [_centre(left, across, grid.width) for left in lefts]
+    samples = [[grid.cell(i, j) for j in centres] for i in rows]
     values = sorted(cell for row in samples for cell in row if cell is not None) or [0]
     limits = [values[len(values) // 3], values[2 * len(values) // 3]]
     blocks = [
@@ -96,12 +111,24 @@ def _as_map(grid: Grid, route: dungeon.Route | None, columns: int, lines: int) -
     key = [f":: below {limits[0]}", f". below {limits[1]}", "blank higher"]
     if grid.walls is not None:
         key.append("X wall")
+
+    def mark(cells: Iterable[Cell], text: str, colour: str) -> None:
+        for i, j in {(i // down, j // across) for i, j in cells}:
+            blocks[i][j] = _paint(text, colour)
+
+    dimmed = scene.dimmed(rows, centres)
+    mark(dimmed, "~ ", _DIM)
+    second_key = [f"~ {_OFF_EVERY_ROUTE}"] if dimmed else []
+    doors = (scene.entrances, "IN", "entrance", 0), (scene.exits, "EX", "exit", -1)
+    for places, text, name, _ in doors:
+        mark(_in_each_block(places, down, across), text, _DOOR)
+        second_key += [f"{text} {name}"] if places else []
     if route:
-        for i, j in {(i // down, j // across) for i, j in route.path}:
-            blocks[i][j] = _paint("##", _ROUTE)
-        i, j = route.path[route.tightest]
-        blocks[i // down][j // across] = _paint("**", _TIGHTEST)
-        key = ["## route", "** tightest", *key]
+        mark(route.path, "##", _ROUTE)
+        for places, text, _, end in doors:  # The route must not hide its own.
+            mark([route.path[end]] * is_door(places, *route.path[end]), text, _DOOR)
+        mark([route.path[route.tightest]], "**", _TIGHTEST)
+        key = ["## route", f"** {scene.tightest_name}", *key]
 
     edge = f"{'':{margin}} +{'--' * len(lefts)}+"
     scale = f"{grid.height} x {grid.width} cells"
@@ -116,7 +143,13 @@ def _as_map(grid: Grid, route: dungeon.Route | None, columns: int, lines: int) -
         edge,
         scale,
         *textwrap.wrap(",  ".join(key), columns),
+        *textwrap.wrap(",  ".join(second_key), columns),
     ]
+
+
+def _in_each_block(doors: list[Door], down: int, across: int) -> Iterator[Cell]:
+    for rows, columns in doors:
+        yield from product(rows[::down], columns[::across])
 
 
 def _block_size(grid: Grid, most_across: int, most_down: int) -> tuple[int, int]:

@@ -1,13 +1,12 @@
 """An answer as lines of text, or as one line of JSON."""
 
-from __future__ import annotations
-
+import dataclasses
 import json
 from collections.abc import Iterator
 
 import dungeon
 
-from ..answers import Answer, Needs, headline
+from ..answers import Answer, Needs
 from ..arguments import Arguments
 from ..read import Grid
 
@@ -22,21 +21,30 @@ def as_json(grid: Grid, answer: Answer, arguments: Arguments) -> str:
     if arguments.start is not None:
         fields["final_health"] = answer.final_health
     if arguments.route:
-        fields["route"] = answer.route and _route_fields(answer.route)
+        fields["route"] = answer.route and _fields(answer.route)
     if arguments.table:
         fields["table"] = answer.table
+    if answer.play:
+        fields["play"] = _fields(answer.play)
     return json.dumps(fields)
 
 
-def _route_fields(route: dungeon.Route) -> dict[str, object]:
-    import dataclasses  # Slow to import, and only a route needs it.
-
-    return {field.name: getattr(route, field.name) for field in dataclasses.fields(route)}
+def _fields(result: dungeon.Route | dungeon.Play) -> dict[str, object]:
+    return {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
 
 
-def as_text(answer: Answer, arguments: Arguments) -> Iterator[str]:
-    number = headline(answer, arguments)
-    yield NO_ROUTE if number is None else str(number)
+def headline(answer: Answer) -> str:
+    if answer.headline is not None:
+        return str(answer.headline)
+    if answer.play is None:
+        return NO_ROUTE
+    if not answer.play.path:
+        return "dies at the start, which is below the floor"
+    row, column = answer.play.path[-1]
+    return f"dies at row {row}, column {column}, with health {answer.play.health[-1]}"
+
+
+def details(answer: Answer, arguments: Arguments) -> Iterator[str]:
     if arguments.route and (route := answer.route):
         yield f"moves: {route.moves}".rstrip()
         yield f"health: {route.start_health} -> {' '.join(map(str, route.health))}"

@@ -1,0 +1,33 @@
+"""What a picture shows, in the terminal or in a file."""
+
+from collections.abc import Sequence
+
+from ..answers import Answer, off_every_route
+from ..arguments import Arguments
+from ..console import say
+from ..doors import Cell, place
+from ..read import Grid
+
+
+class Scene:
+    """Only the doors that the flags name are marked."""
+
+    def __init__(self, grid: Grid, answer: Answer, arguments: Arguments) -> None:
+        self.grid = grid
+        self.answer = answer
+        self.arguments = arguments
+        self.route = answer.route
+        self.entrances = place(arguments.entrance, grid, "--entrance")
+        self.exits = place(arguments.exit, grid, "--exit")
+        self.tightest_name = (
+            "death" if answer.play and not answer.play.survived else "tightest"
+        )
+
+    def dimmed(self, rows: Sequence[int], columns: Sequence[int]) -> set[Cell]:
+        """Among these rows and columns. A wall has a mark of its own."""
+        if self.arguments.start is None:
+            return set()
+        cells = off_every_route(self.grid, self.arguments, rows, columns)
+        if cells is None:
+            say("warning: the grid is too large to dim the cells that no route crosses")
+        return {cell for cell in cells or () if self.grid.cell(*cell) is not None}
