@@ -42,6 +42,7 @@ LITERALS = {
     "Kotlin": "val d = arrayOf(intArrayOf(-1, -7, 4), intArrayOf(-3, 2, -6))",
     "PHP": "$d = array(array(-1, -7, 4), array(-3, 2, -6));",
     "MATLAB": "A = [-1 -7 4; -3 2 -6];",
+    "MATLAB, with remarks": "% level [1]\nA = [-1 -7 4; % top [a]\n -3 2 -6]; % end\n",
     "MATLAB, bare": "[-1, -7, 4; -3, 2, -6]",
     "MATLAB, on lines": "A = [\n -1 -7 ...\n 4 % top\n -3 2 -6;\n];\n",
     "MATLAB, nested": "A = [[-1 -7 4]; [-3 2 -6]];",
@@ -102,6 +103,7 @@ TABLES = {
     "labels in margins": "Level 3;;;;;;\n;;;a;b;c;\n;;top;-1;-7;4;\n;;low;-3;2;-6;\n",
     "a margin of tabs": "\t-1\t-7\t4\n\t-3\t2\t-6\n",
     "Markdown": "| a | b | c |\n|---|---|---|\n| -1 | -7 | 4 |\n| -3 | 2 | -6 |\n",
+    "boxed": "+--+--+-+\n|-1|-7|4|\n+==+==+=+\n|-3|2|-6|\n+--+--+-+\n",
     "Markdown, bare": "Level\n\na | b | c\n:-|-|-:\n-1 | -7 | 4\n-3 | 2 | -6\n",
     "Markdown, no names": "| | | |\n|-|-|-|\n|-1|-7|4|\n|-3|2|-6|\n",
     "Markdown from pandas": "| |0|1|2|\n|--:|--:|--:|--:|\n|0|-1|-7|4|\n|1|-3|2|-6|\n",
@@ -121,6 +123,7 @@ CONTESTS = {
 RASTERS = {
     "plain": f"{ESRI}NODATA_value -9999\n -1 -7 4\n -3 2 -6\n",
     "wrapped": f"{ESRI}-1.000 -7.000\n4.000 -3.000 2.000\n-6.000",
+    "titled": f"My map\n{ESRI}byteorder LSBFIRST\nNODATA 9\n-1 -7 4 -3 2 -6\n",
     "capitals": "NROWS\t2\r\nNCOLS\t3\r\nDX\t0,5\r\nDY\t1\r\n-1 -7 4 -3 2 -6\r\n",
 }
 FORMS = {"json": LITERALS, "table": TABLES, "contest": CONTESTS, "esri": RASTERS}
@@ -150,6 +153,7 @@ def test_one_grid_saved_in_many_ways(form, name, backend):
         ("2\n-1 -7\n-3 2\n", "5"),
         ("2\n-1 -7 -3 2\n", "5"),
         ("2 3 -1 -7 4 -3 2 -6\n1 1 -4\n0 0\n", "9 5"),
+        ("2\n2\n-1 -7\n-3 2\n1\n-4\n", "5 5"),
         ("2\n1 1 -5 1 1 -3\n", "6 4"),
         ("-1,-7,\n-3,2,\n", "5"),
         ("range = [0; 5]\n-1 -7\n", "9"),
@@ -293,6 +297,7 @@ def test_header_flags_take_exactly_one_line():
         ("a,b,c\n-1,-7,\n-3,2,\n", 2, 3, "empty"),
         ("a,b,c\n,-1,-7\n,-3,2\n", 2, 1, "empty"),
         ("-1,-7,4,\n-3,2,,\n", 2, 3, "empty"),
+        ("r,a,b\ntop,-1,2\nlow,1,\n", 3, 3, "empty"),
         ("top,-1,\nmiddle,-3,2\nlow,1,1\n", 1, 3, "empty"),
         pytest.param(",1,2\n" * 100 + "5,1,2\n", 101, 1, "empty above", id="in the margin"),
         ("1,2\n#,3\n", 2, 1, "a wall is X"),
@@ -389,6 +394,7 @@ def test_a_fault_is_placed_and_named(content, line, column, cause):
         ),
         ("%%MatrixMarket matrix array integer general\n1 2\n1\n-5\n", "Matrix Market"),
         ("# name: A\n# type: sparse matrix\n# nnz: 1\n1 1 -5\n", "Octave"),
+        ("P2\n# by hand\n2 1\n255\n1 2\n", "Netpbm"),
         (b"PK\3\4\0\0", ".xlsx"),
         (b"\x1f\x8b\x08\0", "gzip"),
     ],

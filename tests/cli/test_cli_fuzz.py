@@ -231,7 +231,7 @@ def test_the_native_scan_changes_nothing(write, scan):
         read_both_ways(content.decode(errors="replace").replace("\r", "\n"), form)
 
 
-@pytest.mark.parametrize("layout", ["%s", "0,0\n0,%s", "[[0,%s]]", "\N{OLD KEY}\n0\n%s\n"])
+@pytest.mark.parametrize("layout", ["%s", "0;0\n0;%s", "[[0,%s]]", "\N{OLD KEY}\n0\n%s\n"])
 def test_the_native_scan_at_its_limits(layout, scan):
     wholes = [0, 1, 2**63 // 10, 2**63 // 10 + 1, 2**63 - 1, 2**63, 10**19 - 1, 2**64 + 5]
     tails = [
@@ -246,6 +246,7 @@ def test_the_native_scan_at_its_limits(layout, scan):
         ".0e+99",
         ".0e+",
     ]
+    tails.append(".000e+00")
     for sign, whole, tail in product(["", "-", "+", "0"], wholes, tails):
         read_both_ways(layout % f"{sign}{whole}{tail}", "auto")
 

@@ -29,6 +29,7 @@ FORMATS = ("auto", *_READERS, "npy")
 _OTHER_FORMATS = {
     "a Matrix Market file": r"\s*%+MatrixMarket",
     "a sparse matrix from Octave": r"(?:#.*\n){0,9}# type: sparse",
+    "a Netpbm image": r"P[2356]\n(?:#.*\n)*\d+ \d+\n(?:255|65535)\n",
 }
 
 

@@ -1,6 +1,6 @@
 """Contest input, read as a judge reads it: as a stream of numbers.
 
-The stream has one of three forms. Its line breaks only help to tell which.
+The stream has one of four forms. Its line breaks only help to tell which.
 """
 
 import re
@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from ..errors import Ambiguous, Refusal, counted, quoted
 from .grid import Grid, ragged
-from .labels import is_word
-from .lines import HEAD_LINES, SPACES, Line, Lines, RowReader, first_fields, words
+from .labels import is_title
+from .lines import HEAD_LINES, SPACES, Line, Lines, RowReader, first_fields
 from .source import Source
 
 # Any other tab would stand for an empty cell of a table.
@@ -133,8 +133,7 @@ def doubt_table(source: Source, table: Grid) -> None:
 
 
 def _head(source: Source, count: int) -> list[Line]:
-    lines = dropwhile(lambda line: is_word(next(words(line.text), "")), Lines(source))
-    return list(islice(lines, count))
+    return list(islice(dropwhile(is_title, Lines(source)), count))
 
 
 def _opening(source: Source) -> Line | None:
@@ -169,7 +168,7 @@ def _forms(stream: _Stream) -> list[_Form]:
     side, second = stream.number(0) or 0, stream.line(1)
     forms: list[_Form] = [_counted_cases, _cases]
     if len(second) == 1 and len(stream.line(2)) > 1:
-        forms.reverse()
+        forms = [_cases, _counted_cases, _counted_squares]
     if len(second) == side and (side > 2 or stream.ends[-1] == 1 + side * side):
         return [_square, *forms]
     return [*forms, _square] if len(second) in (1, side * side) else forms
@@ -183,24 +182,29 @@ def _cases(stream: _Stream) -> Iterator[_Case]:
         index = case.stop
 
 
-def _counted_cases(stream: _Stream) -> Iterator[_Case]:
+def _counted_cases(stream: _Stream, sizes: int = 2) -> Iterator[_Case]:
     """The same, after their number."""
     count, index = _size(stream, 0), 1
     for found in range(count):
         if stream.is_over(index):
             problem = f"this promises {counted(count, 'case')}, but the file holds {found}"
             raise Refusal(problem, *stream.place(0))
-        yield (case := _case_at(stream, index))
+        yield (case := _case_at(stream, index, sizes))
         index = case.stop
 
 
 def _square(stream: _Stream) -> Iterator[_Case]:
     """A side, and the cells of one grid."""
-    yield _Case(0, 1, _size(stream, 0), _size(stream, 0))
+    yield _case_at(stream, 0, 1)
 
 
-def _case_at(stream: _Stream, index: int) -> _Case:
-    return _Case(index, index + 2, _size(stream, index), _size(stream, index + 1))
+def _counted_squares(stream: _Stream) -> Iterator[_Case]:
+    return _counted_cases(stream, 1)
+
+
+def _case_at(stream: _Stream, index: int, sizes: int = 2) -> _Case:
+    start = index + sizes
+    return _Case(index, start, _size(stream, index), _size(stream, start - 1))
 
 
 def _size(stream: _Stream, index: int) -> int:

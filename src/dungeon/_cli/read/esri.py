@@ -3,16 +3,17 @@
 import math
 import re
 from contextlib import suppress
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from ..errors import Refusal, counted, quoted
 from .grid import Grid
-from .lines import Line, Lines, RowReader, vote_on_separator
+from .labels import is_title
+from .lines import HEAD_LINES, Line, Lines, RowReader, vote_on_separator
 from .numbers import BadNumber, parse_cell, parse_integer
 from .source import Source
 
 _ENTRY = re.compile(
-    r"""\s* (ncols|nrows|[xy]llcorner|[xy]llcenter|cellsize|d[xy]|nodata_value)
+    r"""\s* (ncols|nrows|[xy]llcorner|[xy]llcenter|cellsize|d[xy]|nodata(?:_value)?)
     [\s,;]+ ([^\s;]*[^\s,;]) [,;]*""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -28,9 +29,9 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> list[Grid]:
     header = _header(source)
     height, width = _size(header, "nrows"), _size(header, "ncols")
-    last = max(line for _, line in header.values())
+    last = _titles(source)[-1]
     sample = Lines(source, last).head(3)[1:]
-    nodata = header["nodata_value"][0] if "nodata_value" in header else ""
+    nodata = header["nodata"][0] if "nodata" in header else ""
     reader = _RasterReader(vote_on_separator(sample), nodata)
     cells, promise = reader.cells, f"{counted(height, 'row')} of {width}"
     lines = Lines(source, sample[0] if sample else None, None if sample else 0)
@@ -56,10 +57,16 @@ def read(source: Source) -> list[Grid]:
     return [cells.grid(height, width)]
 
 
+def _titles(source: Source) -> list[Line]:
+    return list(takewhile(is_title, islice(Lines(source), HEAD_LINES)))
+
+
 def _header(source: Source) -> _Header:
-    entries = ((_ENTRY.fullmatch(line.text), line) for line in Lines(source))
-    leading = takewhile(lambda entry: entry[0], entries)
-    return {found[1].lower(): (found[2], line) for found, line in leading if found}
+    return {
+        entry[1].lower().removesuffix("_value"): (entry[2], line)
+        for line in _titles(source)
+        if (entry := _ENTRY.fullmatch(line.text))
+    }
 
 
 def _size(header: _Header, name: str) -> int:

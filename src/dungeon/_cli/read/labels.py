@@ -50,6 +50,11 @@ def is_word(field: str) -> bool:
     return field[:1].isalpha() and not is_value(field)
 
 
+def is_title(line: Line) -> bool:
+    """Where rows have no names, a line that starts with a word is none."""
+    return is_word(next(words(line.text), ""))
+
+
 def counts(fields: list[str], *starts: int) -> bool:
     """Whether the fields are consecutive integers from one of `starts`."""
     return bool(fields) and any(
@@ -113,11 +118,12 @@ class Head:
     def width(self) -> int:
         """The usual number of fields inside the margins. A long line is slow to count."""
         texts = (trimmed(line.text, self.separator) for line in self._voters)
-        widths = (
+        widths = [
             sum(len(split(piece, self.separator)) for piece in pieces(text, self.separator))
             for text in texts
-        )
-        return commonest(widths) - self.margin
+        ]
+        # A last row whose last cell is empty must not win a tie.
+        return max(commonest(widths), widths[-2:][0] * self._is_padded) - self.margin
 
     def column(self, top: int) -> list[str]:
         return [fields[0] for fields in self.starts[top:]]
@@ -142,6 +148,7 @@ class Head:
             has_header = self.is_full(self._fields(top))
             if has_header and self._header is False:
                 return top
+            has_header |= self._is_above_rule(top)
             top += 1
         if has_header or self._header is False or top == len(self.lines):
             return top
@@ -173,7 +180,7 @@ class Head:
     def _is_numbered_header(self, top: int) -> bool:
         """Whether a line is the numbers that pandas gives to columns with no names."""
         named = [field for field in self.starts[top] if field]
-        if self.rule and self.rule.number == self.lines[top].number + 1:
+        if self._is_above_rule(top):
             # Markdown must have a header, so people put a row of cells there.
             if counts(named, 0, 1) or any(map(is_word, named)):
                 return True
@@ -192,6 +199,9 @@ class Head:
         if len(fields) == self.width and counts(fields, 0):
             raise self._header_or_cells(top, "the column numbers that pandas writes")
         return False
+
+    def _is_above_rule(self, index: int) -> bool:
+        return self.rule is not None and self.rule.number == self.lines[index].number + 1
 
     def _header_or_cells(self, index: int, reading: str) -> Ambiguous:
         line = self.lines[index]

@@ -23,8 +23,8 @@ _OPENING_LENGTH = 1000
 _PIECE_LENGTH = 1 << 16
 _SCANNED_AT_ONCE = 1 << 22
 
-# The fence of a block copied from Markdown counts as empty.
-_EMPTY_ROW = re.compile(r'[\s,;|"]*|```\w*')
+# The fence of a block copied from Markdown counts as empty, and so does a box's +---+.
+_EMPTY_ROW = re.compile(r'[\s,;|"]*|```\w*|\+[-=]{2}[-=+]*\+')
 # A spreadsheet's #N/A, #DIV/0! or ### fills a cell, and must not hide the rest of its row.
 _COMMENT = re.compile(r'"[^"]*"|(?<!\S)(#)(?!#*[,;|\t]|N/A|NV\b|[A-Z/0]+[!?])')
 # Separators inside quotes do not count, nor tabs that only indent or follow a comma.

@@ -38,7 +38,7 @@ _MATRIX_REMARK = re.compile(r"\.\.\..*\n?|(?<!\d)%.*")
 _BRACKET = re.compile(r"[][{}()]")
 # What is left open is matched last and kept, so that it is scanned only once.
 _STRING_OR_COMMENT = re.compile(
-    rf"{_STRING}|(?P<comment>(?:#|//).*|/\*(?s:.*?)\*/)|/\*(?s:.*)|[\"'].*"
+    rf"{_STRING}|(?P<comment>(?:#|//|(?<![^\n;]) ?%).*|/\*(?s:.*?)\*/)|/\*(?s:.*)|[\"'].*"
 )
 _LOOKS_LIKE_LITERAL = re.compile(
     r"[\[{(]\s*[\[{(]|\{\s*[\"']|\A\s*[\[{](?!\s*[^\W\d])|\{\s*\w+\s*:\s*\["
@@ -88,7 +88,7 @@ def _sniffed(source: Source) -> str:
 
 def _blank_comments(text: str) -> str:
     """Turn comments into spaces, so that all else keeps its line and column."""
-    if "#" not in text and "/" not in text:
+    if not any(mark in text for mark in "#/%"):
         return text
     return _STRING_OR_COMMENT.sub(
         lambda found: re.sub(".", " ", found[0]) if found["comment"] else found[0], text

@@ -12,16 +12,30 @@ from .source import Source
 HASH_IS_NO_WALL = "what follows # was skipped as a comment; a wall is X"
 SUMMARY = re.compile(
     r"""\W* ((grand|sub|row|col|column)[-_ ]?)?
-    (totals?|totale|totaal|sums?|summe|somme|suma|gesamt|all|mean|average|avg) \W*""",
+    (totals?|totale|totaal|sums?|summe|somme|suma|gesamt|all|mean|average|avg)
+    (?P<remark>(?<!all)[_ ]\w.{0,40})? \W*""",
     re.IGNORECASE | re.VERBOSE,
 )
 # Its index in the grid, its label, and its line.
 Summary = tuple[int, str, int]
 
 _HEADER_FLAGS = ("--header", "--no-header")
+_STATED_SIZE = r"(?im)^n?%s[ \t:=]+(\d{1,18})$"
 _COORDINATES = re.compile(
     r"x,y|y,x|i,j|r,c|row,col\w*|col\w*,row|lon\w*,lat\w*|lat\w*,lon\w*", re.IGNORECASE
 )
+
+
+def doubt_size(source: Source, head: Head, grid: Grid) -> None:
+    """Titles may state a size, as the header of a raster does whose rows wrap."""
+    titles = "\n".join(line.text for line in head.lines[: head.top])
+    rows, columns = (re.search(_STATED_SIZE % name, titles) for name in ("rows", "cols"))
+    if rows and columns and (int(rows[1]), int(columns[1])) != (grid.height, grid.width):
+        problem = (
+            f"this was read as {grid.height} x {grid.width} cells, but its header says "
+            f"{rows[1]} x {columns[1]}; put each row on a line"
+        )
+        source.doubt("size", head.lines[head.top].number, problem, "--format table")
 
 
 def doubt_hashes(source: Source, head: Head, grid: Grid) -> bool:
@@ -79,7 +93,8 @@ def _is_a_list_of_points(head: Head, grid: Grid) -> bool:
     # Unnamed points must fill a rectangle in order, as far as the head shows.
     is_cut = grid.height > len(points)
     is_spread = is_cut or min(len(xs), len(ys)) > 1
-    if not (is_spread and counts(xs, 0, 1) and counts(ys, 0, 1)):
+    are_indices = counts(xs, 0, 1) and counts(ys, 0, 1)
+    if not is_spread or not (are_indices or min(map(len, xs + ys)) > 2):
         return False
     orders = product(xs, ys), ((x, y) for y, x in product(ys, xs))
     return any(
@@ -128,6 +143,11 @@ def without_totals(source: Source, head: Head, grid: Grid, rows: list[Summary]) 
         for j, name in enumerate(names)
         if SUMMARY.fullmatch(name)
     ]
+    if not rows and (head.labels or head.is_full(head.names)) and _ends_with_sums(grid):
+        problem = (
+            "the last row sums the others, but was read as cells; delete it if need be"
+        )
+        source.doubt("sums", head.lines[head.top].number, problem, "--format table")
     if not rows and not columns:
         return grid
     table = [[grid.cell(i, j) for j in range(grid.width)] for i in range(grid.height)]
@@ -137,6 +157,24 @@ def without_totals(source: Source, head: Head, grid: Grid, rows: list[Summary]) 
     for row in table:
         cells.extend(row)
     return cells.grid(len(table), len(table[0]))
+
+
+def _ends_with_sums(grid: Grid) -> bool:
+    if not 2 < grid.height <= HEAD_LINES or grid.width < 2:
+        return False
+    bits = 0
+    for j in range(grid.width):
+        *others, last = (grid.cell(i, j) or 0 for i in range(grid.height))
+        if sum(others) != last:
+            return False
+        bits += last.bit_length() * (others.count(0) < len(others) - 1)
+    return bits > 6  # Small sums come by chance.
+
+
+def _has_remark(label: str) -> bool:
+    """Such as "Total damage", which may as well name ordinary cells."""
+    found = SUMMARY.fullmatch(label)
+    return bool(found and found["remark"])
 
 
 def _transposed(table: list[list[int | None]]) -> list[list[int | None]]:
@@ -154,7 +192,7 @@ def _without_sums(
         subject = f"the {noun} {quoted(label)}"
         if index in totals:
             source.doubt(f"total {noun}", line, f"{subject} is a total, and was left out")
-        else:
+        elif not _has_remark(label):
             problem = f"{subject} was read as cells; delete it if it sums up the others"
             source.doubt(f"summary {noun}", line, problem)
     return [row for index, row in enumerate(table) if index not in totals]

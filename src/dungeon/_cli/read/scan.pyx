@@ -156,9 +156,7 @@ cdef Py_ssize_t read_fraction(Scan* scan, Py_ssize_t first, uint64_t* value) noe
             return -1
         exponent = 10 * digit(scan, end + 2) + digit(scan, end + 3)
         stop = end + 4
-    elif end - first == 3:  # 1.000 may be a thousand.
-        return -1
-    if end - first > LONGEST_FRACTION:
+    if end - first == 3 or end - first > LONGEST_FRACTION:  # 1.000 may be a thousand.
         return -1
     for place in range(first, first + exponent):
         if value[0] > <uint64_t>(INT64_MAX // 10):

@@ -17,7 +17,8 @@ _SETTINGS = {
 SETTING_NAME = "|".join(_SETTINGS.values())
 SETTING = re.compile(
     rf"""["']? \b(?P<name>{SETTING_NAME}) ["']? \s*[:=,;\t]\s* ["']?
-    (?P<value> -?\d+(?![-/:\d]) | [\[(]\s*[-\[(\d] | (?:top|bottom|left|right)\b )""",
+    (?P<value> -?[\d.]+(?![-/:\d.]) | [\[({{]\s*[^\s\])}}]
+            | (?:top|bottom|left|right)\b )""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -54,7 +55,7 @@ class Source:
         rule = next(
             rule for rule, names in _SETTINGS.items() if re.fullmatch(names, name, re.I)
         )
-        if rule == "start" and not re.fullmatch(r"-?\d+", value):
+        if rule == "start" and not re.match(r"[-\d]", value):
             rule = "entrance"
         if (rule, value) != ("floor", "1"):
             advice = "write each wall as X" if rule == "walls" else f"pass --{rule}"

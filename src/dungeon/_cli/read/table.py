@@ -44,6 +44,7 @@ def read(source: Source, first: Line | None = None, stop: int | None = None) -> 
             "if they are another grid, pass --format tables",
             "--format table",
         )
+    lookalikes.doubt_size(source, head, grid)
     lookalikes.doubt_labels(source, head, grid)
     return [lookalikes.without_totals(source, head, grid, rows.summaries)]
 

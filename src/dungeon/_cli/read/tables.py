@@ -4,8 +4,8 @@ import re
 
 from . import table
 from .grid import Grid
-from .labels import is_word
-from .lines import Line, Lines, words
+from .labels import is_title
+from .lines import Line, Lines
 from .source import Source
 
 
@@ -21,13 +21,11 @@ def read(source: Source) -> list[Grid]:
     return [
         grid
         for first, last in zip(firsts, lasts, strict=True)
-        if first is not last or not _is_title(first)
+        if first is not last or not _is_lone_title(first)
         for grid in table.read(source, first, last.start + 1)
     ]
 
 
-def _is_title(line: Line) -> bool:
-    """By itself, "Level 2" would be a row with a slip in it."""
-    return is_word(next(words(line.text), "")) and not re.search(
-        r"[,;|\t]\s*-?\d", line.text
-    )
+def _is_lone_title(line: Line) -> bool:
+    """As a table, "Level 2" would be a row with a slip in it."""
+    return is_title(line) and not re.search(r"[,;|\t]\s*-?\d", line.text)
