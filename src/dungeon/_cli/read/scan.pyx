@@ -1,4 +1,3 @@
-# cython: language_level=3, freethreading_compatible=True, binding=False
 """Plain integers from text, appended to a bytearray as int64.
 
 Nothing here words an error. What is not plain is left unread, for the Python readers.
