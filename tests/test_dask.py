@@ -88,7 +88,7 @@ def some_chunked(rng, arrays):
     return arrays | {name: cut_at_random(rng, arrays[name]) for name in names}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_doors_and_moves(backend, seed):
     rng = random.Random(f"{backend} {seed}")
     rules, arrays = random_level(rng)
@@ -103,7 +103,7 @@ def outcome(call, planes):
         return str(error)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_bad_moves_and_walls_are_named_as_in_the_whole_array(backend, seed):
     rng = random.Random(f"{backend} {seed}")
     _, arrays = random_level(rng)

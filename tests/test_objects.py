@@ -249,6 +249,24 @@ def test_a_missing_value_must_lie_under_a_wall(backend, form):
     assert listed(min_health_batch(stack, walls=HOLE)) == [14, 14]
 
 
+@pytest.mark.parametrize("width", [9, 700])
+def test_the_first_bad_place_among_masked_ones(backend, width):
+    grid, walls = np.ma.zeros((40, width)), np.eye(40, width, 1, bool)
+    grid[walls] = grid[30, 5] = np.ma.masked
+    for mask in walls, walls.tolist(), (walls * 1.0).tolist():
+        with pytest.raises(GridError, match=r"^grid\[30\]\[5\] is masked"):
+            min_health(grid, walls=mask)
+        with pytest.raises(GridError, match=r"^down\[30\]\[5\] is masked"):
+            min_health(grid.data, walls=mask, down=grid[:-1])
+    with pytest.raises(GridError, match=r"^walls\[0\]\[1\] is masked"):
+        min_health(grid.data, walls=grid > 0)
+    with pytest.raises(GridError, match=r"^walls\[0\]\[1\] is 2"):
+        min_health(grid[:9], walls=(walls[:9] * 2).tolist())
+    grid[29, 8] = 0.5
+    with pytest.raises(GridError, match=r"^grid\[29\]\[8\] is 0\.5"):
+        min_health(grid, walls=walls)
+
+
 def test_masked_scalars(backend):
     for row in masked(H)[0], astropy_masked(H)[0]:
         with pytest.raises(GridError, match=r"^grid\[0\]\[1\] is masked"):

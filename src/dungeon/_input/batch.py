@@ -30,6 +30,11 @@ from .values import as_cell, as_wall
 _MOST_CELLS_CHECKED = 1 << 14
 _CELLS_PER_BLOCK = 1 << 18
 _END = object()
+_NAMES = {name: name for name in ("grids", "walls", *STEPS)}
+_NOT_GIVEN = {
+    name: Contents(default, shared_name=name)
+    for name, default in (("walls", None), ("right", 0), ("down", 0))
+}
 
 
 class Batch:
@@ -94,32 +99,36 @@ def open_batch(
     batch = Batch()
     batch.floor, batch.cap, batch.threads = open_rules(floor, cap, threads)
     batch.as_array = hasattr(grids, "__array__")
+    batch.stacks, batch.is_held = None, True
+    batch.columns = columns = {"grids": Contents(None), **_NOT_GIVEN}
     given = {"grids": grids, "walls": walls, "right": right, "down": down}
+    for name in _NOT_GIVEN:
+        if given[name] is columns[name].data:
+            del given[name]
     held = {name: open_object(value, name) for name, value in given.items()}
     if not take_dask and any(is_dask(each.data) for each in held.values()):
         raise Chunked
-    check_agreement(held, {name: name for name in held})
-    batch.columns = {name: _open_column(given[name], held[name], name) for name in given}
-    batch.is_held = all(
-        each.shared_name or isinstance(each.data, list | tuple) or is_array(each.data)
-        for each in batch.columns.values()
-    )
+    check_agreement(held, _NAMES)
+    for name, each in held.items():
+        columns[name] = each = _open_column(given[name], each, name)
+        if not each.shared_name and not isinstance(each.data, list | tuple):
+            batch.is_held &= is_array(each.data)
 
-    doors = {"entrances": entrances, "exits": exits}
-    doors = {name: open_doors(value, name) for name, value in doors.items()}
-    batch.entrances, batch.exits = (
-        each[0] if type(each) is list and len(each) == 1 else each
-        for each in doors.values()
-    )
-    batch.stacks = None
-    cells = batch.columns["grids"].data
+    entrances, exits = open_doors(entrances, "entrances"), open_doors(exits, "exits")
+    batch.entrances, batch.exits = _one_or_all(entrances), _one_or_all(exits)
+    cells = columns["grids"].data
     if is_stack(cells):
-        _check_shapes(cells.shape, batch.columns)
+        _check_shapes(cells.shape, columns)
         if 0 not in cells.shape:
-            for name, each in doors.items():
-                check_inside(each, name, cells.shape[1:], "grids[0]")
-            batch.stacks = _plain_stacks(batch.columns)
+            check_inside(entrances, "entrances", cells.shape[1:], "grids[0]")
+            check_inside(exits, "exits", cells.shape[1:], "grids[0]")
+            batch.stacks = _plain_stacks(columns)
     return batch
+
+
+def _one_or_all(doors: Any) -> Any:
+    """A single door as a bare cell, which a solver opens fastest."""
+    return doors[0] if type(doors) is list and len(doors) == 1 else doors
 
 
 def is_stack(data: Any) -> bool:
@@ -282,9 +291,8 @@ def _stream(column: Contents, name: str) -> Iterator[Any]:
     """Each grid's item. It is bare, and so fastest, unless it has something to tell."""
     data, is_bare = column.data, column.unit is None and not column.dims
     if column.shared_name:
-        return repeat(
-            data if is_bare and _cannot_be_bad(data, name) else _described(column)
-        )
+        is_plain = data is None or type(data) is int or _cannot_be_bad(data, name)
+        return repeat(data if is_bare and is_plain else _described(column))
     if is_stack(data) and not is_numpy(data):
         items: Iterator[Any] = map(_layer, repeat(data), range(len(data)))
     else:

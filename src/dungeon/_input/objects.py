@@ -75,7 +75,7 @@ def contents_of(value: Any) -> Contents:
     """Raises `Unreadable`, with a remedy, for a kind of array that cannot be read."""
     if type(value) is Contents:
         return value
-    if type(value) in _PLAIN or isinstance(value, str | type):
+    if type(value) in _PLAIN or isinstance(value, (str, type, Masked)):
         return Contents(value)
     if is_numpy(value):
         return Contents(_numpy_data(value), unit_of(value))

@@ -12,9 +12,10 @@ from .level import Level
 from .moves import STEPS, as_gain, is_scalar, moves_shape, open_moves
 from .objects import Contents, check_agreement, is_dask, open_object
 from .options import NO_START, check_inside, open_doors, open_rules, open_start
-from .planes import Layer, Rows, check_same_shape, open_plane
+from .planes import Layer, Rows, check_same_shape, open_plane, read
 
 _CELLS_PER_BLOCK = 1 << 18
+_NARROWEST_AS_ROWS = 64  # Shorter rows would take more memory as objects than their cells.
 
 
 def open_level(
@@ -114,6 +115,10 @@ def unmask(level: Level) -> None:
         has_bools = code == "?" and name != "walls"
         is_masked = type(plane) is Masked
         is_exposed = is_masked and not _is_under_walls(level, name, plane.missing)
+        if is_exposed and level.width >= _NARROWEST_AS_ROWS:  # A solver looks faster.
+            rows = [plane[i] for i in range(len(plane))]
+            setattr(level, name, Rows(rows, plane.shape[1]))
+            continue
         if (has_bools or is_exposed) and (fault := first_fault(level)):
             raise fault_error(level, fault)
         if has_bools:  # Then not one of its values counts.
@@ -138,11 +143,19 @@ def _is_under_walls(level: Level, name: str, missing: Any) -> bool:
             walls = level.walls[top : bottom + rows] != 0
         else:
             try:
-                span = range(top, bottom + rows)
-                walls = numpy.array([level.walls_in(i, 0, level.width) for i in span], bool)
+                raw = b"".join(_wall_bytes(level, i) for i in range(top, bottom + rows))
             except Unreadable:
                 return False
+            walls = numpy.frombuffer(raw, "u1").reshape(-1, level.width) != 0
         ignored = walls[: bottom - top, :width] | walls[rows:, columns:]
         if (missing[top:bottom] & ~ignored).any():
             return False
     return True
+
+
+def _wall_bytes(level: Level, i: int) -> bytes:
+    """A row of walls. A bad integer may pass here, since the solver will meet it."""
+    try:
+        return bytes(read(level.walls, i, 0, level.width))
+    except (TypeError, ValueError):
+        return bytes(level.walls_in(i, 0, level.width))
