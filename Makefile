@@ -5,7 +5,7 @@ CYTHON := $(shell find src -name "*.pyx" -o -name "*.pxd")
 NATIVE := $(CYTHON) $(shell find src/dungeon/_kernel -type f)
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-.PHONY: demo test lint bench sanitize kernels clean
+.PHONY: demo test lint bench sanitize kernels platforms clean
 
 demo: .venv/built
 	$(BIN)/python examples/demo.py
@@ -37,6 +37,9 @@ sanitize: .venv/group-test
 
 kernels: .venv/built .venv/group-test
 	bash tests/kernel/run.sh $(BIN)/python
+
+platforms: .venv/group-test
+	bash tests/platforms/run.sh $(BIN)/python $(ARGS)
 
 clean:
 	rm -rf .venv build dist src/*.egg-info
