@@ -46,11 +46,11 @@ SIDES = "top", "bottom", "left", "right"
 class Case:
     """One call, drawn from a seed. `rules` holds for the oracle what `options` gives."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, shape=None):
         self.rng = rng = random.Random(seed)
         [self.call] = rng.choices(list(CALLS), CALLS.values())
         self.is_batch = self.call == "min_health_batch"
-        self.shape = self.random_shape()
+        self.shape = (2,) * self.is_batch + shape if shape else self.random_shape()
         self.bits = rng.choice([0, 1, 3, 3, 7, 7, 7, 10, 15, 24, 27, 31, 40, 57, 64])
         self.bad_place = None
         self.rules, self.options = {}, {}
@@ -92,15 +92,16 @@ class Case:
                 return side(15, 20), side(1, 2), side(120, 135)
             longest = 12 if luck < 0.05 else 4
             return side(1, self.rng.choice([3, 20, 40])), side(1, longest), side(1, longest)
-        if luck < 0.0001:  # Several blocks of a list.
+        if luck < 0.00005:  # Several blocks of a list.
             return side(100, 300), side(250, 550)
-        if luck < 0.003:  # Around where the early exit begins.
+        if luck < 0.001:  # Around where the early exit begins.
             return side(90, 140), side(90, 140)
-        if luck < 0.025:
+        if luck < 0.015:
             return (side(1, 10), side(30, 200))[:: self.rng.choice([1, -1])]
-        if luck < 0.045:
+        if luck < 0.025:
             return side(8, 70), side(8, 70)
-        least, most = self.rng.choice([(1, 3), (1, 8), (1, 8), (6, 11), (6, 19), (1, 34)])
+        # Vectors begin at 128 cells.
+        least, most = self.rng.choice([(1, 3), (1, 5), (1, 8), (9, 14), (5, 20), (1, 34)])
         return side(least, most), side(least, most)
 
     def random_values(self, kind, shape):
@@ -274,11 +275,11 @@ class Case:
         return f"{self.call}({arguments}) on shape {self.shape}, expecting {expected}"
 
 
-def run(seeds, backends):
+def run(seeds, backends, shape=None):
     before = dungeon.backend()
     try:
         for seed in seeds:
-            case = Case(seed)
+            case = Case(seed, shape)
             for name in backends:
                 _backend.use(name)
                 try:

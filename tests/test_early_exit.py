@@ -1,12 +1,14 @@
 """The early exit must be taken where it can be, and never be fooled."""
 
 import os
+from itertools import product
 
 import pytest
 
 np = pytest.importorskip("numpy")
 
 from dungeon import GridError, min_health
+from layouts import LAYOUTS
 from oracles import Level, is_least_start, simple_table
 from support import output_of
 
@@ -145,8 +147,36 @@ def test_a_grid_that_no_sweep_could_finish(compiled):
         gains = numpy.resize(numpy.int32([-5, 9, -2]), 2 * 10**6)
         grid = sliding_window_view(gains, 10**6)
         print(dungeon.min_health(grid), dungeon.min_health(grid, floor=-7))
+        gains[:60] = -1  # These losses reach beyond the first corner that is tried.
+        print(dungeon.min_health(grid), dungeon.min_health(grid, cap=9))
     """
-    assert output_of(code) == "6 -2"
+    assert output_of(code).split() == ["6", "-2", "66", "None"]
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i2", "i4", "i8"])
+def test_a_route_that_just_survives_or_just_dies(compiled, dtype):
+    for layout, last in product(LAYOUTS.values(), [0, 1, 2]):
+        grid = np.zeros((100, 103), dtype)
+        grid[0, 0], grid[-1, -1] = -5, -1 - last
+        grid[np.add(*np.indices(grid.shape)) == 90] = 1
+        assert min_health(layout(grid)) == 6 + last
+        # Under a cap, gains are lost both in the corner and after it.
+        grid[:] = 100
+        grid[0, 0], grid[-1, -1] = -5, -19 - last
+        assert min_health(layout(grid), cap=20) == (None if last else 6)
+        grid[:] = 0
+        grid[0, 0], grid[1, :2], grid[0, 1], grid[-1, -1] = -5, 100, 100, -19 - last
+        assert min_health(layout(grid), cap=20) == (None if last else 6)
+
+
+@pytest.mark.parametrize("gain", [2**31, 2**60, 2**61, 2**62, 2**63 - 1])
+def test_huge_gains_do_not_open_a_wall_or_wrap(compiled, gain):
+    grid = np.full((100, 100), gain)
+    assert min_health(grid, **walled_off(grid)) is None
+    assert min_health(grid.astype("u8") * 2, **walled_off(grid)) is None
+    grid[30:] = -gain
+    grid[:, 30:] = -gain
+    assert min_health(grid) == (140 - 59) * gain + 1
 
 
 def test_random_grids_near_the_tipping_point(compiled):

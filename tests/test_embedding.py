@@ -155,6 +155,39 @@ def test_a_value_that_changes_between_the_passes_of_a_route(backend, plane, late
             assert route is None or route.path[-1] == (side - 1, side - 1)
 
 
+def test_a_call_from_inside_a_call(backend):
+    class Nested:
+        def __index__(self):
+            return -dungeon.best_route([[-1] * 20] * 20).start_health
+
+    grid = [[-1] * 140 for _ in range(140)]
+    grid[0][0] = Nested()
+    assert dungeon.min_health(grid) == 40 + 279
+
+
+def test_a_thread_with_a_small_stack(compiled):
+    """musl gives a thread 128 KB."""
+    if "asan" in os.environ.get("LD_PRELOAD", ""):
+        pytest.skip("the sanitizers enlarge every frame")
+    code = """
+        import threading, dungeon
+
+        def work():
+            for code in "bid":
+                grid = memoryview(bytes(8 * 130**2)).cast(code)[: 130**2].cast("B")
+                grid = grid.cast(code, (130, 130))
+                for rules in {}, {"right": -1, "walls": grid, "exits": [(9, 9), (99, 99)]}:
+                    assert dungeon.best_route(grid, **rules)
+                    table = dungeon.health_table(grid, **rules)
+                    assert dungeon.min_health(grid, **rules) == table[0][0]
+            print("done")
+
+        threading.stack_size(128 * 1024)
+        threading.Thread(target=work).start()
+    """
+    assert output_of(code) == "done"
+
+
 def test_a_list_changed_by_another_thread(backend):
     grid = [[-1000.0] * 140 for _ in range(140)]
     stop = threading.Event()
@@ -219,6 +252,8 @@ def test_memory_and_references_stay_flat(backend):
                     call(given)
         dungeon.min_health(grid, walls=walls, down=[grid[0]], entrances=walls)
         dungeon.min_health_batch(stack)
+        with suppress(GridError):
+            dungeon.min_health_batch([grid, view, [range(2)], spoilt, 7], threads=2)
 
     references = [sys.getrefcount(each) for each in watched]
     assert bytes_leaked_per_round(work) < 8

@@ -206,3 +206,15 @@ def test_bad_arrays(call, np):
         (list(np.ma.masked_equal(NINE, 2)), "grid[1][1] is masked"),
     ]:
         assert message(call, grid).startswith(beginning)
+
+
+@pytest.mark.parametrize("column", [0, 511, 1024])
+def test_a_bad_place_beyond_the_first_block_of_its_row(call, np, column):
+    """Moves into a wall in the next block, or the next row, are still no error."""
+    grid, walls = np.zeros((3, 1100)), np.zeros((3, 1100), bool)
+    right, down = np.zeros((3, 1099)), np.zeros((2, 1100))
+    walls[1, 512] = True
+    grid[1, 512] = right[1, 511] = right[1, 512] = down[0, 512] = down[1, 512] = NAN
+    grid[2, column] = grid[2, -1] = 0.5
+    found = message(call, grid, walls=walls, right=right, down=down)
+    assert found.startswith(f"grid[2][{column}] is 0.5")

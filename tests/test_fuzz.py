@@ -9,9 +9,18 @@ from conftest import BACKENDS
 
 
 @pytest.mark.native
-@pytest.mark.parametrize("first", range(0, 12_000, 3000))
+@pytest.mark.parametrize("first", range(0, 9000, 3000))
 def test_random_cases(first):
     fuzz.run(range(first, first + 3000), BACKENDS)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("shape", [(34, 530), (530, 34), (6, 8200), (8200, 6)], ids=str)
+def test_random_cases_of_several_tiles(shape):
+    first = shape[0] * 1000
+    fuzz.run(
+        range(first, first + 16), [each for each in BACKENDS if each != "python"], shape
+    )
 
 
 @pytest.mark.parametrize("call", fuzz.CALLS)

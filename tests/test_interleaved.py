@@ -10,7 +10,7 @@ np = pytest.importorskip("numpy")
 
 import dungeon
 from dungeon import NO_ROUTE, UNREACHED
-from oracles import Level, doors_of
+from oracles import Level, doors_of, path_of
 from support import fields, without
 
 FAR = 2**61
@@ -160,3 +160,33 @@ def test_routes_through_more_cells_than_are_kept_at_once(compiled, shape, thread
             "cap": 10**5,
         }
     check_routes(plane(*shape), 10**5, threads, **rules)
+
+
+@pytest.mark.parametrize("shape", [(8300, 8300), (1500, 46_000)])
+def test_a_winding_route_is_found_through_several_halvings(compiled, shape):
+    """Every cell costs 1, but for those of one route, which bends far off the diagonal."""
+    rng, (height, width) = np.random.default_rng(31), shape
+    pace = np.concatenate([rng.random(height - 3) ** 3, rng.random(width - 3)])
+    moves = "R" + "".join("RD"[k < height - 3] for k in np.argsort(pace).tolist()) + "R"
+    path = path_of(moves, (1, 0))
+    grid = np.full(shape, -1, "i1")
+    grid[tuple(zip(*path, strict=True))] = 0
+    assert dungeon.best_route(grid, entrances="left", exits="right").path == path
+    turned = dungeon.best_route(grid.T, start=9, entrances="top", exits="bottom", threads=2)
+    assert turned.path == tuple(cell[::-1] for cell in path)
+    assert (
+        dungeon.best_route(grid, entrances=path[0], exits=[path[99], path[-1]]).path
+        == path[:100]
+    )
+    assert dungeon.best_route(grid, cap=1) is None
+
+
+@pytest.mark.parametrize("scale", [2**24, 2**56])
+def test_wide_needs_cross_tiles_and_threads(compiled, scale):
+    grid, planes = random_level((2100, 2000), "i8", "F")
+    rules = {"walls": planes["walls"], "floor": 0, "exits": scattered(grid.shape, -1)}
+    rules["entrances"] = "top" if scale < 2**32 else (0, 0)
+    grid -= 2
+    plain = dungeon.best_route(grid, **rules)
+    wide = dungeon.best_route(grid * scale, threads=2, **rules)
+    assert (wide.start_health, wide.path) == (plain.start_health * scale, plain.path)

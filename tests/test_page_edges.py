@@ -37,7 +37,7 @@ def fenced(values, dtype, at_end, order, step):
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_every_plane(compiled, dtype, at_end):
     low = max(-30, whole_range(dtype)[0])
-    for shape in (2, 2), (9, 17), (17, 8), (16, 32), (33, 19), (66, 21):
+    for shape in (2, 2), (6, 23), (17, 8), (16, 32), (33, 19), (66, 21):
         rng = random.Random(6)
         grid, moves = random_grid(rng, *shape, low, 9), random_moves(rng, *shape, low, 9)
         walls, lines = random_walls(rng, *shape, 0.05), {"right": moves["right"][0]}

@@ -1,6 +1,8 @@
 """`threads=`: work that is large enough is shared out, and nothing depends on it."""
 
 import os
+import threading
+import time
 
 import pytest
 
@@ -48,6 +50,37 @@ def test_threads_are_used_and_none_outlives_the_call(compiled, started_threads, 
     with pytest.raises(GridError, match=r"^grid\[1000\]\[2000\] is 0\.5"):
         getattr(dungeon, call)(grid, threads=3)
     assert not any(thread.is_alive() for thread in started_threads)
+
+
+def test_lists_are_read_by_several_threads(compiled, level, started_threads):
+    grid = np.tile(level[0][:7], (300, 1))
+    rows, right = grid[:7].tolist() * 300, [[-1]] * len(grid)
+    expected = dungeon.best_route(grid, right=-1, exits="right")
+    assert dungeon.best_route(rows, right=right, exits="right", threads=3) == expected
+    assert started_threads
+
+
+@pytest.mark.parametrize("error", [ZeroDivisionError, KeyboardInterrupt])
+def test_an_error_on_another_thread_reaches_the_caller(compiled, started_threads, error):
+    class Broken:
+        def __index__(self):
+            if threading.current_thread() in started_threads:
+                raise error
+            time.sleep(0.001)  # So that the others get a share.
+            return 0
+
+    rows = ([[0] * 2699 + [Broken()]] + [[0] * 2700] * 9) * 250
+    with pytest.raises(error):
+        dungeon.min_health(rows, threads=3)
+    assert not any(thread.is_alive() for thread in started_threads)
+
+
+def test_a_system_with_no_threads_to_spare(compiled, monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert dungeon.min_health(np.full(SHAPE, -1, "i1"), threads=3) == sum(SHAPE)
 
 
 def test_small_work_stays_on_the_calling_thread(backend, started_threads):
@@ -126,3 +159,17 @@ def test_an_error_names_the_first_bad_grid_whichever_is_met_first(compiled):
     for given in grids, list(grids):
         with pytest.raises(GridError, match=r"^grids\[2100\]\[0\]\[3\] is 1\.5; "):
             dungeon.min_health_batch(given, threads=4)
+
+
+def test_a_mixed_batch_keeps_its_order(compiled):
+    """More grids than are opened at once, and some that must be solved by themselves."""
+    odd = [[[-(2**70)]], [[-(2**200)]], [[-1] * 17_000], [range(-3, 0)], [[-9], [99]]]
+    grids = [[[-loss]] for loss in range(66_000)]
+    answers = list(range(1, 66_001))
+    for at in 0, 40_000, 65_533:
+        grids[at : at + 5] = odd
+        answers[at : at + 5] = 2**70 + 1, 2**200 + 1, 17_001, 7, 10
+    assert dungeon.min_health_batch(grids, threads=2) == answers
+    capped = dungeon.min_health_batch(grids[:20], threads=2, cap=9)
+    assert capped == [answer if answer <= 9 else None for answer in answers[:20]]
+    assert dungeon.min_health_batch(odd, threads=2, floor=2**80)[-1] == 2**80 + 9
