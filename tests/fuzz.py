@@ -276,16 +276,19 @@ class Case:
 
 
 def run(seeds, backends, shape=None):
-    before = dungeon.backend()
+    before, step = dungeon.backend(), 1 if shape else 50  # To switch backends is slow.
     try:
-        for seed in seeds:
-            case = Case(seed, shape)
+        for at in range(0, len(seeds), step):
+            cases = {seed: Case(seed, shape) for seed in seeds[at : at + step]}
             for name in backends:
                 _backend.use(name)
-                try:
-                    case.check()
-                except (Exception, pytest.fail.Exception) as error:
-                    raise AssertionError(f"seed {seed} fails on {name}: {case}") from error
+                for seed, case in cases.items():
+                    try:
+                        case.check()
+                    except (Exception, pytest.fail.Exception) as error:
+                        raise AssertionError(
+                            f"seed {seed} fails on {name}: {case}"
+                        ) from error
     finally:
         _backend.use(before)
 
