@@ -7,7 +7,7 @@ from itertools import compress, product
 import pytest
 
 from dungeon import NO_ROUTE, GridError, min_health_batch
-from oracles import Level, searched_min_health, simple_table
+from oracles import Level, brute_min_health, searched_min_health, simple_table
 from support import CLASSIC, NINE, listed, random_grid, random_moves, random_walls
 
 
@@ -78,6 +78,19 @@ def test_planes_are_one_per_grid_or_shared(backend, np, count, shape):
         arrays = {name: np.array(plane) for name, plane in lists.items()}
         for given, planes in product([grids, np.array(grids, "i2")], [lists, arrays]):
             assert listed(min_health_batch(given, **planes, **doors)) == answers
+
+
+@pytest.mark.parametrize("doors", [{"entrances": "top"}, {"exits": (2, 1)}], ids=str)
+def test_a_stack_with_doors(backend, np, doors):
+    grids = np.random.default_rng(35).integers(-9, 5, (40, 4, 4))
+    answers = [brute_min_health(grid, **doors) for grid in grids.tolist()]
+    assert min_health_batch(grids, **doors).tolist() == answers
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_bad_cell_is_named_before_a_later_grid_that_is_no_grid(backend, np, threads):
+    with pytest.raises(GridError, match=r"^grids\[1\]\[0\]\[0\] is 0\.5"):
+        min_health_batch([NINE, np.array([[0.5]]), 7], threads=threads)
 
 
 def test_moves_broadcast_over_a_batch(backend, np):

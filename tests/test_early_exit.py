@@ -130,7 +130,8 @@ def test_cells_far_from_the_route_are_not_read(compiled):
             for row in grid[:8]:
                 address = ctypes.c_void_p(row[104:].ctypes.data)
                 assert protect(address, ctypes.c_size_t(page), 0) == 0
-            for rules in {}, {"cap": 500}, {"walls": i - j == 40}:
+            dead_end = (i + j == 121) & (abs(i - j) == 1)
+            for rules in {}, {"cap": 500}, {"walls": dead_end}:
                 assert dungeon.min_health(grid, **rules) == 6
         print("proved")
     """
@@ -160,6 +161,9 @@ def test_a_route_that_just_survives_or_just_dies(compiled, dtype):
         grid[0, 0], grid[-1, -1] = -5, -1 - last
         grid[np.add(*np.indices(grid.shape)) == 90] = 1
         assert min_health(layout(grid)) == 6 + last
+        if dtype != "i1":
+            grid[-1, -1] = -256  # With its bytes swapped, this is a gain.
+            assert min_health(layout(grid)) == 261
         # Under a cap, gains are lost both in the corner and after it.
         grid[:] = 100
         grid[0, 0], grid[-1, -1] = -5, -19 - last
@@ -200,8 +204,9 @@ def test_bad_values_off_the_route_are_still_found(compiled):
     for dtype in "u1", "i2":
         walls = np.zeros(grid.shape, dtype)
         walls[0, -1] = 2
-        with pytest.raises(GridError, match=r"walls\[0\]\[399\]"):
-            min_health(grid, walls=walls)
+        for layout in LAYOUTS.values():
+            with pytest.raises(GridError, match=r"walls\[0\]\[399\]"):
+                min_health(grid, walls=layout(walls))
     grid = grid.astype("f4")
     grid[0, -1] = np.nan
     with pytest.raises(GridError, match=r"grid\[0\]\[399\]"):

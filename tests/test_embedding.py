@@ -251,13 +251,21 @@ def test_memory_and_references_stay_flat(backend):
                 with suppress(GridError):
                     call(given)
         dungeon.min_health(grid, walls=walls, down=[grid[0]], entrances=walls)
+        dungeon.min_health_batch(stack, floor=cell, cap=-cell, right=huge)
         dungeon.min_health_batch(stack)
+        dungeon.best_route(grid, start=-cell, floor=cell)
         with suppress(GridError):
             dungeon.min_health_batch([grid, view, [range(2)], spoilt, 7], threads=2)
 
     references = [sys.getrefcount(each) for each in watched]
     assert bytes_leaked_per_round(work) < 8
     assert [sys.getrefcount(each) for each in watched] == references
+
+
+def test_masked_rows_are_released(backend, np):
+    rows = list(np.ma.masked_equal([[1, 0], [1, 1]], 0))
+    walls = [[0, 1], [0, 0]]
+    assert bytes_leaked_per_round(lambda: dungeon.min_health(rows, walls=walls)) < 40
 
 
 def peak_growth(setup, work):
@@ -280,8 +288,9 @@ def peak_growth(setup, work):
 
 
 def test_native_memory_stays_flat(compiled, np):
-    setup = "rows = [[0.0] * 20] * 20; calls = min_health, best_route, health_table"
-    work = "for _ in range(5000): [call(rows) for call in calls]"
+    setup = "grids = [[0.0] * 20] * 20, [[-1] * 600] * 30, numpy.full((9, 2000), -1)"
+    calls = "(min_health, best_route, health_table)"
+    work = f"for each in grids * 200: [call(each) is None for call in {calls}]"
     assert peak_growth(setup, work) < 2**21
 
 

@@ -46,6 +46,22 @@ def test_broadcasting(backend, np, shape):
                 check_every_call(grid, forms={name: form}, **{name: rule})
 
 
+@pytest.mark.parametrize("shape", [(3, 17_000), (17_000, 3)])
+def test_a_broadcast_list_that_is_longer_than_a_block(compiled, np, shape):
+    line = np.random.default_rng(32).integers(-9, 9, max(shape))
+    name, plane = ("down", line[None]) if shape[0] == 3 else ("right", line[:, None])
+    grid = np.random.default_rng(33).integers(-9, 3, shape)
+    assert best_route(grid, **{name: plane.tolist()}) == best_route(grid, **{name: plane})
+
+
+def test_moves_cross_from_a_strip_of_wide_needs_into_narrow_ones(backend, np):
+    rng = random.Random(34)
+    grid, moves = random_grid(rng, 200, 9, -9, 9), random_moves(rng, 200, 9)
+    grid[170], grid[169] = [-(2**63)] * 9, [2**63 - 1] * 9
+    moves["right"][169] = moves["right"][170] = [-(2**64)] * 8
+    check_every_call(grid, np.array(grid), **moves)
+
+
 def test_other_forms(backend):
     for row in array("h", [-4, 2]), range(-4, 3, 6), iter([-4, 2]), iter([[-4, 2]] * 2):
         assert min_health(NINE, right=row) == 11
