@@ -193,13 +193,20 @@ class RowReader:
     def add_alike(self, lines: Lines, width: int) -> int:
         """Add the next lines while they are plain and as wide, and return how many."""
         before, cells = lines.number, self.cells
-        while self._scan and not self._skip:
+        while self._scan and not self._margin:
             text, start = lines.source.text, lines.position
             stop = min(lines.stop, start + _SCANNED_AT_ONCE)
             if start >= stop:
                 break
             position, count = self._scan.lines(
-                text, start, stop, self._separator, width, cells.packed, cells.walls
+                text,
+                start,
+                stop,
+                self._separator,
+                self._skip,
+                width,
+                cells.packed,
+                cells.walls,
             )
             lines.advance(position, count)
             if position < stop:

@@ -4,6 +4,7 @@ def lines(
     start: int,
     stop: int,
     separator: str,
+    labels: int,
     width: int,
     cells: bytearray,
     walls: bytearray,

@@ -50,15 +50,17 @@ def fields(str text not None, Py_UCS4 separator, bytearray cells not None,
 
 
 def lines(str text not None, Py_ssize_t start, Py_ssize_t stop, Py_UCS4 separator,
-          Py_ssize_t width, bytearray cells not None, bytearray walls not None, /):
-    """Append the lines that begin before `stop`, while they are `width` cells wide.
+          Py_ssize_t labels, Py_ssize_t width, bytearray cells not None,
+          bytearray walls not None, /):
+    """Append the lines that begin before `stop`, while each is `labels` numbers, which
+    are dropped, and then `width` cells.
 
     Returns where the next line begins, and how many were read.
     """
     cdef Scan scan
     begin(&scan, text, start, separator, cells, walls)
     cdef Py_ssize_t count = 0, before = scan.stored
-    while start < stop and read_row(&scan) == width > 0:
+    while start < stop and skip_labels(&scan, labels) and read_row(&scan) == width > 0:
         while take(&scan, separator):
             skip_blanks(&scan)
         if not take(&scan, c"\n") and scan.at != len(text):
@@ -99,6 +101,15 @@ cdef int begin(
     scan.walls = NULL if walls is None else <PyObject*>walls
     scan.stored, scan.held = PyByteArray_GET_SIZE(cells) // 8, 0
     return 0
+
+
+cdef bint skip_labels(Scan* scan, Py_ssize_t count) noexcept:
+    cdef int64_t label
+    for _ in range(count):
+        skip_blanks(scan)
+        if not (read_number(scan, &label) and take(scan, scan.separator)):
+            return False
+    return True
 
 
 cdef Py_ssize_t read_row(Scan* scan) except -1:
