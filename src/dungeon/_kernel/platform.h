@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <initializer_list>
 #include <limits>
 #include <type_traits>
 
@@ -48,12 +49,13 @@
 #include <intrin.h>
 #endif
 
-// A hint, which may name any address.
+// A hint, which may name any address. A strip is too large for the first cache, so the
+// line is brought only as far as the second.
 static DG_INLINE void prefetch(uintptr_t address) {
 #if defined(__GNUC__) || defined(__clang__)
-  __builtin_prefetch(reinterpret_cast<const void*>(address));
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 1);
 #elif defined(DG_X86_64)
-  _mm_prefetch(reinterpret_cast<const char*>(address), _MM_HINT_T0);
+  _mm_prefetch(reinterpret_cast<const char*>(address), _MM_HINT_T2);
 #elif defined(DG_ARM64)
   __prefetch(reinterpret_cast<const void*>(address));
 #endif

@@ -31,7 +31,7 @@ class Lookahead {
   static DG_INLINE Lookahead above(const dg_plane& plane, const dg_grid& grid, ptrdiff_t top,
                                    ptrdiff_t rows) {
     const ptrdiff_t bytes = grid.height * grid.width * std::abs(plane.column_stride);
-    if (bytes < 1 << 20 || plane.row_stride == 0) return {};
+    if (bytes < 1 << 21 || plane.row_stride == 0) return {};
     return {plane, top - rows, rows, grid.width};
   }
 

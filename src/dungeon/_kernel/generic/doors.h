@@ -16,9 +16,16 @@ class StripDoors {
     return doors.count && is_marked[(steps.start + steps.from) / block_length];
   }
 
+  // Where the blocks before `stop` that hold no door begin, but not before `start`.
+  DG_INLINE ptrdiff_t clear_from(ptrdiff_t start, ptrdiff_t stop) const {
+    if (!doors.count) return start;
+    while (stop > start && !is_marked[stop / block_length - 1]) stop -= block_length;
+    return stop;
+  }
+
   // Calls `visit` with each door of the steps, its step, and its row in the strip.
   template <class Visitor>
-  DG_NOINLINE void each(const Steps& steps, Visitor visit) const {
+  DG_INLINE void each(const Steps& steps, Visitor visit) const {
     for (ptrdiff_t row = doors.at[0].row; row <= doors.at[doors.count - 1].row; row++) {
       const ptrdiff_t r = row - strip.top, first = strip.left + steps.start - r;
       const ptrdiff_t end = std::min(first + steps.to, strip.left + strip.width);

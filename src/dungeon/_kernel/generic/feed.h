@@ -47,6 +47,24 @@ struct Gather {
   }
 };
 
+// Reads a block from the runs at `at + offsets[slot]`. Step k goes to `out + k * step`.
+template <class Lane>
+struct LoadBlock {
+  using Function = void (*)(const char*, const ptrdiff_t*, ptrdiff_t, Lane*, ptrdiff_t);
+
+  template <class Value>
+  static DG_NOINLINE void run(const char* at, const ptrdiff_t* offsets, ptrdiff_t vectors, Lane* out, ptrdiff_t step) {
+    constexpr ptrdiff_t count = Reader<Lane, Value>::count;
+    DG_UNROLL_BY(1) for (ptrdiff_t k = block_length - count; k >= 0; k -= count) {
+      DG_UNROLL_BY(1) for (ptrdiff_t first = 0; first < vectors * lanes<Lane>; first += lanes<Lane>) {
+        Vector values[count];
+        Reader<Lane, Value>::read(at + k * ptrdiff_t{sizeof(Value)}, offsets + first, values);
+        DG_UNROLL for (ptrdiff_t i = count - 1; i >= 0; i--) store(out + (k + i) * step + first, values[i]);
+      }
+    }
+  }
+};
+
 template <class Lane>
 class Feed {
  public:
@@ -54,8 +72,10 @@ class Feed {
   Lookahead ahead;
 
   explicit Feed(const dg_plane& of) : plane(of) {
-    if (plane.data) in_place = loader_of<Lane>(plane);
+    if (plane.data) in_place = for_reader_of<Lane, LoadBlock<Lane>>(plane);
   }
+
+  DG_INLINE bool is_present() const { return plane.data; }
 
   DG_INLINE void aim(const Runs& at) {
     if (at.count != runs.count || at.skipped != runs.skipped) lay_out(at);
@@ -82,7 +102,67 @@ class Feed {
     }
   }
 
+  // Hands whole blocks of real values to a visitor, from step `stop` down to `start`. It
+  // is told of each block, and then called with each step and its vectors.
+  template <class Visitor>
+  DG_INLINE void visit(ptrdiff_t start, ptrdiff_t stop, Visitor& visitor) {
+    auto run = plane.column_stride < 0 ? for_reader_of<Lane, Visit<Visitor, -1>>(plane)
+                                       : for_reader_of<Lane, Visit<Visitor, 1>>(plane);
+    (run ? run : visit_stored<Visitor>)(*this, start, stop, visitor);
+  }
+
  private:
+  // Each step waits for the one before, so reading between them costs little. Both work on
+  // a local visitor, which stays in registers only if its `copy` goes member by member.
+  template <class Visitor, int direction>
+  struct Visit {
+    using Function = void (*)(Feed&, ptrdiff_t, ptrdiff_t, Visitor&);
+
+    template <class Value>
+    static void run(Feed& feed, ptrdiff_t start, ptrdiff_t stop, Visitor& saved) {
+      if constexpr (!Visitor::template is_worth_own_code<Value, direction>) {
+        visit_stored(feed, start, stop, saved);
+      } else {
+        constexpr ptrdiff_t count = Reader<Lane, Value>::count, size = sizeof(Value);
+        const char* first = feed.runs.first - (direction < 0 ? (count - 1) * size : 0);
+        Visitor visitor;
+        visitor.copy(saved);
+        Lookahead ahead = feed.ahead;
+        DG_UNROLL_BY(1) for (ptrdiff_t k = stop - count; k >= start; k -= count) {
+          if ((k + count) % block_length == 0) visitor.begin_block(k + count - block_length);
+          ahead.advance(count);
+          Vector values[depth][count];
+          DG_UNROLL for (int v = 0; v < depth; v++) {
+            Reader<Lane, Value>::read(first + direction * k * size, feed.offsets + v * lanes<Lane>, values[v]);
+          }
+          DG_UNROLL for (ptrdiff_t i = count - 1; i >= 0; i--) {
+            Vector step[depth];
+            DG_UNROLL for (int v = 0; v < depth; v++) step[v] = values[v][direction < 0 ? count - 1 - i : i];
+            visitor(k + i, step);
+          }
+        }
+        feed.ahead = ahead;
+        saved.copy(visitor);
+      }
+    }
+  };
+
+  template <class Visitor>
+  static DG_NOINLINE void visit_stored(Feed& feed, ptrdiff_t start, ptrdiff_t stop, Visitor& saved) {
+    Visitor visitor;
+    visitor.copy(saved);
+    for (ptrdiff_t first = stop - block_length; first >= start; first -= block_length) {
+      feed.read(first);
+      visitor.begin_block(first);
+      DG_UNROLL_BY(2) for (ptrdiff_t k = block_length - 1; k >= 0; k--) {
+        Vector step[depth];
+        DG_UNROLL for (int v = 0; v < depth; v++) step[v] = feed.block.get(k, v);
+        visitor(first + k, step);
+      }
+    }
+    saved.copy(visitor);
+  }
+
   // Lanes that hold no run read the nearest one again.
   DG_NOINLINE void lay_out(const Runs& at) {
     const ptrdiff_t between = at.stride - at.lag * plane.column_stride;
@@ -107,30 +187,21 @@ class Feed {
 
   DG_NOINLINE void read_through_copy(ptrdiff_t start) {
     using Int = std::conditional_t<sizeof(Lane) == 2, int8_t, Lane>;
-    static constexpr RowOffsets<Int> rows;
+    static constexpr EvenOffsets<Lane, block_length * sizeof(Int)> rows;
     alignas(Vector) Int copy[breadth<Lane>][block_length];
     const char* copied = reinterpret_cast<const char*>(copy);
     if (runs.count < breadth<Lane> || !is_all_real(start)) std::memset(copy, 0, sizeof copy);
     if constexpr (sizeof(Lane) == 2) {
       Gather<Lane, Int>::template run<Int, false>(runs, plane.column_stride, start, copy);
-      load_packed_block<Lane, Int>(copied, rows.at, runs.vectors, block.at[0], breadth<Lane>);
     } else {
       for_values_of<Gather<Lane, Int>>(plane)(runs, plane.column_stride, start, copy);
-      load_block<Lane, Int>(copied, rows.at, runs.vectors, block.at[0], breadth<Lane>);
     }
+    LoadBlock<Lane>::template run<Int>(copied, rows.at, runs.vectors, block.at[0], breadth<Lane>);
     is_constant = plane.column_stride == 0;
   }
 
-  template <class Int>
-  struct RowOffsets {
-    ptrdiff_t at[breadth<Lane>] = {};
-    constexpr RowOffsets() {
-      for (int r = 0; r < breadth<Lane>; r++) at[r] = r * block_length * ptrdiff_t{sizeof(Int)};
-    }
-  };
-
   const dg_plane& plane;
-  Loader<Lane> in_place = nullptr;
+  typename LoadBlock<Lane>::Function in_place = nullptr;
   Runs runs = {nullptr, 0, -1, 0, 0, 0, 0};
   ptrdiff_t offsets[breadth<Lane>];
   uintptr_t lowest, highest;

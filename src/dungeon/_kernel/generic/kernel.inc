@@ -5,10 +5,10 @@
 //   depth                        how many vectors a step interleaves, to hide latency
 //   load, store                  at any alignment
 //   load_pieces(at, offsets, n)  piece k comes from at + offsets[k * n]
-//   transpose_pieces(v, n)       piece i of v[k * n] becomes piece k of v[i * n]
 //   bit_or, bit_and, bit_xor     and and_not(a, b), which is a & ~b
 //   any_bit(v)
-//   evens(a, b), odds(a, b)      in each piece, those two 32-bit lanes of a, then of b
+//   load_half(at, offsets, n, h)  half 0 or 1 of 32 bytes from each of those places, so that
+//   evens(a, b), odds(a, b)      of the halves have in piece k those 32-bit lanes of place k
 //   load_widened(at)             half a vector of int32, as int64
 //   whole_floats(v)              float32 as int32: exact, or INT32_MIN
 //   whole_doubles(v)             float64 as int64: exact, or anything beyond 32 bits
@@ -25,7 +25,8 @@
 //   signs(v)                     -1 in the negative lanes, else 0; not in 16 bits
 //   zip_low, zip_high            interleave the low or high halves of each piece
 //   shift_in(v, next)            move each lane down by one; `next` enters at the top
-//   signed_field(v, offset, bits)  some bits of each lane, sign-extended; not in 64 bits
+//   signed_field(v, offset, bits)  some bits of each lane, sign-extended: half of it,
+//                                or in 32 bits a quarter too
 
 #include "stack.h"
 #include "tile.h"

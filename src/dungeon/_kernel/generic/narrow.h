@@ -14,11 +14,18 @@ struct NarrowStep {
   using L = Lanes<int16_t>;
   static constexpr bool has_walls = false, has_moves = false;
 
+  DG_INLINE void copy(const NarrowStep&) {}
+
   static DG_INLINE Vector lesser(Vector a, Vector b) { return L::min(a, b); }
 
   template <bool some_blocked>
   static DG_INLINE Vector before(Vector after, Vector gain, Vector) {
     return L::sub(after, gain);
+  }
+
+  template <class Mask>
+  static DG_INLINE Vector before_if(Mask is_busy, Vector after, Vector gain, Vector, Vector held) {
+    return L::where(is_busy, L::sub(after, gain), held);
   }
 };
 
@@ -65,7 +72,6 @@ DG_NOINLINE ptrdiff_t sweep_narrow_strip(const dg_grid& grid, const Strip& strip
   Feed<int16_t> cells(plane);
   cells.aim(strip.runs_of<int16_t>(plane, grid.height, grid.width));
   cells.ahead = Lookahead::above(plane, grid, strip.top, narrow_height);
-  const Blocks<int16_t> blocks = {{nullptr, &cells.block}, nullptr, nullptr, nullptr, false};
   int32_t front[narrow_height];
   for (int r = 0; r < narrow_height; r++) front[slot<int16_t>(r, depth)] = column[r];
   int16_t narrow_below[2 * narrow_height + stretch_length] = {};
@@ -87,19 +93,21 @@ DG_NOINLINE ptrdiff_t sweep_narrow_strip(const dg_grid& grid, const Strip& strip
     narrow(front, narrow_height, base, narrow_front);
     narrow(below + begin, count, base, narrow_below + begin - (start - lag));
     Diagonals<int16_t, NarrowStep, depth> diagonals;
+    diagonals.feeds = nullptr;
+    diagonals.below = narrow_below, diagonals.top = narrow_top, diagonals.origin = start;
     DG_UNROLL for (int v = 0; v < depth; v++) {
       diagonals.front[v] = load(narrow_front + v * lanes<int16_t>);
     }
     for (ptrdiff_t next = stop; next > start;) {
-      const Steps steps = Steps::before(next);
-      const ptrdiff_t place = steps.start - start;
-      cells.read(steps.start);
-      if (strip.fills<int16_t>(steps)) {
-        diagonals.sweep<true>(strip, steps, blocks, narrow_below + place, narrow_top + place);
+      if (next <= strip.full_stop() && next > strip.full_start()) {
+        const ptrdiff_t first = std::max(start, strip.full_start());
+        diagonals.sweep_full(cells, first, next);
+        next = first;
       } else {
-        diagonals.sweep<false>(strip, steps, blocks, narrow_below + place, narrow_top + place);
+        const Steps steps = Steps::before(next);
+        diagonals.sweep_ragged<false>(strip, steps, cells, nullptr, {});
+        next = steps.start + steps.from;
       }
-      next = steps.start + steps.from;
     }
     DG_UNROLL for (int v = 0; v < depth; v++) {
       store(narrow_front + v * lanes<int16_t>, diagonals.front[v]);

@@ -24,6 +24,13 @@ struct Step {
     least_need = L::splat(-1);
   }
 
+  DG_INLINE void copy(const Step& other) {
+    most_need = other.most_need;
+    if constexpr (!is_plain) low = other.low, least_need = other.least_need, least_gain = other.least_gain;
+    if constexpr (has_walls) wall_bits = other.wall_bits;
+    if constexpr (has_moves) if_walls = other.if_walls;
+  }
+
   static DG_INLINE Vector lesser(Vector a, Vector b) { return L::min_unsigned(a, b); }
 
   // Turns walls of 1 into -1.
@@ -33,13 +40,13 @@ struct Step {
   }
 
   // The need before a gain, given the need after it. Where `blocked` is -1 there is no
-  // route, whatever the gain; plain rules have that only in lanes that hold no cell.
+  // route, whatever the gain.
   template <bool some_blocked>
   DG_INLINE Vector before(Vector after, Vector gain, Vector blocked) {
     if constexpr (is_plain) {
       // max(0, after - gain), in a form that is exact as an unsigned number.
       const Vector need = L::sub(L::max(after, gain), gain);
-      most_need = bit_or(most_need, some_blocked ? and_not(need, blocked) : need);
+      most_need = bit_or(most_need, need);
       return need;
     } else {
       constexpr Lane most = Window<Lane>::greatest_gain;
@@ -54,6 +61,23 @@ struct Step {
       least_need = L::min_unsigned(least_need, need);
       return need;
     }
+  }
+
+  // The same in the busy lanes. The others, which are blocked, keep what they held.
+  template <class Mask>
+  DG_INLINE Vector before_if(Mask is_busy, Vector after, Vector gain, Vector blocked, Vector held) {
+    if constexpr (is_plain) {
+      const Vector need = L::where(is_busy, L::sub(L::max(after, gain), gain), held);
+      most_need = bit_or(most_need, need);
+      return need;
+    } else {
+      return L::where(is_busy, before<true>(after, gain, blocked), held);
+    }
+  }
+
+  // Under plain rules a lane may not hold no route. The highest need never wins either.
+  static DG_INLINE Vector first_front(Vector needs) {
+    return is_plain ? bit_and(needs, L::splat(Window<Lane>::plain_span)) : needs;
   }
 
   DG_INLINE Vector before_move(Vector after, Vector gain, Vector blocked) {

@@ -29,12 +29,9 @@ struct Strip {
     return {first, plane.row_stride, count, real_columns, 1, vectors<Lane>(), skipped};
   }
 
-  // Whether every lane has a cell on each of these diagonals.
-  template <class Lane>
-  DG_INLINE bool fills(const Steps& steps) const {
-    return height == breadth<Lane> && steps.from == 0 && steps.start >= height - 1 &&
-           steps.start + block_length <= width;
-  }
+  // The first block, and the end of the last, in which every lane has a cell.
+  ptrdiff_t full_start() const { return (height - 1 + block_length - 1) & -block_length; }
+  ptrdiff_t full_stop() const { return width & -block_length; }
 };
 
 template <class Lane, int vectors>
@@ -45,13 +42,10 @@ struct RowNumbers {
   }
 };
 
-// What a block of steps reads and writes, besides the borders.
+// What a block of steps notes for a route or for doors.
 template <class Lane>
-struct Blocks {
-  const Block<Lane>* planes[DG_PLANES];
-  // The rest are null unless they are wanted.
-  Block<Lane>* needs;
-  Block<Lane>* exits;  // the need to leave by an exit, which becomes the need after the cell
+struct Notes {
+  Block<Lane>* exits;  // null, or the need to leave by an exit, which becomes that after the cell
   uint8_t* choices;    // a bit for each slot, for each step
   bool prefers_right;
 };
@@ -60,19 +54,64 @@ struct Blocks {
 template <class Lane, class AnyStep, int vectors>
 struct Diagonals {
   using L = Lanes<Lane>;
+  template <class Value, int direction>
+  static constexpr bool is_worth_own_code = !AnyStep::has_moves && std::is_signed_v<Value> && std::is_integral_v<Value>;
 
   Vector front[vectors];  // the needs on the last diagonal
   AnyStep step;
+  Feed<Lane>* feeds;  // one for each plane
+  // Diagonal `origin + k` reads the need under the last row from `below[k]`, and writes
+  // that of the first row to `top[k]`.
+  ptrdiff_t origin;
+  const Lane* below;
+  Lane* top;
 
-  // Step k reads the need under the last row from `below[k]`, and writes the first row's
-  // to `top[k]`. The lean form takes a whole block in which every lane is busy.
-  template <bool is_lean>
-  DG_INLINE void sweep(const Strip& strip, const Steps& steps, const Blocks<Lane> blocks,
-                       const Lane* below, Lane* top) {
+  DG_INLINE void copy(const Diagonals& other) {
+    DG_UNROLL for (int v = 0; v < vectors; v++) front[v] = other.front[v];
+    step.copy(other.step);
+    feeds = other.feeds, origin = other.origin, below = other.below, top = other.top;
+  }
+
+  DG_INLINE void begin_block(ptrdiff_t start) {
+    if constexpr (AnyStep::has_moves) {
+      for (int p : {DG_WALLS, DG_RIGHT, DG_DOWN}) {
+        if (feeds[p].is_present()) feeds[p].read(start);
+      }
+    } else if constexpr (AnyStep::has_walls) {
+      feeds[DG_WALLS].read(start);
+    }
+  }
+
+  // For a diagonal with a cell in every lane.
+  DG_INLINE void operator()(ptrdiff_t d, const Vector* cells) {
+    const Vector wrapped = L::shift_in(front[0], below + (d - origin));
+    DG_UNROLL for (int v = 0; v < vectors; v++) {
+      Vector down = v + 1 < vectors ? front[v + 1] : wrapped, right = front[v];
+      const Vector blocked = look(down, right, L::splat(0), d & (block_length - 1), v);
+      front[v] = step.template before<AnyStep::has_walls>(step.lesser(down, right), cells[v], blocked);
+    }
+    top[d - origin] = L::first(front[0]);
+  }
+
+  // The copy lets this one stay in registers.
+  DG_INLINE void sweep_full(Feed<Lane>& cells, ptrdiff_t start, ptrdiff_t stop) {
+    Diagonals lent;
+    lent.copy(*this);
+    cells.visit(start, stop, lent);
+    copy(lent);
+  }
+
+  // For any steps. It keeps their needs in `needs`, unless that is null.
+  template <bool takes_notes>
+  DG_INLINE void sweep_ragged(const Strip& strip, const Steps steps, Feed<Lane>& cells, Block<Lane>* needs,
+                              const Notes<Lane> notes) {
+    cells.read(steps.start);
+    begin_block(steps.start);
     // A lane is busy while its column is under the width. With this bias, a signed
     // comparison tests both ends.
     constexpr Lane bias = unfit<Lane>;
     const Vector past_end = L::splat(Lane(bias + strip.width));
+    const auto prefers_right = L::greater(L::splat(notes.prefers_right), L::splat(0));
     Vector columns[vectors];
     DG_UNROLL for (int v = 0; v < vectors; v++) {
       static constexpr RowNumbers<Lane, vectors> numbers;
@@ -83,52 +122,46 @@ struct Diagonals {
                            L::splat(bias));
     }
 
-    const ptrdiff_t from = is_lean ? 0 : steps.from, to = is_lean ? block_length : steps.to;
-    DG_UNROLL_BY(2) for (ptrdiff_t k = to - 1; k >= from; k--) {
-      const Vector wrapped = L::shift_in(front[0], below + k);
+    DG_UNROLL_BY(1) for (ptrdiff_t k = steps.to - 1; k >= steps.from; k--) {
+      const Vector wrapped = L::shift_in(front[0], below + (steps.start - origin + k));
       DG_UNROLL for (int v = 0; v < vectors; v++) {
-        const Vector down = v + 1 < vectors ? front[v + 1] : wrapped;
-        if constexpr (is_lean) {
-          front[v] = need_of<true>(down, L::splat(0), blocks, k, v);
-        } else {
-          columns[v] = L::add(columns[v], L::splat(-1));
-          const auto is_busy = L::greater(past_end, columns[v]);
-          const Vector idle = L::where(is_busy, L::splat(0), L::splat(-1));
-          front[v] = L::where(is_busy, need_of<false>(down, idle, blocks, k, v), front[v]);
-          if (blocks.needs) blocks.needs->set(k, v, front[v]);
+        columns[v] = L::add(columns[v], L::splat(-1));
+        const auto is_busy = L::greater(past_end, columns[v]);
+        Vector down = v + 1 < vectors ? front[v + 1] : wrapped, right = front[v];
+        const Vector blocked = look(down, right, L::where(is_busy, L::splat(0), L::splat(-1)), k, v);
+        Vector after = step.lesser(down, right);
+        if constexpr (takes_notes) {
+          note(L::equal(after, L::where(prefers_right, right, down)), notes.choices, k, v);
+          if (!AnyStep::is_plain && notes.exits) {
+            after = step.lesser(after, notes.exits->get(k, v));
+            notes.exits->set(k, v, after);
+          }
         }
+        front[v] = step.before_if(is_busy, after, cells.block.get(k, v), blocked, front[v]);
       }
-      top[k] = L::first(front[0]);
+      if (needs) {
+        DG_UNROLL for (int v = 0; v < vectors; v++) needs->set(k, v, front[v]);
+      }
+      top[steps.start - origin + k] = L::first(front[0]);
     }
   }
 
-  template <bool is_lean>
-  DG_INLINE Vector need_of(Vector down, Vector blocked, const Blocks<Lane>& blocks, ptrdiff_t k,
-                           int v) {
-    Vector right = front[v];
+  // Adds the walls to `blocked`, and takes the needs of the neighbours back over the moves.
+  DG_INLINE Vector look(Vector& down, Vector& right, Vector blocked, ptrdiff_t k, int v) {
     if constexpr (AnyStep::has_walls) {
-      blocked = bit_or(blocked, step.blocked_by(blocks.planes[DG_WALLS]->get(k, v)));
+      blocked = bit_or(blocked, step.blocked_by(feeds[DG_WALLS].block.get(k, v)));
     }
     if constexpr (AnyStep::has_moves) {
-      down = step.before_move(down, blocks.planes[DG_DOWN]->get(k, v), blocked);
-      right = step.before_move(right, blocks.planes[DG_RIGHT]->get(k, v), blocked);
+      down = step.before_move(down, feeds[DG_DOWN].block.get(k, v), blocked);
+      right = step.before_move(right, feeds[DG_RIGHT].block.get(k, v), blocked);
     }
-    Vector after = step.lesser(down, right);
-    if constexpr (!is_lean && sizeof(Lane) > 2) {
-      if (blocks.choices) note(L::equal(after, blocks.prefers_right ? right : down), blocks, k, v);
-      if (!AnyStep::is_plain && blocks.exits) {
-        after = step.lesser(after, blocks.exits->get(k, v));
-        blocks.exits->set(k, v, after);
-      }
-    }
-    const Vector cell = blocks.planes[DG_CELLS]->get(k, v);
-    return step.template before<(!is_lean || AnyStep::has_walls)>(after, cell, blocked);
+    return blocked;
   }
 
   template <class Mask>
-  static DG_INLINE void note(Mask mask, const Blocks<Lane>& blocks, ptrdiff_t k, int v) {
+  static DG_INLINE void note(Mask mask, uint8_t* choices, ptrdiff_t k, int v) {
     const uint32_t bits = L::bits(mask), place = uint32_t(v * lanes<Lane>);
-    uint8_t* to = blocks.choices + k * (breadth<Lane> / 8) + place / 8;
+    uint8_t* to = choices + k * (breadth<Lane> / 8) + place / 8;
     if constexpr (lanes<Lane> >= 8) {
       std::memcpy(to, &bits, lanes<Lane> / 8);
     } else {

@@ -39,16 +39,16 @@ class TableRows {
     const ptrdiff_t first = (steps.start + steps.from) & -length;
     const ptrdiff_t place = steps.start - first, last = block_length - 1;
     const ptrdiff_t to = block_length + (is_mirrored ? length - block_length - place : place);
-    for (int v = 0; v < strip.vectors<Lane>(); v++) {
-      DG_UNROLL_BY(1) for (int k = 0; k < block_length; k += lanes<Lane>) {
-        Vector square[lanes<Lane>];
-        DG_UNROLL for (int i = 0; i < lanes<Lane>; i++) {
-          square[i] = needs.get((k + i) ^ (is_mirrored ? last : 0), v);
-        }
-        transpose<Lane>(square);
-        DG_UNROLL for (int i = 0; i < lanes<Lane>; i++) {
-          store(rows[v * lanes<Lane> + i] + to + k, square[i]);
-        }
+    static constexpr EvenOffsets<Lane, sizeof needs.at[0]> forwards;
+    static constexpr EvenOffsets<Lane, -ptrdiff_t{sizeof needs.at[0]}> backwards;
+    constexpr int count = per_piece<Lane>;
+    const int slots = strip.vectors<Lane>() * lanes<Lane>;
+    DG_UNROLL_BY(1) for (int k = 0; k < block_length; k += lanes<Lane>) {
+      DG_UNROLL_BY(1) for (int s = 0; s < slots; s += count) {
+        Vector some[count];
+        const Lane* from = needs.at[is_mirrored ? last - k : k] + s;
+        Reader<Lane, Lane>::read(reinterpret_cast<const char*>(from), is_mirrored ? backwards.at : forwards.at, some);
+        DG_UNROLL for (int i = 0; i < count; i++) store(rows[s + i] + to + k, some[i]);
       }
     }
     if (steps.start + steps.from == first) write(table, window, strip, first);

@@ -133,9 +133,7 @@ struct TileSweep {
       const dg_tile& tile = self.tile;
       const ptrdiff_t skipped = vectors * lanes<Lane> - strip.height;
       const auto slot_of_row = [skipped](ptrdiff_t r) { return slot<Lane>(r + skipped, vectors); };
-      Blocks<Lane> blocks = {{}, nullptr, nullptr, nullptr, tile.choices.prefers_right};
       DG_UNROLL for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
-        blocks.planes[p] = &self.feeds[p].block;
         if (tile.grid.planes[p].data) self.aim(p, strip);
       }
       const StripDoors entrances(tile.entrances, tile, strip), exits(tile.exits, tile, strip);
@@ -143,36 +141,36 @@ struct TileSweep {
 
       Diagonals<Lane, AnyStep, vectors> diagonals;
       diagonals.step.start(self.window, tile.grid);
+      diagonals.feeds = self.feeds;
+      diagonals.origin = 0, diagonals.below = below - (strip.height - 1), diagonals.top = top;
       Lane front[vectors * lanes<Lane>];
       std::memset(front, 0xff, sizeof front);
       if (tile.column || strip.width < tile.grid.width) {
         for (ptrdiff_t r = 0; r < strip.height; r++) front[slot_of_row(r)] = column[r];
       }
-      DG_UNROLL for (int v = 0; v < vectors; v++) diagonals.front[v] = load(front + v * lanes<Lane>);
+      DG_UNROLL for (int v = 0; v < vectors; v++) diagonals.front[v] = AnyStep::first_front(load(front + v * lanes<Lane>));
 
+      Feed<Lane>& cells = self.feeds[DG_CELLS];
+      const bool keeps_all = skipped || choices || tile.table.data;
       for (ptrdiff_t stop = strip.diagonals(); stop > 0;) {
+        if constexpr (vectors == depth) {
+          if (!keeps_all && stop <= strip.full_stop()) {
+            const ptrdiff_t start = exits.clear_from(entrances.clear_from(strip.full_start(), stop), stop);
+            if (start < stop) diagonals.sweep_full(cells, start, stop), stop = start;
+          }
+        }
         const Steps steps = Steps::before(stop);
         stop = steps.start + steps.from;
-        DG_UNROLL for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
-          if (rules != Rules::moving || tile.grid.planes[p].data) self.feeds[p].read(steps.start);
+        const bool has_exits = exits.lie_on(steps), has_entrances = entrances.lie_on(steps);
+        Block<Lane>* needs = skipped || has_entrances || tile.table.data ? &self.needs : nullptr;
+        if (has_exits) self.mark_exits(exits, steps, skipped, vectors);
+        if (has_exits || choices) {
+          uint8_t unwanted[block_length * breadth<Lane> / 8];
+          const Notes<Lane> notes = {has_exits ? &self.exits : nullptr, choices ? choices + steps.start * (breadth<Lane> / 8) : unwanted, tile.choices.prefers_right};
+          diagonals.template sweep_ragged<true>(strip, steps, cells, needs, notes);
+        } else {
+          diagonals.template sweep_ragged<false>(strip, steps, cells, needs, {});
         }
-        const bool has_entrances = entrances.lie_on(steps), has_exits = exits.lie_on(steps);
-        blocks.needs = has_entrances || tile.table.data || skipped ? &self.needs : nullptr;
-        blocks.exits = has_exits ? &self.exits : nullptr;
-        blocks.choices = choices ? choices + steps.start * (breadth<Lane> / 8) : nullptr;
-        const Lane* under_last_row = below + steps.start - (strip.height - 1);
-        if (vectors == depth && strip.fills<Lane>(steps) && !blocks.needs && !has_exits && !choices) {
-          diagonals.template sweep<true>(strip, steps, blocks, under_last_row, top + steps.start);
-          continue;
-        }
-
-        if (has_exits) {
-          self.exits.fill(-1);
-          exits.each(steps, [&self, slot_of_row](dg_door&, ptrdiff_t k, ptrdiff_t r) {
-            self.exits.at[k][slot_of_row(r)] = self.exit_lane;
-          });
-        }
-        diagonals.template sweep<false>(strip, steps, blocks, under_last_row, top + steps.start);
         if (skipped) {
           DG_UNROLL_BY(1) for (ptrdiff_t k = steps.from; k < steps.to; k++) {
             top[steps.start + k] = self.needs.at[k][slot_of_row(0)];
@@ -191,7 +189,14 @@ struct TileSweep {
     }
   };
 
-  void note(const StripDoors& doors, Steps steps, const Block<Lane>& from, ptrdiff_t skipped,
+  DG_NOINLINE void mark_exits(const StripDoors& doors, Steps steps, ptrdiff_t skipped, int vectors) {
+    exits.fill(-1);
+    doors.each(steps, [&](dg_door&, ptrdiff_t k, ptrdiff_t r) {
+      exits.at[k][slot<Lane>(r + skipped, vectors)] = exit_lane;
+    });
+  }
+
+  DG_NOINLINE void note(const StripDoors& doors, Steps steps, const Block<Lane>& from, ptrdiff_t skipped,
             int vectors) const {
     doors.each(steps, [&](dg_door& door, ptrdiff_t k, ptrdiff_t r) {
       door.need = window.to_need(from.at[k][slot<Lane>(r + skipped, vectors)]);

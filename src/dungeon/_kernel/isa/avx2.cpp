@@ -22,11 +22,6 @@ DG_INLINE Vector load_pieces(const char* at, const ptrdiff_t* offsets, int n) {
   const Vector low = _mm256_castsi128_si256(load_piece(at + offsets[0]));
   return _mm256_inserti128_si256(low, load_piece(at + offsets[n]), 1);
 }
-DG_INLINE void transpose_pieces(Vector* v, int n) {
-  const Vector lows = _mm256_permute2x128_si256(v[0], v[n], 0x20);
-  v[n] = _mm256_permute2x128_si256(v[0], v[n], 0x31);
-  v[0] = lows;
-}
 
 DG_INLINE Vector bit_or(Vector a, Vector b) { return _mm256_or_si256(a, b); }
 DG_INLINE Vector bit_and(Vector a, Vector b) { return _mm256_and_si256(a, b); }
@@ -37,6 +32,9 @@ DG_INLINE bool any_bit(Vector v) { return !_mm256_testz_si256(v, v); }
 DG_INLINE __m256 as_floats(Vector v) { return _mm256_castsi256_ps(v); }
 DG_INLINE __m256d as_doubles(Vector v) { return _mm256_castsi256_pd(v); }
 
+DG_INLINE Vector load_half(const char* at, const ptrdiff_t* offsets, int n, int half) {
+  return load_pieces(at + 16 * half, offsets, n);
+}
 DG_INLINE Vector evens(Vector a, Vector b) {
   return _mm256_castps_si256(_mm256_shuffle_ps(as_floats(a), as_floats(b), 0x88));
 }
@@ -149,6 +147,10 @@ struct Lanes<int64_t> {
   static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm256_unpackhi_epi64(a, b); }
   static DG_INLINE Vector shift_in(Vector v, const int64_t* next) {
     return shift_bytes_in<8>(v, splat(*next));
+  }
+  static DG_INLINE Vector signed_field(Vector v, int offset, int) {
+    const Vector low = offset ? _mm256_srli_epi64(v, 32) : v;
+    return _mm256_mul_epi32(low, splat(1));
   }
 };
 

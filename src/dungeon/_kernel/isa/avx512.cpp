@@ -25,21 +25,14 @@ DG_INLINE void store(void* to, Vector v) { _mm512_storeu_si512(to, v); }
 DG_INLINE __m128i load_piece(const char* from) {
   return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
 }
-DG_INLINE Vector load_pieces(const char* at, const ptrdiff_t* offsets, int n) {
-  Vector v = _mm512_castsi128_si512(load_piece(at + offsets[0]));
-  v = _mm512_inserti32x4(v, load_piece(at + offsets[n]), 1);
-  v = _mm512_inserti32x4(v, load_piece(at + offsets[2 * n]), 2);
-  return _mm512_inserti32x4(v, load_piece(at + offsets[3 * n]), 3);
+DG_INLINE __m256i load_pair(const char* first, const char* second) {
+  return _mm256_inserti128_si256(_mm256_castsi128_si256(load_piece(first)), load_piece(second), 1);
 }
-DG_INLINE void transpose_pieces(Vector* v, int n) {
-  const Vector even_01 = _mm512_shuffle_i32x4(v[0], v[n], 0x88);
-  const Vector odd_01 = _mm512_shuffle_i32x4(v[0], v[n], 0xdd);
-  const Vector even_23 = _mm512_shuffle_i32x4(v[2 * n], v[3 * n], 0x88);
-  const Vector odd_23 = _mm512_shuffle_i32x4(v[2 * n], v[3 * n], 0xdd);
-  v[0] = _mm512_shuffle_i32x4(even_01, even_23, 0x88);
-  v[n] = _mm512_shuffle_i32x4(odd_01, odd_23, 0x88);
-  v[2 * n] = _mm512_shuffle_i32x4(even_01, even_23, 0xdd);
-  v[3 * n] = _mm512_shuffle_i32x4(odd_01, odd_23, 0xdd);
+DG_INLINE Vector join(__m256i low, __m256i high) {
+  return _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
+}
+DG_INLINE Vector load_pieces(const char* at, const ptrdiff_t* offsets, int n) {
+  return join(load_pair(at + offsets[0], at + offsets[n]), load_pair(at + offsets[2 * n], at + offsets[3 * n]));
 }
 
 DG_INLINE Vector bit_or(Vector a, Vector b) { return _mm512_or_si512(a, b); }
@@ -48,13 +41,18 @@ DG_INLINE Vector bit_xor(Vector a, Vector b) { return _mm512_xor_si512(a, b); }
 DG_INLINE Vector and_not(Vector a, Vector b) { return _mm512_andnot_si512(b, a); }
 DG_INLINE bool any_bit(Vector v) { return _mm512_test_epi32_mask(v, v) != 0; }
 
+DG_INLINE Vector load_half(const char* at, const ptrdiff_t* offsets, int n, int half) {
+  const auto* first = reinterpret_cast<const __m256i*>(at + offsets[2 * half * n]);
+  const auto* second = reinterpret_cast<const __m256i*>(at + offsets[(2 * half + 1) * n]);
+  return join(_mm256_loadu_si256(first), _mm256_loadu_si256(second));
+}
 DG_INLINE Vector evens(Vector a, Vector b) {
-  return _mm512_castps_si512(
-      _mm512_shuffle_ps(_mm512_castsi512_ps(a), _mm512_castsi512_ps(b), 0x88));
+  const Vector order = _mm512_set_epi32(30, 28, 26, 24, 22, 20, 18, 16, 14, 12, 10, 8, 6, 4, 2, 0);
+  return _mm512_permutex2var_epi32(a, order, b);
 }
 DG_INLINE Vector odds(Vector a, Vector b) {
-  return _mm512_castps_si512(
-      _mm512_shuffle_ps(_mm512_castsi512_ps(a), _mm512_castsi512_ps(b), 0xdd));
+  const Vector order = _mm512_set_epi32(31, 29, 27, 25, 23, 21, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1);
+  return _mm512_permutex2var_epi32(a, order, b);
 }
 DG_INLINE Vector load_widened(const void* from) {
   return _mm512_cvtepi32_epi64(_mm256_loadu_si256(static_cast<const __m256i*>(from)));
@@ -151,6 +149,9 @@ struct Lanes<int64_t> {
   static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm512_unpackhi_epi64(a, b); }
   static DG_INLINE Vector shift_in(Vector v, const int64_t* next) {
     return _mm512_alignr_epi64(splat(*next), v, 1);
+  }
+  static DG_INLINE Vector signed_field(Vector v, int offset, int) {
+    return _mm512_srai_epi64(offset ? v : _mm512_slli_epi64(v, 32), 32);
   }
 };
 

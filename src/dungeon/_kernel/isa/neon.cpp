@@ -18,7 +18,6 @@ DG_INLINE void store(void* to, Vector v) {
 DG_INLINE Vector load_pieces(const char* at, const ptrdiff_t* offsets, int) {
   return load(at + offsets[0]);
 }
-DG_INLINE void transpose_pieces(Vector*, int) {}
 
 DG_INLINE uint32x4_t as_unsigned(Vector v) { return vreinterpretq_u32_s32(v); }
 
@@ -28,6 +27,9 @@ DG_INLINE Vector bit_xor(Vector a, Vector b) { return veorq_s32(a, b); }
 DG_INLINE Vector and_not(Vector a, Vector b) { return vbicq_s32(a, b); }
 DG_INLINE bool any_bit(Vector v) { return vmaxvq_u32(as_unsigned(v)) != 0; }
 
+DG_INLINE Vector load_half(const char* at, const ptrdiff_t* offsets, int n, int half) {
+  return load_pieces(at + 16 * half, offsets, n);
+}
 DG_INLINE Vector evens(Vector a, Vector b) { return vuzp1q_s32(a, b); }
 DG_INLINE Vector odds(Vector a, Vector b) { return vuzp2q_s32(a, b); }
 DG_INLINE Vector load_widened(const void* from) {
@@ -146,6 +148,9 @@ struct Lanes<int64_t> {
   static DG_INLINE Vector zip_high(Vector a, Vector b) { return out(vzip2q_s64(in(a), in(b))); }
   static DG_INLINE Vector shift_in(Vector v, const int64_t* next) {
     return vextq_s32(v, splat(*next), 2);
+  }
+  static DG_INLINE Vector signed_field(Vector v, int offset, int) {
+    return out(vshrq_n_s64(offset ? in(v) : vshlq_n_s64(in(v), 32), 32));
   }
 };
 
