@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 CYTHON := $(shell find src -name "*.pyx" -o -name "*.pxd")
-NATIVE := $(CYTHON) $(shell find src/dungeon/_kernel -type f)
+NATIVE := $(CYTHON) $(shell find src -name "*.h" -o -name "*.inc" -o -name "*.cpp")
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 .PHONY: demo test lint bench sanitize kernels platforms clean

@@ -12,6 +12,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 KERNEL = "src/dungeon/_kernel"
+OBJECTS = "src/dungeon/_objects"
 KERNEL_HOME = "dungeon._engine.kernel"  # The one module that the C++ is linked into.
 HEADERS = [*glob(f"{KERNEL}/**/*.h", recursive=True), *glob(f"{KERNEL}/*/*.inc")]
 
@@ -25,7 +26,7 @@ DIRECTIVES = {
 
 # No flag names an instruction set: each kernel file switches on its own.
 RELEASE_FLAGS = [] if "-fsanitize" in os.environ.get("CFLAGS", "") else ["-O3", "-g0"]
-C_FLAGS = {"msvc": [], "gnu": [*RELEASE_FLAGS, "-fvisibility=hidden"]}
+C_FLAGS = {"msvc": [], "gnu": [*RELEASE_FLAGS, "-fvisibility=hidden", "-fno-wrapv"]}
 KERNEL_FLAGS = {
     "msvc": ["/std:c++17", "/GR-"],
     "gnu": [*C_FLAGS["gnu"], "-std=c++17", "-fno-exceptions", "-fno-rtti"],
@@ -62,7 +63,7 @@ class BuildWithKernel(build_ext):
 
 def extension_of(source: Path) -> Extension:
     name = ".".join(source.relative_to("src").with_suffix("").parts)
-    return Extension(name, [source.as_posix()], include_dirs=[KERNEL])
+    return Extension(name, [source.as_posix()], include_dirs=[KERNEL, OBJECTS])
 
 
 extensions = cythonize(
@@ -72,7 +73,7 @@ extensions = cythonize(
     compiler_directives=DIRECTIVES,
 )
 for each in extensions:
-    each.depends += HEADERS if each.name == KERNEL_HOME else glob(f"{KERNEL}/*.h")
+    each.depends += HEADERS if each.name == KERNEL_HOME else glob("src/dungeon/*/*.h")
     each.optional = os.environ.get("DUNGEON_REQUIRE_EXTENSION") != "1"
 
 setup(ext_modules=extensions, cmdclass={"build_ext": BuildWithKernel})

@@ -1,6 +1,7 @@
 """The public calls. Each goes to the backend, or to `_dask` if a plane is chunked.
 
-Their overloads are in `__init__.pyi`.
+The calls on one grid give way to their compiled twins, which come back here only for
+Dask. Their overloads are in `__init__.pyi`.
 """
 
 from __future__ import annotations
@@ -8,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Protocol, TypeAlias
 
-from . import _backend
+from . import _backend, _fallback
 from ._input import NO_START, Chunked, open_batch
 from ._input.opening import open_planes
 from ._play import play_level
@@ -27,6 +28,7 @@ Plain: TypeAlias = Iterable[Any] | Buffer
 Grid: TypeAlias = Array | Plain
 
 
+@_backend.prefer_compiled
 def min_health(
     grid: Grid,
     *,
@@ -85,7 +87,7 @@ def min_health(
     2
     """
     try:
-        return _backend.solver.min_health(
+        return _fallback.min_health(
             grid, walls, floor, cap, threads, entrances, exits, right, down
         )
     except Chunked:
@@ -93,6 +95,7 @@ def min_health(
     return _dask().health(grid, walls, floor, cap, threads, entrances, exits, right, down)
 
 
+@_backend.prefer_compiled
 def best_route(
     grid: Grid,
     *,
@@ -128,7 +131,7 @@ def best_route(
     (6, 1, 11, 41, 36)
     """
     try:
-        return _backend.solver.best_route(
+        return _fallback.best_route(
             grid, walls, floor, cap, threads, entrances, exits, right, down, start
         )
     except Chunked:
@@ -137,6 +140,7 @@ def best_route(
     return _dask().route(*arguments, NO_START if start is None else start)
 
 
+@_backend.prefer_compiled
 def health_table(
     grid: Grid,
     *,
@@ -167,13 +171,14 @@ def health_table(
     [[7, 5, 2], [6, 11, 5], [1, 1, 6]]
     """
     try:
-        return _backend.solver.health_table(
+        return _fallback.health_table(
             grid, walls, floor, cap, threads, (0, 0), exits, right, down
         )
     except Chunked:
         raise _chunked_table_error("health_table") from None
 
 
+@_backend.prefer_compiled
 def reach_table(
     grid: Grid,
     start: int,
@@ -207,13 +212,14 @@ def reach_table(
     [[5, 2, 5], [None, None, 6], [None, None, 1]]
     """
     try:
-        return _backend.solver.reach_table(
+        return _fallback.reach_table(
             grid, walls, floor, cap, threads, entrances, (-1, -1), right, down, start
         )
     except Chunked:
         raise _chunked_table_error("reach_table") from None
 
 
+@_backend.prefer_compiled
 def final_health(
     grid: Grid,
     start: int,
@@ -247,7 +253,7 @@ def final_health(
     (None, 1, 36)
     """
     try:
-        return _backend.solver.final_health(
+        return _fallback.final_health(
             grid, walls, floor, cap, threads, entrances, exits, right, down, start
         )
     except Chunked:

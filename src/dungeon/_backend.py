@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Callable
+from functools import update_wrapper
 from typing import Any
 
 from . import _fallback
 
 _NAMES = ("avx512", "avx2", "neon", "scalar", "python")
 
-solver: Any  # The module `_core` or `_fallback`.
+solver: Any = _fallback  # Or the module `_core`.
 _name: str
 
 
 def use(wanted: str) -> None:
     """Switch to the backend of this name, or to the best one if it is empty."""
     global solver, _name
+    if solver is not _fallback:
+        solver.choose("python")
     solver, _name = _load(wanted)
 
 
@@ -56,6 +60,17 @@ def _load(wanted: str) -> tuple[Any, str]:
 
 
 use(os.environ.get("DUNGEON_BACKEND", ""))
+
+
+def prefer_compiled(call: Callable[..., Any]) -> Callable[..., Any]:
+    """The compiled twin of a call, under its name and docstring, if there is one.
+
+    To pass through a Python function would take as long as to solve a small grid.
+    """
+    if solver is _fallback:
+        return call
+    twin: Callable[..., Any] = getattr(solver.Calls, call.__name__)
+    return update_wrapper(twin, call)
 
 
 def backend() -> str:

@@ -1,6 +1,4 @@
-# Its calls are those of `_fallback`.
-
-__pyx_capi__: dict[str, object]
+# Besides these, it has `Calls`, and the calls of `_fallback` on batches and parts.
 
 def supported_backends() -> list[str]: ...
 def choose(name: str) -> None: ...

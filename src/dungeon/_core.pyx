@@ -1,9 +1,10 @@
 """The compiled backend: whole calls, from Python objects to Python objects.
 
-Each opens its arguments, asks the engine one question, and builds the result. It has the
-same calls as `_fallback`, which is the place to read what they do.
+Each opens its arguments, asks the engine one question, and builds the result. `_fallback`
+is the place to read what they do.
 """
 
+cimport cython
 from cpython.object cimport PyObject
 from libc.string cimport memset
 
@@ -23,8 +24,12 @@ from dungeon._objects.opener cimport (
     open_call,
 )
 
+from dungeon._input import Chunked
 from dungeon._objects.batches import min_health_batch  # no-cython-lint
 from dungeon._objects.parts import sweep_part, trace_part  # no-cython-lint
+
+cdef object FIRST = (0, 0), LAST = (-1, -1)
+cdef bint stands_aside = False
 
 
 def supported_backends():
@@ -36,52 +41,103 @@ def supported_backends():
 
 
 def choose(str name):
-    """Use a supported backend from now on, in the C entry too."""
-    kernel.chosen = kernel.supported(supported_backends().index(name))
+    """Use a supported backend from now on, in the C entry too; or stand aside."""
+    global stands_aside
+    stands_aside = name == "python"
+    if not stands_aside:
+        kernel.chosen = kernel.supported(supported_backends().index(name))
 
 
-cdef inline object ask(Question question, Arguments arguments, PyObject* start):
+class Calls:
+    """The twins of the calls in `_api`, each of which is set as its twin's `__wrapped__`."""
+
+    @cython.binding(True)
+    def min_health(
+        grid, *, walls=None, floor=1, cap=None, threads=1,
+        entrances=FIRST, exits=LAST, right=0, down=0,
+    ):
+        given = arguments_of(
+            grid, walls, floor, cap, threads, entrances, exits, right, down
+        )
+        return ask(best_health, &given, NULL, "min_health")
+
+    @cython.binding(True)
+    def final_health(
+        grid, start, *, walls=None, floor=1, cap=None, threads=1,
+        entrances=FIRST, exits=LAST, right=0, down=0,
+    ):
+        given = arguments_of(
+            grid, walls, floor, cap, threads, entrances, exits, right, down
+        )
+        return ask(best_health, &given, <PyObject*>start, "final_health")
+
+    @cython.binding(True)
+    def health_table(
+        grid, *, walls=None, floor=1, cap=None, threads=1,
+        exits=LAST, right=0, down=0,
+    ):
+        given = arguments_of(
+            grid, walls, floor, cap, threads, FIRST, exits, right, down
+        )
+        return ask(whole_table, &given, NULL, "health_table")
+
+    @cython.binding(True)
+    def reach_table(
+        grid, start, *, walls=None, floor=1, cap=None, threads=1,
+        entrances=FIRST, right=0, down=0,
+    ):
+        given = arguments_of(
+            grid, walls, floor, cap, threads, entrances, LAST, right, down
+        )
+        return ask(whole_table, &given, <PyObject*>start, "reach_table")
+
+    @cython.binding(True)
+    def best_route(
+        grid, *, start=None, walls=None, floor=1, cap=None, threads=1,
+        entrances=FIRST, exits=LAST, right=0, down=0,
+    ):
+        given = arguments_of(
+            grid, walls, floor, cap, threads, entrances, exits, right, down
+        )
+        cdef PyObject* forwards = NULL if start is None else <PyObject*>start
+        return ask(whole_route, &given, forwards, "best_route")
+
+
+cdef object ask(Question question, const Arguments* given, PyObject* start, str name):
     cdef Job job
     cdef Call call
-    call.arguments = arguments
+    call.arguments = given[0]
     call.arguments.start = start
-    start_job(&job, from_python=True)
-    clear_call(&call)
-    try:
-        open_call(&job, &call)
-        return question(&job, &call)
-    finally:
-        close_call(&call)
-        end_job(&job)
+    if not stands_aside:
+        start_job(&job, from_python=True)
+        clear_call(&call)
+        try:
+            open_call(&job, &call)
+            return question(&job, &call)
+        except Chunked:
+            pass
+        finally:
+            close_call(&call)
+            end_job(&job)
+    return ask_python(getattr(Calls, name).__wrapped__, &call.arguments)
 
 
-def least_health(grid, walls, floor, cap, threads, entrances, exits, right, down, /):
-    given = arguments_of(grid, walls, floor, cap, threads, entrances, exits, right, down)
-    return ask(best_health, given, NULL)
-
-
-def final_health(grid, walls, floor, cap, threads, entrances, exits, right, down, start, /):
-    given = arguments_of(grid, walls, floor, cap, threads, entrances, exits, right, down)
-    return ask(best_health, given, <PyObject*>start)
-
-
-def health_table(grid, walls, floor, cap, threads, entrances, exits, right, down, /):
-    given = arguments_of(grid, walls, floor, cap, threads, entrances, exits, right, down)
-    return ask(whole_table, given, NULL)
-
-
-def reach_table(grid, walls, floor, cap, threads, entrances, exits, right, down, start, /):
-    given = arguments_of(grid, walls, floor, cap, threads, entrances, exits, right, down)
-    return ask(whole_table, given, <PyObject*>start)
-
-
-def best_route(grid, walls, floor, cap, threads, entrances, exits, right, down, start, /):
-    given = arguments_of(grid, walls, floor, cap, threads, entrances, exits, right, down)
-    return ask(whole_route, given, NULL if start is None else <PyObject*>start)
-
-
-# In Cython, the name belongs to the C entry.
-globals()["min_health"] = globals().pop("least_health")
+cdef object ask_python(twin, const Arguments* given):
+    options = {
+        "walls": <object>given.walls,
+        "floor": <object>given.floor,
+        "cap": <object>given.cap,
+        "threads": <object>given.threads,
+        "right": <object>given.right,
+        "down": <object>given.down,
+    }
+    if <object>given.entrances is not FIRST:
+        options["entrances"] = <object>given.entrances
+    if <object>given.exits is not LAST:
+        options["exits"] = <object>given.exits
+    if given.start != NULL:
+        options["start"] = <object>given.start
+    return twin(<object>given.cells, **options)
 
 
 cdef Status min_health(

@@ -318,7 +318,7 @@ def min_health_batch(batch: Batch, solve_chunked: Callable[..., int | None], /) 
         require_memory(size * len(batch.stacks[0]))
     shared = batch.floor, batch.cap, batch.threads, batch.entrances, batch.exits
     answers = []
-    for index, (grid, walls, right, down) in enumerate(batch.items()):
+    for index, (grid, walls, right, down) in enumerate(batch.items(), batch.first_index):
         try:
             answer = min_health(grid, walls, *shared, right, down, NO_START, index)
         except Chunked:

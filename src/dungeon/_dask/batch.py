@@ -9,10 +9,9 @@ from typing import Any
 import numpy
 
 from .. import _backend
-from .._input import NO_START, Batch, GridError, explain, open_batch, open_level
+from .._input import NO_START, Batch, open_batch
 from .._input.batch import is_stack
 from .._input.objects import Contents, is_dask, open_object
-from .._results import fits_array, misfit_error
 from .blocks import as_array, cut, measured, nonempty, run, spans
 from .wavefront import health
 
@@ -88,20 +87,5 @@ def _blocks(column: Contents, counts: tuple[int, ...]) -> Any:
 def _solve(options: tuple[Any, ...], first: int, *blocks: Any) -> Any:
     """The answers for the grids of one task, which are numbered from `first`."""
     batch = open_batch(*blocks[:2], *options, *blocks[2:])
-    batch.as_array = True
-    try:
-        return _backend.solver.min_health_batch(batch, None)
-    except (GridError, OverflowError) as error:
-        unnumbered = error
-    # The solver counts from 0, so the bad grid is found again, for its true number.
-    for at in range(len(blocks[0])):
-        planes = [block if type(block) is Contents else block[at] for block in blocks]
-        arguments: list[Any] = [*planes[:2], *options, *planes[2:], NO_START, first + at]
-        level = open_level(*arguments)
-        try:
-            answer = _backend.solver.min_health(*arguments[:-2])
-        except GridError:
-            raise explain(level) from None
-        if not fits_array(answer):
-            raise misfit_error(f"grids[{first + at}]", answer)
-    raise unnumbered
+    batch.as_array, batch.first_index = True, first
+    return _backend.solver.min_health_batch(batch, None)

@@ -25,19 +25,13 @@ cdef Outcome find_bad_area(Job* job, const Grid* grid, Area* area) noexcept nogi
     cdef Mark mark = job.mark
     cdef Outcome outcome = DONE
     cdef dg_grid part
+    cdef Area loaded
     while top < height and outcome == DONE:
         area[0] = Area(top, left, min(rows, height - top), min(AREA_CELLS, width - left))
-        outcome = load(
-            job,
-            grid,
-            Area(
-                top,
-                left,
-                min(area.height + beyond, height - top),
-                min(area.width + beyond, width - left),
-            ),
-            &part,
-        )
+        loaded = area[0]
+        loaded.height = min(area.height + beyond, height - top)
+        loaded.width = min(area.width + beyond, width - left)
+        outcome = load(job, grid, &loaded, &part)
         if outcome == DONE:
             outcome = count_work(job, 8 * AREA_CELLS) if is_good(&part, area[0]) else BAD_INPUT
         job.mark = mark

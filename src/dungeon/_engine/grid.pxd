@@ -49,7 +49,7 @@ cdef struct Grid:
 cdef Outcome orient(
     Job* job, const Grid* given, bint turns, bint finds_route, Grid* out
 ) noexcept nogil
-cdef Outcome load(Job* job, const Grid* grid, Area area, dg_grid* out) noexcept nogil
+cdef Outcome load(Job* job, const Grid* grid, const Area* area, dg_grid* out) noexcept nogil
 cdef void transpose(dg_grid* grid) noexcept nogil
 cdef void turn(dg_grid* grid) noexcept nogil
 cdef void sort_doors(dg_doors* doors) noexcept nogil

@@ -10,6 +10,17 @@ cdef enum:
     THIN = 6  # With a shorter side than this, the single row runs along that side.
 
 
+cdef inline void copy(dg_grid* out, const dg_grid* grid) noexcept nogil:
+    """Most planes are absent, and to copy them would show in the time of a small call."""
+    cdef int p
+    for p in range(DG_PLANES):
+        out.planes[p].data = NULL
+        if grid.planes[p].data != NULL:
+            out.planes[p] = grid.planes[p]
+    out.height, out.width, out.low, out.high = grid.height, grid.width, grid.low, grid.high
+    out.goes_on_right, out.goes_on_down = grid.goes_on_right, grid.goes_on_down
+
+
 cdef Outcome orient(
     Job* job, const Grid* given, bint turns, bint finds_route, Grid* out
 ) noexcept nogil:
@@ -19,10 +30,11 @@ cdef Outcome orient(
     The recurrence is symmetric too, so rows may run whichever way is faster to read.
     """
     cdef dg_grid* whole = &out.whole
-    out[0] = given[0]
-    out.is_turned = turns
+    copy(whole, &given.whole)
+    out.entrances, out.exits, out.is_turned = given.entrances, given.exits, turns
+    out.fetch = given.fetch
     if given.fetch != NULL:
-        out.is_transposed = False
+        out.sources, out.is_transposed = given.sources, False
     elif min(whole.height, whole.width) < THIN:
         out.is_transposed = whole.width > whole.height
     else:
@@ -123,11 +135,11 @@ cdef void turn(dg_grid* grid) noexcept nogil:
         turn_plane(&grid.planes[p], extent_of(grid, p))
 
 
-cdef Outcome load(Job* job, const Grid* grid, Area area, dg_grid* out) noexcept nogil:
+cdef Outcome load(Job* job, const Grid* grid, const Area* area, dg_grid* out) noexcept nogil:
     """An area of the grid, with all of its planes in memory."""
     cdef Area extent
     cdef int p
-    out[0] = grid.whole
+    copy(out, &grid.whole)
     if area.height < out.height or area.width < out.width:
         out.goes_on_down |= area.top + area.height < out.height
         out.goes_on_right |= area.left + area.width < out.width
@@ -144,7 +156,7 @@ cdef Outcome load(Job* job, const Grid* grid, Area area, dg_grid* out) noexcept 
     cdef Outcome outcome = DONE
     for p in range(DG_PLANES):
         if outcome == DONE and grid.sources[p] != NULL:
-            outcome = fetch_plane(job, grid, area, p, out)
+            outcome = fetch_plane(job, grid, area[0], p, out)
     return outcome
 
 

@@ -61,7 +61,7 @@ cdef inline Need before(Need after, Gain gain, Bounds* bounds) noexcept nogil:
             if not likely(<uint64_t>gain + DG_LIMIT // 4 < DG_LIMIT // 2):
                 bounds.outcome = TOO_WIDE
                 return DG_FAR
-        word = max(after - gain, bounds.low)
+        word = max(<int64_t>(<uint64_t>after - <uint64_t>gain), bounds.low)
         if likely(<uint64_t>word - bounds.least <= bounds.span):
             return word
         if after != DG_FAR and not (word > bounds.low and bounds.has_high):

@@ -21,7 +21,6 @@ from dungeon._engine.kernel cimport (
     DG_UINT8,
     DG_WALLS,
     DG_WIDE,
-    dg_door,
     dg_doors,
     dg_find_door,
     dg_plane,
@@ -59,78 +58,74 @@ cdef struct Rows:
 
 
 cdef inline Outcome sweep_rows(
-    const Gain[:, :] cells, Need[::1] row, Need* column, const Rows* rows, bint is_plain
+    const Gain[:, :] cells, Need[::1] row, Bounds bounds
 ) noexcept nogil:
-    """Turn `row` from the needs below the cells into those of their top row.
-
-    `column`, unless NULL, turns from the needs right of them into their left column's.
-    Plain rows have no walls, gains on moves or listed doors, and no choices to note.
-    """
-    cdef Py_ssize_t i, j, width = cells.shape[1]
-    cdef Bounds bounds = bounds_of(&rows.tile.grid)
-    cdef Need need, closed
-    from_wide(no_route(), &closed)
-
+    """Turn `row` from the needs below the cells into those of their top row."""
+    cdef Py_ssize_t i, j, last = cells.shape[1] - 1
+    # The last need is kept at hand, which shortens the chain from each row to the next.
+    cdef Need need, last_need = row[last]
     for i in range(cells.shape[0] - 1, -1, -1):
-        need = closed if column == NULL else column[i]
-        if is_plain:
-            for j in range(width - 1, -1, -1):
-                row[j] = need = before(lesser(row[j], need), cells[i, j], &bounds)
-        else:
-            need = sweep_ruled_row(&cells[i, 0], &row[0], need, rows, i, &bounds)
-        if column != NULL:
-            column[i] = need
-        if rows.tile.table.data != NULL:
-            write_table_row(&row[0], rows, i, &bounds)
-        if bounds.outcome != DONE:
-            break
+        need = last_need = before(last_need, cells[i, last], &bounds)
+        for j in range(last - 1, -1, -1):
+            row[j] = need = before(lesser(row[j], need), cells[i, j], &bounds)
+    row[last] = last_need
     return bounds.outcome
 
 
-cdef inline Need sweep_ruled_row(
-    const Gain* cells, Need* row, Need need, const Rows* rows, Py_ssize_t i, Bounds* bounds
+cdef inline Outcome sweep_ruled_rows(
+    const Gain[:, :] cells, Need[::1] row, Need* column, const Rows* rows
 ) noexcept nogil:
-    """One row of `sweep_rows`, under any rules. `need` lies to its right."""
+    """The same with walls, gains on moves, listed doors, a table, or choices to note.
+
+    `column`, unless NULL, turns from the needs right of the cells into their left column's.
+    """
     cdef const dg_tile* tile = rows.tile
+    cdef Bounds bounds = bounds_of(&tile.grid)
     cdef dg_plane walls = rows.planes[DG_WALLS]
-    cdef Py_ssize_t j, width = tile.grid.width, step = rows.planes[DG_CELLS].column_stride
-    cdef dg_doors exits = doors_in_row(tile.exits, rows, i)
-    cdef uint8_t* choices = place_choices(rows, i)
     cdef bint has_moves = rows.planes[DG_RIGHT].data or rows.planes[DG_DOWN].data
-    cdef bint prefers_right = tile.choices.prefers_right
+    cdef bint prefers_right = tile.choices.prefers_right, is_unusual
+    cdef Py_ssize_t i, j
     cdef unsigned int wall, bits = 0
-    cdef Need down, closed, goal
+    cdef dg_doors exits, entrances
+    cdef uint8_t* choices
+    cdef Need need, down, closed, goal
     from_wide(no_route(), &closed)
     from_wide(dg_widen(0), &goal)
 
-    for j in range(width - 1, -1, -1):
-        down = row[j]
-        wall = 0 if walls.data == NULL else (<const uint8_t*>address_in(&walls, i, j))[0]
-        if has_moves and not wall:
-            down = before_move(down, cells, rows, DG_DOWN, i, j, bounds)
-            need = before_move(need, cells, rows, DG_RIGHT, i, j, bounds)
-        if choices != NULL:
-            bits = 2 * bits + (not (is_less(down, need) if prefers_right else is_less(need, down)))
-            choices[j >> 3] = bits
-        need = lesser(down, need)
-        if exits.count and exits.at[exits.count - 1].column == tile.left + j:
-            exits.count -= 1
-            need = lesser(need, goal)
-            exits.at[exits.count].need = to_wide(need)
-        if not wall:
-            need = before(need, (<const Gain*>(<const char*>cells + j * step))[0], bounds)
-        else:
-            need = closed
-            if wall > 1 and walls.type != DG_BOOL:
-                bounds.outcome = BAD_INPUT
-        row[j] = need
+    for i in range(cells.shape[0] - 1, -1, -1):
+        need = closed if column == NULL else column[i]
+        exits, choices = doors_in_row(tile.exits, rows, i), place_choices(rows, i)
+        is_unusual = has_moves or exits.count or choices != NULL
+        for j in range(cells.shape[1] - 1, -1, -1):
+            down = row[j]
+            wall = 0 if walls.data == NULL else (<const uint8_t*>address_in(&walls, i, j))[0]
+            if is_unusual:
+                if has_moves and not wall:
+                    down = before_move(down, &cells[0, 0], rows, DG_DOWN, i, j, &bounds)
+                    need = before_move(need, &cells[0, 0], rows, DG_RIGHT, i, j, &bounds)
+                if choices != NULL:
+                    bits = 2 * bits + (not (is_less(down, need) if prefers_right else is_less(need, down)))
+                    choices[j >> 3] = bits
+                if exits.count and exits.at[exits.count - 1].column == tile.left + j:
+                    exits.count -= 1
+                    down = lesser(down, goal)
+                    exits.at[exits.count].need = to_wide(lesser(down, need))
+            if not wall:
+                need = before(lesser(down, need), cells[i, j], &bounds)
+            else:
+                need = closed
+                if wall > 1 and walls.type != DG_BOOL:
+                    return BAD_INPUT
+            row[j] = need
 
-    cdef dg_doors entrances = doors_in_row(tile.entrances, rows, i)
-    cdef dg_door* door
-    for j in range(entrances.count):
-        door = &entrances.at[j]
-        door.need = to_wide(row[door.column - tile.left])
-    return need
+        if column != NULL:
+            column[i] = need
+        entrances = doors_in_row(tile.entrances, rows, i)
+        for j in range(entrances.count):
+            entrances.at[j].need = to_wide(row[entrances.at[j].column - tile.left])
+        if tile.table.data != NULL and not write_table_row(&row[0], rows, i):
+            return TOO_WIDE
+    return bounds.outcome
 
 
 cdef inline Need before_move(
@@ -162,9 +157,8 @@ cdef inline uint8_t* place_choices(const Rows* rows, Py_ssize_t i) noexcept nogi
     return rows.tile.choices.bits + first
 
 
-cdef inline void write_table_row(
-    const Need* row, const Rows* rows, Py_ssize_t i, Bounds* bounds
-) noexcept nogil:
+cdef bint write_table_row(const Need* row, const Rows* rows, Py_ssize_t i) noexcept nogil:
+    """Returns whether the needs fit."""
     table = rows.tile.table
     cdef int64_t* out = table.data + (rows.top + i) * table.row_step
     cdef int64_t need, sign = -1 if table.is_negated else 1
@@ -176,11 +170,11 @@ cdef inline void write_table_row(
             memcpy(out + j * table.column_step, row + j, sizeof(dg_wide))
             continue
         elif not from_wide(row[j], &need):
-            bounds.outcome = TOO_WIDE
-            break
+            return False
         out[j * table.column_step] = (
             table.offset + sign * need if has_route(to_wide(need)) else table.no_route
         )
+    return True
 
 
 cdef inline Outcome view_and_sweep(
@@ -196,10 +190,10 @@ cdef inline Outcome view_and_sweep(
     row.shape[0], row.strides[0] = tile.grid.width, sizeof(Need)
     if (
         rows.planes[DG_WALLS].data or rows.planes[DG_RIGHT].data or rows.planes[DG_DOWN].data
-        or tile.choices.bits or tile.entrances.count or tile.exits.count
+        or column or tile.table.data or tile.choices.bits or tile.entrances.count or tile.exits.count
     ):
-        return sweep_rows(cells, row, column, rows, False)
-    return sweep_rows(cells, row, column, rows, True)
+        return sweep_ruled_rows(cells, row, column, rows)
+    return sweep_rows(cells, row, bounds_of(&tile.grid))
 
 
 cdef inline Outcome sweep_typed(const Rows* rows, Need* row, Need* column) noexcept nogil:
@@ -298,10 +292,13 @@ cdef Outcome sweep_in_words(
     cdef int64_t* row = <int64_t*>take(job, width + height, sizeof(int64_t))
     if row == NULL:
         return OUT_OF_MEMORY
-    for k in range(width + height):
-        if not from_wide(tile.row[k] if k < width else tile.column[top + k - width], row + k):
-            return TOO_WIDE
     cdef int64_t* column = row + width if height else NULL
+    for k in range(width):
+        if not from_wide(tile.row[k], row + k):
+            return TOO_WIDE
+    for k in range(height):
+        if not from_wide(tile.column[top + k], column + k):
+            return TOO_WIDE
     cdef Outcome outcome = sweep_in(job, rows, top, bottom, row, column)
     if outcome == DONE:
         for k in range(width):

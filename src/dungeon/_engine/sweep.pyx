@@ -159,7 +159,7 @@ cdef Outcome sweep_tile(Job* job, void* context, Py_ssize_t band, Py_ssize_t ste
     cdef Area area = tile_area(sweep, up, back)
     cdef Mark mark = job.mark
     cdef dg_tile tile
-    cdef Outcome outcome = load(job, grid, area, &tile.grid)
+    cdef Outcome outcome = load(job, grid, &area, &tile.grid)
     if outcome != DONE:
         return outcome
 

@@ -51,6 +51,7 @@ class Batch:
     exits: Any
     as_array: bool
     is_held: bool
+    first_index = 0  # What messages call the first grid.
     columns: dict[str, Contents]
     stacks: tuple[Any, ...] | None
 

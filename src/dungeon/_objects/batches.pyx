@@ -61,6 +61,7 @@ cdef class Solver:
     cdef Job* job
     cdef object batch, solve_chunked, floor, cap, threads, entrances, exits
     cdef bint as_array
+    cdef Py_ssize_t first_index
     cdef list answers
     # The calls that wait for the threads, and the items that they borrow from.
     cdef Call** gathered
@@ -72,7 +73,7 @@ cdef class Solver:
         self.batch, self.solve_chunked, self.as_array = batch, solve_chunked, batch.as_array
         self.floor, self.cap, self.threads = batch.floor, batch.cap, batch.threads
         self.entrances, self.exits = batch.entrances, batch.exits
-        self.answers, self.items = [], []
+        self.first_index, self.answers, self.items = batch.first_index, [], []
 
     cdef Arguments arguments_for(self, tuple item, Py_ssize_t index) except *:
         cells, walls, right, down = item
@@ -80,12 +81,12 @@ cdef class Solver:
             cells, walls, self.floor, self.cap, self.threads, self.entrances, self.exits,
             right, down,
         )
-        arguments.index = index
+        arguments.index = self.first_index + index
         return arguments
 
     cdef object checked(self, answer, Py_ssize_t index):
-        if self.as_array and not _results.fits_array(answer):
-            raise _results.misfit_error(f"grids[{index}]", answer)
+        if self.as_array and answer is not None and not _results.fits_array(answer):
+            raise _results.misfit_error(f"grids[{self.first_index + index}]", answer)
         return answer
 
     cdef object solve_alone(self, tuple item, Py_ssize_t index):
@@ -102,7 +103,7 @@ cdef class Solver:
             close_call(&call)
             self.job.mark = mark
         if answer is NotImplemented:
-            answer = self.solve_chunked(index, *item)
+            answer = self.solve_chunked(self.first_index + index, *item)
         return self.checked(answer, index)
 
     cdef object solve_stack(self):
@@ -112,7 +113,7 @@ cdef class Solver:
         cdef Py_ssize_t k, count
         cdef Outcome outcome
         cdef tuple stacks = self.batch.stacks
-        call.arguments = self.arguments_for(stacks, -1)
+        call.arguments = self.arguments_for(stacks, 0)
         clear_call(&call)
         try:
             if not open_stack(self.job, &call) or not is_shareable(&call):

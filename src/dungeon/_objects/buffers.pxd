@@ -1,9 +1,6 @@
 # Describes Python buffers to the engine, in place.
 
-from cpython.buffer cimport PyBUF_RECORDS_RO, PyObject_GetBuffer
 from cpython.memoryview cimport PyMemoryView_Check
-from cpython.object cimport Py_TYPE
-from libc.string cimport strcmp
 
 from dungeon._engine.grid cimport mark_readable_if_dense, plane_at
 from dungeon._engine.kernel cimport (
@@ -21,22 +18,16 @@ from dungeon._engine.kernel cimport (
 )
 
 
-cdef extern from "Python.h":
-    """
-    #define forget_view(view) ((view)->obj = NULL)
-    #define release_view(view) if ((view)->obj) PyBuffer_Release(view)
-    """
+cdef extern from "peek.h":
     const bint PY_LITTLE_ENDIAN
-    void forget_view(Py_buffer* view)  # It is then safe to release.
+    bint is_ndarray(object value)
+    int get_view(object value, Py_buffer* view) except -1
+    void forget_view(Py_buffer* view)
     void release_view(Py_buffer* view)
 
 
 cdef inline bint is_list_or_tuple(value) noexcept:
     return type(value) is list or type(value) is tuple
-
-
-cdef inline bint is_ndarray(value) noexcept:
-    return strcmp(Py_TYPE(value).tp_name, "numpy.ndarray") == 0
 
 
 cdef inline bint is_plain_buffer(value) noexcept:
@@ -79,11 +70,13 @@ cdef inline bint open_buffer(value, Py_buffer* view, dg_plane* plane) except -1:
     """View one to three axes as layers of rows. Release `view` afterwards, in any case."""
     forget_view(view)
     try:
-        PyObject_GetBuffer(value, view, PyBUF_RECORDS_RO)
+        get_view(value, view)
     except (BufferError, TypeError, ValueError):
         return False
     cdef int axes = view.ndim
-    if not 1 <= axes <= 3 or view.strides == NULL or view.len == 0:
+    if not 1 <= axes <= 3 or view.strides == NULL:
+        return False
+    if view.shape[0] == 0 or view.shape[axes // 2] == 0 or view.shape[axes - 1] == 0:
         return False
     plane[0] = plane_at(view.buf, DG_BOOL, 0, view.strides[axes - 1])
     if axes > 1:

@@ -8,24 +8,7 @@ from libc.string cimport strlen, strncmp
 from dungeon._engine.kernel cimport DG_WIDE_GAIN, dg_fits_word, dg_wide, dg_widen, dg_words
 
 
-cdef extern from "Python.h":
-    """
-    static inline int read_small_int(PyObject* value, int32_t* out) {
-        if (!PyLong_CheckExact(value)) return 0;
-    #if PY_VERSION_HEX >= 0x030C0000
-        if (!PyUnstable_Long_IsCompact((PyLongObject*)value)) return 0;
-        *out = (int32_t)PyUnstable_Long_CompactValue((PyLongObject*)value);
-    #else
-        const Py_ssize_t sign = Py_SIZE(value);
-        if ((size_t)(sign + 1) > 2) return 0;
-    #if PY_VERSION_HEX < 0x030B0000
-        if (sign == 0) { *out = 0; return 1; }  /* Zero has no digit to read. */
-    #endif
-        *out = (int32_t)sign * (int32_t)((PyLongObject*)value)->ob_digit[0];
-    #endif
-        return 1;
-    }
-    """
+cdef extern from "peek.h":
     # Whether it is an exact int of one digit, which is 30 bits.
     bint read_small_int(PyObject* value, int32_t* out)
 
@@ -41,9 +24,6 @@ cdef inline bint is_numpy_integer(value) noexcept:
 cdef inline dg_wide as_wide(integer) except *:
     """An int, cut to DG_WIDE_GAIN if it is larger."""
     cdef int overflow
-    cdef int32_t small
-    if read_small_int(<PyObject*>integer, &small):
-        return dg_widen(small)
     cdef int64_t word = PyLong_AsLongLongAndOverflow(integer, &overflow)
     if not overflow:
         return dg_widen(word)

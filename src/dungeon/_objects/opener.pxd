@@ -25,7 +25,7 @@ cdef struct Call:
     # The engine's needs are counted from an origin, so that an exit needs 0. Backwards,
     # health is `origin + need` with the floor as origin; forwards it is `start - need`.
     Grid grid
-    PyObject* origin
+    PyObject* origin  # borrowed; it may be a NumPy integer
     int64_t small_origin  # cut to DG_LIMIT
     bint is_forwards
     Py_ssize_t threads  # or -1

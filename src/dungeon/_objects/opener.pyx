@@ -3,6 +3,8 @@
 from cpython.number cimport PyNumber_Index
 from cpython.object cimport Py_SIZE
 from cpython.ref cimport Py_INCREF, Py_XDECREF
+from cpython.tuple cimport PyTuple_GET_ITEM
+from libc.stdint cimport int32_t
 
 from dungeon._engine.grid cimport (
     Area,
@@ -21,6 +23,7 @@ from dungeon._engine.kernel cimport (
     DG_DOWN,
     DG_INT64,
     DG_INVALID,
+    DG_LIMIT,
     DG_PLANES,
     DG_RIGHT,
     DG_UINT64,
@@ -30,7 +33,7 @@ from dungeon._engine.kernel cimport (
     dg_doors,
     dg_fits_word,
     dg_grid,
-    dg_minus,
+    dg_less,
     dg_narrow,
     dg_plane,
     dg_widen,
@@ -44,7 +47,7 @@ from dungeon._objects.buffers cimport (
     open_buffer,
     release_view,
 )
-from dungeon._objects.numbers cimport as_wide, is_numpy_integer
+from dungeon._objects.numbers cimport as_wide, is_numpy_integer, read_small_int
 from dungeon._objects.rows cimport fetch, pack, row_at
 
 from dungeon import _input
@@ -55,11 +58,12 @@ cdef object Layer = _input.Layer, Rows = _input.Rows  # Quicker to reach than gl
 
 cdef enum:
     MOST_CELLS_PACKED_AT_ONCE = 1 << 14
+    MOST_THREADS = 1 << 20
 
 
 cdef void clear_call(Call* call) noexcept:
     cdef int p
-    call.origin = call.level = NULL
+    call.level = NULL
     for p in range(DG_PLANES):
         forget_view(&call.views[p])
         call.sources[p].rows = call.sources[p].reader = NULL
@@ -70,7 +74,6 @@ cdef void close_call(Call* call) noexcept:
     for p in range(DG_PLANES):
         release_view(&call.views[p])
         Py_XDECREF(call.sources[p].reader)
-    Py_XDECREF(call.origin)
     Py_XDECREF(call.level)
 
 
@@ -163,49 +166,63 @@ cdef inline bint open_plain(
     )
 
 
-cdef inline object plain_integer(value):
-    """The int that it stands for, or None."""
-    if type(value) is int:
-        return value
-    return PyNumber_Index(value) if is_numpy_integer(value) else None
+cdef inline bint read_option(PyObject* value, int64_t* word) except -1:
+    """Whether it is plainly an integer. `word` receives it, cut to DG_LIMIT."""
+    cdef int32_t small
+    if read_small_int(value, &small):
+        word[0] = small
+    elif type(<object>value) is int or is_numpy_integer(<object>value):
+        word[0] = dg_narrow(as_wide(PyNumber_Index(<object>value)))
+    else:
+        return False
+    return True
 
 
-cdef inline dg_wide as_bound(integer) except *:
+cdef dg_wide as_bound(integer) except *:
     cdef dg_wide wide = as_wide(integer)
     return wide if is_exact(wide) else no_bound(1 if wide.high > 0 else -1)
 
 
-cdef inline dg_wide difference(a, b) except *:
-    cdef dg_wide first = as_wide(a), second = as_wide(b)
-    if dg_fits_word(first) and dg_fits_word(second):
-        return dg_minus(first, second)
-    return as_bound(a - b)
+cdef inline int subtract(
+    PyObject* a, int64_t a_word, PyObject* b, int64_t b_word, dg_wide* bound
+) except -1:
+    if -DG_LIMIT < a_word < DG_LIMIT and -DG_LIMIT < b_word < DG_LIMIT:
+        bound[0] = dg_widen(a_word - b_word)
+    else:
+        bound[0] = as_bound(PyNumber_Index(<object>a) - PyNumber_Index(<object>b))
+    return 0
 
 
 cdef inline bint open_rules(Call* call, const Arguments* given) except -1:
     cdef dg_grid* whole = &call.grid.whole
     cdef bint has_cap = <object>given.cap is not None
+    cdef int64_t floor = 0, cap = 0, start = 0, threads = 0
     call.is_forwards = given.start != NULL
-    floor, threads = plain_integer(<object>given.floor), plain_integer(<object>given.threads)
-    cap = plain_integer(<object>given.cap) if has_cap else floor
-    origin = plain_integer(<object>given.start) if call.is_forwards else floor
-    if floor is None or threads is None or cap is None or origin is None:
+    if not (
+        read_option(given.floor, &floor)
+        and read_option(given.threads, &threads)
+        and (threads > 0 or threads == -1)
+        and (not has_cap or read_option(given.cap, &cap))
+        and (not call.is_forwards or read_option(given.start, &start))
+    ):
         return False
-    call.origin, call.small_origin = hold(origin), dg_narrow(as_wide(origin))
-    call.threads = min(dg_narrow(as_wide(threads)), 1 << 20)
+    call.origin, call.small_origin = given.floor, floor
+    call.threads = min(threads, MOST_THREADS)
+    whole.low, whole.high = dg_widen(0), no_bound(1)
+    if has_cap:
+        subtract(given.cap, cap, given.floor, floor, &whole.high)
+    if whole.high.high < 0 or not call.is_forwards:
+        return whole.high.high >= 0
 
-    whole.low, whole.high = dg_widen(0), difference(cap, floor) if has_cap else no_bound(1)
-    if whole.high.high < 0 or call.threads == 0 or call.threads < -1:
-        return False
-    if call.is_forwards:
-        whole.low = difference(origin, cap) if has_cap else no_bound(-1)
-        whole.high = difference(origin, floor)
-        if whole.low.high >= 0 and (whole.low.high or whole.low.low):
-            return False
-        if whole.high.high < 0:  # It starts dead, but the grid must still be read.
-            whole.low = whole.high = dg_widen(0)
-            call.grid.entrances = Doors(Area(0, 0, 0, 0), dg_doors(NULL, 0))
-    return True
+    call.origin, call.small_origin = given.start, start
+    whole.low = no_bound(-1)
+    if has_cap:
+        subtract(given.start, start, given.cap, cap, &whole.low)
+    subtract(given.start, start, given.floor, floor, &whole.high)
+    if whole.high.high < 0:  # It starts dead, but the grid must still be read.
+        whole.low = whole.high = dg_widen(0)
+        call.grid.entrances = Doors(Area(0, 0, 0, 0), dg_doors(NULL, 0))
+    return not dg_less(dg_widen(0), whole.low)
 
 
 cdef inline bint open_planes(Call* call, cells, walls, right, down, bint is_stack) except -1:
@@ -230,13 +247,14 @@ cdef inline bint open_moves(Call* call, int p, value, bint is_stack) except -1:
     cdef dg_wide* gain = &call.constants[p]
     cdef Area shape, extent = extent_of(&call.grid.whole, p)
     cdef bint has_moves = extent.height and extent.width
+    cdef int64_t word = 0
     plane.data = NULL
-    if type(value) is int:
-        gain[0] = as_wide(value)
-        if has_moves and (gain.low or gain.high):
+    if read_option(<PyObject*>value, &word):
+        if has_moves and word != 0:
+            gain[0] = as_wide(PyNumber_Index(value))
             plane[0] = plane_at(gain, DG_INT64 if dg_fits_word(gain[0]) else DG_WIDE, 0, 0)
         return True
-    if not has_moves:
+    if not has_moves:  # Only `_input` can tell if the plane would have fitted.
         return call.level != NULL
     if not open_plane(call, p, value, is_stack, &shape):
         return False
@@ -341,15 +359,20 @@ cdef bint open_side(const dg_grid* grid, str side, Doors* doors) except -1:
 
 
 cdef inline bint read_door(const dg_grid* grid, value, dg_door* door) except -1:
-    if not is_list_or_tuple(value) or Py_SIZE(value) != 2:
-        return False
-    if type(value) is tuple:
-        row, column = (<tuple>value)[0], (<tuple>value)[1]
-    else:
-        row, column = row_at(value, 0), row_at(value, 1)
-    if type(row) is not int or type(column) is not int:
-        return False
-    return place_door(grid, dg_narrow(as_wide(row)), dg_narrow(as_wide(column)), door)
+    cdef int64_t row = 0, column = 0
+    if type(value) is list and Py_SIZE(value) == 2:
+        return read_listed_door(grid, value, door)
+    return (
+        type(value) is tuple
+        and Py_SIZE(value) == 2
+        and read_option(PyTuple_GET_ITEM(value, 0), &row)
+        and read_option(PyTuple_GET_ITEM(value, 1), &column)
+        and place_door(grid, row, column, door)
+    )
+
+
+cdef bint read_listed_door(const dg_grid* grid, list value, dg_door* door) except -1:
+    return read_door(grid, tuple(value), door)
 
 
 cdef inline bint place_door(const dg_grid* grid, int64_t i, int64_t j, dg_door* door) noexcept:

@@ -1,6 +1,6 @@
 """Builds what the calls return."""
 
-from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.number cimport PyNumber_Index
 from cpython.object cimport PyObject_GenericSetAttr
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
@@ -19,6 +19,7 @@ from dungeon._engine.kernel cimport (
     dg_widen,
 )
 from dungeon._engine.route cimport read_gain
+from dungeon._objects.buffers cimport get_view, release_view
 from dungeon._objects.numbers cimport as_int
 
 from dungeon import _results
@@ -61,16 +62,16 @@ cdef object new_array(Py_ssize_t height, Py_ssize_t width, int64_t** data):
     if width >= 0:
         shape = shape, <object>width
     array = numpy_parts[0](shape, numpy_parts[1])
-    PyObject_GetBuffer(array, &view, PyBUF_SIMPLE)
+    get_view(array, &view)
     data[0] = <int64_t*>view.buf
-    PyBuffer_Release(&view)
+    release_view(&view)
     return array
 
 
 cdef inline object above_origin(const Call* call, dg_wide amount):
     if -DG_LIMIT < call.small_origin < DG_LIMIT:
         return as_int(dg_minus(amount, dg_widen(-call.small_origin)))
-    return <object>call.origin + as_int(amount)
+    return PyNumber_Index(<object>call.origin) + as_int(amount)
 
 
 cdef inline dg_wide negated(dg_wide value) noexcept:
