@@ -4,8 +4,7 @@ The start corner, left for free, gives a lower bound. If any one route survives 
 it is the answer, and no unread cell can change it.
 """
 
-from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t
-from libc.string cimport memcpy
+from libc.stdint cimport int64_t, uint8_t
 
 from dungeon._engine.check cimport prepare
 from dungeon._engine.grid cimport (
@@ -19,15 +18,12 @@ from dungeon._engine.grid cimport (
     is_corner_to_corner,
     size_of,
     turn,
+    word_at,
 )
 from dungeon._engine.job cimport BAD_INPUT, DONE, Mark, count_work
 from dungeon._engine.kernel cimport (
     DG_BOOL,
     DG_CELLS,
-    DG_INT8,
-    DG_INT16,
-    DG_INT32,
-    DG_INT64,
     DG_LIMIT,
     DG_UINT8,
     DG_UINT64,
@@ -141,67 +137,55 @@ cdef inline Place richer(
     return Place(row, column, min(health, DG_LIMIT // 2)) if health > best.health else best
 
 
-cdef inline int64_t gain_at(const Grid* grid, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+cdef inline int64_t gain_at(
+    const dg_plane* cells, const dg_plane* walls, Py_ssize_t i, Py_ssize_t j
+) noexcept nogil:
     """A cell, cut to the limit. A wall is a loss that nothing survives."""
-    cdef const dg_plane* cells = &grid.whole.planes[DG_CELLS]
-    cdef const dg_plane* walls = &grid.whole.planes[DG_WALLS]
-    cdef const char* address = address_in(cells, i, j)
-    cdef int16_t two_bytes
-    cdef int32_t four_bytes
-    cdef int64_t gain
-    if cells.type == DG_INT32 and not cells.swapped:
-        memcpy(&four_bytes, address, 4)
-        gain = four_bytes
-    elif cells.type == DG_INT8:
-        gain = (<const int8_t*>address)[0]
-    elif cells.type == DG_INT16 and not cells.swapped:
-        memcpy(&two_bytes, address, 2)
-        gain = two_bytes
-    else:
-        if cells.type == DG_INT64 and not cells.swapped:
-            memcpy(&gain, address, 8)
-        else:
-            read_words(cells, i, j, 1, &gain)
-        gain = max(min(gain, DG_LIMIT), -DG_LIMIT)
-    return -DG_LIMIT if walls.data != NULL and address_in(walls, i, j)[0] else gain
+    cdef int64_t gain = word_at(cells, i, j)
+    if not -DG_LIMIT < gain < DG_LIMIT:
+        return DG_LIMIT if gain > 0 and not is_wall(walls, i, j) else -DG_LIMIT
+    return -DG_LIMIT if is_wall(walls, i, j) else gain
+
+
+cdef inline bint is_wall(const dg_plane* walls, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+    return walls.data != NULL and address_in(walls, i, j)[0]
 
 
 cdef bint reaches_the_end(const Grid* grid, Place place) noexcept nogil:
     """Walk on to the larger neighbour. On a death, take the last move not taken."""
-    cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
-    cdef Py_ssize_t rows_left, columns_left, known = 0, newest = 0
-    cdef Py_ssize_t tries = (height + width) // 4 + 2 * DETOURS
-    cdef int64_t below, beside, cap = min(dg_narrow(grid.whole.high), DG_LIMIT // 2)
-    cdef double slope = <double>width / height
+    cdef dg_plane cells = grid.whole.planes[DG_CELLS], walls = grid.whole.planes[DG_WALLS]
+    cdef Py_ssize_t last_row = grid.whole.height - 1, last_column = grid.whole.width - 1
+    cdef Py_ssize_t i = place.row, j = place.column, farthest = 0, tries = 0
+    cdef size_t known = 0, newest = 0
+    cdef int64_t below, beside, health = place.health
+    cdef int64_t cap = min(dg_narrow(grid.whole.high), DG_LIMIT // 2)
+    cdef double slope = <double>last_column / last_row, rows_left
     cdef Place[DETOURS] detours
-    cdef bint goes_down
+    cdef Py_ssize_t goes_down
     while True:
-        while place.health < 0:
+        while health < 0:
+            if i + j > farthest:
+                farthest, tries = i + j, DETOURS
             if known == 0 or tries == 0:
                 return False
-            place = detours[<size_t>newest % DETOURS]
+            place = detours[newest % DETOURS]
+            i, j, health = place.row, place.column, place.health
             newest, known, tries = newest - 1, known - 1, tries - 1
-        rows_left, columns_left = height - 1 - place.row, width - 1 - place.column
-        if rows_left == 0 and columns_left == 0:
+        if i == last_row and j == last_column:
             return True
-        below = gain_at(grid, place.row + 1, place.column) if rows_left else -DG_LIMIT
-        beside = gain_at(grid, place.row, place.column + 1) if columns_left else -DG_LIMIT
+        below = gain_at(&cells, &walls, i + 1, j) if i < last_row else -DG_LIMIT
+        beside = gain_at(&cells, &walls, i, j + 1) if j < last_column else -DG_LIMIT
         # Along a side there is no choice, so the walk keeps within a cone to the exit.
-        if rows_left * slope > 2 * columns_left:
-            goes_down = True
-        elif columns_left > 2 * slope * rows_left:
-            goes_down = False
-        else:
-            goes_down = below >= beside
-        place.health = min(place.health, cap)
-        newest, known = newest + 1, min(known + 1, DETOURS)
-        detours[<size_t>newest % DETOURS] = Place(
-            place.row + 1 - goes_down,
-            place.column + goes_down,
-            place.health + (beside if goes_down else below),
+        goes_down, rows_left = below >= beside, slope * (last_row - i)
+        if rows_left > 2 * (last_column - j) or last_column - j > 2 * rows_left:
+            goes_down = rows_left > last_column - j
+        health = min(health, cap)
+        newest, known = newest + 1, min(known + 1, <size_t>DETOURS)
+        detours[newest % DETOURS] = Place(
+            i + 1 - goes_down, j + goes_down, health + (beside if goes_down else below)
         )
-        place.row, place.column = place.row + goes_down, place.column + 1 - goes_down
-        place.health += below if goes_down else beside
+        i, j = i + goes_down, j + 1 - goes_down
+        health += below if goes_down else beside
 
 
 cdef Outcome check_walls(Job* job, const Grid* grid) noexcept nogil:

@@ -1,11 +1,16 @@
 # A grid as the engine holds it: planes, rules and doors, and ways to view them.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t
 from libc.stdlib cimport llabs
+from libc.string cimport memcpy
 
 from dungeon._engine.job cimport Job, Outcome
 from dungeon._engine.kernel cimport (
     DG_DOWN,
+    DG_INT8,
+    DG_INT16,
+    DG_INT32,
+    DG_INT64,
     DG_NO_ROUTE,
     DG_PLANES,
     DG_RIGHT,
@@ -16,6 +21,7 @@ from dungeon._engine.kernel cimport (
     dg_type,
     dg_wide,
     dg_words,
+    read_words,
 )
 
 
@@ -134,6 +140,28 @@ cdef inline const char* address_in(
     const dg_plane* plane, Py_ssize_t row, Py_ssize_t column
 ) noexcept nogil:
     return plane.data + row * plane.row_stride + column * plane.column_stride
+
+
+cdef inline int64_t word_at(const dg_plane* plane, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+    """One value, as `read_words` gives it, except that an int64 may be DG_INVALID."""
+    cdef const char* address = address_in(plane, i, j)
+    cdef int16_t two_bytes
+    cdef int32_t four_bytes
+    cdef int64_t word
+    if not plane.swapped:
+        if plane.type == DG_INT32:
+            memcpy(&four_bytes, address, 4)
+            return four_bytes
+        if plane.type == DG_INT64:
+            memcpy(&word, address, 8)
+            return word
+        if plane.type == DG_INT16:
+            memcpy(&two_bytes, address, 2)
+            return two_bytes
+        if plane.type == DG_INT8:
+            return <signed char>address[0]
+    read_words(plane, i, j, 1, &word)
+    return word
 
 
 cdef inline bint is_column_major(const dg_plane* plane) noexcept nogil:

@@ -7,6 +7,8 @@ from dungeon._engine.job cimport BAD_INPUT, DONE, TOO_WIDE, Outcome
 from dungeon._engine.kernel cimport (
     DG_INVALID,
     DG_LIMIT,
+    DG_NO_ROUTE,
+    dg_fits_word,
     dg_grid,
     dg_less,
     dg_lesser,
@@ -14,6 +16,7 @@ from dungeon._engine.kernel cimport (
     dg_narrow,
     dg_wide,
     dg_widen,
+    dg_words,
 )
 
 ctypedef fused Need:
@@ -107,7 +110,7 @@ cdef inline bint is_less(Need a, Need b) noexcept nogil:
 
 cdef inline dg_wide to_wide(Need need) noexcept nogil:
     if Need is int64_t:
-        return no_route() if need == DG_FAR else dg_widen(need)
+        return dg_words(DG_NO_ROUTE if need == DG_FAR else need >> 63, need)
     else:
         return need
 
@@ -115,8 +118,11 @@ cdef inline dg_wide to_wide(Need need) noexcept nogil:
 cdef inline bint from_wide(dg_wide wide, Need* need) noexcept nogil:
     """Returns whether it fits."""
     if Need is int64_t:
-        need[0] = dg_narrow(wide) if has_route(wide) else DG_FAR
-        return need[0] != DG_LIMIT and need[0] != -DG_LIMIT
+        if not has_route(wide):
+            need[0] = DG_FAR
+            return True
+        need[0] = wide.low
+        return dg_fits_word(wide) and -DG_LIMIT < need[0] < DG_LIMIT
     else:
         need[0] = wide
         return True

@@ -1,4 +1,4 @@
-from dungeon._engine.grid cimport Area, Grid
+from dungeon._engine.grid cimport Grid
 from dungeon._engine.job cimport Job, Outcome
 from dungeon._engine.kernel cimport dg_wide
 
@@ -9,6 +9,7 @@ cdef struct Trail:
     char* moves  # "R" or "D", in the job's memory
     Py_ssize_t length
     bint has_ended  # at an exit, and not by leaving the area
+    dg_wide* gains  # of its first cell, its first move, its second cell, and so on
 
 
 # The best route, as the grid was given. If it `turns`, that is the one which leaves the
@@ -21,7 +22,5 @@ cdef Outcome cross_part(
     Job* job, const Grid* part, dg_wide* row, dg_wide* column, Trail* trail
 ) noexcept nogil
 
-# The value of a plane at one place, or 0 if it has none there.
-cdef Outcome read_gain(
-    Job* job, const Grid* grid, int plane, Py_ssize_t row, Py_ssize_t column, dg_wide* gain
-) noexcept nogil
+# Fills in the gains of a trail. It takes the GIL if the grid has a `fetch`.
+cdef Outcome read_gains(Job* job, const Grid* grid, Trail* trail) noexcept nogil

@@ -8,20 +8,28 @@ from libc.string cimport memcpy
 
 from dungeon._engine.check cimport prepare
 from dungeon._engine.grid cimport (
+    Area,
     all_of,
     as_given,
     extent_of,
+    has_moves,
+    has_plane,
     has_route,
     is_only,
     size_of,
+    word_at,
 )
-from dungeon._engine.job cimport BAD_INPUT, DONE, OUT_OF_MEMORY, Mark, take
+from dungeon._engine.job cimport BAD_INPUT, DONE, OUT_OF_MEMORY, Mark, count_work, take
 from dungeon._engine.kernel cimport (
+    DG_CELLS,
+    DG_DOWN,
+    DG_INT64,
     DG_INVALID,
+    DG_RIGHT,
     dg_choices,
     dg_doors,
     dg_find_door,
-    dg_grid,
+    dg_plane,
     dg_row_bits,
     dg_widen,
     read_wides,
@@ -225,21 +233,53 @@ cdef void walk(Walker* walker, const Sweep* swept) noexcept nogil:
     walker.row, walker.column, trail.length = i, j, move - trail.moves
 
 
-cdef Outcome read_gain(
-    Job* job, const Grid* grid, int plane, Py_ssize_t row, Py_ssize_t column, dg_wide* gain
-) noexcept nogil:
-    cdef const dg_grid* holder = &grid.whole
-    cdef Area extent = extent_of(holder, plane)
+cdef Outcome read_gains(Job* job, const Grid* grid, Trail* trail) noexcept nogil:
+    cdef Py_ssize_t k, i = trail.row, j = trail.column
+    cdef bint goes_down, moves_add = has_moves(grid)
     cdef Outcome outcome = DONE
-    cdef Mark mark = job.mark
-    cdef dg_grid cell
-    gain[0] = dg_widen(0)
-    if row >= extent.height or column >= extent.width:
+    trail.gains = <dg_wide*>take(job, 2 * trail.length + 1, sizeof(dg_wide))
+    if trail.gains == NULL:
+        return OUT_OF_MEMORY
+    for k in range(trail.length + trail.has_ended):
+        outcome = read_gain(job, grid, DG_CELLS, i, j, trail.gains + 2 * k)
+        if outcome != DONE or k == trail.length:
+            break
+        goes_down, trail.gains[2 * k + 1] = trail.moves[k] == b"D", dg_widen(0)
+        if moves_add:
+            outcome = read_move(job, grid, goes_down, i, j, trail.gains + 2 * k + 1)
+        if outcome == DONE:
+            outcome = count_work(job, 64)
+        if outcome != DONE:
+            break
+        i, j = i + goes_down, j + 1 - goes_down
+    return outcome
+
+
+cdef Outcome read_move(
+    Job* job, const Grid* grid, bint goes_down, Py_ssize_t i, Py_ssize_t j, dg_wide* gain
+) noexcept nogil:
+    cdef int plane = DG_DOWN if goes_down else DG_RIGHT
+    cdef Area extent = extent_of(&grid.whole, plane)
+    if not has_plane(grid, plane) or i >= extent.height or j >= extent.width:
         return DONE
-    if grid.fetch != NULL and grid.sources[plane] != NULL:
-        outcome = grid.fetch(job, grid.sources[plane], Area(row, column, 1, 1), NULL, &cell.planes[plane])
-        holder, row, column = &cell, 0, 0
-    if outcome == DONE and holder.planes[plane].data != NULL:
-        read_wides(&holder.planes[plane], row, column, 1, gain)
-    job.mark = mark
-    return BAD_INPUT if gain.high == DG_INVALID else outcome
+    return read_gain(job, grid, plane, i, j, gain)
+
+
+cdef inline Outcome read_gain(
+    Job* job, const Grid* grid, int p, Py_ssize_t i, Py_ssize_t j, dg_wide* gain
+) noexcept nogil:
+    cdef const dg_plane* plane = &grid.whole.planes[p]
+    cdef Outcome outcome = DONE
+    cdef dg_plane fetched
+    cdef Mark mark
+    if plane.data == NULL:
+        mark = job.mark
+        outcome = grid.fetch(job, grid.sources[p], Area(i, j, 1, 1), NULL, &fetched)
+        if outcome == DONE:
+            read_wides(&fetched, 0, 0, 1, gain)
+        job.mark = mark
+    elif plane.type <= DG_INT64:
+        gain[0] = dg_widen(word_at(plane, i, j))
+    else:
+        read_wides(plane, i, j, 1, gain)
+    return BAD_INPUT if outcome == DONE and gain.high == DG_INVALID else outcome

@@ -81,42 +81,28 @@ cdef inline Outcome sweep_ruled_rows(
     """
     cdef const dg_tile* tile = rows.tile
     cdef Bounds bounds = bounds_of(&tile.grid)
-    cdef dg_plane walls = rows.planes[DG_WALLS]
-    cdef bint has_moves = rows.planes[DG_RIGHT].data or rows.planes[DG_DOWN].data
-    cdef bint prefers_right = tile.choices.prefers_right, is_unusual
+    cdef bint is_usual = not (
+        rows.planes[DG_RIGHT].data or rows.planes[DG_DOWN].data
+        or tile.exits.count or tile.choices.bits
+    )
     cdef Py_ssize_t i, j
-    cdef unsigned int wall, bits = 0
-    cdef dg_doors exits, entrances
-    cdef uint8_t* choices
-    cdef Need need, down, closed, goal
+    cdef dg_doors entrances
+    cdef Need need, closed
     from_wide(no_route(), &closed)
-    from_wide(dg_widen(0), &goal)
 
     for i in range(cells.shape[0] - 1, -1, -1):
         need = closed if column == NULL else column[i]
-        exits, choices = doors_in_row(tile.exits, rows, i), place_choices(rows, i)
-        is_unusual = has_moves or exits.count or choices != NULL
-        for j in range(cells.shape[1] - 1, -1, -1):
-            down = row[j]
-            wall = 0 if walls.data == NULL else (<const uint8_t*>address_in(&walls, i, j))[0]
-            if is_unusual:
-                if has_moves and not wall:
-                    down = before_move(down, &cells[0, 0], rows, DG_DOWN, i, j, &bounds)
-                    need = before_move(need, &cells[0, 0], rows, DG_RIGHT, i, j, &bounds)
-                if choices != NULL:
-                    bits = 2 * bits + (not (is_less(down, need) if prefers_right else is_less(need, down)))
-                    choices[j >> 3] = bits
-                if exits.count and exits.at[exits.count - 1].column == tile.left + j:
-                    exits.count -= 1
-                    down = lesser(down, goal)
-                    exits.at[exits.count].need = to_wide(lesser(down, need))
-            if not wall:
-                need = before(lesser(down, need), cells[i, j], &bounds)
-            else:
-                need = closed
-                if wall > 1 and walls.type != DG_BOOL:
-                    return BAD_INPUT
-            row[j] = need
+        if not is_usual:
+            need = sweep_unusual_row(&cells[i, 0], &row[0], need, rows, i, &bounds)
+        elif rows.planes[DG_WALLS].data == NULL:
+            for j in range(cells.shape[1] - 1, -1, -1):
+                row[j] = need = before(lesser(row[j], need), cells[i, j], &bounds)
+        else:
+            for j in range(cells.shape[1] - 1, -1, -1):
+                if is_wall(&rows.planes[DG_WALLS], i, j, &bounds):
+                    row[j] = need = closed
+                else:
+                    row[j] = need = before(lesser(row[j], need), cells[i, j], &bounds)
 
         if column != NULL:
             column[i] = need
@@ -126,6 +112,51 @@ cdef inline Outcome sweep_ruled_rows(
         if tile.table.data != NULL and not write_table_row(&row[0], rows, i):
             return TOO_WIDE
     return bounds.outcome
+
+
+cdef inline bint is_wall(
+    const dg_plane* walls, Py_ssize_t i, Py_ssize_t j, Bounds* bounds
+) noexcept nogil:
+    cdef uint8_t wall = address_in(walls, i, j)[0]
+    if wall > 1 and walls.type != DG_BOOL:
+        bounds.outcome = BAD_INPUT
+    return wall != 0
+
+
+cdef inline Need sweep_unusual_row(
+    const Gain* cells, Need* row, Need need, const Rows* rows, Py_ssize_t i, Bounds* bounds
+) noexcept nogil:
+    """One row with gains on moves, listed exits or choices. `need` lies to its right."""
+    cdef const dg_tile* tile = rows.tile
+    cdef const dg_plane* walls = &rows.planes[DG_WALLS]
+    cdef Py_ssize_t j, step = rows.planes[DG_CELLS].column_stride
+    cdef bint has_moves = rows.planes[DG_RIGHT].data or rows.planes[DG_DOWN].data
+    cdef bint has_walls = walls.data != NULL, prefers_right = tile.choices.prefers_right
+    cdef dg_doors exits = doors_in_row(tile.exits, rows, i)
+    cdef uint8_t* choices = place_choices(rows, i)
+    cdef unsigned int bits = 0
+    cdef Need down, closed, goal
+    cdef bint is_open
+    from_wide(no_route(), &closed)
+    from_wide(dg_widen(0), &goal)
+
+    for j in range(tile.grid.width - 1, -1, -1):
+        down, is_open = row[j], not (has_walls and is_wall(walls, i, j, bounds))
+        if has_moves and is_open:
+            down = before_move(down, cells, rows, DG_DOWN, i, j, bounds)
+            need = before_move(need, cells, rows, DG_RIGHT, i, j, bounds)
+        if choices != NULL:
+            bits = 2 * bits + (not (is_less(down, need) if prefers_right else is_less(need, down)))
+            choices[j >> 3] = bits
+        need = lesser(down, need)
+        if exits.count and exits.at[exits.count - 1].column == tile.left + j:
+            exits.count, need = exits.count - 1, lesser(need, goal)
+            exits.at[exits.count].need = to_wide(need)
+        if is_open:
+            row[j] = need = before(need, (<const Gain*>(<const char*>cells + j * step))[0], bounds)
+        else:
+            row[j] = need = closed
+    return need
 
 
 cdef inline Need before_move(

@@ -31,9 +31,11 @@ cdef enum:
     FEWEST_CELLS_FOR_VECTORS = 128
     # A thinner area has too few tiles side by side to share out.
     THINNEST_FOR_THREADS = 128
-    # Python objects are packed a tile at a time, which stays in the cache.
-    PACKED_CELLS = 1 << 14
+    # Python objects are packed a tile at a time. For a small grid, that fits on the stack.
+    PACKED_HEIGHT = 32
     PACKED_WIDTH = 512
+    SMALL_PACKED_WIDTH = 128
+    MOST_CELLS_IN_SMALL_GRID = 1 << 17
 
 
 cdef struct Tiling:
@@ -86,12 +88,14 @@ cdef inline void cut(Sweep* sweep, Py_ssize_t threads) noexcept nogil:
     cdef Py_ssize_t height = min(area.height, DG_WIDEST_TILE)
     cdef Py_ssize_t width = min(area.width, DG_WIDEST_TILE), most = MOST_CELLS_PER_TASK
     if sweep.grid.fetch != NULL:
-        width, most = min(width, PACKED_WIDTH), PACKED_CELLS
+        is_small = <double>area.height * area.width <= MOST_CELLS_IN_SMALL_GRID
+        most = SMALL_PACKED_WIDTH if is_small else PACKED_WIDTH
+        width, most = min(width, most), PACKED_HEIGHT * most
     if threads > 1:
         height = min(height, whole_strips(pieces(area.height, 8 * threads)))
         width = min(width, whole_strips(pieces(area.width, 2 * threads)))
     if height * width > most:
-        height = most // width // 32 * 32
+        height = most // width // PACKED_HEIGHT * PACKED_HEIGHT
         height -= height % DG_TALLEST_STRIP if height > DG_TALLEST_STRIP else 0
     sweep.tile_height, sweep.tiles_down = height, pieces(area.height, height)
     sweep.tile_width, sweep.tiles_across = width, pieces(area.width, width)

@@ -51,7 +51,7 @@ class Batch:
     exits: Any
     as_array: bool
     is_held: bool
-    first_index = 0  # What messages call the first grid.
+    first_index: int  # What messages call the first grid.
     columns: dict[str, Contents]
     stacks: tuple[Any, ...] | None
 
@@ -96,8 +96,10 @@ def open_batch(
     right: object,
     down: object,
     take_dask: bool = False,
+    first_index: int = 0,
 ) -> Batch:
     batch = Batch()
+    batch.first_index = first_index
     batch.floor, batch.cap, batch.threads = open_rules(floor, cap, threads)
     batch.as_array = hasattr(grids, "__array__")
     batch.stacks, batch.is_held = None, True
@@ -111,7 +113,7 @@ def open_batch(
         raise Chunked
     check_agreement(held, _NAMES)
     for name, each in held.items():
-        columns[name] = each = _open_column(given[name], each, name)
+        columns[name] = each = _open_column(given[name], each, name, first_index)
         if not each.shared_name and not isinstance(each.data, list | tuple):
             batch.is_held &= is_array(each.data)
 
@@ -136,7 +138,7 @@ def is_stack(data: Any) -> bool:
     return is_array(data) and data.ndim == 3
 
 
-def _open_column(given: object, held: Contents, name: str) -> Contents:
+def _open_column(given: object, held: Contents, name: str, first: int) -> Contents:
     """One of the four arguments: shared by all grids, a stack, or something to iterate."""
     data, is_move = held.data, name in STEPS
 
@@ -156,9 +158,9 @@ def _open_column(given: object, held: Contents, name: str) -> Contents:
         data = held.data
         if not is_array(data) and not is_row(data):
             data = hold([], iterate(data, name, EXPECTED))
-        return shared(data, "[0]")
+        return shared(data, f"[{first}]")
     if is_move and is_stack(data) and len(data) == 1:
-        return shared(_compact(_layer(data, 0), name), "[0]")
+        return shared(_compact(_layer(data, 0), name), f"[{first}]")
     if not is_array(data) or data.ndim == 3:
         return held
     if data.shape == (0,):

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
-#include <initializer_list>
 #include <limits>
 #include <type_traits>
 
@@ -49,13 +48,14 @@
 #include <intrin.h>
 #endif
 
-// A hint, which may name any address. A strip is too large for the first cache, so the
-// line is brought only as far as the second.
+// A hint, which may name any address. A line that is far ahead is kept out of the first
+// cache, where it would evict those in use.
+template <bool is_far>
 static DG_INLINE void prefetch(uintptr_t address) {
 #if defined(__GNUC__) || defined(__clang__)
-  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 1);
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, is_far ? 1 : 3);
 #elif defined(DG_X86_64)
-  _mm_prefetch(reinterpret_cast<const char*>(address), _MM_HINT_T2);
+  _mm_prefetch(reinterpret_cast<const char*>(address), is_far ? _MM_HINT_T2 : _MM_HINT_T0);
 #elif defined(DG_ARM64)
   __prefetch(reinterpret_cast<const void*>(address));
 #endif

@@ -36,19 +36,31 @@ static inline int64_t dg_narrow(dg_wide a) {
   return word < -DG_LIMIT ? -DG_LIMIT : word > DG_LIMIT ? DG_LIMIT : word;
 }
 
+// The compiler's own type makes half as many instructions of these.
+#if defined(__SIZEOF_INT128__) && !defined(DG_TWO_WORDS)
+__extension__ typedef __int128 dg_int128;
+__extension__ typedef unsigned __int128 dg_uint128;
+
+static inline dg_uint128 dg_join(dg_wide a) { return (dg_uint128)a.high << 64 | a.low; }
+static inline dg_wide dg_split(dg_uint128 a) { return dg_words((int64_t)(a >> 64), (uint64_t)a); }
+
+static inline dg_wide dg_minus(dg_wide a, dg_wide b) { return dg_split(dg_join(a) - dg_join(b)); }
+static inline bool dg_less(dg_wide a, dg_wide b) {
+  return (dg_int128)dg_join(a) < (dg_int128)dg_join(b);
+}
+static inline dg_wide dg_lesser(dg_wide a, dg_wide b) {
+  const dg_int128 first = (dg_int128)dg_join(a), second = (dg_int128)dg_join(b);
+  return dg_split((dg_uint128)(first < second ? first : second));
+}
+#else
 static inline dg_wide dg_minus(dg_wide a, dg_wide b) {
   const uint64_t high = (uint64_t)a.high - (uint64_t)b.high - (a.low < b.low);
   return dg_words((int64_t)high, a.low - b.low);
 }
-
 static inline bool dg_less(dg_wide a, dg_wide b) {
   return (a.high < b.high) | ((a.high == b.high) & (a.low < b.low));
 }
-
-// On bits, so that no compiler makes it a branch that the cells would decide.
-static inline dg_wide dg_lesser(dg_wide a, dg_wide b) {
-  const uint64_t keep = 0 - (uint64_t)dg_less(a, b);
-  return dg_words(b.high ^ ((a.high ^ b.high) & (int64_t)keep), b.low ^ ((a.low ^ b.low) & keep));
-}
+static inline dg_wide dg_lesser(dg_wide a, dg_wide b) { return dg_less(a, b) ? a : b; }
+#endif
 
 #endif

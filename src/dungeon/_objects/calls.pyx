@@ -16,7 +16,7 @@ from dungeon._engine.job cimport (
     take,
 )
 from dungeon._engine.kernel cimport DG_LIMIT, dg_table, dg_wide
-from dungeon._engine.route cimport Trail, find_route
+from dungeon._engine.route cimport Trail, find_route, read_gains
 from dungeon._engine.sweep cimport Sweep, plan, sweep
 from dungeon._engine.threads cimport CELLS_PER_THREAD
 from dungeon._objects.buffers cimport is_list_or_tuple, is_ndarray
@@ -95,13 +95,14 @@ cdef object whole_route(Job* job, Call* call):
     cdef void* state = begin_work(job, call, size_of(&call.grid))
     cdef Outcome outcome = find_route(job, &call.grid, call.is_forwards, &trail)
     end_work(job, state)
-    route = None
-    if outcome == DONE and has_route(trail.need):
-        route = route_along(job, call, &trail, &outcome)
+    if outcome == DONE and not has_route(trail.need):
+        return None
     if outcome == DONE:
-        return route
-    raise_unless_too_wide(job, call, outcome)
-    return _fallback.route_of(level_of(call))
+        outcome = read_gains(job, &call.grid, &trail)
+    if outcome != DONE:
+        raise_unless_too_wide(job, call, outcome)
+    route = route_along(job, call, &trail) if outcome == DONE else None
+    return _fallback.route_of(level_of(call)) if route is None else route
 
 
 cdef object whole_table(Job* job, Call* call):

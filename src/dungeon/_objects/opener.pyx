@@ -57,7 +57,7 @@ cdef object Layer = _input.Layer, Rows = _input.Rows  # Quicker to reach than gl
 
 
 cdef enum:
-    MOST_CELLS_PACKED_AT_ONCE = 1 << 14
+    MOST_CELLS_PACKED_AT_ONCE = 1 << 12  # More would outgrow the stack.
     MOST_THREADS = 1 << 20
 
 

@@ -7,7 +7,6 @@ from dungeon._engine.grid cimport Grid, all_of, has_route, is_exact, no_route, s
 from dungeon._engine.job cimport (
     BAD_INPUT,
     DONE,
-    TOO_WIDE,
     Job,
     Outcome,
     end_job,
@@ -15,8 +14,8 @@ from dungeon._engine.job cimport (
     start_job,
     take,
 )
-from dungeon._engine.kernel cimport DG_CELLS, DG_DOWN, DG_RIGHT, dg_find_door, dg_wide
-from dungeon._engine.route cimport Trail, cross_part, read_gain
+from dungeon._engine.kernel cimport dg_find_door, dg_wide
+from dungeon._engine.route cimport Trail, cross_part, read_gains
 from dungeon._engine.sweep cimport Sweep, plan, sweep
 from dungeon._objects.calls cimport begin_work, end_work
 from dungeon._objects.numbers cimport as_int, as_wide
@@ -104,9 +103,7 @@ cdef object swept(Job* job, Call* call, entrances, dg_wide* row, dg_wide* column
 
 cdef object crossed(Job* job, Call* call, first, dg_wide* row, dg_wide* column):
     cdef Trail trail
-    cdef dg_wide gain
     cdef Py_ssize_t k, i, j
-    cdef int plane
     trail.row, trail.column = i, j = first
     if not (0 <= i < call.grid.whole.height and 0 <= j < call.grid.whole.width):
         raise Unreadable
@@ -118,13 +115,11 @@ cdef object crossed(Job* job, Call* call, first, dg_wide* row, dg_wide* column):
     if not has_route(trail.need):
         return None
 
+    is_done(job, read_gains(job, &call.grid, &trail))
     gains = []
     for k in range(2 * trail.length + trail.has_ended):
-        plane = DG_CELLS if k % 2 == 0 else DG_DOWN if trail.moves[k // 2] == b"D" else DG_RIGHT
-        outcome = read_gain(job, &call.grid, plane, i, j, &gain)
-        if not is_done(job, TOO_WIDE if outcome == DONE and not is_exact(gain) else outcome):
+        if not is_exact(trail.gains[k]):
             return NotImplemented
-        gains.append(as_int(gain))
-        i, j = i + (plane == DG_DOWN), j + (plane == DG_RIGHT)
+        gains.append(as_int(trail.gains[k]))
     moves = PyUnicode_DecodeASCII(trail.moves, trail.length, NULL)
     return _results.Trail(moves, gains, trail.has_ended)

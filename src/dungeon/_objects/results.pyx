@@ -6,19 +6,16 @@ from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from cpython.unicode cimport PyUnicode_DecodeASCII
 
-from dungeon._engine.grid cimport has_moves, has_route, is_exact
-from dungeon._engine.job cimport DONE, TOO_WIDE, count_work, raise_failure
+from dungeon._engine.grid cimport has_moves, has_route, is_exact, no_route
+from dungeon._engine.job cimport DONE, Outcome, count_work, raise_failure
 from dungeon._engine.kernel cimport (
-    DG_CELLS,
-    DG_DOWN,
     DG_LIMIT,
-    DG_RIGHT,
+    dg_fits_word,
     dg_less,
     dg_lesser,
     dg_minus,
     dg_widen,
 )
-from dungeon._engine.route cimport read_gain
 from dungeon._objects.buffers cimport get_view, release_view
 from dungeon._objects.numbers cimport as_int
 
@@ -69,8 +66,14 @@ cdef object new_array(Py_ssize_t height, Py_ssize_t width, int64_t** data):
 
 
 cdef inline object above_origin(const Call* call, dg_wide amount):
+    cdef int64_t word = amount.low
     if -DG_LIMIT < call.small_origin < DG_LIMIT:
-        return as_int(dg_minus(amount, dg_widen(-call.small_origin)))
+        if dg_fits_word(amount) and -DG_LIMIT < word < DG_LIMIT:
+            return call.small_origin + word
+    return far_above_origin(call, amount)
+
+
+cdef object far_above_origin(const Call* call, dg_wide amount):
     return PyNumber_Index(<object>call.origin) + as_int(amount)
 
 
@@ -84,11 +87,11 @@ cdef object health_of(const Call* call, dg_wide need):
     return above_origin(call, negated(need) if call.is_forwards else need)
 
 
-cdef list list_of(Job* job, const int64_t* entries, Py_ssize_t count, int64_t no_route):
+cdef list list_of(Job* job, const int64_t* entries, Py_ssize_t count, int64_t mark):
     cdef list values = [None] * count
     cdef Py_ssize_t k
     for k in range(count):
-        if entries[k] != no_route:
+        if entries[k] != mark:
             values[k] = entries[k]
         count_objects(job, 1)
     return values
@@ -128,52 +131,34 @@ cdef inline tuple new_tuple_of_numbers(Py_ssize_t length):
     return items
 
 
-cdef struct Player:  # Its health is counted from the origin.
-    dg_wide health, cap, lowest
-    Py_ssize_t tightest
-
-
-cdef inline Outcome add_gain(
-    Job* job, const Call* call, Player* player, int plane, Py_ssize_t i, Py_ssize_t j,
-    Py_ssize_t step,
-) noexcept:
-    cdef dg_wide gain
-    cdef Outcome outcome = read_gain(job, &call.grid, plane, i, j, &gain)
-    player.health = dg_lesser(dg_minus(player.health, negated(gain)), player.cap)
-    if step == 0 or dg_less(player.health, player.lowest):
-        player.lowest, player.tightest = player.health, step
-    return TOO_WIDE if outcome == DONE and not is_exact(player.health) else outcome
-
-
-cdef object route_along(Job* job, const Call* call, const Trail* trail, Outcome* outcome):
-    cdef Player player = Player(trail.need, call.grid.whole.high, trail.need, 0)
+cdef object route_along(Job* job, const Call* call, const Trail* trail):
+    cdef dg_wide health = trail.need, cap = call.grid.whole.high  # counted from the origin
     if call.is_forwards:
-        player.health, player.cap = dg_widen(0), negated(call.grid.whole.low)
-    start = above_origin(call, player.health)
+        health, cap = dg_widen(0), negated(call.grid.whole.low)
+    start = above_origin(call, health)
     cdef tuple path = new_tuple_of_numbers(trail.length + 1), place
     cdef tuple levels = new_tuple_of_numbers(trail.length + 1)
-    cdef Py_ssize_t step, i = trail.row, j = trail.column
-    cdef bint goes_down, moves_add = has_moves(&call.grid)
+    cdef Py_ssize_t k, step, tightest = 0, i = trail.row, j = trail.column
+    cdef dg_wide lowest = no_route()
+    cdef bint moves_add = has_moves(&call.grid)
     cdef object row = i, column = j
 
     for step in range(trail.length + 1):
-        if step > 0:
-            goes_down = trail.moves[step - 1] == b"D"
-            if moves_add:
-                outcome[0] = add_gain(job, call, &player, DG_DOWN if goes_down else DG_RIGHT, i, j, step)
-            if goes_down:
-                row = i = i + 1
-            else:
-                column = j = j + 1
-        if outcome[0] == DONE:
-            outcome[0] = add_gain(job, call, &player, DG_CELLS, i, j, step)
-        if outcome[0] != DONE:
-            return None
+        for k in range(2 * step - (moves_add and step > 0), 2 * step + 1):
+            health = dg_lesser(dg_minus(health, negated(trail.gains[k])), cap)
+            if not is_exact(health):
+                return None
+            if dg_less(health, lowest):
+                lowest, tightest = health, step
+        if step > 0 and trail.moves[step - 1] == b"D":
+            row = i = i + 1
+        elif step > 0:
+            column = j = j + 1
         place = new_tuple_of_numbers(2)
         set_item(place, 0, row)
         set_item(place, 1, column)
         set_item(path, step, place)
-        set_item(levels, step, above_origin(call, player.health))
+        set_item(levels, step, above_origin(call, health))
         count_objects(job, 3)
 
     # A frozen dataclass takes a microsecond to set its own fields.
@@ -182,5 +167,5 @@ cdef object route_along(Job* job, const Call* call, const Trail* trail, Outcome*
     PyObject_GenericSetAttr(route, "moves", PyUnicode_DecodeASCII(trail.moves, trail.length, NULL))
     PyObject_GenericSetAttr(route, "path", path)
     PyObject_GenericSetAttr(route, "health", levels)
-    PyObject_GenericSetAttr(route, "tightest", player.tightest)
+    PyObject_GenericSetAttr(route, "tightest", tightest)
     return route

@@ -24,6 +24,7 @@ class Lookahead {
     row_stride = uintptr_t(std::abs(down));
     row_bytes = uintptr_t(columns * std::abs(across));
     pace = uintptr_t(rows * std::abs(across));
+    is_far = uintptr_t(rows) * row_bytes > 8192;
     if (row_bytes == row_stride) row_bytes = UINTPTR_MAX;
   }
 
@@ -38,13 +39,18 @@ class Lookahead {
   DG_INLINE void advance(ptrdiff_t steps) {
     if (!pace) return;
     const uintptr_t bytes = uintptr_t(steps) * pace;
-    for (uintptr_t offset = 0; offset < bytes; offset += cache_line) prefetch(next + offset);
+    if (is_far) {
+      for (uintptr_t at = 0; at < bytes; at += cache_line) prefetch<true>(next + at);
+    } else {
+      for (uintptr_t at = 0; at < bytes; at += cache_line) prefetch<false>(next + at);
+    }
     next += bytes;
     if (next - row >= row_bytes) next = row += row_stride;
   }
 
  private:
   uintptr_t next = 0, row = 0, row_stride = 0, row_bytes = UINTPTR_MAX, pace = 0;
+  bool is_far = true;
 };
 
 }  // namespace

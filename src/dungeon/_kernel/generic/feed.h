@@ -108,23 +108,55 @@ class Feed {
   DG_INLINE void visit(ptrdiff_t start, ptrdiff_t stop, Visitor& visitor) {
     auto run = plane.column_stride < 0 ? for_reader_of<Lane, Visit<Visitor, -1>>(plane)
                                        : for_reader_of<Lane, Visit<Visitor, 1>>(plane);
-    (run ? run : visit_stored<Visitor>)(*this, start, stop, visitor);
+    if (!run) return visit_stored(*this, start, stop, visitor);
+    if (crowds_cache()) {
+      for (; stop - start >= spread_length; stop -= spread_length) visit_spread(run, stop, visitor);
+    }
+    if (start < stop) run(*this, runs.first, offsets, start, stop, visitor);
   }
 
  private:
+  static constexpr ptrdiff_t spread_length = 64;
+
+  // Lines a multiple of 4096 bytes apart share a set of the cache, and 16 runs in one set
+  // evict each other half read. It takes 32 runs if they alternate between two sets.
+  DG_INLINE bool crowds_cache() const {
+    const size_t between = size_t(runs.stride - runs.lag * plane.column_stride);
+    constexpr size_t period = breadth<Lane> < 32 ? 4096 : 2048, slack = 4;
+    return breadth<Lane> >= 16 && (between + slack) % period <= 2 * slack && std::abs(runs.stride) > 1024;
+  }
+
+  // Copies the next steps of each run, whole lines at a time, to where they do not crowd.
+  template <class Run, class Visitor>
+  DG_NOINLINE void visit_spread(Run run, ptrdiff_t stop, Visitor& visitor) {
+    constexpr ptrdiff_t pitch = spread_length * sizeof(int64_t) + cache_line;
+    static constexpr EvenOffsets<Lane, pitch> spread;
+    alignas(Vector) char copy[breadth<Lane>][pitch];
+    const ptrdiff_t step = plane.column_stride, start = stop - spread_length;
+    const ptrdiff_t least = (step < 0 ? stop - 1 : start) * step;
+    const ptrdiff_t bytes = spread_length * std::abs(step);
+    for (int r = 0; r < breadth<Lane>; r++) {
+      const char* from = runs.first + offsets[r] + least;
+      DG_UNROLL_BY(1) for (ptrdiff_t at = 0; at < bytes; at += 32) {
+        std::memcpy(copy[r] + at, from + at, 32);
+      }
+    }
+    const uintptr_t first = uintptr_t(copy) - uintptr_t(least);
+    run(*this, reinterpret_cast<const char*>(first), spread.at, start, stop, visitor);
+  }
+
   // Each step waits for the one before, so reading between them costs little. Both work on
   // a local visitor, which stays in registers only if its `copy` goes member by member.
   template <class Visitor, int direction>
   struct Visit {
-    using Function = void (*)(Feed&, ptrdiff_t, ptrdiff_t, Visitor&);
+    using Function = void (*)(Feed&, const char*, const ptrdiff_t*, ptrdiff_t, ptrdiff_t, Visitor&);
 
     template <class Value>
-    static void run(Feed& feed, ptrdiff_t start, ptrdiff_t stop, Visitor& saved) {
+    static void run(Feed& feed, const char* first, const ptrdiff_t* offsets, ptrdiff_t start, ptrdiff_t stop, Visitor& saved) {
       if constexpr (!Visitor::template is_worth_own_code<Value, direction>) {
         visit_stored(feed, start, stop, saved);
       } else {
         constexpr ptrdiff_t count = Reader<Lane, Value>::count, size = sizeof(Value);
-        const char* first = feed.runs.first - (direction < 0 ? (count - 1) * size : 0);
         Visitor visitor;
         visitor.copy(saved);
         Lookahead ahead = feed.ahead;
@@ -133,7 +165,7 @@ class Feed {
           ahead.advance(count);
           Vector values[depth][count];
           DG_UNROLL for (int v = 0; v < depth; v++) {
-            Reader<Lane, Value>::read(first + direction * k * size, feed.offsets + v * lanes<Lane>, values[v]);
+            Reader<Lane, Value>::read(reinterpret_cast<const char*>(uintptr_t(first) + uintptr_t(direction < 0 ? (1 - count - k) * size : k * size)), offsets + v * lanes<Lane>, values[v]);
           }
           DG_UNROLL for (ptrdiff_t i = count - 1; i >= 0; i--) {
             Vector step[depth];

@@ -83,7 +83,7 @@ struct Groups {
     }
     Vector row[DG_LONGEST_STACK_ROW * depth];
     Cells<Lane, rules> cells = {{}, {}, feeds + DG_WALLS, row, row + width * depth, row};
-    cells.step.start(window, grid);
+    cells.step.start(window);
 
     for (; start < stop; start += breadth<Lane>) {
       const ptrdiff_t count = std::min<ptrdiff_t>(stop - start, breadth<Lane>);

@@ -11,14 +11,14 @@ template <class Lane, Rules rules>
 struct Step {
   using L = Lanes<Lane>;
   static constexpr bool is_plain = rules == Rules::plain;
-  static constexpr bool has_walls = rules >= Rules::walled, has_moves = rules == Rules::moving;
+  static constexpr bool has_walls = rules == Rules::walled || rules == Rules::all;
+  static constexpr bool has_moves = rules >= Rules::moving;
   static constexpr int first_plane = has_walls ? DG_WALLS : DG_CELLS;
   static constexpr int last_plane = has_moves ? DG_DOWN : DG_CELLS;
 
-  Vector low, most_need, least_need, least_gain, wall_bits, if_walls;
+  Vector low, most_need, least_need, least_gain, wall_bits;
 
-  DG_INLINE void start(const Window<Lane>& window, const dg_grid& grid) {
-    if_walls = L::splat(grid.planes[DG_WALLS].data ? -1 : 0);
+  DG_INLINE void start(const Window<Lane>& window) {
     low = L::splat(window.lowest);
     most_need = least_gain = wall_bits = L::splat(0);
     least_need = L::splat(-1);
@@ -28,7 +28,6 @@ struct Step {
     most_need = other.most_need;
     if constexpr (!is_plain) low = other.low, least_need = other.least_need, least_gain = other.least_gain;
     if constexpr (has_walls) wall_bits = other.wall_bits;
-    if constexpr (has_moves) if_walls = other.if_walls;
   }
 
   static DG_INLINE Vector lesser(Vector a, Vector b) { return L::min_unsigned(a, b); }
@@ -80,8 +79,10 @@ struct Step {
     return is_plain ? bit_and(needs, L::splat(Window<Lane>::plain_span)) : needs;
   }
 
+  // A move into a wall may hold anything.
+  template <bool some_blocked>
   DG_INLINE Vector before_move(Vector after, Vector gain, Vector blocked) {
-    return before<true>(after, gain, bit_or(blocked, bit_and(L::signs(after), if_walls)));
+    return before<some_blocked>(after, gain, has_walls ? bit_or(blocked, L::signs(after)) : blocked);
   }
 
   DG_INLINE bool is_exact(const Window<Lane>& window, const dg_grid& grid) const {
@@ -113,7 +114,8 @@ DG_INLINE auto under(Rules rules) {
     case Rules::plain: return Job::template run<Rules::plain>;
     case Rules::bounded: return Job::template run<Rules::bounded>;
     case Rules::walled: return Job::template run<Rules::walled>;
-    default: return Job::template run<Job::takes_moves ? Rules::moving : Rules::walled>;
+    case Rules::moving: return Job::template run<Job::takes_moves ? Rules::moving : Rules::bounded>;
+    default: return Job::template run<Job::takes_moves ? Rules::all : Rules::walled>;
   }
 }
 

@@ -55,7 +55,7 @@ template <class Lane, class AnyStep, int vectors>
 struct Diagonals {
   using L = Lanes<Lane>;
   template <class Value, int direction>
-  static constexpr bool is_worth_own_code = !AnyStep::has_moves && std::is_signed_v<Value> && std::is_integral_v<Value>;
+  static constexpr bool is_worth_own_code = std::is_signed_v<Value> && std::is_integral_v<Value> && (!AnyStep::has_moves || (sizeof(Value) >= 4 && sizeof(Lane) == 4 && !AnyStep::has_walls));
 
   Vector front[vectors];  // the needs on the last diagonal
   AnyStep step;
@@ -73,12 +73,10 @@ struct Diagonals {
   }
 
   DG_INLINE void begin_block(ptrdiff_t start) {
+    if constexpr (AnyStep::has_walls) feeds[DG_WALLS].read(start);
     if constexpr (AnyStep::has_moves) {
-      for (int p : {DG_WALLS, DG_RIGHT, DG_DOWN}) {
-        if (feeds[p].is_present()) feeds[p].read(start);
-      }
-    } else if constexpr (AnyStep::has_walls) {
-      feeds[DG_WALLS].read(start);
+      if (feeds[DG_RIGHT].is_present()) feeds[DG_RIGHT].read(start);
+      if (feeds[DG_DOWN].is_present()) feeds[DG_DOWN].read(start);
     }
   }
 
@@ -87,7 +85,7 @@ struct Diagonals {
     const Vector wrapped = L::shift_in(front[0], below + (d - origin));
     DG_UNROLL for (int v = 0; v < vectors; v++) {
       Vector down = v + 1 < vectors ? front[v + 1] : wrapped, right = front[v];
-      const Vector blocked = look(down, right, L::splat(0), d & (block_length - 1), v);
+      const Vector blocked = look<AnyStep::has_walls>(down, right, L::splat(0), d & (block_length - 1), v);
       front[v] = step.template before<AnyStep::has_walls>(step.lesser(down, right), cells[v], blocked);
     }
     top[d - origin] = L::first(front[0]);
@@ -128,7 +126,7 @@ struct Diagonals {
         columns[v] = L::add(columns[v], L::splat(-1));
         const auto is_busy = L::greater(past_end, columns[v]);
         Vector down = v + 1 < vectors ? front[v + 1] : wrapped, right = front[v];
-        const Vector blocked = look(down, right, L::where(is_busy, L::splat(0), L::splat(-1)), k, v);
+        const Vector blocked = look<true>(down, right, L::where(is_busy, L::splat(0), L::splat(-1)), k, v);
         Vector after = step.lesser(down, right);
         if constexpr (takes_notes) {
           note(L::equal(after, L::where(prefers_right, right, down)), notes.choices, k, v);
@@ -147,13 +145,14 @@ struct Diagonals {
   }
 
   // Adds the walls to `blocked`, and takes the needs of the neighbours back over the moves.
+  template <bool some_blocked>
   DG_INLINE Vector look(Vector& down, Vector& right, Vector blocked, ptrdiff_t k, int v) {
     if constexpr (AnyStep::has_walls) {
       blocked = bit_or(blocked, step.blocked_by(feeds[DG_WALLS].block.get(k, v)));
     }
     if constexpr (AnyStep::has_moves) {
-      down = step.before_move(down, feeds[DG_DOWN].block.get(k, v), blocked);
-      right = step.before_move(right, feeds[DG_RIGHT].block.get(k, v), blocked);
+      down = step.template before_move<some_blocked>(down, feeds[DG_DOWN].block.get(k, v), blocked);
+      right = step.template before_move<some_blocked>(right, feeds[DG_RIGHT].block.get(k, v), blocked);
     }
     return blocked;
   }

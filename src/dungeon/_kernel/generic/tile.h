@@ -31,7 +31,7 @@ struct TileSweep {
     const dg_wide goal = dg_widen(0);
     if (tile.exits.count && !window.to_lanes(&goal, 1, &exit_lane)) return bottom;
     if (!window.to_lanes(tile.row, tile.grid.width, below)) return bottom;
-    for (int p = DG_WALLS; window.rules == Rules::moving && p < DG_PLANES; p++) {
+    for (int p = DG_RIGHT; window.rules >= Rules::moving && p < DG_PLANES; p++) {
       if (!tile.grid.planes[p].data) feeds[p].block.fill(0);
     }
     const bool may_narrow = sizeof(Lane) == 4 && window.rules == Rules::plain &&
@@ -140,7 +140,7 @@ struct TileSweep {
       uint8_t* choices = tile.choices.bits ? self.place_choices(strip) : nullptr;
 
       Diagonals<Lane, AnyStep, vectors> diagonals;
-      diagonals.step.start(self.window, tile.grid);
+      diagonals.step.start(self.window);
       diagonals.feeds = self.feeds;
       diagonals.origin = 0, diagonals.below = below - (strip.height - 1), diagonals.top = top;
       Lane front[vectors * lanes<Lane>];

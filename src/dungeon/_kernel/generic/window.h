@@ -11,8 +11,9 @@ namespace {
 enum class Rules {
   plain,    // Every cell has a route, and only `low` can be reached.
   bounded,  // A cell may have no route, and either end of the window may be reached.
-  walled,   // the same, with walls
-  moving,   // the same, with gains on the moves
+  walled,   // as bounded, with walls
+  moving,   // as bounded, with gains on the moves
+  all,      // walls, and gains on the moves
 };
 
 template <class Lane>
@@ -32,7 +33,11 @@ struct Window {
   Window(const dg_grid& grid, int64_t typical, bool has_way_out) {
     const int64_t low = dg_narrow(grid.low), high = dg_narrow(grid.high);
     const bool has_moves = grid.planes[DG_RIGHT].data || grid.planes[DG_DOWN].data;
-    rules = has_moves ? Rules::moving : grid.planes[DG_WALLS].data ? Rules::walled : Rules::bounded;
+    if (grid.planes[DG_WALLS].data) {
+      rules = has_moves ? Rules::all : Rules::walled;
+    } else {
+      rules = has_moves ? Rules::moving : Rules::bounded;
+    }
     const bool has_low = low > -DG_LIMIT, has_high = high < DG_LIMIT;
     if (rules == Rules::bounded && has_way_out && has_low && low + plain_span < high &&
         typical <= low + plain_span / 2) {
