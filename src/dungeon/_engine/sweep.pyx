@@ -88,8 +88,9 @@ cdef inline void cut(Sweep* sweep, Py_ssize_t threads) noexcept nogil:
     cdef Py_ssize_t height = min(area.height, DG_WIDEST_TILE)
     cdef Py_ssize_t width = min(area.width, DG_WIDEST_TILE), most = MOST_CELLS_PER_TASK
     if sweep.grid.fetch != NULL:
-        is_small = <double>area.height * area.width <= MOST_CELLS_IN_SMALL_GRID
-        most = SMALL_PACKED_WIDTH if is_small else PACKED_WIDTH
+        most = PACKED_WIDTH
+        if <double>area.height * area.width <= MOST_CELLS_IN_SMALL_GRID:
+            most = SMALL_PACKED_WIDTH
         width, most = min(width, most), PACKED_HEIGHT * most
     if threads > 1:
         height = min(height, whole_strips(pieces(area.height, 8 * threads)))

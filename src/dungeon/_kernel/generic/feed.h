@@ -16,31 +16,26 @@ struct Runs {
   int skipped;  // the rows of those vectors that come before the first run
 };
 
-template <class Lane>
-DG_INLINE int slot_of(const Runs& runs, ptrdiff_t r) {
-  return slot<Lane>(r + runs.skipped, runs.lag ? runs.vectors : 1);
-}
-
 // Copies the real values of a block, so that they lie as a loader wants them.
-template <class Lane, class Int>
+template <class Int>
 struct Gather {
   template <class Value, bool swapped>
-  static void run(const Runs& runs, ptrdiff_t step, ptrdiff_t start,
-                  Int (*__restrict out)[block_length]) {
+  static void run(const Runs runs, ptrdiff_t step, ptrdiff_t start, Int (*__restrict out)[block_length]) {
     DG_UNROLL_BY(1) for (ptrdiff_t r = 0; r < runs.count; r++) {
       const ptrdiff_t column = start - r * runs.lag;
       const char* run = runs.first + r * runs.stride;
-      Int* to = out[slot_of<Lane>(runs, r)];
+      Int* to = out[r + runs.skipped];
       // With a step of 0, one block serves for all.
-      const ptrdiff_t begin = step ? std::max<ptrdiff_t>(-column, 0) : 0;
-      const ptrdiff_t end = std::min<ptrdiff_t>(step ? runs.columns - column : block_length, block_length);
-      if (std::is_integral_v<Value> && !swapped && begin == 0 && end == block_length) {
-        DG_UNROLL for (int k = 0; k < block_length; k++) {
-          to[k] = read_value<Int, Value, swapped>(run + (column + k) * step);
+      const bool is_real = (column >= 0 && column + block_length <= runs.columns) || !step;
+      if (std::is_integral_v<Value> && !swapped && is_real) {
+        run += column * step;
+        DG_UNROLL_BY(1) for (int k = 0; k < block_length; k += 8, run += 8 * step) {
+          DG_UNROLL for (int n = 0; n < 8; n++) to[k + n] = read_value<Int, Value, swapped>(run + n * step);
         }
         continue;
       }
-      DG_UNROLL_BY(1) for (ptrdiff_t k = begin; k < end; k++) {
+      const ptrdiff_t end = is_real ? block_length : std::min<ptrdiff_t>(runs.columns - column, block_length);
+      DG_UNROLL_BY(1) for (ptrdiff_t k = is_real ? 0 : std::max<ptrdiff_t>(-column, 0); k < end; k++) {
         to[k] = read_value<Int, Value, swapped>(run + (column + k) * step);
       }
     }
@@ -219,16 +214,18 @@ class Feed {
 
   DG_NOINLINE void read_through_copy(ptrdiff_t start) {
     using Int = std::conditional_t<sizeof(Lane) == 2, int8_t, Lane>;
-    static constexpr EvenOffsets<Lane, block_length * sizeof(Int)> rows;
+    static constexpr EvenOffsets<Lane, block_length * sizeof(Int)> in_order;
+    static constexpr EvenOffsets<Lane, block_length * sizeof(Int), depth> interleaved;
+    const ptrdiff_t* rows = runs.lag && runs.vectors == depth ? interleaved.at : in_order.at;
     alignas(Vector) Int copy[breadth<Lane>][block_length];
     const char* copied = reinterpret_cast<const char*>(copy);
     if (runs.count < breadth<Lane> || !is_all_real(start)) std::memset(copy, 0, sizeof copy);
     if constexpr (sizeof(Lane) == 2) {
-      Gather<Lane, Int>::template run<Int, false>(runs, plane.column_stride, start, copy);
+      Gather<Int>::template run<Int, false>(runs, plane.column_stride, start, copy);
     } else {
-      for_values_of<Gather<Lane, Int>>(plane)(runs, plane.column_stride, start, copy);
+      for_values_of<Gather<Int>>(plane)(runs, plane.column_stride, start, copy);
     }
-    LoadBlock<Lane>::template run<Int>(copied, rows.at, runs.vectors, block.at[0], breadth<Lane>);
+    LoadBlock<Lane>::template run<Int>(copied, rows, runs.vectors, block.at[0], breadth<Lane>);
     is_constant = plane.column_stride == 0;
   }
 

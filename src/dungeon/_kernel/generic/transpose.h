@@ -72,12 +72,12 @@ struct Reader {
   }
 };
 
-// The offsets of rows that lie `bytes` apart.
-template <class Lane, ptrdiff_t bytes>
+// The offsets of rows that lie `bytes` apart, by slot.
+template <class Lane, ptrdiff_t bytes, int vectors = 1>
 struct EvenOffsets {
   ptrdiff_t at[breadth<Lane>] = {};
   constexpr EvenOffsets() {
-    for (int r = 0; r < breadth<Lane>; r++) at[r] = r * bytes;
+    for (int r = 0; r < breadth<Lane>; r++) at[slot<Lane>(r, vectors)] = r * bytes;
   }
 };
 
