@@ -12,7 +12,7 @@ from dungeon._engine cimport kernel
 from dungeon._engine.bounds cimport least_need
 from dungeon._engine.grid cimport Grid, door_at, mark_readable_if_dense, no_bound, plane_at
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Job, Outcome, end_job, start_job
-from dungeon._engine.kernel cimport DG_CELLS, DG_NO_ROUTE, dg_wide
+from dungeon._engine.kernel cimport DG_CELLS, DG_NO_ROUTE, dg_plane, dg_wide
 from dungeon._objects.buffers cimport signed_type
 from dungeon._objects.calls cimport Question, best_health, whole_route, whole_table
 from dungeon._objects.opener cimport (
@@ -49,7 +49,7 @@ def choose(str name):
 
 
 class Calls:
-    """The twins of the calls in `_api`, each of which is set as its twin's `__wrapped__`."""
+    """The twins of the calls in `_api`, which become their `__wrapped__`."""
 
     @cython.binding(True)
     def min_health(
@@ -155,8 +155,9 @@ cdef Status min_health(
         return BAD_ARGUMENT
     cdef Grid grid
     memset(&grid, 0, sizeof(grid))
-    grid.whole.planes[DG_CELLS] = plane_at(cells, signed_type(cell_bytes), row_stride, column_stride)
-    mark_readable_if_dense(&grid.whole.planes[DG_CELLS], cell_bytes, 1, rows, columns)
+    cdef dg_plane* plane = &grid.whole.planes[DG_CELLS]
+    plane[0] = plane_at(cells, signed_type(cell_bytes), row_stride, column_stride)
+    mark_readable_if_dense(plane, cell_bytes, 1, rows, columns)
     grid.whole.height, grid.whole.width, grid.whole.high = rows, columns, no_bound(1)
     grid.entrances, grid.exits = door_at(0, 0), door_at(rows - 1, columns - 1)
 

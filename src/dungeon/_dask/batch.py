@@ -86,6 +86,7 @@ def _blocks(column: Contents, counts: tuple[int, ...]) -> Any:
 
 def _solve(options: tuple[Any, ...], first: int, *blocks: Any) -> Any:
     """The answers for the grids of one task, which are numbered from `first`."""
-    batch = open_batch(*blocks[:2], *options, *blocks[2:], first_index=first)
+    arguments: list[Any] = [*blocks[:2], *options, *blocks[2:], False, first]
+    batch = open_batch(*arguments)
     batch.as_array = True
     return _backend.solver.min_health_batch(batch, None)

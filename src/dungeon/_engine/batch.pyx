@@ -79,7 +79,9 @@ cdef Outcome share_out(Job* job, Batch* batch, double cells_per_grid) noexcept n
     return BAD_INPUT if outcome == DONE and batch.has_invalid else outcome
 
 
-cdef Outcome solve_some(Job* job, void* context, Py_ssize_t task, Py_ssize_t _) noexcept nogil:
+cdef Outcome solve_some(
+    Job* job, void* context, Py_ssize_t task, Py_ssize_t _
+) noexcept nogil:
     cdef Batch* batch = <Batch*>context
     cdef Py_ssize_t k, start = task * batch.per_task
     cdef Py_ssize_t end = min(start + batch.per_task, batch.count), stop = end
@@ -101,10 +103,14 @@ cdef Outcome solve_some(Job* job, void* context, Py_ssize_t task, Py_ssize_t _) 
     return outcome
 
 
-cdef Py_ssize_t solve_in_lanes(Batch* batch, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+cdef Py_ssize_t solve_in_lanes(
+    Batch* batch, Py_ssize_t start, Py_ssize_t end
+) noexcept nogil:
     """Returns how many grids the kernel solved, before a group that it could not."""
     cdef dg_grid grid = batch.first.whole
-    cdef dg_table answers = dg_table(batch.answers + start, 0, 1, batch.floor, DG_NO_ROUTE, False)
+    cdef dg_table answers = dg_table(
+        batch.answers + start, 0, 1, batch.floor, DG_NO_ROUTE, False
+    )
     if is_column_major(&grid.planes[DG_CELLS]):
         transpose(&grid)
     if (
@@ -120,7 +126,9 @@ cdef Py_ssize_t solve_in_lanes(Batch* batch, Py_ssize_t start, Py_ssize_t end) n
     return kernel.chosen.solve_stack(&grid, end - start, &answers)
 
 
-cdef Outcome solve_one(Job* job, Batch* batch, const Grid* grid, Py_ssize_t index) noexcept nogil:
+cdef Outcome solve_one(
+    Job* job, Batch* batch, const Grid* grid, Py_ssize_t index
+) noexcept nogil:
     cdef dg_wide need
     cdef Outcome outcome = least_need(job, grid, False, &need)
     if outcome == DONE and not has_route(need):

@@ -5,4 +5,6 @@ from dungeon._engine.kernel cimport dg_wide
 
 # The least need at an entrance, or on the turned grid if it `turns`. Bounds settle it if
 # they can, and otherwise a sweep does.
-cdef Outcome least_need(Job* job, const Grid* grid, bint turns, dg_wide* need) noexcept nogil
+cdef Outcome least_need(
+    Job* job, const Grid* grid, bint turns, dg_wide* need
+) noexcept nogil

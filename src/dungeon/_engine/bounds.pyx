@@ -53,12 +53,15 @@ cdef struct Place:
     int64_t health  # above the floor
 
 
-cdef Outcome least_need(Job* job, const Grid* grid, bint turns, dg_wide* need) noexcept nogil:
+cdef Outcome least_need(
+    Job* job, const Grid* grid, bint turns, dg_wide* need
+) noexcept nogil:
     cdef Grid oriented
     cdef Sweep whole
     cdef Mark mark = job.mark
     cdef Outcome outcome = prepare(job, grid, turns, False, &oriented)
-    if outcome == DONE and size_of(grid) >= FEWEST_CELLS and not turns and is_hopeful(&oriented):
+    cdef bint is_worth_trying = not turns and size_of(grid) >= FEWEST_CELLS
+    if outcome == DONE and is_worth_trying and is_hopeful(&oriented):
         if proves(job, &oriented, SMALL_CORNER, need) or (
             min(grid.whole.height, grid.whole.width) >= SIDE_FOR_LARGE_CORNER
             and proves(job, &oriented, LARGE_CORNER, need)

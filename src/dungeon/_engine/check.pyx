@@ -6,7 +6,6 @@ from dungeon._engine.grid cimport extent_of, has_moves, load
 from dungeon._engine.job cimport BAD_INPUT, Mark, count_work
 from dungeon._engine.kernel cimport (
     DG_BOOL,
-    DG_CELLS,
     DG_INVALID,
     DG_PLANES,
     dg_grid,
@@ -33,7 +32,9 @@ cdef Outcome find_bad_area(Job* job, const Grid* grid, Area* area) noexcept nogi
         loaded.width = min(area.width + beyond, width - left)
         outcome = load(job, grid, &loaded, &part)
         if outcome == DONE:
-            outcome = count_work(job, 8 * AREA_CELLS) if is_good(&part, area[0]) else BAD_INPUT
+            outcome = count_work(job, 8 * AREA_CELLS)
+        if outcome == DONE and not is_good(&part, area[0]):
+            outcome = BAD_INPUT
         job.mark = mark
         left += area.width
         if left == width:
@@ -58,7 +59,8 @@ cdef bint is_good(const dg_grid* part, Area area) noexcept nogil:
                 if p == DG_WALLS:
                     bits |= values[j]
                 elif values[j] == DG_INVALID and not (
-                    is_wall(part, i, j) or is_wall(part, i + (p == DG_DOWN), j + (p == DG_RIGHT))
+                    is_wall(part, i, j)
+                    or is_wall(part, i + (p == DG_DOWN), j + (p == DG_RIGHT))
                 ):
                     return False
     return bits == 0 or bits == 1

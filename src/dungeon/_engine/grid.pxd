@@ -142,7 +142,9 @@ cdef inline const char* address_in(
     return plane.data + row * plane.row_stride + column * plane.column_stride
 
 
-cdef inline int64_t word_at(const dg_plane* plane, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+cdef inline int64_t word_at(
+    const dg_plane* plane, Py_ssize_t i, Py_ssize_t j
+) noexcept nogil:
     """One value, as `read_words` gives it, except that an int64 may be DG_INVALID."""
     cdef const char* address = address_in(plane, i, j)
     cdef int16_t two_bytes

@@ -1,6 +1,7 @@
 """Parts of a grid, and the way round in which it is swept."""
 
 from libc.stdlib cimport qsort
+from libc.string cimport memcpy
 
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, take
 from dungeon._engine.kernel cimport DG_CELLS, DG_WALLS, dg_door
@@ -34,7 +35,8 @@ cdef Outcome orient(
     out.entrances, out.exits, out.is_turned = given.entrances, given.exits, turns
     out.fetch = given.fetch
     if given.fetch != NULL:
-        out.sources, out.is_transposed = given.sources, False
+        memcpy(out.sources, given.sources, sizeof(out.sources))
+        out.is_transposed = False
     elif min(whole.height, whole.width) < THIN:
         out.is_transposed = whole.width > whole.height
     else:
@@ -52,8 +54,11 @@ cdef Outcome orient(
     cdef Area first = out.entrances.area, last = out.exits.area
     cdef bint on_top = first.top == 0 and first.height == 1
     cdef bint on_left = first.left == 0 and first.width == 1
-    cdef bint on_bottom = last.top == whole.height - 1, on_right = last.left == whole.width - 1
-    cdef bint suits_border = on_bottom and on_right if finds_route else on_bottom or on_right
+    cdef bint on_bottom = last.top == whole.height - 1
+    cdef bint on_right = last.left == whole.width - 1
+    cdef bint suits_border = (
+        on_bottom and on_right if finds_route else on_bottom or on_right
+    )
     if not (on_top or on_left) and not list_doors(job, given, out, &out.entrances):
         return OUT_OF_MEMORY
     if not (suits_border and last.height) or has_moves(given):
@@ -69,20 +74,26 @@ cdef inline void move_area(const Grid* given, const Grid* out, Area* area) noexc
         area[0] = Area(area.left, area.top, area.width, area.height)
 
 
-cdef bint list_doors(Job* job, const Grid* given, const Grid* out, Doors* doors) noexcept nogil:
+cdef bint list_doors(
+    Job* job, const Grid* given, const Grid* out, Doors* doors
+) noexcept nogil:
     """List the doors in new memory, as they lie in `out`. Their area has been moved."""
     cdef Area area = doors.area, place
     cdef Py_ssize_t k, count = doors.listed.count + area.height * area.width
     cdef dg_door* at = <dg_door*>take(job, count, sizeof(dg_door))
+    cdef dg_door* door
     if at == NULL:
         return False
     for k in range(count):
         if doors.listed.count:
             place = Area(doors.listed.at[k].row, doors.listed.at[k].column, 1, 1)
             move_area(given, out, &place)
-            at[count - 1 - k if out.is_turned else k] = dg_door(place.top, place.left, no_route())
+            door = at + (count - 1 - k if out.is_turned else k)
+            door.row, door.column = place.top, place.left
         else:
-            at[k] = dg_door(area.top + k // area.width, area.left + k % area.width, no_route())
+            door = at + k
+            door.row, door.column = area.top + k // area.width, area.left + k % area.width
+        door.need = no_route()
     doors[0] = Doors(Area(0, 0, 0, 0), dg_doors(at, count))
     sort_doors(&doors.listed)
     return True
@@ -118,7 +129,8 @@ cdef void transpose(dg_grid* grid) noexcept nogil:
     cdef int p
     for p in range(DG_PLANES):
         transpose_plane(&grid.planes[p])
-    grid.planes[DG_RIGHT], grid.planes[DG_DOWN] = grid.planes[DG_DOWN], grid.planes[DG_RIGHT]
+    cdef dg_plane* planes = grid.planes
+    planes[DG_RIGHT], planes[DG_DOWN] = planes[DG_DOWN], planes[DG_RIGHT]
     grid.height, grid.width = grid.width, grid.height
     grid.goes_on_right, grid.goes_on_down = grid.goes_on_down, grid.goes_on_right
 
@@ -135,7 +147,9 @@ cdef void turn(dg_grid* grid) noexcept nogil:
         turn_plane(&grid.planes[p], extent_of(grid, p))
 
 
-cdef Outcome load(Job* job, const Grid* grid, const Area* area, dg_grid* out) noexcept nogil:
+cdef Outcome load(
+    Job* job, const Grid* grid, const Area* area, dg_grid* out
+) noexcept nogil:
     """An area of the grid, with all of its planes in memory."""
     cdef Area extent
     cdef int p

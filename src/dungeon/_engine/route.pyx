@@ -54,7 +54,9 @@ cdef struct Walker:  # Its places and moves are those of the oriented grid.
     Trail* trail
 
 
-cdef Outcome find_route(Job* job, const Grid* grid, bint turns, Trail* trail) noexcept nogil:
+cdef Outcome find_route(
+    Job* job, const Grid* grid, bint turns, Trail* trail
+) noexcept nogil:
     cdef Grid oriented
     cdef Outcome outcome = start_trail(job, grid, turns, &oriented, trail)
     if outcome != DONE:
@@ -219,7 +221,8 @@ cdef void walk(Walker* walker, const Sweep* swept) noexcept nogil:
     cdef Area tile
     cdef bint goes_down
     while i < bottom and j < right and not trail.has_ended:
-        up, back = (bottom - 1 - i) // swept.tile_height, (right - 1 - j) // swept.tile_width
+        up = (bottom - 1 - i) // swept.tile_height
+        back = (right - 1 - j) // swept.tile_width
         tile, choices = tile_area(swept, up, back), tile_choices(swept, up, back)
         while i < tile.top + tile.height and j < tile.left + tile.width:
             if exits.count and ends_at(exits, i, j):

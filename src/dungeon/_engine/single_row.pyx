@@ -16,6 +16,7 @@ from dungeon._engine.kernel cimport (
     DG_INT16,
     DG_INT32,
     DG_INT64,
+    DG_PLANES,
     DG_RIGHT,
     DG_TALLEST_STRIP,
     DG_UINT8,
@@ -82,8 +83,7 @@ cdef inline Outcome sweep_ruled_rows(
     cdef const dg_tile* tile = rows.tile
     cdef Bounds bounds = bounds_of(&tile.grid)
     cdef bint is_usual = not (
-        rows.planes[DG_RIGHT].data or rows.planes[DG_DOWN].data
-        or tile.exits.count or tile.choices.bits
+        has_moves(&rows.planes[0]) or tile.exits.count or tile.choices.bits
     )
     cdef Py_ssize_t i, j
     cdef dg_doors entrances
@@ -114,6 +114,10 @@ cdef inline Outcome sweep_ruled_rows(
     return bounds.outcome
 
 
+cdef inline bint has_moves(const dg_plane* planes) noexcept nogil:
+    return planes[DG_RIGHT].data != NULL or planes[DG_DOWN].data != NULL
+
+
 cdef inline bint is_wall(
     const dg_plane* walls, Py_ssize_t i, Py_ssize_t j, Bounds* bounds
 ) noexcept nogil:
@@ -130,30 +134,32 @@ cdef inline Need sweep_unusual_row(
     cdef const dg_tile* tile = rows.tile
     cdef const dg_plane* walls = &rows.planes[DG_WALLS]
     cdef Py_ssize_t j, step = rows.planes[DG_CELLS].column_stride
-    cdef bint has_moves = rows.planes[DG_RIGHT].data or rows.planes[DG_DOWN].data
+    cdef bint moves_add = has_moves(&rows.planes[0])
     cdef bint has_walls = walls.data != NULL, prefers_right = tile.choices.prefers_right
     cdef dg_doors exits = doors_in_row(tile.exits, rows, i)
     cdef uint8_t* choices = place_choices(rows, i)
     cdef unsigned int bits = 0
     cdef Need down, closed, goal
-    cdef bint is_open
+    cdef bint is_open, is_worse
+    cdef const Gain* cell
     from_wide(no_route(), &closed)
     from_wide(dg_widen(0), &goal)
 
     for j in range(tile.grid.width - 1, -1, -1):
         down, is_open = row[j], not (has_walls and is_wall(walls, i, j, bounds))
-        if has_moves and is_open:
+        if moves_add and is_open:
             down = before_move(down, cells, rows, DG_DOWN, i, j, bounds)
             need = before_move(need, cells, rows, DG_RIGHT, i, j, bounds)
         if choices != NULL:
-            bits = 2 * bits + (not (is_less(down, need) if prefers_right else is_less(need, down)))
-            choices[j >> 3] = bits
+            is_worse = is_less(down, need) if prefers_right else is_less(need, down)
+            choices[j >> 3] = bits = 2 * bits + (not is_worse)
         need = lesser(down, need)
         if exits.count and exits.at[exits.count - 1].column == tile.left + j:
             exits.count, need = exits.count - 1, lesser(need, goal)
             exits.at[exits.count].need = to_wide(need)
         if is_open:
-            row[j] = need = before(need, (<const Gain*>(<const char*>cells + j * step))[0], bounds)
+            cell = <const Gain*>(<const char*>cells + j * step)
+            row[j] = need = before(need, cell[0], bounds)
         else:
             row[j] = need = closed
     return need
@@ -171,7 +177,9 @@ cdef inline Need before_move(
     return before(after, (<const Gain*>address_in(&rows.planes[p], i, j))[0], bounds)
 
 
-cdef inline dg_doors doors_in_row(dg_doors doors, const Rows* rows, Py_ssize_t i) noexcept nogil:
+cdef inline dg_doors doors_in_row(
+    dg_doors doors, const Rows* rows, Py_ssize_t i
+) noexcept nogil:
     if doors.count == 0:
         return doors
     cdef Py_ssize_t row = rows.tile.top + rows.top + i, left = rows.tile.left
@@ -220,8 +228,8 @@ cdef inline Outcome view_and_sweep(
     cells.strides[1] = rows.planes[DG_CELLS].column_stride
     row.shape[0], row.strides[0] = tile.grid.width, sizeof(Need)
     if (
-        rows.planes[DG_WALLS].data or rows.planes[DG_RIGHT].data or rows.planes[DG_DOWN].data
-        or column or tile.table.data or tile.choices.bits or tile.entrances.count or tile.exits.count
+        column or rows.planes[DG_WALLS].data or has_moves(&rows.planes[0])
+        or tile.table.data or tile.choices.bits or tile.entrances.count or tile.exits.count
     ):
         return sweep_ruled_rows(cells, row, column, rows)
     return sweep_rows(cells, row, bounds_of(&tile.grid))
@@ -243,7 +251,8 @@ cdef inline Outcome sweep_typed(const Rows* rows, Need* row, Need* column) noexc
 
 
 cdef inline bint can_view(const dg_plane* cells, bint is_wide) noexcept nogil:
-    if cells.type != DG_INT64 and (is_wide or cells.type not in (DG_INT8, DG_INT16, DG_INT32)):
+    cdef bint is_small = cells.type in (DG_INT8, DG_INT16, DG_INT32)
+    if cells.type != DG_INT64 and (is_wide or not is_small):
         return False
     cdef uintptr_t bits = <uintptr_t>cells.data | cells.row_stride | cells.column_stride
     return not cells.swapped and bits & ((1 << (cells.type - DG_INT8) // 2) - 1) == 0
@@ -284,10 +293,8 @@ cdef inline Outcome sweep_in(
     """Sweep with needs of one width. Planes that cannot be viewed are copied in parts."""
     cdef const dg_plane* planes = &rows.tile.grid.planes[0]
     cdef bint is_wide = Need is dg_wide
-    cdef bint copies_gains = (
-        planes[DG_RIGHT].data or planes[DG_DOWN].data or not can_view(&planes[DG_CELLS], is_wide)
-    )
-    cdef bint copies_walls = planes[DG_WALLS].data != NULL and planes[DG_WALLS].type > DG_UINT8
+    cdef bint copies_gains = has_moves(planes) or not can_view(&planes[DG_CELLS], is_wide)
+    cdef bint copies_walls = planes[DG_WALLS].data and planes[DG_WALLS].type > DG_UINT8
     cdef Py_ssize_t most_rows = bottom - top
     cdef Outcome outcome = DONE
     cdef Mark mark = job.mark
@@ -298,7 +305,7 @@ cdef inline Outcome sweep_in(
     while bottom > top and outcome == DONE:
         rows.top = max(top, bottom - most_rows)
         rows.height, bottom = bottom - rows.top, rows.top
-        for p in range(4):
+        for p in range(DG_PLANES):
             rows.planes[p].data = NULL
             if planes[p].data == NULL or rows.top >= extent_of(&rows.tile.grid, p).height:
                 continue

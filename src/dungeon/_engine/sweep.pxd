@@ -12,7 +12,7 @@ cdef struct Sweep:
     dg_wide* column
     dg_table table  # over the whole grid, as it was given
     bint has_wide_table, notes_choices
-    # What it finds, if it has no borders: the entrance that needs least, the first on a tie.
+    # With no borders, it finds the entrance that needs least; the first on a tie.
     dg_door best
     # How it was cut, from the bottom right. The choices stay in the job's memory.
     Py_ssize_t tile_height, tile_width, tiles_down, tiles_across
@@ -24,7 +24,9 @@ cdef void fill_outer_borders(
     const Grid* grid, Area area, dg_wide* row, dg_wide* column
 ) noexcept nogil
 cdef Area tile_area(const Sweep* sweep, Py_ssize_t up, Py_ssize_t back) noexcept nogil
-cdef dg_choices tile_choices(const Sweep* sweep, Py_ssize_t up, Py_ssize_t back) noexcept nogil
+cdef dg_choices tile_choices(
+    const Sweep* sweep, Py_ssize_t up, Py_ssize_t back
+) noexcept nogil
 
 
 cdef inline void plan(Sweep* sweep, const Grid* grid, Area area) noexcept nogil:

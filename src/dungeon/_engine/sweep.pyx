@@ -60,7 +60,9 @@ cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil:
     cdef Tiling tiling = Tiling(sweep, sweep.row, sweep.column, False, False, False)
     if sweep.row == NULL and not take_borders(job, &tiling, threads):
         return OUT_OF_MEMORY
-    cdef Tasks tasks = Tasks(sweep_tile, &tiling, sweep.tiles_down, sweep.tiles_across, True)
+    cdef Tasks tasks = Tasks(
+        sweep_tile, &tiling, sweep.tiles_down, sweep.tiles_across, True
+    )
     if tiling.bands_are_columns:
         tasks.bands, tasks.steps = tasks.steps, tasks.bands
     sweep.best.need = no_route()
@@ -139,7 +141,9 @@ cdef bint take_choices(Job* job, Sweep* sweep) noexcept nogil:
     return choices.bits != NULL and choices.rows != NULL
 
 
-cdef dg_choices tile_choices(const Sweep* sweep, Py_ssize_t up, Py_ssize_t back) noexcept nogil:
+cdef dg_choices tile_choices(
+    const Sweep* sweep, Py_ssize_t up, Py_ssize_t back
+) noexcept nogil:
     cdef dg_choices choices = sweep.choices
     cdef Py_ssize_t number = up * sweep.tiles_across + back
     choices.bits += number * choice_bytes(sweep)
@@ -151,11 +155,15 @@ cdef Area tile_area(const Sweep* sweep, Py_ssize_t up, Py_ssize_t back) noexcept
     """The tile that is so many up and back from the last one."""
     cdef Py_ssize_t bottom = sweep.area.height - up * sweep.tile_height
     cdef Py_ssize_t right = sweep.area.width - back * sweep.tile_width
-    cdef Py_ssize_t height = min(bottom, sweep.tile_height), width = min(right, sweep.tile_width)
-    return Area(sweep.area.top + bottom - height, sweep.area.left + right - width, height, width)
+    cdef Py_ssize_t height = min(bottom, sweep.tile_height)
+    cdef Py_ssize_t width = min(right, sweep.tile_width)
+    bottom, right = sweep.area.top + bottom, sweep.area.left + right
+    return Area(bottom - height, right - width, height, width)
 
 
-cdef Outcome sweep_tile(Job* job, void* context, Py_ssize_t band, Py_ssize_t step) noexcept nogil:
+cdef Outcome sweep_tile(
+    Job* job, void* context, Py_ssize_t band, Py_ssize_t step
+) noexcept nogil:
     cdef const Tiling* tiling = <Tiling*>context
     cdef Sweep* sweep = tiling.sweep
     cdef const Grid* grid = sweep.grid
@@ -184,7 +192,9 @@ cdef Outcome sweep_tile(Job* job, void* context, Py_ssize_t band, Py_ssize_t ste
         tile.choices = tile_choices(sweep, up, back)
 
     if sweep.row == NULL:
-        fill_outer_borders(grid, area, NULL if up else tile.row, NULL if back else tile.column)
+        fill_outer_borders(
+            grid, area, NULL if up else tile.row, NULL if back else tile.column
+        )
     outcome = widen_as_needed(job, &tile, sweep.has_wide_table)
     job.mark = mark
     if outcome != DONE:
@@ -225,7 +235,9 @@ cdef inline dg_doors doors_in(dg_doors doors, Area area) noexcept nogil:
     if doors.count == 0:
         return doors
     cdef Py_ssize_t begin = dg_find_door(doors, area.top, area.left)
-    cdef Py_ssize_t end = dg_find_door(doors, area.top + area.height - 1, area.left + area.width)
+    cdef Py_ssize_t end = dg_find_door(
+        doors, area.top + area.height - 1, area.left + area.width
+    )
     return dg_doors(doors.at + begin, end - begin)
 
 
@@ -260,19 +272,25 @@ cdef void fill_outer_borders(
     if row != NULL:
         fill_border(row, area.width, exits.left - area.left, 0 if upright else exits.width)
     if column != NULL:
-        fill_border(column, area.height, exits.top - area.top, exits.height if upright else 0)
+        fill_border(
+            column, area.height, exits.top - area.top, exits.height if upright else 0
+        )
 
 
-cdef inline void read_entrances(Sweep* sweep, const dg_tile* tile, Area area) noexcept nogil:
+cdef inline void read_entrances(
+    Sweep* sweep, const dg_tile* tile, Area area
+) noexcept nogil:
     """Tiles along one side wait for each other, so no two threads are ever here."""
     cdef Area doors = sweep.grid.entrances.area
-    cdef Py_ssize_t k, top = tile.top, left = tile.left
+    cdef Py_ssize_t k, top = area.top, left = area.left
+    cdef Py_ssize_t bottom = min(doors.top + doors.height, top + area.height)
+    cdef Py_ssize_t right = min(doors.left + doors.width, left + area.width)
     if is_upright(doors, 0):
         if left == 0:
-            for k in range(max(doors.top, top), min(doors.top + doors.height, top + area.height)):
+            for k in range(max(doors.top, top), bottom):
                 consider(sweep, dg_door(k, 0, tile.column[k - top]))
     elif top == 0:
-        for k in range(max(doors.left, left), min(doors.left + doors.width, left + area.width)):
+        for k in range(max(doors.left, left), right):
             consider(sweep, dg_door(0, k, tile.row[k - left]))
 
 

@@ -156,7 +156,7 @@ cdef class Crew:
         for helper in helpers:
             while helper.is_alive():
                 helper.join(WAIT_MICROSECONDS / 1e6)
-        # Ctrl-C may have cut a start short, so that its thread is not yet known to be alive.
+        # Ctrl-C may have cut a start short, and left a thread that is not yet alive.
         while self.board != NULL:
             with self.gate:
                 if self.working == 0:

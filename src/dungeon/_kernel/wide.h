@@ -42,9 +42,13 @@ __extension__ typedef __int128 dg_int128;
 __extension__ typedef unsigned __int128 dg_uint128;
 
 static inline dg_uint128 dg_join(dg_wide a) { return (dg_uint128)a.high << 64 | a.low; }
-static inline dg_wide dg_split(dg_uint128 a) { return dg_words((int64_t)(a >> 64), (uint64_t)a); }
+static inline dg_wide dg_split(dg_uint128 a) {
+  return dg_words((int64_t)(a >> 64), (uint64_t)a);
+}
 
-static inline dg_wide dg_minus(dg_wide a, dg_wide b) { return dg_split(dg_join(a) - dg_join(b)); }
+static inline dg_wide dg_minus(dg_wide a, dg_wide b) {
+  return dg_split(dg_join(a) - dg_join(b));
+}
 static inline bool dg_less(dg_wide a, dg_wide b) {
   return (dg_int128)dg_join(a) < (dg_int128)dg_join(b);
 }

@@ -39,7 +39,7 @@ from dungeon._input import Chunked
 
 
 cdef enum:
-    # Grids are opened and kept for the threads until there are this many, or this many cells.
+    # Grids are opened and kept for the threads, up to this many grids or cells.
     MOST_GATHERED = 1 << 16
     MOST_CELLS_GATHERED = 1 << 24
 
@@ -50,7 +50,7 @@ def min_health_batch(batch, solve_chunked, /):
     start_job(&job, from_python=True)
     solver.job = &job
     try:
-        answers = None if batch.stacks is None else solver.solve_stack()
+        answers = None if batch.stacks is None else solver.solve_layers()
         return solver.solve_items() if answers is None else answers
     finally:
         solver.close_gathered()
@@ -106,7 +106,7 @@ cdef class Solver:
             answer = self.solve_chunked(self.first_index + index, *item)
         return self.checked(answer, index)
 
-    cdef object solve_stack(self):
+    cdef object solve_layers(self):
         """The answers for 3-D buffers, or None if the engine cannot take them whole."""
         cdef Call call
         cdef int64_t* entries
@@ -123,7 +123,7 @@ cdef class Solver:
                 answers = new_array(count, -1, &entries)
             else:
                 require_memory(_results.LIST_BYTES_PER_VALUE * count)
-                entries = <int64_t*>self.take(count, sizeof(int64_t))
+                entries = <int64_t*>self.room_for(count, sizeof(int64_t))
             state = begin_work(self.job, &call, count * size_of(&call.grid))
             outcome = solve_stack(self.job, &call.grid, count, call.small_origin, entries)
             end_work(self.job, state)
@@ -150,7 +150,7 @@ cdef class Solver:
             return self.checked(health_of(call, need), index)
         return self.solve_alone(self.batch.item(index), index)
 
-    cdef void* take(self, size_t count, size_t size) except NULL:
+    cdef void* room_for(self, size_t count, size_t size) except NULL:
         cdef void* memory = take(self.job, count, size)
         if memory == NULL:
             raise MemoryError
@@ -174,7 +174,7 @@ cdef class Solver:
 
     cdef void share_items(self) except *:
         """Open many grids, which takes the GIL, and then solve them all without it."""
-        self.gathered = <Call**>self.take(MOST_GATHERED, sizeof(Call*))
+        self.gathered = <Call**>self.room_for(MOST_GATHERED, sizeof(Call*))
         cdef Mark mark = self.job.mark
         items = self.batch.items()
         while True:
@@ -187,7 +187,8 @@ cdef class Solver:
                 self.solve_gathered()  # An earlier grid may be bad too.
                 raise
             count_objects(self.job, 4)
-            if is_gathered and self.count < MOST_GATHERED and self.cells < MOST_CELLS_GATHERED:
+            is_full = self.count == MOST_GATHERED or self.cells >= MOST_CELLS_GATHERED
+            if is_gathered and not is_full:
                 continue
             self.solve_gathered()
             self.job.mark = mark
@@ -197,7 +198,7 @@ cdef class Solver:
                 self.answers.append(self.solve_alone(item, len(self.answers)))
 
     cdef bint gather(self, tuple item) except -1:
-        cdef Call* call = <Call*>self.take(1, sizeof(Call))
+        cdef Call* call = <Call*>self.room_for(1, sizeof(Call))
         call.arguments = self.arguments_for(item, len(self.answers) + self.count)
         clear_call(call)
         try:
@@ -212,8 +213,8 @@ cdef class Solver:
         return True
 
     cdef void solve_gathered(self) except *:
-        cdef const Grid** grids = <const Grid**>self.take(self.count, sizeof(Grid*))
-        cdef int64_t* entries = <int64_t*>self.take(self.count, sizeof(int64_t))
+        cdef const Grid** grids = <const Grid**>self.room_for(self.count, sizeof(Grid*))
+        cdef int64_t* entries = <int64_t*>self.room_for(self.count, sizeof(int64_t))
         cdef Py_ssize_t k, shared = 0
         cdef const Call* last = NULL
         cdef double cells = 0

@@ -48,7 +48,8 @@ cdef inline bint read_format(const Py_buffer* view, dg_plane* plane) noexcept:
     if code == NULL:
         code = "B"
     if code[0] in b"@=<>!^":
-        plane.swapped = size > 1 and (code[0] in b">!" if PY_LITTLE_ENDIAN else code[0] == b"<")
+        plane.swapped = code[0] in b">!" if PY_LITTLE_ENDIAN else code[0] == b"<"
+        plane.swapped &= size > 1
         code += 1
     if code[0] == 0 or code[1] != 0:
         return False

@@ -7,7 +7,6 @@ from dungeon._engine.bounds cimport least_need
 from dungeon._engine.check cimport find_bad_area, prepare
 from dungeon._engine.grid cimport Area, Grid, all_of, has_route, size_of
 from dungeon._engine.job cimport (
-    BAD_INPUT,
     DONE,
     TOO_WIDE,
     Mark,
@@ -54,8 +53,8 @@ cdef void* begin_work(Job* job, const Call* call, double cells) except? NULL:
         return NULL
     if cells >= 2 * CELLS_PER_THREAD:
         job.threads = _machine.usable_cores() if call.threads == -1 else call.threads
-    if call.grid.fetch != NULL and job.threads == 1:  # It would be taken back for each tile.
-        return NULL
+    if call.grid.fetch != NULL and job.threads == 1:
+        return NULL  # It would be taken back for each tile.
     job.holds_gil = False
     return PyEval_SaveThread()
 
@@ -86,12 +85,15 @@ cdef object best_health(Job* job, Call* call):
     if outcome == DONE:
         return health_of(call, need)
     raise_unless_too_wide(job, call, outcome)
-    return (_fallback.most_health if call.is_forwards else _fallback.least_health)(level_of(call))
+    if call.is_forwards:
+        return _fallback.most_health(level_of(call))
+    return _fallback.least_health(level_of(call))
 
 
 cdef object whole_route(Job* job, Call* call):
     cdef Trail trail
-    require_memory(ROUTE_BYTES_PER_CELL * (<double>call.grid.whole.height + call.grid.whole.width))
+    cdef double longest = <double>call.grid.whole.height + call.grid.whole.width
+    require_memory(ROUTE_BYTES_PER_CELL * longest)
     cdef void* state = begin_work(job, call, size_of(&call.grid))
     cdef Outcome outcome = find_route(job, &call.grid, call.is_forwards, &trail)
     end_work(job, state)
@@ -110,6 +112,7 @@ cdef object whole_table(Job* job, Call* call):
     cdef int64_t no_route = INT64_MIN if call.is_forwards else INT64_MAX
     cdef int64_t* entries
     cdef dg_wide* needs
+    cdef dg_table table
     given = <object>call.arguments.cells
     cdef bint as_array = not is_list_or_tuple(given) and (
         is_ndarray(given) or hasattr(given, "__array__")
@@ -122,9 +125,8 @@ cdef object whole_table(Job* job, Call* call):
 
     cdef Outcome outcome = TOO_WIDE
     if -DG_LIMIT < call.small_origin < DG_LIMIT:
-        outcome = fill_table(
-            job, call, dg_table(entries, width, 1, call.small_origin, no_route, call.is_forwards)
-        )
+        table = dg_table(entries, width, 1, call.small_origin, no_route, call.is_forwards)
+        outcome = fill_table(job, call, table)
     if outcome == DONE and as_array:
         return array
     if outcome == DONE:
@@ -133,7 +135,8 @@ cdef object whole_table(Job* job, Call* call):
     if outcome == TOO_WIDE:
         require_memory((8 + sizeof(dg_wide)) * size_of(&call.grid))
         needs = <dg_wide*>take_table(job, call, sizeof(dg_wide))
-        outcome = fill_table(job, call, dg_table(<int64_t*>needs, 2 * width, 2, 0, 0, False))
+        table = dg_table(<int64_t*>needs, 2 * width, 2, 0, 0, False)
+        outcome = fill_table(job, call, table)
     if outcome == DONE:
         rows = table_of_wides(job, call, needs, entries if as_array else NULL)
         return array if as_array else rows
@@ -142,7 +145,9 @@ cdef object whole_table(Job* job, Call* call):
 
 
 cdef void* take_table(Job* job, const Call* call, size_t entry_bytes) except NULL:
-    cdef void* table = take(job, call.grid.whole.height, call.grid.whole.width * entry_bytes)
+    cdef void* table = take(
+        job, call.grid.whole.height, call.grid.whole.width * entry_bytes
+    )
     if table == NULL:
         raise MemoryError
     return table

@@ -225,7 +225,9 @@ cdef inline bint open_rules(Call* call, const Arguments* given) except -1:
     return not dg_less(dg_widen(0), whole.low)
 
 
-cdef inline bint open_planes(Call* call, cells, walls, right, down, bint is_stack) except -1:
+cdef inline bint open_planes(
+    Call* call, cells, walls, right, down, bint is_stack
+) except -1:
     cdef dg_grid* whole = &call.grid.whole
     cdef Area shape
     call.grid.fetch, call.grid.is_turned, call.grid.is_transposed = NULL, False, False
@@ -239,7 +241,10 @@ cdef inline bint open_planes(Call* call, cells, walls, right, down, bint is_stac
         and shape.width == whole.width
     ):
         return False
-    return open_moves(call, DG_RIGHT, right, is_stack) and open_moves(call, DG_DOWN, down, is_stack)
+    return (
+        open_moves(call, DG_RIGHT, right, is_stack)
+        and open_moves(call, DG_DOWN, down, is_stack)
+    )
 
 
 cdef inline bint open_moves(Call* call, int p, value, bint is_stack) except -1:
@@ -323,7 +328,9 @@ cdef inline bint pack_rows(Job* job, Call* call) except -1:
                 source.reader = hold(Rows(<object>source.rows, source.width))
             continue
         walls = &planes[DG_WALLS] if p == DG_CELLS and planes[DG_WALLS].data else NULL
-        outcome = pack(job, source, Area(0, 0, source.height, source.width), walls, &planes[p])
+        outcome = pack(
+            job, source, Area(0, 0, source.height, source.width), walls, &planes[p]
+        )
         if outcome == OUT_OF_MEMORY:
             raise MemoryError
         if outcome != DONE:
@@ -375,7 +382,9 @@ cdef bint read_listed_door(const dg_grid* grid, list value, dg_door* door) excep
     return read_door(grid, tuple(value), door)
 
 
-cdef inline bint place_door(const dg_grid* grid, int64_t i, int64_t j, dg_door* door) noexcept:
+cdef inline bint place_door(
+    const dg_grid* grid, int64_t i, int64_t j, dg_door* door
+) noexcept:
     i, j = i + grid.height if i < 0 else i, j + grid.width if j < 0 else j
     door.row, door.column = i, j
     return 0 <= i < grid.height and 0 <= j < grid.width
@@ -391,12 +400,15 @@ cdef bint list_doors(Job* job, const dg_grid* grid, value, Doors* doors) except 
         if is_list_or_tuple(value):
             count = Py_SIZE(value)
         elif is_plain_buffer(value) and open_buffer(value, &view, &plane):
-            if view.ndim != 2 or view.shape[1] != 2 or not DG_BOOL < plane.type <= DG_UINT64:
+            if view.ndim != 2 or view.shape[1] != 2:
+                return False
+            if not DG_BOOL < plane.type <= DG_UINT64:
                 return False
             count = view.shape[0]
         else:
             return False
-        doors[0] = Doors(Area(0, 0, 0, 0), dg_doors(<dg_door*>take(job, count, sizeof(dg_door)), count))
+        doors.area = Area(0, 0, 0, 0)
+        doors.listed = dg_doors(<dg_door*>take(job, count, sizeof(dg_door)), count)
         if doors.listed.at == NULL:
             raise MemoryError
         for k in range(count):

@@ -32,7 +32,9 @@ def sweep_part(part, bottom, right, /):
 
 def trace_part(part, bottom, right, first, /):
     result = solve_part(part, bottom, right, first)
-    return _fallback.trace_part(part, bottom, right, first) if result is NotImplemented else result
+    if result is NotImplemented:
+        return _fallback.trace_part(part, bottom, right, first)
+    return result
 
 
 cdef object solve_part(part, bottom, right, first):

@@ -161,10 +161,11 @@ cdef object route_along(Job* job, const Call* call, const Trail* trail):
         set_item(levels, step, above_origin(call, health))
         count_objects(job, 3)
 
+    moves = PyUnicode_DecodeASCII(trail.moves, trail.length, NULL)
     # A frozen dataclass takes a microsecond to set its own fields.
     route = new_object(Route)
     PyObject_GenericSetAttr(route, "start_health", start)
-    PyObject_GenericSetAttr(route, "moves", PyUnicode_DecodeASCII(trail.moves, trail.length, NULL))
+    PyObject_GenericSetAttr(route, "moves", moves)
     PyObject_GenericSetAttr(route, "path", path)
     PyObject_GenericSetAttr(route, "health", levels)
     PyObject_GenericSetAttr(route, "tightest", tightest)

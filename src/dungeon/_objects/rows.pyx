@@ -13,7 +13,15 @@ from libc.math cimport fabs
 from libc.stdint cimport INT32_MAX, int32_t, int64_t
 
 from dungeon._engine.grid cimport mark_readable_if_dense, plane_at
-from dungeon._engine.job cimport BAD_INPUT, DONE, OUT_OF_MEMORY, TOO_WIDE, Mark, interrupt, take
+from dungeon._engine.job cimport (
+    BAD_INPUT,
+    DONE,
+    OUT_OF_MEMORY,
+    TOO_WIDE,
+    Mark,
+    interrupt,
+    take,
+)
 from dungeon._engine.kernel cimport (
     DG_BOOL,
     DG_CELLS,
@@ -81,7 +89,9 @@ cdef Outcome pack(
     if source.width == 1:
         area.left, area.width = 0, 1
     cdef Mark mark = job.mark
-    cdef Run run = Run(source.width, area.left, area.width, source.plane, walls, 0, NULL, False)
+    cdef Run run = Run(
+        source.width, area.left, area.width, source.plane, walls, 0, NULL, False
+    )
     cdef Outcome outcome = pack_runs(job, source, area, &run, out)
     if outcome == TOO_WIDE:
         job.mark, run.is_wide = mark, True
@@ -207,7 +217,9 @@ cdef inline Outcome put(const Run* run, Py_ssize_t j, dg_wide value) noexcept:
     return DONE
 
 
-cdef Outcome read_other_row(Source* source, Py_ssize_t index, row, Run run) except? INTERRUPTED:
+cdef Outcome read_other_row(
+    Source* source, Py_ssize_t index, row, Run run
+) except? INTERRUPTED:
     cdef Outcome outcome
     if is_plain_buffer(row) and not source.has_unit:
         outcome = read_buffer(row, None, &run)
@@ -217,12 +229,15 @@ cdef Outcome read_other_row(Source* source, Py_ssize_t index, row, Run run) exce
         reader = Rows(<object>source.rows, source.width)
         Py_INCREF(reader)
         source.reader = <PyObject*>reader
+    reader = <object>source.reader
     try:
-        values, missing = (<object>source.reader).piece(index, run.start, run.start + run.count)
+        values, missing = reader.piece(index, run.start, run.start + run.count)
     except Unreadable:
         return BAD_INPUT
     run.width, run.start = run.count, 0
-    return read_items(values, &run) if type(values) is list else read_buffer(values, missing, &run)
+    if type(values) is list:
+        return read_items(values, &run)
+    return read_buffer(values, missing, &run)
 
 
 cdef Outcome read_buffer(row, missing, const Run* run) except? INTERRUPTED:
@@ -234,8 +249,9 @@ cdef Outcome read_buffer(row, missing, const Run* run) except? INTERRUPTED:
             return BAD_INPUT
         if missing is None:
             return copy_values(&plane, NULL, run)
-        is_open = open_buffer(missing, &mask_view, &mask) and is_row_of(&mask_view, run.width)
-        outcome = copy_values(&plane, &mask, run) if is_open else BAD_INPUT
+        outcome = BAD_INPUT
+        if open_buffer(missing, &mask_view, &mask) and is_row_of(&mask_view, run.width):
+            outcome = copy_values(&plane, &mask, run)
         release_view(&mask_view)
         return outcome
     finally:
@@ -246,7 +262,9 @@ cdef inline bint is_row_of(const Py_buffer* view, Py_ssize_t width) noexcept:
     return view.ndim == 1 and view.shape[0] == width
 
 
-cdef Outcome copy_values(const dg_plane* plane, const dg_plane* mask, const Run* run) noexcept:
+cdef Outcome copy_values(
+    const dg_plane* plane, const dg_plane* mask, const Run* run
+) noexcept:
     cdef dg_wide[VALUES_PER_READ] values
     cdef Py_ssize_t j, start = 0, count
     cdef Outcome outcome

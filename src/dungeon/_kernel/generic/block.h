@@ -9,7 +9,7 @@ template <class Lane>
 constexpr int lanes = sizeof(Vector) / sizeof(Lane);
 // How many rows of a strip, or grids of a stack, advance in one step.
 template <class Lane>
-constexpr int breadth = depth* lanes<Lane>;
+constexpr int breadth = depth * lanes<Lane>;
 
 // Row r lives in vector `r % vectors`, lane `r / vectors`. So the row below is in the same
 // lane of the next vector, and only the last vector needs a shift. This is its place when

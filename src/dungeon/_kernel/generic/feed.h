@@ -20,7 +20,8 @@ struct Runs {
 template <class Int>
 struct Gather {
   template <class Value, bool swapped>
-  static void run(const Runs runs, ptrdiff_t step, ptrdiff_t start, Int (*__restrict out)[block_length]) {
+  static void run(const Runs runs, ptrdiff_t step, ptrdiff_t start,
+                  Int (*__restrict out)[block_length]) {
     DG_UNROLL_BY(1) for (ptrdiff_t r = 0; r < runs.count; r++) {
       const ptrdiff_t column = start - r * runs.lag;
       const char* run = runs.first + r * runs.stride;
@@ -30,12 +31,15 @@ struct Gather {
       if (std::is_integral_v<Value> && !swapped && is_real) {
         run += column * step;
         DG_UNROLL_BY(1) for (int k = 0; k < block_length; k += 8, run += 8 * step) {
-          DG_UNROLL for (int n = 0; n < 8; n++) to[k + n] = read_value<Int, Value, swapped>(run + n * step);
+          DG_UNROLL for (int n = 0; n < 8; n++) to[k + n] =
+              read_value<Int, Value, swapped>(run + n * step);
         }
         continue;
       }
-      const ptrdiff_t end = is_real ? block_length : std::min<ptrdiff_t>(runs.columns - column, block_length);
-      DG_UNROLL_BY(1) for (ptrdiff_t k = is_real ? 0 : std::max<ptrdiff_t>(-column, 0); k < end; k++) {
+      const ptrdiff_t end =
+          is_real ? block_length : std::min<ptrdiff_t>(runs.columns - column, block_length);
+      DG_UNROLL_BY(1)
+      for (ptrdiff_t k = is_real ? 0 : std::max<ptrdiff_t>(-column, 0); k < end; k++) {
         to[k] = read_value<Int, Value, swapped>(run + (column + k) * step);
       }
     }
@@ -48,13 +52,16 @@ struct LoadBlock {
   using Function = void (*)(const char*, const ptrdiff_t*, ptrdiff_t, Lane*, ptrdiff_t);
 
   template <class Value>
-  static DG_NOINLINE void run(const char* at, const ptrdiff_t* offsets, ptrdiff_t vectors, Lane* out, ptrdiff_t step) {
+  static DG_NOINLINE void run(const char* at, const ptrdiff_t* offsets, ptrdiff_t vectors,
+                              Lane* out, ptrdiff_t step) {
     constexpr ptrdiff_t count = Reader<Lane, Value>::count;
     DG_UNROLL_BY(1) for (ptrdiff_t k = block_length - count; k >= 0; k -= count) {
-      DG_UNROLL_BY(1) for (ptrdiff_t first = 0; first < vectors * lanes<Lane>; first += lanes<Lane>) {
+      DG_UNROLL_BY(1)
+      for (ptrdiff_t first = 0; first < vectors * lanes<Lane>; first += lanes<Lane>) {
         Vector values[count];
         Reader<Lane, Value>::read(at + k * ptrdiff_t{sizeof(Value)}, offsets + first, values);
-        DG_UNROLL for (ptrdiff_t i = count - 1; i >= 0; i--) store(out + (k + i) * step + first, values[i]);
+        DG_UNROLL for (ptrdiff_t i = count - 1; i >= 0; i--)
+            store(out + (k + i) * step + first, values[i]);
       }
     }
   }
@@ -73,8 +80,13 @@ class Feed {
   DG_INLINE bool is_present() const { return plane.data; }
 
   DG_INLINE void aim(const Runs& at) {
-    if (at.count != runs.count || at.skipped != runs.skipped) lay_out(at);
-    runs = at;
+    const bool is_laid_out =
+        at.count == runs.count && at.skipped == runs.skipped && at.vectors == runs.vectors;
+    // Member by member: a wide copy of what was just written would stall.
+    runs.first = at.first, runs.stride = at.stride, runs.count = at.count,
+    runs.columns = at.columns;
+    runs.lag = at.lag, runs.vectors = at.vectors, runs.skipped = at.skipped;
+    if (!is_laid_out) lay_out();
     is_constant = false;
     // Between these addresses, every run can be read for a whole block.
     const ptrdiff_t span = (runs.count - 1) * (runs.stride - runs.lag * plane.column_stride);
@@ -105,7 +117,8 @@ class Feed {
                                        : for_reader_of<Lane, Visit<Visitor, 1>>(plane);
     if (!run) return visit_stored(*this, start, stop, visitor);
     if (crowds_cache()) {
-      for (; stop - start >= spread_length; stop -= spread_length) visit_spread(run, stop, visitor);
+      for (; stop - start >= spread_length; stop -= spread_length)
+        visit_spread(run, stop, visitor);
     }
     if (start < stop) run(*this, runs.first, offsets, start, stop, visitor);
   }
@@ -118,7 +131,8 @@ class Feed {
   DG_INLINE bool crowds_cache() const {
     const size_t between = size_t(runs.stride - runs.lag * plane.column_stride);
     constexpr size_t period = breadth<Lane> < 32 ? 4096 : 2048, slack = 4;
-    return breadth<Lane> >= 16 && (between + slack) % period <= 2 * slack && std::abs(runs.stride) > 1024;
+    return breadth<Lane> >= 16 && (between + slack) % period <= 2 * slack &&
+           std::abs(runs.stride) > 1024;
   }
 
   // Copies the next steps of each run, whole lines at a time, to where they do not crowd.
@@ -144,10 +158,12 @@ class Feed {
   // a local visitor, which stays in registers only if its `copy` goes member by member.
   template <class Visitor, int direction>
   struct Visit {
-    using Function = void (*)(Feed&, const char*, const ptrdiff_t*, ptrdiff_t, ptrdiff_t, Visitor&);
+    using Function = void (*)(Feed&, const char*, const ptrdiff_t*, ptrdiff_t, ptrdiff_t,
+                              Visitor&);
 
     template <class Value>
-    static void run(Feed& feed, const char* first, const ptrdiff_t* offsets, ptrdiff_t start, ptrdiff_t stop, Visitor& saved) {
+    static void run(Feed& feed, const char* first, const ptrdiff_t* offsets, ptrdiff_t start,
+                    ptrdiff_t stop, Visitor& saved) {
       if constexpr (!Visitor::template is_worth_own_code<Value, direction>) {
         visit_stored(feed, start, stop, saved);
       } else {
@@ -160,11 +176,16 @@ class Feed {
           ahead.advance(count);
           Vector values[depth][count];
           DG_UNROLL for (int v = 0; v < depth; v++) {
-            Reader<Lane, Value>::read(reinterpret_cast<const char*>(uintptr_t(first) + uintptr_t(direction < 0 ? (1 - count - k) * size : k * size)), offsets + v * lanes<Lane>, values[v]);
+            Reader<Lane, Value>::read(
+                reinterpret_cast<const char*>(
+                    uintptr_t(first) +
+                    uintptr_t(direction < 0 ? (1 - count - k) * size : k * size)),
+                offsets + v * lanes<Lane>, values[v]);
           }
           DG_UNROLL for (ptrdiff_t i = count - 1; i >= 0; i--) {
             Vector step[depth];
-            DG_UNROLL for (int v = 0; v < depth; v++) step[v] = values[v][direction < 0 ? count - 1 - i : i];
+            DG_UNROLL for (int v = 0; v < depth; v++) step[v] =
+                values[v][direction < 0 ? count - 1 - i : i];
             visitor(k + i, step);
           }
         }
@@ -175,7 +196,8 @@ class Feed {
   };
 
   template <class Visitor>
-  static DG_NOINLINE void visit_stored(Feed& feed, ptrdiff_t start, ptrdiff_t stop, Visitor& saved) {
+  static DG_NOINLINE void visit_stored(Feed& feed, ptrdiff_t start, ptrdiff_t stop,
+                                       Visitor& saved) {
     Visitor visitor;
     visitor.copy(saved);
     for (ptrdiff_t first = stop - block_length; first >= start; first -= block_length) {
@@ -191,13 +213,13 @@ class Feed {
   }
 
   // Lanes that hold no run read the nearest one again.
-  DG_NOINLINE void lay_out(const Runs& at) {
-    const ptrdiff_t between = at.stride - at.lag * plane.column_stride;
-    const int interleaved = at.lag ? at.vectors : 1;
-    for (int v = 0; v < at.vectors; v++) {
-      const int first = (interleaved == 1 ? v * lanes<Lane> : v) - at.skipped;
+  DG_NOINLINE void lay_out() {
+    const ptrdiff_t between = runs.stride - runs.lag * plane.column_stride;
+    const int interleaved = runs.lag ? runs.vectors : 1;
+    for (int v = 0; v < runs.vectors; v++) {
+      const int first = (interleaved == 1 ? v * lanes<Lane> : v) - runs.skipped;
       for (int lane = 0; lane < lanes<Lane>; lane++) {
-        const int r = std::max(std::min(first + lane * interleaved, int(at.count) - 1), 0);
+        const int r = std::max(std::min(first + lane * interleaved, int(runs.count) - 1), 0);
         offsets[v * lanes<Lane> + lane] = r * between;
       }
     }

@@ -24,7 +24,8 @@ struct NarrowStep {
   }
 
   template <class Mask>
-  static DG_INLINE Vector before_if(Mask is_busy, Vector after, Vector gain, Vector, Vector held) {
+  static DG_INLINE Vector before_if(Mask is_busy, Vector after, Vector gain, Vector,
+                                    Vector held) {
     return L::where(is_busy, L::sub(after, gain), held);
   }
 };

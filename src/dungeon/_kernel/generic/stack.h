@@ -16,7 +16,8 @@ struct Cells {
   using L = Lanes<Lane>;
   using AnyStep = Step<Lane, rules>;
   template <class Value, int direction>
-  static constexpr bool is_worth_own_code = direction > 0 && sizeof(Lane) == 4 && std::is_signed_v<Value> && std::is_integral_v<Value>;
+  static constexpr bool is_worth_own_code =
+      direction > 0 && sizeof(Lane) == 4 && std::is_signed_v<Value>&& std::is_integral_v<Value>;
 
   Vector right[depth];
   AnyStep step;
@@ -41,8 +42,10 @@ struct Cells {
     down -= depth;
     DG_UNROLL for (int v = 0; v < depth; v++) {
       Vector blocked = L::splat(0);
-      if constexpr (AnyStep::has_walls) blocked = step.blocked_by(walls->block.get(k & (block_length - 1), v));
-      down[v] = right[v] = step.template before<AnyStep::has_walls>(step.lesser(down[v], right[v]), cells[v], blocked);
+      if constexpr (AnyStep::has_walls)
+        blocked = step.blocked_by(walls->block.get(k & (block_length - 1), v));
+      down[v] = right[v] = step.template before<AnyStep::has_walls>(
+          step.lesser(down[v], right[v]), cells[v], blocked);
     }
   }
 
@@ -79,7 +82,8 @@ struct Groups {
     for (int p = first_plane; p <= DG_CELLS && is_flat; p++) {
       dg_plane runs = grid.planes[p];
       runs.row_stride = runs.layer_stride;
-      if (runs.row_stride) feeds[p].ahead = {runs, start + 2 * breadth<Lane>, breadth<Lane>, length};
+      if (runs.row_stride)
+        feeds[p].ahead = {runs, start + 2 * breadth<Lane>, breadth<Lane>, length};
     }
     Vector row[DG_LONGEST_STACK_ROW * depth];
     Cells<Lane, rules> cells = {{}, {}, feeds + DG_WALLS, row, row + width * depth, row};
@@ -110,7 +114,8 @@ struct Groups {
 };
 
 template <class Lane>
-ptrdiff_t solve_in(const dg_grid& grid, ptrdiff_t start, ptrdiff_t stop, const dg_table& answers) {
+ptrdiff_t solve_in(const dg_grid& grid, ptrdiff_t start, ptrdiff_t stop,
+                   const dg_table& answers) {
   const Window<Lane> window(grid, 0, true);
   return under<Groups<Lane>>(window.rules)(grid, start, stop, window, answers);
 }

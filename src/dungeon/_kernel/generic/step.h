@@ -26,7 +26,8 @@ struct Step {
 
   DG_INLINE void copy(const Step& other) {
     most_need = other.most_need;
-    if constexpr (!is_plain) low = other.low, least_need = other.least_need, least_gain = other.least_gain;
+    if constexpr (!is_plain)
+      low = other.low, least_need = other.least_need, least_gain = other.least_gain;
     if constexpr (has_walls) wall_bits = other.wall_bits;
   }
 
@@ -55,7 +56,8 @@ struct Step {
       // Where there is no route, the lower bound has the sign bit, and so passes it on.
       const Vector sign = L::splat(unfit<Lane>);
       const Vector bound = some_blocked ? bit_or(low, blocked) : low;
-      const Vector need = L::max_unsigned(L::sub(after, gain), bit_or(bit_and(after, sign), bound));
+      const Vector need =
+          L::max_unsigned(L::sub(after, gain), bit_or(bit_and(after, sign), bound));
       most_need = L::max(most_need, need);
       least_need = L::min_unsigned(least_need, need);
       return need;
@@ -64,7 +66,8 @@ struct Step {
 
   // The same in the busy lanes. The others, which are blocked, keep what they held.
   template <class Mask>
-  DG_INLINE Vector before_if(Mask is_busy, Vector after, Vector gain, Vector blocked, Vector held) {
+  DG_INLINE Vector before_if(Mask is_busy, Vector after, Vector gain, Vector blocked,
+                             Vector held) {
     if constexpr (is_plain) {
       const Vector need = L::where(is_busy, L::sub(L::max(after, gain), gain), held);
       most_need = bit_or(most_need, need);
@@ -82,7 +85,8 @@ struct Step {
   // A move into a wall may hold anything.
   template <bool some_blocked>
   DG_INLINE Vector before_move(Vector after, Vector gain, Vector blocked) {
-    return before<some_blocked>(after, gain, has_walls ? bit_or(blocked, L::signs(after)) : blocked);
+    return before<some_blocked>(after, gain,
+                                has_walls ? bit_or(blocked, L::signs(after)) : blocked);
   }
 
   DG_INLINE bool is_exact(const Window<Lane>& window, const dg_grid& grid) const {
@@ -114,8 +118,9 @@ DG_INLINE auto under(Rules rules) {
     case Rules::plain: return Job::template run<Rules::plain>;
     case Rules::bounded: return Job::template run<Rules::bounded>;
     case Rules::walled: return Job::template run<Rules::walled>;
-    case Rules::moving: return Job::template run<Job::takes_moves ? Rules::moving : Rules::bounded>;
-    default: return Job::template run<Job::takes_moves ? Rules::all : Rules::walled>;
+    case Rules::moving:
+      return Job::template run < Job::takes_moves ? Rules::moving : Rules::bounded > ;
+    default: return Job::template run < Job::takes_moves ? Rules::all : Rules::walled > ;
   }
 }
 

@@ -45,8 +45,9 @@ struct RowNumbers {
 // What a block of steps notes for a route or for doors.
 template <class Lane>
 struct Notes {
-  Block<Lane>* exits;  // null, or the need to leave by an exit, which becomes that after the cell
-  uint8_t* choices;    // a bit for each slot, for each step
+  Block<Lane>*
+      exits;         // null, or the need to leave by an exit, which becomes that after the cell
+  uint8_t* choices;  // a bit for each slot, for each step
   bool prefers_right;
 };
 
@@ -55,7 +56,9 @@ template <class Lane, class AnyStep, int vectors>
 struct Diagonals {
   using L = Lanes<Lane>;
   template <class Value, int direction>
-  static constexpr bool is_worth_own_code = std::is_signed_v<Value> && std::is_integral_v<Value> && (!AnyStep::has_moves || (sizeof(Value) >= 4 && sizeof(Lane) == 4 && !AnyStep::has_walls));
+  static constexpr bool is_worth_own_code =
+      std::is_signed_v<Value> && std::is_integral_v<Value> &&
+      (!AnyStep::has_moves || (sizeof(Value) >= 4 && sizeof(Lane) == 4 && !AnyStep::has_walls));
 
   Vector front[vectors];  // the needs on the last diagonal
   AnyStep step;
@@ -85,8 +88,10 @@ struct Diagonals {
     const Vector wrapped = L::shift_in(front[0], below + (d - origin));
     DG_UNROLL for (int v = 0; v < vectors; v++) {
       Vector down = v + 1 < vectors ? front[v + 1] : wrapped, right = front[v];
-      const Vector blocked = look<AnyStep::has_walls>(down, right, L::splat(0), d & (block_length - 1), v);
-      front[v] = step.template before<AnyStep::has_walls>(step.lesser(down, right), cells[v], blocked);
+      const Vector blocked =
+          look<AnyStep::has_walls>(down, right, L::splat(0), d & (block_length - 1), v);
+      front[v] =
+          step.template before<AnyStep::has_walls>(step.lesser(down, right), cells[v], blocked);
     }
     top[d - origin] = L::first(front[0]);
   }
@@ -101,8 +106,8 @@ struct Diagonals {
 
   // For any steps. It keeps their needs in `needs`, unless that is null.
   template <bool takes_notes>
-  DG_INLINE void sweep_ragged(const Strip& strip, const Steps steps, Feed<Lane>& cells, Block<Lane>* needs,
-                              const Notes<Lane> notes) {
+  DG_INLINE void sweep_ragged(const Strip& strip, const Steps steps, Feed<Lane>& cells,
+                              Block<Lane>* needs, const Notes<Lane> notes) {
     cells.read(steps.start);
     begin_block(steps.start);
     // A lane is busy while its column is under the width. With this bias, a signed
@@ -116,8 +121,8 @@ struct Diagonals {
       const Vector skipped = L::splat(Lane(vectors * lanes<Lane> - strip.height));
       const Vector row = L::sub(load(numbers.in_slot + v * lanes<Lane>), skipped);
       const Vector column = L::sub(L::splat(Lane(steps.start + steps.to)), row);
-      columns[v] = bit_xor(L::where(L::greater(L::splat(0), row), L::splat(-1), column),
-                           L::splat(bias));
+      columns[v] =
+          bit_xor(L::where(L::greater(L::splat(0), row), L::splat(-1), column), L::splat(bias));
     }
 
     DG_UNROLL_BY(1) for (ptrdiff_t k = steps.to - 1; k >= steps.from; k--) {
@@ -126,7 +131,8 @@ struct Diagonals {
         columns[v] = L::add(columns[v], L::splat(-1));
         const auto is_busy = L::greater(past_end, columns[v]);
         Vector down = v + 1 < vectors ? front[v + 1] : wrapped, right = front[v];
-        const Vector blocked = look<true>(down, right, L::where(is_busy, L::splat(0), L::splat(-1)), k, v);
+        const Vector blocked =
+            look<true>(down, right, L::where(is_busy, L::splat(0), L::splat(-1)), k, v);
         Vector after = step.lesser(down, right);
         if constexpr (takes_notes) {
           note(L::equal(after, L::where(prefers_right, right, down)), notes.choices, k, v);
@@ -151,8 +157,10 @@ struct Diagonals {
       blocked = bit_or(blocked, step.blocked_by(feeds[DG_WALLS].block.get(k, v)));
     }
     if constexpr (AnyStep::has_moves) {
-      down = step.template before_move<some_blocked>(down, feeds[DG_DOWN].block.get(k, v), blocked);
-      right = step.template before_move<some_blocked>(right, feeds[DG_RIGHT].block.get(k, v), blocked);
+      down = step.template before_move<some_blocked>(down, feeds[DG_DOWN].block.get(k, v),
+                                                     blocked);
+      right = step.template before_move<some_blocked>(right, feeds[DG_RIGHT].block.get(k, v),
+                                                      blocked);
     }
     return blocked;
   }

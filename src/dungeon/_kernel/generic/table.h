@@ -7,8 +7,8 @@ namespace {
 
 // Writes `count` lanes as entries, `step` apart.
 template <class Lane>
-DG_INLINE void write_entries(const dg_table& table, const Window<Lane>& window, const Lane* from,
-                             ptrdiff_t count, int64_t* out, ptrdiff_t step) {
+DG_INLINE void write_entries(const dg_table& table, const Window<Lane>& window,
+                             const Lane* from, ptrdiff_t count, int64_t* out, ptrdiff_t step) {
   using L = Lanes<int64_t>;
   // With all of a lane's bits flipped, the sum is a difference, less one.
   const int64_t flip = table.is_negated ? -1 : 0, no_route = table.no_route;
@@ -47,7 +47,8 @@ class TableRows {
       DG_UNROLL_BY(1) for (int s = 0; s < slots; s += count) {
         Vector some[count];
         const Lane* from = needs.at[is_mirrored ? last - k : k] + s;
-        Reader<Lane, Lane>::read(reinterpret_cast<const char*>(from), is_mirrored ? backwards.at : forwards.at, some);
+        Reader<Lane, Lane>::read(reinterpret_cast<const char*>(from),
+                                 is_mirrored ? backwards.at : forwards.at, some);
         DG_UNROLL for (int i = 0; i < count; i++) store(rows[s + i] + to + k, some[i]);
       }
     }
@@ -74,7 +75,8 @@ class TableRows {
       // The hardware does not foresee a run of writes in each row, so ask for the next.
       if (std::abs(step) != 1 || strip.width < 4 * length) continue;
       const uintptr_t next = uintptr_t(out) - uintptr_t(step * length) * sizeof *out;
-      for (size_t at = 0; at < length * sizeof *out; at += cache_line) prefetch<false>(next + at);
+      for (size_t at = 0; at < length * sizeof *out; at += cache_line)
+        prefetch<false>(next + at);
     }
   }
 

@@ -38,7 +38,8 @@ struct TileSweep {
                             tile.grid.height >= narrow_height && suits_narrow_lanes(tile);
     while (bottom > limit) {
       const bool is_narrow = may_narrow && bottom >= narrow_height;
-      const ptrdiff_t height = std::min<ptrdiff_t>(bottom, is_narrow ? narrow_height : breadth<Lane>);
+      const ptrdiff_t height =
+          std::min<ptrdiff_t>(bottom, is_narrow ? narrow_height : breadth<Lane>);
       const Strip strip = {bottom - height, height, 0, tile.grid.width};
       Lane column[narrow_height];
       if (!tile.column) {
@@ -77,12 +78,14 @@ struct TileSweep {
       const ptrdiff_t steep = sweep_narrow_strip(tile.grid, strip, below, top, column);
       if (!steep) return true;
       const ptrdiff_t cut = std::max<ptrdiff_t>(steep - steep_columns, 0);
-      if (!sweep_halves({strip.top, strip.height, cut, strip.width - cut}, column)) return false;
+      if (!sweep_halves({strip.top, strip.height, cut, strip.width - cut}, column))
+        return false;
       if (!cut) return true;
       Lane finished[narrow_height];  // Idle lanes write past the end of a strip.
       std::memcpy(finished, top + cut, sizeof finished);
       strip.width = cut;
-      if (sweep_narrow_strip(tile.grid, strip, below, top, column) && !sweep_halves(strip, column))
+      if (sweep_narrow_strip(tile.grid, strip, below, top, column) &&
+          !sweep_halves(strip, column))
         return false;
       std::memcpy(top + cut, finished, sizeof finished);
     }
@@ -94,8 +97,8 @@ struct TileSweep {
     constexpr ptrdiff_t half = breadth<Lane>;
     constexpr auto run = Sweep<depth>::template run<Rules::plain>;
     Lane* middle = top + strip.left;
-    return run(*this, {strip.top + half, half, strip.left, strip.width}, below + strip.left, middle,
-               column + half) &&
+    return run(*this, {strip.top + half, half, strip.left, strip.width}, below + strip.left,
+               middle, column + half) &&
            run(*this, {strip.top, half, strip.left, strip.width}, middle, middle, column);
   }
 
@@ -132,7 +135,9 @@ struct TileSweep {
       const Strip strip = given;
       const dg_tile& tile = self.tile;
       const ptrdiff_t skipped = vectors * lanes<Lane> - strip.height;
-      const auto slot_of_row = [skipped](ptrdiff_t r) { return slot<Lane>(r + skipped, vectors); };
+      const auto slot_of_row = [skipped](ptrdiff_t r) {
+        return slot<Lane>(r + skipped, vectors);
+      };
       DG_UNROLL for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
         if (tile.grid.planes[p].data) self.aim(p, strip);
       }
@@ -148,25 +153,31 @@ struct TileSweep {
       if (tile.column || strip.width < tile.grid.width) {
         for (ptrdiff_t r = 0; r < strip.height; r++) front[slot_of_row(r)] = column[r];
       }
-      DG_UNROLL for (int v = 0; v < vectors; v++) diagonals.front[v] = AnyStep::first_front(load(front + v * lanes<Lane>));
+      DG_UNROLL for (int v = 0; v < vectors; v++) diagonals.front[v] =
+          AnyStep::first_front(load(front + v * lanes<Lane>));
 
       Feed<Lane>& cells = self.feeds[DG_CELLS];
       const bool keeps_all = skipped || choices || tile.table.data;
       for (ptrdiff_t stop = strip.diagonals(); stop > 0;) {
         if constexpr (vectors == depth) {
           if (!keeps_all && stop <= strip.full_stop()) {
-            const ptrdiff_t start = exits.clear_from(entrances.clear_from(strip.full_start(), stop), stop);
+            const ptrdiff_t start =
+                exits.clear_from(entrances.clear_from(strip.full_start(), stop), stop);
             if (start < stop) diagonals.sweep_full(cells, start, stop), stop = start;
           }
         }
         const Steps steps = Steps::before(stop);
         stop = steps.start + steps.from;
         const bool has_exits = exits.lie_on(steps), has_entrances = entrances.lie_on(steps);
-        Block<Lane>* needs = skipped || has_entrances || tile.table.data ? &self.needs : nullptr;
+        Block<Lane>* needs =
+            skipped || has_entrances || tile.table.data ? &self.needs : nullptr;
         if (has_exits) self.mark_exits(exits, steps, skipped, vectors);
         if (has_exits || choices) {
           uint8_t unwanted[block_length * breadth<Lane> / 8];
-          const Notes<Lane> notes = {has_exits ? &self.exits : nullptr, choices ? choices + steps.start * (breadth<Lane> / 8) : unwanted, tile.choices.prefers_right};
+          const Notes<Lane> notes = {
+              has_exits ? &self.exits : nullptr,
+              choices ? choices + steps.start * (breadth<Lane> / 8) : unwanted,
+              tile.choices.prefers_right};
           diagonals.template sweep_ragged<true>(strip, steps, cells, needs, notes);
         } else {
           diagonals.template sweep_ragged<false>(strip, steps, cells, needs, {});
@@ -182,22 +193,24 @@ struct TileSweep {
       }
 
       if (tile.column || strip.left) {
-        DG_UNROLL for (int v = 0; v < vectors; v++) store(front + v * lanes<Lane>, diagonals.front[v]);
+        DG_UNROLL for (int v = 0; v < vectors; v++)
+            store(front + v * lanes<Lane>, diagonals.front[v]);
         for (ptrdiff_t r = 0; r < strip.height; r++) column[r] = front[slot_of_row(r)];
       }
       return diagonals.step.is_exact(self.window, tile.grid);
     }
   };
 
-  DG_NOINLINE void mark_exits(const StripDoors& doors, Steps steps, ptrdiff_t skipped, int vectors) {
+  DG_NOINLINE void mark_exits(const StripDoors& doors, Steps steps, ptrdiff_t skipped,
+                              int vectors) {
     exits.fill(-1);
     doors.each(steps, [&](dg_door&, ptrdiff_t k, ptrdiff_t r) {
       exits.at[k][slot<Lane>(r + skipped, vectors)] = exit_lane;
     });
   }
 
-  DG_NOINLINE void note(const StripDoors& doors, Steps steps, const Block<Lane>& from, ptrdiff_t skipped,
-            int vectors) const {
+  DG_NOINLINE void note(const StripDoors& doors, Steps steps, const Block<Lane>& from,
+                        ptrdiff_t skipped, int vectors) const {
     doors.each(steps, [&](dg_door& door, ptrdiff_t k, ptrdiff_t r) {
       door.need = window.to_need(from.at[k][slot<Lane>(r + skipped, vectors)]);
     });
@@ -205,7 +218,8 @@ struct TileSweep {
 };
 
 template <class Lane>
-DG_NOINLINE ptrdiff_t climb_in(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t limit, void* room) {
+DG_NOINLINE ptrdiff_t climb_in(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t limit,
+                               void* room) {
   const dg_wide* right = tile.column ? tile.column + bottom - 1 : nullptr;
   const dg_wide* typical = tile.row + tile.grid.width - 1;
   if (right && typical->high == DG_NO_ROUTE) typical = right;

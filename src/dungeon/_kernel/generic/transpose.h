@@ -62,7 +62,8 @@ struct Reader {
     Vector words[side];
     DG_UNROLL for (int i = 0; i < side; i++) {
       if constexpr (sizeof(Value) > sizeof(Lane)) {
-        words[i] = narrowed<Value>(load_half(at, offsets + i, side, 0), load_half(at, offsets + i, side, 1));
+        words[i] = narrowed<Value>(load_half(at, offsets + i, side, 0),
+                                   load_half(at, offsets + i, side, 1));
       } else {
         words[i] = load_pieces(at, offsets + i, side);
       }

@@ -41,7 +41,9 @@ DG_INLINE Vector evens(Vector a, Vector b) {
 DG_INLINE Vector odds(Vector a, Vector b) {
   return _mm256_castps_si256(_mm256_shuffle_ps(as_floats(a), as_floats(b), 0xdd));
 }
-DG_INLINE Vector load_widened(const void* from) { return _mm256_cvtepi32_epi64(load_piece(from)); }
+DG_INLINE Vector load_widened(const void* from) {
+  return _mm256_cvtepi32_epi64(load_piece(from));
+}
 DG_INLINE Vector whole_floats(Vector v) {
   const Vector cut = _mm256_cvttps_epi32(as_floats(v));
   const __m256 is_whole = _mm256_cmp_ps(_mm256_cvtepi32_ps(cut), as_floats(v), _CMP_EQ_OQ);
@@ -137,7 +139,8 @@ struct Lanes<int64_t> {
   static DG_INLINE Vector greater(Vector a, Vector b) { return _mm256_cmpgt_epi64(a, b); }
   static DG_INLINE Vector equal(Vector a, Vector b) { return _mm256_cmpeq_epi64(a, b); }
   static DG_INLINE Vector where(Vector mask, Vector a, Vector b) {
-    return _mm256_castpd_si256(_mm256_blendv_pd(as_doubles(b), as_doubles(a), as_doubles(mask)));
+    return _mm256_castpd_si256(
+        _mm256_blendv_pd(as_doubles(b), as_doubles(a), as_doubles(mask)));
   }
   static DG_INLINE uint32_t bits(Vector mask) {
     return uint32_t(_mm256_movemask_pd(as_doubles(mask)));

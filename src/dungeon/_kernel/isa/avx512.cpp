@@ -26,13 +26,15 @@ DG_INLINE __m128i load_piece(const char* from) {
   return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
 }
 DG_INLINE __m256i load_pair(const char* first, const char* second) {
-  return _mm256_inserti128_si256(_mm256_castsi128_si256(load_piece(first)), load_piece(second), 1);
+  return _mm256_inserti128_si256(_mm256_castsi128_si256(load_piece(first)), load_piece(second),
+                                 1);
 }
 DG_INLINE Vector join(__m256i low, __m256i high) {
   return _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
 }
 DG_INLINE Vector load_pieces(const char* at, const ptrdiff_t* offsets, int n) {
-  return join(load_pair(at + offsets[0], at + offsets[n]), load_pair(at + offsets[2 * n], at + offsets[3 * n]));
+  return join(load_pair(at + offsets[0], at + offsets[n]),
+              load_pair(at + offsets[2 * n], at + offsets[3 * n]));
 }
 
 DG_INLINE Vector bit_or(Vector a, Vector b) { return _mm512_or_si512(a, b); }
@@ -47,11 +49,13 @@ DG_INLINE Vector load_half(const char* at, const ptrdiff_t* offsets, int n, int 
   return join(_mm256_loadu_si256(first), _mm256_loadu_si256(second));
 }
 DG_INLINE Vector evens(Vector a, Vector b) {
-  const Vector order = _mm512_set_epi32(30, 28, 26, 24, 22, 20, 18, 16, 14, 12, 10, 8, 6, 4, 2, 0);
+  const Vector order =
+      _mm512_set_epi32(30, 28, 26, 24, 22, 20, 18, 16, 14, 12, 10, 8, 6, 4, 2, 0);
   return _mm512_permutex2var_epi32(a, order, b);
 }
 DG_INLINE Vector odds(Vector a, Vector b) {
-  const Vector order = _mm512_set_epi32(31, 29, 27, 25, 23, 21, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1);
+  const Vector order =
+      _mm512_set_epi32(31, 29, 27, 25, 23, 21, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1);
   return _mm512_permutex2var_epi32(a, order, b);
 }
 DG_INLINE Vector load_widened(const void* from) {
@@ -82,7 +86,9 @@ struct Lanes<int16_t> {
   static DG_INLINE Vector add(Vector a, Vector b) { return _mm512_add_epi16(a, b); }
   static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_subs_epi16(a, b); }
   static DG_INLINE Vector min(Vector a, Vector b) { return _mm512_min_epi16(a, b); }
-  static DG_INLINE __mmask32 greater(Vector a, Vector b) { return _mm512_cmpgt_epi16_mask(a, b); }
+  static DG_INLINE __mmask32 greater(Vector a, Vector b) {
+    return _mm512_cmpgt_epi16_mask(a, b);
+  }
   static DG_INLINE Vector where(__mmask32 mask, Vector a, Vector b) {
     return _mm512_mask_mov_epi16(b, mask, a);
   }
@@ -108,7 +114,9 @@ struct Lanes<int32_t> {
   static DG_INLINE Vector max(Vector a, Vector b) { return _mm512_max_epi32(a, b); }
   static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm512_min_epu32(a, b); }
   static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return _mm512_max_epu32(a, b); }
-  static DG_INLINE __mmask16 greater(Vector a, Vector b) { return _mm512_cmpgt_epi32_mask(a, b); }
+  static DG_INLINE __mmask16 greater(Vector a, Vector b) {
+    return _mm512_cmpgt_epi32_mask(a, b);
+  }
   static DG_INLINE __mmask16 equal(Vector a, Vector b) { return _mm512_cmpeq_epi32_mask(a, b); }
   static DG_INLINE Vector where(__mmask16 mask, Vector a, Vector b) {
     return _mm512_mask_mov_epi32(b, mask, a);
@@ -122,7 +130,8 @@ struct Lanes<int32_t> {
   }
   static DG_INLINE Vector signed_field(Vector v, int offset, int size) {
     const int above = 32 - offset - size;
-    return _mm512_srai_epi32(above ? _mm512_slli_epi32(v, uint8_t(above)) : v, uint8_t(32 - size));
+    return _mm512_srai_epi32(above ? _mm512_slli_epi32(v, uint8_t(above)) : v,
+                             uint8_t(32 - size));
   }
 };
 
@@ -138,7 +147,9 @@ struct Lanes<int64_t> {
   static DG_INLINE Vector max(Vector a, Vector b) { return _mm512_max_epi64(a, b); }
   static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm512_min_epu64(a, b); }
   static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return _mm512_max_epu64(a, b); }
-  static DG_INLINE __mmask8 greater(Vector a, Vector b) { return _mm512_cmpgt_epi64_mask(a, b); }
+  static DG_INLINE __mmask8 greater(Vector a, Vector b) {
+    return _mm512_cmpgt_epi64_mask(a, b);
+  }
   static DG_INLINE __mmask8 equal(Vector a, Vector b) { return _mm512_cmpeq_epi64_mask(a, b); }
   static DG_INLINE Vector where(__mmask8 mask, Vector a, Vector b) {
     return _mm512_mask_mov_epi64(b, mask, a);

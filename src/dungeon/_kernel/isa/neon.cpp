@@ -90,8 +90,12 @@ struct Lanes<int32_t> {
   static DG_INLINE Vector sub(Vector a, Vector b) { return out(vsubq_u32(in(a), in(b))); }
   static DG_INLINE Vector min(Vector a, Vector b) { return vminq_s32(a, b); }
   static DG_INLINE Vector max(Vector a, Vector b) { return vmaxq_s32(a, b); }
-  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return out(vminq_u32(in(a), in(b))); }
-  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return out(vmaxq_u32(in(a), in(b))); }
+  static DG_INLINE Vector min_unsigned(Vector a, Vector b) {
+    return out(vminq_u32(in(a), in(b)));
+  }
+  static DG_INLINE Vector max_unsigned(Vector a, Vector b) {
+    return out(vmaxq_u32(in(a), in(b)));
+  }
   static DG_INLINE uint32x4_t greater(Vector a, Vector b) { return vcgtq_s32(a, b); }
   static DG_INLINE uint32x4_t equal(Vector a, Vector b) { return vceqq_s32(a, b); }
   static DG_INLINE Vector where(uint32x4_t mask, Vector a, Vector b) {
