@@ -6,11 +6,14 @@
 #include <random>
 #include <vector>
 
+#define DG_TWO_WORDS
 #include "platform.h"
 
 namespace {
 
-using Needs = std::vector<int64_t>;
+__extension__ using Need = __int128;
+using Needs = std::vector<Need>;
+constexpr Need no_route = Need{1} << 125, no_bound = Need{DG_WIDE_LIMIT} << 64;
 
 std::mt19937_64 bits(1);
 int64_t between(int64_t low, int64_t high) {
@@ -18,21 +21,32 @@ int64_t between(int64_t low, int64_t high) {
 }
 bool one_in(int n) { return bits() % unsigned(n) == 0; }
 
+dg_wide to_wide(Need need) {
+  return dg_words(need == no_route ? DG_NO_ROUTE : int64_t(need >> 64), uint64_t(need));
+}
+Need to_need(dg_wide wide) {
+  return wide.high == DG_NO_ROUTE ? no_route : wide.high * (Need{1} << 64) + wide.low;
+}
+
 struct Type {
   dg_type type;
   int size, value_bits;
+  bool is_signed = true;
 };
-constexpr Type cell_types[] = {{DG_INT8, 1, 7},   {DG_INT16, 2, 15},   {DG_INT32, 4, 31},
-                               {DG_INT64, 8, 62}, {DG_FLOAT32, 4, 23}, {DG_FLOAT64, 8, 52}};
-constexpr Type wall_type = {DG_BOOL, 1, 1};
+constexpr Type gain_types[] = {
+    {DG_INT8, 1, 7},           {DG_INT16, 2, 15},         {DG_INT32, 4, 31},
+    {DG_INT64, 8, 62},         {DG_FLOAT32, 4, 23},       {DG_FLOAT64, 8, 52},
+    {DG_UINT8, 1, 8, false},   {DG_UINT16, 2, 16, false}, {DG_UINT32, 4, 32, false},
+    {DG_UINT64, 8, 62, false},
+};
 
 // Values in memory of exactly their size, with a random step between columns.
 struct Stored {
-  Needs values;
+  std::vector<int64_t> values;
   std::unique_ptr<char[]> memory;
-  dg_plane plane = {};
+  ptrdiff_t height = 0, width = 0;
 
-  void store(Type type, ptrdiff_t height, ptrdiff_t width) {
+  dg_plane store(Type type) {
     const ptrdiff_t step = type.size * (one_in(4) ? -1 : one_in(6) ? 2 : 1);
     const ptrdiff_t count = ptrdiff_t(values.size());
     const ptrdiff_t bytes = (count - 1) * std::abs(step) + type.size;
@@ -46,99 +60,196 @@ struct Stored {
       if (type.type == DG_FLOAT64) from = &twice;
       std::memcpy(first + k * step, from, size_t(type.size));
     }
-    plane = {first, width * step, step, height * width * step, type.type, false, {}, {}};
+    dg_plane plane = {first,     width * step, step, height * width * step,
+                      type.type, false,        {},   {}};
     if (one_in(2)) plane.readable_begin = memory.get(), plane.readable_end = &memory[0] + bytes;
+    return plane;
+  }
+
+  int64_t at(ptrdiff_t layer, ptrdiff_t i, ptrdiff_t j) const {
+    return i < height && j < width ? values[(layer * height + i) * width + j] : 0;
   }
 };
 
 struct Case {
-  Stored cells, walls;
-  dg_tile tile = {};
-  int64_t scale;
+  Stored planes[DG_PLANES];
+  dg_grid grid = {};
+  Need low, high;
+  int scale_bits = int(between(2, one_in(4) ? 62 : 30));
+  int64_t scale = 1;
 
   Case(ptrdiff_t layers, ptrdiff_t height, ptrdiff_t width) {
-    const Type type = cell_types[bits() % 6];
-    scale = int64_t{1} << std::min<int64_t>(type.value_bits, between(2, one_in(4) ? 62 : 30));
-    const int64_t most = scale / between(1, 4) - 1;
-    const bool has_walls = one_in(3);
-    for (ptrdiff_t k = 0; k < layers * height * width; k++) {
-      cells.values.push_back(between(-scale, most));
-      walls.values.push_back(has_walls && one_in(20));
-    }
-    cells.store(type, height, width);
-    if (has_walls) walls.store(wall_type, height, width);
-    const int64_t low = between(-5, 5);
-    const int64_t high = one_in(3) ? low + between(0, scale) : DG_NO_ROUTE;
-    tile = {cells.plane, walls.plane, height, width, low, high, nullptr, width, 1, 1};
+    grid.height = height, grid.width = width;
+    grid.goes_on_right = one_in(2), grid.goes_on_down = one_in(2);
+    const bool has_moves = layers == 1 && one_in(4);
+    add(DG_CELLS, layers, height, width);
+    if (one_in(3)) add(DG_WALLS, layers, height, width);
+    if (has_moves && !one_in(4)) add(DG_RIGHT, 1, height, width - !grid.goes_on_right);
+    if (has_moves && !one_in(4)) add(DG_DOWN, 1, height - !grid.goes_on_down, width);
+    low = one_in(4) ? -no_bound : one_in(3) ? -between(0, scale) : 0;
+    high = one_in(3) ? between(0, scale) : no_bound;
+    grid.low = to_wide(low), grid.high = to_wide(high);
   }
 
-  // Returns whether every need fits int64.
-  bool sweep(ptrdiff_t layer, Needs& row, Needs& column, Needs& table) const {
-    for (ptrdiff_t i = tile.height - 1; i >= 0; i--) {
-      for (ptrdiff_t j = tile.width - 1; j >= 0; j--) {
-        const ptrdiff_t k = i * tile.width + j, at = layer * tile.height * tile.width + k;
-        int64_t need = std::min(row[j], column[i]);
-        if (need == DG_NO_ROUTE || walls.values[at]) {
-          need = DG_NO_ROUTE;
-        } else if (__builtin_sub_overflow(need, cells.values[at], &need)) {
-          if (tile.high == DG_NO_ROUTE) return false;
-          need = DG_NO_ROUTE;
-        } else {
-          need = need > tile.high ? DG_NO_ROUTE : std::max(need, tile.low);
-        }
-        table[k] = row[j] = column[i] = need;
+  void add(int p, ptrdiff_t layers, ptrdiff_t height, ptrdiff_t width) {
+    if (!height || !width) return;
+    const Type type = p == DG_WALLS ? Type{DG_BOOL, 1, 1} : gain_types[bits() % 10];
+    const int64_t size = int64_t{1} << std::min(type.value_bits, scale_bits);
+    const int64_t most = std::max<int64_t>(size / between(1, 4) - 1, 0);
+    scale = std::max(scale, size);
+    planes[p].height = height, planes[p].width = width;
+    for (ptrdiff_t k = 0; k < layers * height * width; k++) {
+      planes[p].values.push_back(p == DG_WALLS ? one_in(20)
+                                               : between(-size * type.is_signed, most));
+    }
+    grid.planes[p] = planes[p].store(type);
+  }
+
+  Need before(Need after, int64_t gain) const {
+    const Need need = std::max(after - gain, low);
+    return after == no_route || need > high ? no_route : need;
+  }
+
+  // For each cell: its need, the need after it, and the needs by each of its moves.
+  struct Cell {
+    Need need, after, down, right;
+    bool is_exit;
+  };
+
+  void sweep(ptrdiff_t layer, ptrdiff_t top, Needs& row, Needs& column,
+             std::vector<Cell>& cells) const {
+    for (ptrdiff_t i = grid.height - 1; i >= top; i--) {
+      for (ptrdiff_t j = grid.width - 1; j >= 0; j--) {
+        Cell& cell = cells[i * grid.width + j];
+        cell.down = before(row[j], planes[DG_DOWN].at(layer, i, j));
+        cell.right = before(column[i], planes[DG_RIGHT].at(layer, i, j));
+        cell.after = std::min({cell.down, cell.right, cell.is_exit ? 0 : no_route});
+        cell.need = before(cell.after, planes[DG_CELLS].at(layer, i, j));
+        if (planes[DG_WALLS].at(layer, i, j)) cell.need = no_route;
+        row[j] = column[i] = cell.need;
       }
     }
-    return true;
   }
 
-  Needs border(ptrdiff_t length) const {
-    Needs needs(size_t(length), DG_NO_ROUTE);
-    const int64_t highest = std::min(tile.high, tile.low + scale);
+  Needs border(ptrdiff_t length, bool is_open) const {
+    Needs needs(size_t(length), no_route);
     const int openings = one_in(2) ? 1 : 9;
-    for (int64_t& need : needs) {
-      if (one_in(openings)) need = between(tile.low, highest);
+    for (Need& need : needs) {
+      if (is_open && one_in(openings)) need = between(0, int64_t(std::min<Need>(high, scale)));
     }
     return needs;
   }
 
+  std::vector<dg_door> doors() const {
+    std::vector<dg_door> some;
+    const int rarity = one_in(4) ? int(between(1, 300)) : 0;
+    for (ptrdiff_t k = 0; rarity && k < grid.height * grid.width; k++) {
+      if (one_in(rarity)) some.push_back({k / grid.width, k % grid.width, {}});
+    }
+    return some;
+  }
+
   // A kernel that declined everything would never be wrong, so it may decline only this.
-  bool is_huge() const { return scale > int64_t{1} << 50; }
+  bool is_huge() const { return scale > int64_t{1} << 45; }
 };
 
-char workspace[DG_WORKSPACE_BYTES];
+std::vector<dg_wide> as_wides(const Needs& needs) {
+  std::vector<dg_wide> wides;
+  for (Need need : needs) wides.push_back(to_wide(need));
+  return wides;
+}
+
+bool agree(const std::vector<dg_wide>& wides, const Needs& needs) {
+  return std::equal(wides.begin(), wides.end(), needs.begin(),
+                    [](dg_wide wide, Need need) { return to_need(wide) == need; });
+}
+
+int64_t entry_of(const dg_table& table, Need need) {
+  return need == no_route ? table.no_route
+                          : int64_t(table.offset + (table.is_negated ? -need : need));
+}
 
 bool check_tile() {
   const ptrdiff_t height = between(1, one_in(3) ? 140 : 40);
   const ptrdiff_t width = one_in(200) ? +DG_WIDEST_TILE : between(1, one_in(3) ? 400 : 70);
-  Case test(1, height, width);
-  Needs row = test.border(width), column = test.border(height), table(size_t(height * width));
-  Needs top = row, left = column, needs = table;
-  if (one_in(3)) test.tile.table = needs.data();
-  const ptrdiff_t spacing = test.tile.table_spacing = one_in(2) ? 1 : between(2, 150);
-  if (!KERNEL.sweep(&test.tile, top.data(), left.data(), workspace)) {
-    return test.is_huge() && top == row && left == column;
+  const Case test(1, height, width);
+  const dg_grid& grid = test.grid;
+  // A border that the plane of moves does not reach is closed.
+  const bool has_column = !one_in(3) && (grid.goes_on_right || !grid.planes[DG_RIGHT].data);
+  Needs row = test.border(width, grid.goes_on_down || !grid.planes[DG_DOWN].data);
+  Needs column = test.border(height, has_column);
+  auto top = as_wides(row), left = as_wides(column);
+  auto entrances = test.doors(), exits = test.doors();
+  const ptrdiff_t pitch = dg_choices_pitch(width), size = height * width;
+  std::vector<int64_t> table(size_t(size), 0);
+  std::vector<uint8_t> choices(size_t((height + DG_TALLEST_STRIP) * pitch));
+  std::vector<dg_row_bits> rows(size_t(height), dg_row_bits{});
+  std::vector<int64_t> room(dg_room_bytes(width) / 8);
+
+  dg_tile tile = {grid, top.data(), has_column ? left.data() : nullptr, 0, 0, {}, {}, {}, {}};
+  tile.entrances = {entrances.data(), ptrdiff_t(entrances.size())};
+  tile.exits = {exits.data(), ptrdiff_t(exits.size())};
+  if (one_in(3)) tile.table = {table.data(), width, 1, 5, -7, one_in(2)};
+  if (one_in(9)) tile.table = {&table.back(), -width, -1, 5, -7, one_in(2)};
+  if (one_in(3)) tile.choices = {choices.data(), rows.data(), pitch, one_in(2)};
+  const ptrdiff_t rows_left = KERNEL.sweep(&tile, room.data());
+
+  std::vector<Case::Cell> cells(size_t(size), Case::Cell{});
+  for (const dg_door& door : exits) cells[door.row * width + door.column].is_exit = true;
+  test.sweep(0, rows_left, row, column, cells);
+  bool is_right = (!rows_left || test.is_huge()) && agree(top, row);
+  is_right &= !has_column || agree(left, column);
+  for (ptrdiff_t k = rows_left * width; k < size; k++) {
+    const Case::Cell& cell = cells[k];
+    if (tile.table.data) {
+      is_right &=
+          tile.table.data[k * tile.table.column_step] == entry_of(tile.table, cell.need);
+    }
+    if (tile.choices.bits && cell.need != no_route && !cell.is_exit) {
+      const ptrdiff_t bit = rows[k / width].first + k % width * rows[k / width].step;
+      const bool is_preferred =
+          tile.choices.prefers_right ? cell.right <= cell.down : cell.down <= cell.right;
+      is_right &= (choices[bit / 8] >> bit % 8 & 1) == is_preferred;
+    }
   }
-  if (!test.sweep(0, row, column, table) || top != row || left != column) return false;
-  for (ptrdiff_t k = 0; test.tile.table && k < height * width; k++) {
-    const ptrdiff_t j = k % width;
-    if (needs[k] != (j * spacing < width ? table[k - j + j * spacing] : 0)) return false;
+  for (const dg_door& door : entrances) {
+    is_right &= door.row < rows_left ||
+                to_need(door.need) == cells[door.row * width + door.column].need;
   }
-  return true;
+  for (const dg_door& door : exits) {
+    const Case::Cell& cell = cells[door.row * width + door.column];
+    is_right &=
+        door.row < rows_left || cell.need == no_route || to_need(door.need) == cell.after;
+  }
+  return is_right;
 }
 
-bool check_group() {
-  const ptrdiff_t height = between(1, 9), width = between(1, one_in(9) ? 128 : 9);
-  const ptrdiff_t count = KERNEL.group_size * between(1, 3);
+bool check_stack() {
+  const ptrdiff_t side = one_in(30) ? 32 : 0;  // Such grids crowd the cache.
+  const ptrdiff_t height = side ? side : between(1, 9), count = between(2, 70);
+  const ptrdiff_t width = side ? side : between(1, one_in(9) ? 128 : 9);
   const Case test(count, height, width);
-  Needs needs(size_t(count), 0), table(size_t(height * width));
-  const ptrdiff_t done = KERNEL.solve_groups(&test.tile, count, needs.data(), workspace);
+  std::vector<int64_t> answers(size_t(count), 0);
+  std::vector<Case::Cell> cells(size_t(height * width), Case::Cell{});
+  const dg_table table = {answers.data(), 0, 1, 1, DG_NO_ROUTE, false};
+  if (test.low != 0) return true;  // A batch always runs backwards.
+  const ptrdiff_t done = KERNEL.solve_stack(&test.grid, count, &table);
+  cells.back().is_exit = true;
   for (ptrdiff_t layer = 0; layer < done; layer++) {
-    Needs row(size_t(width), DG_NO_ROUTE), column(size_t(height), DG_NO_ROUTE);
-    row.back() = test.tile.low;
-    if (!test.sweep(layer, row, column, table) || needs[layer] != row[0]) return false;
+    Needs row(size_t(width), no_route), column(size_t(height), no_route);
+    test.sweep(layer, 0, row, column, cells);
+    if (answers[layer] != entry_of(table, row[0])) return false;
   }
   return done == count || test.is_huge();
+}
+
+// The two-word arithmetic that MSVC gets, against the compiler's own.
+bool check_words() {
+  const auto any = [] { return Need{between(-2, 2)} * (Need{1} << 64) + between(-2, 2); };
+  const Need a = any(), b = any();
+  return to_need(dg_minus(to_wide(a), to_wide(b))) == a - b &&
+         dg_less(to_wide(a), to_wide(b)) == (a < b) &&
+         to_need(dg_lesser(to_wide(a), to_wide(b))) == std::min(a, b);
 }
 
 }  // namespace
@@ -146,7 +257,7 @@ bool check_group() {
 int main(int, char** arguments) {
   const int count = std::atoi(arguments[1]);
   for (int number = 0; number < count; number++) {
-    if (!(number % 4 ? check_tile() : check_group())) {
+    if (!check_words() || !(number % 4 ? check_tile() : check_stack())) {
       std::printf("%s: case %d fails\n", KERNEL.name, number);
       return 1;
     }

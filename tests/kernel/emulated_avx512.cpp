@@ -14,7 +14,14 @@
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 
-// SIMDe 0.7 lacks srai and the alignr family.
+// SIMDe 0.7 lacks these conversions, one comparison, srai and the alignr family.
+#define _mm512_cvtepi32_epi64(v) __m512i(__builtin_convertvector(__v8si(v), __v8di))
+#define _mm512_cvtepi32_ps(v) __m512(__builtin_convertvector(__v16si(v), __v16sf))
+#define _mm512_cvtepi64_pd(v) __m512d(__builtin_convertvector(__v8di(v), __v8df))
+#define _mm512_cvttps_epi32(v) __m512i(__builtin_convertvector(__v16sf(v), __v16si))
+#define _mm512_cvttpd_epi64(v) __m512i(__builtin_convertvector(__v8df(v), __v8di))
+#undef _mm512_cmpgt_epi16_mask
+#define _mm512_cmpgt_epi16_mask(a, b) _mm512_movepi16_mask(__m512i(__v32hi(a) > __v32hi(b)))
 #undef _mm512_srai_epi32
 #undef _mm512_srai_epi64
 #define _mm512_srai_epi32(v, count) __m512i(__v16si(v) >> int(count))
@@ -41,4 +48,4 @@ static __m512i join_and_shift(__m512i high, __m512i low, int bytes) {
 #define _mm512_alignr_epi32(high, low, count) join_and_shift<64>(high, low, 4 * (count))
 #define _mm512_alignr_epi64(high, low, count) join_and_shift<64>(high, low, 8 * (count))
 
-#include "avx512.cpp"
+#include "isa/avx512.cpp"

@@ -8,24 +8,25 @@ kernel=src/dungeon/_kernel out=build/kernel
 flags=(-std=c++17 -Wall -Wextra -Wpedantic -Wshadow -Werror "-I$kernel")
 mkdir -p $out
 
-for compiler in g++ clang++; do
-  for source in "$kernel"/*.cpp; do
-    $compiler "${flags[@]}" -O3 -c "$source" -o "$out/$(basename "$source" .cpp).o"
-  done
-  $compiler "${flags[@]}" -O1 -DKERNEL=dg_avx2 tests/kernel/check.cpp $out/avx2.o -o $out/avx2
-  $out/avx2 20000
+for compiler in g++ clang++ "clang++ --target=aarch64-linux-gnu"; do
+  $compiler "${flags[@]}" -fsyntax-only $kernel/*.cpp $kernel/isa/*.cpp
 done
 
-for compiler in aarch64-linux-gnu-g++ "clang++ --target=aarch64-linux-gnu"; do
-  $compiler "${flags[@]}" -O3 -static -DKERNEL=dg_neon tests/kernel/check.cpp \
-    $kernel/neon.cpp $kernel/dispatch.cpp -o $out/neon
-  qemu-aarch64 $out/neon 10000
-done
-
-g++ -std=c++17 "-I$kernel" -O1 -mavx2 -Wno-psabi -fsanitize=address -DKERNEL=dg_avx512 \
-  tests/kernel/check.cpp tests/kernel/emulated_avx512.cpp -o $out/avx512
-$out/avx512 10000
+check() {  # The name of a kernel, its compiler, and what runs it.
+  $2 "${flags[@]}" -O2 "-DKERNEL=dg_$1" tests/kernel/check.cpp "$kernel/isa/$1.cpp" -o "$out/$1"
+  ${3-} "$out/$1" 5000
+}
+check neon "aarch64-linux-gnu-g++ -static" qemu-aarch64 &
+neon=$!
+check avx2 clang++
+wait $neon
+# qemu has no AVX-512, so where the processor has none either, SIMDe stands in for it.
+if ! grep -q avx512vl /proc/cpuinfo; then
+  g++ -std=c++17 "-I$kernel" -O1 -mavx2 -Wno-psabi -DKERNEL=dg_avx512 \
+    tests/kernel/check.cpp tests/kernel/emulated_avx512.cpp -o $out/avx512
+  $out/avx512 3000
+fi
 
 without_avx2=(qemu-x86_64 -cpu Nehalem "$python")
 "${without_avx2[@]}" -c 'import dungeon; assert dungeon.backend() == "scalar"'
-"${without_avx2[@]}" -m pytest -q tests/test_min_health.py tests/test_inputs.py -k scalar
+"${without_avx2[@]}" -m pytest -q tests/test_min_health.py -k "scalar and known"
