@@ -13,6 +13,7 @@ from dungeon._engine.bounds cimport least_need
 from dungeon._engine.grid cimport Grid, door_at, mark_readable_if_dense, no_bound, plane_at
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Job, Outcome, end_job, start_job
 from dungeon._engine.kernel cimport DG_CELLS, DG_NO_ROUTE, dg_plane, dg_wide
+from dungeon._objects cimport opener
 from dungeon._objects.buffers cimport signed_type
 from dungeon._objects.calls cimport Question, best_health, whole_route, whole_table
 from dungeon._objects.opener cimport (
@@ -28,7 +29,7 @@ from dungeon._input import Chunked
 from dungeon._objects.batches import min_health_batch  # no-cython-lint
 from dungeon._objects.parts import sweep_part, trace_part  # no-cython-lint
 
-cdef object FIRST = (0, 0), LAST = (-1, -1)
+cdef object FIRST = opener.FIRST_CELL, LAST = opener.LAST_CELL
 cdef bint stands_aside = False
 
 

@@ -176,6 +176,9 @@ cdef inline void mark_readable_if_dense(
 ) noexcept nogil:
     """Values with no gaps between them let the kernel read past the end of a row."""
     cdef Py_ssize_t down = plane.row_stride, across = plane.column_stride
+    if down == size * columns and across == size and layers == 1:  # The usual case.
+        plane.readable_begin, plane.readable_end = plane.data, plane.data + down * rows
+        return
     cdef bint by_rows = llabs(across) == size and llabs(down) == size * columns
     cdef bint by_columns = llabs(down) == size and llabs(across) == size * rows
     if not (by_rows or by_columns):

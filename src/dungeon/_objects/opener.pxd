@@ -37,6 +37,8 @@ cdef struct Call:
     dg_wide[4] constants
 
 
+cdef object FIRST_CELL, LAST_CELL  # The default doors, which need no reading.
+
 # Begin with `clear_call`, and end with `close_call` whatever happens.
 cdef void clear_call(Call* call) noexcept
 cdef void close_call(Call* call) noexcept

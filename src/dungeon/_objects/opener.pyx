@@ -54,6 +54,7 @@ from dungeon import _input
 from dungeon._input import NO_START, explain, open_level
 
 cdef object Layer = _input.Layer, Rows = _input.Rows  # Quicker to reach than globals.
+FIRST_CELL, LAST_CELL = (0, 0), (-1, -1)
 
 
 cdef enum:
@@ -340,8 +341,10 @@ cdef inline bint pack_rows(Job* job, Call* call) except -1:
 
 cdef inline bint open_doors(Job* job, const dg_grid* grid, value, Doors* doors) except -1:
     cdef dg_door door
-    door.row = door.column = 0
-    if read_door(grid, value, &door):
+    door.row, door.column = grid.height - 1, grid.width - 1
+    if value is FIRST_CELL:
+        door.row = door.column = 0
+    if value is FIRST_CELL or value is LAST_CELL or read_door(grid, value, &door):
         doors[0] = door_at(door.row, door.column)
         return True
     if type(value) is str:

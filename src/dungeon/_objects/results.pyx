@@ -27,6 +27,7 @@ cdef extern from "Python.h":
 
 
 cdef enum:
+    NEAR = 32
     BYTES_SURE_TO_FIT = 1 << 24
     CELLS_PER_OBJECT = 64  # To make one takes about as long as to sweep so many.
 
@@ -131,17 +132,28 @@ cdef inline tuple new_tuple_of_numbers(Py_ssize_t length):
     return items
 
 
+cdef inline tuple new_place(row, column):
+    cdef tuple place = new_tuple_of_numbers(2)
+    set_item(place, 0, row)
+    set_item(place, 1, column)
+    return place
+
+
+# Routes share these, as Python shares small integers. To make them would be a third of the
+# work for a small grid.
+cdef tuple NEAR_PLACES = tuple([divmod(number, NEAR) for number in range(NEAR * NEAR)])
+
+
 cdef object route_along(Job* job, const Call* call, const Trail* trail):
     cdef dg_wide health = trail.need, cap = call.grid.whole.high  # counted from the origin
     if call.is_forwards:
         health, cap = dg_widen(0), negated(call.grid.whole.low)
     start = above_origin(call, health)
-    cdef tuple path = new_tuple_of_numbers(trail.length + 1), place
+    cdef tuple path = new_tuple_of_numbers(trail.length + 1), place = None
     cdef tuple levels = new_tuple_of_numbers(trail.length + 1)
     cdef Py_ssize_t k, step, tightest = 0, i = trail.row, j = trail.column
     cdef dg_wide lowest = no_route()
-    cdef bint moves_add = has_moves(&call.grid)
-    cdef object row = i, column = j
+    cdef bint goes_down = False, moves_add = has_moves(&call.grid)
 
     for step in range(trail.length + 1):
         for k in range(2 * step - (moves_add and step > 0), 2 * step + 1):
@@ -150,13 +162,15 @@ cdef object route_along(Job* job, const Call* call, const Trail* trail):
                 return None
             if dg_less(health, lowest):
                 lowest, tightest = health, step
-        if step > 0 and trail.moves[step - 1] == b"D":
-            row = i = i + 1
-        elif step > 0:
-            column = j = j + 1
-        place = new_tuple_of_numbers(2)
-        set_item(place, 0, row)
-        set_item(place, 1, column)
+        if step > 0:
+            goes_down = trail.moves[step - 1] == b"D"
+            i, j = i + goes_down, j + 1 - goes_down
+        if i < NEAR and j < NEAR:
+            place = <tuple>NEAR_PLACES[i * NEAR + j]
+        elif step == 0:
+            place = new_place(i, j)
+        else:  # It shares one integer with the place before.
+            place = new_place(i, place[1]) if goes_down else new_place(place[0], j)
         set_item(path, step, place)
         set_item(levels, step, above_origin(call, health))
         count_objects(job, 3)
