@@ -32,7 +32,9 @@ def _load(wanted: str) -> tuple[Any, str]:
     if wanted == "python":
         return _fallback, "python"
     try:
-        from . import _core, _engine, _objects  # noqa: F401  # Freezers see no cimport.
+        import dungeon._core as _core  # First, so that the error is about it if it is absent.
+
+        from . import _engine, _objects  # noqa: F401  # Freezers cannot see a cimport.
     except ImportError as error:
         problem = f"the compiled extension did not load ({error})"
         if wanted:
