@@ -5,7 +5,9 @@ literal, table, tables, contest, esri, npy
               the formats
 labels        which lines and columns of a table are not cells
 lookalikes    what else a table that was read may have been
-lines         text to lines, fields and rows of cells
+totals        rows and columns that sum the others
+lines         text to lines and fields
+rows          lines to cells
 numbers       fields to exact integers
 scan          the same for plain integers, natively
 source        what a reader is given; grid is what it returns

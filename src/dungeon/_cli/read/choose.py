@@ -29,7 +29,7 @@ FORMATS = ("auto", *_READERS, "npy")
 _OTHER_FORMATS = {
     "a Matrix Market file": r"\s*%+MatrixMarket",
     "a sparse matrix from Octave": r"(?:#.*\n){0,9}# type: sparse",
-    "a Netpbm image": r"P[2356]\n(?:#.*\n)*\d+ \d+\n(?:255|65535)\n",
+    "a Netpbm image": r"P[2356]\s(?:#.*\n)*\d+ \d+\s(?:1|15|255|65535)\n.",
 }
 
 
@@ -95,9 +95,12 @@ def _read_any(source: Source) -> list[Grid]:
         grids = table.read(source)
     except Ambiguous:
         raise
-    except Refusal:
+    except Refusal as refusal:
         if grids := _read_no_table(source):
             return grids
+        if contest.read_if_any(source, must_be_tidy=False):
+            advice = "if this is a contest, pass --format contest"
+            raise Refusal(f"{refusal}; {advice}") from None
         raise
     if not grids:
         return _read_no_table(source)
@@ -109,4 +112,4 @@ def _read_no_table(source: Source) -> list[Grid]:
     source.doubts.clear()
     if literal.resembles(source):
         return literal.read(source)
-    return contest.read_if_tidy(source)
+    return contest.read_if_any(source, must_be_tidy=True)

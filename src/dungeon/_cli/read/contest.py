@@ -13,7 +13,8 @@ from typing import NamedTuple
 from ..errors import Ambiguous, Refusal, counted, quoted
 from .grid import Grid, ragged
 from .labels import is_title
-from .lines import HEAD_LINES, SPACES, Line, Lines, RowReader, first_fields
+from .lines import HEAD_LINES, SPACES, Line, Lines, first_fields
+from .rows import RowReader
 from .source import Source
 
 # Any other tab would stand for an empty cell of a table.
@@ -52,9 +53,8 @@ class _Stream(NamedTuple):
         return range(self.ends[k - 1] if k else 0, self.ends[k])
 
     def place(self, index: int) -> tuple[int, int]:
-        return self.lines[bisect_right(self.ends, index)], index - self.line(
-            index
-        ).start + 1
+        column = index - self.line(index).start + 1
+        return self.lines[bisect_right(self.ends, index)], column
 
     def is_over(self, index: int) -> bool:
         """Whether nothing is left, or only the 0 0 that ends the input."""
@@ -101,10 +101,10 @@ def read(source: Source, must_be_tidy: bool = False) -> list[Grid]:
     return [reader.cells.grid(case.height, case.width, case.start) for case in readings[0]]
 
 
-def read_if_tidy(source: Source) -> list[Grid]:
-    """For a file that is no table: its cases, if it is plainly a contest."""
+def read_if_any(source: Source, must_be_tidy: bool) -> list[Grid]:
+    """For a file that is no table: its cases, if it is a contest."""
     try:
-        return read(source, must_be_tidy=True) if _opening(source) else []
+        return read(source, must_be_tidy) if _opening(source) else []
     except Refusal:
         return []
 
@@ -116,9 +116,8 @@ def doubt_table(source: Source, table: Grid) -> None:
         return
     ends = range(table.width, table.height * table.width + 1, table.width)
     stream = _Stream(table, ends, range(table.height))
-    if table.width != 2 and all(
-        stream.number(k) == 1 for k in range(ends[-1])[:HEAD_LINES]
-    ):
+    opening = map(stream.number, range(ends[-1])[:HEAD_LINES])
+    if table.width != 2 and set(opening) == {1}:
         return  # A third of all tables of ones are contests too.
     cases = _fit(_cases, stream, True) or _fit(_counted_cases, stream, True)
     if not cases:

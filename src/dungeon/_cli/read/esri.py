@@ -8,8 +8,9 @@ from itertools import islice, takewhile
 from ..errors import Refusal, counted, quoted
 from .grid import Grid
 from .labels import is_title
-from .lines import HEAD_LINES, Line, Lines, RowReader, vote_on_separator
+from .lines import HEAD_LINES, Line, Lines, vote_on_separator
 from .numbers import BadNumber, parse_cell, parse_integer
+from .rows import RowReader
 from .source import Source
 
 _ENTRY = re.compile(

@@ -50,6 +50,7 @@ class Cells:
         self.packed = bytearray()
         self.walls = bytearray()  # It may end at the last wall.
         self._wide: dict[int, int] = {}  # By index, those that do not fit.
+        self.scan = native_scan()
 
     def __len__(self) -> int:
         return len(self.packed) // 8
@@ -68,6 +69,12 @@ class Cells:
                 if value not in _INT64
             )
             self.packed += array("q", [value if value in _INT64 else 0 for value in values])
+
+    def extend_if_plain(self, text: str, separator: str) -> bool:
+        """Add the fields of `text` natively, if all are plain integers or walls."""
+        return bool(
+            self.scan and self.scan.fields(text, separator, self.packed, self.walls)
+        )
 
     def mask(self, value: int) -> bytes:
         """A 1 for each cell that equals `value`, which must fit in int64."""

@@ -38,6 +38,12 @@ _INDEX_NAME = re.compile(
     | unnamed:\ 0(\.\d+)? | \.\.\.1 | __index_level_\d__""",
     re.IGNORECASE | re.VERBOSE,
 )
+SUMMARY = re.compile(
+    r"""\W* ((grand|sub|row|col|column)[-_ ]?)?
+    (totals?|totale|totaal|sums?|summe|somme|suma|gesamt|итого|合計|合计|Σ
+    |all|mean|median|average|avg) (?P<remark>(?<!all)[_ ]\w.{0,40})? \W*""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _LETTER_OF_A_WORD = re.compile(r"[^\W\d_eExX]")
 _MARKDOWN_RULE = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[-:| \t]+")
 
@@ -70,7 +76,8 @@ def are_a_series(names: list[str]) -> bool:
 
 
 def _are_row_names(column: list[str]) -> bool:
-    return all(map(is_word, column)) and len(set(column)) == len(column)
+    names = [name for name in column if not SUMMARY.fullmatch(name)] or column
+    return all(map(is_word, column)) and len(set(names)) == len(names)
 
 
 def _is_numeric(line: Line) -> bool:

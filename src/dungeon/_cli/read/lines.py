@@ -1,16 +1,13 @@
-"""Text as lines of fields, and lines as rows of cells."""
+"""Text as lines of fields."""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from ..errors import Refusal, quoted
-from .grid import Cells, native_scan
-from .numbers import WALLS, BadNumber, CellReader, parse_cell, readings
+from .numbers import WALLS, readings
 from .source import Source
 
 SPACES = " "
@@ -21,12 +18,18 @@ HEAD_LINES = 100
 _OPENING_LENGTH = 1000
 # A long line is split a piece at a time, since a field takes 60 bytes as a string.
 _PIECE_LENGTH = 1 << 16
-_SCANNED_AT_ONCE = 1 << 22
 
 # The fence of a block copied from Markdown counts as empty, and so does a box's +---+.
 _EMPTY_ROW = re.compile(r'[\s,;|"]*|```\w*|\+[-=]{2}[-=+]*\+')
 # A spreadsheet's #N/A, #DIV/0! or ### fills a cell, and must not hide the rest of its row.
-_COMMENT = re.compile(r'"[^"]*"|(?<!\S)(#)(?!#*[,;|\t]|N/A|NV\b|[A-Z/0]+[!?])')
+# Nor does a # between two bars begin a comment.
+_COMMENT = re.compile(
+    r'"[^"]*"|\| +#[^|]*(?=\|)|(?<!\S)(#)(?!#*[,;|\t]|N/A|NV\b|[A-Z/0]+[!?])'
+)
+# A field of a Markdown table that is wholly bold, slanted or code.
+_EMPHASIS = re.compile(r"(?<![^|]) *(\*\*?|`)([^|*`]+)\1 *(?![^|])")
+# A row of spaced numbers, which a semicolon ends as in MATLAB.
+_ENDED_ROW = re.compile(r"\s*[-+\dxX][^;\s]* +[^;\s][^;]*;")
 # Separators inside quotes do not count, nor tabs that only indent or follow a comma.
 _PADDING = re.compile(r'"[^"]*"?|(?<=,)\t+|^\t+(?=[^\t]*$)')
 
@@ -59,6 +62,10 @@ class Lines:
             line = text[start:end]
             if "#" in line:
                 line = self._without_comment(line)
+            if "|" in line and ("*" in line or "`" in line):
+                line = _EMPHASIS.sub(r"\2", line)
+            if line.endswith(";") and _ENDED_ROW.fullmatch(line):
+                line = line[:-1]
             if not _EMPTY_ROW.fullmatch(line):
                 yield Line(self.number, line.rstrip(), start)
 
@@ -115,11 +122,8 @@ def split(text: str, separator: str) -> list[str]:
 
 def first_fields(line: Line, separator: str) -> list[str]:
     """All the fields of a short line, and enough of a long one."""
-    return [
-        *map(
-            str.strip, split(next(pieces(line.text, separator, _OPENING_LENGTH)), separator)
-        )
-    ]
+    opening = next(pieces(line.text, separator, _OPENING_LENGTH))
+    return [field.strip() for field in split(opening, separator)]
 
 
 def pieces(text: str, separator: str, length: int = _PIECE_LENGTH) -> Iterator[str]:
@@ -146,104 +150,3 @@ def trimmed(text: str, separator: str) -> str:
     pattern = rf'(?:[\s{separator}]|""(?= *[{separator}]))*'
     padding = re.match(pattern, text[::-1]) if is_padded(text, separator) else None
     return text[: len(text) - padding.end()] if padding else text
-
-
-@cache
-def _field_pattern(separator: str) -> re.Pattern[str]:
-    if separator == SPACES:
-        return re.compile(r'\s*((?:"[^"]*")*[^ \t]*)')
-    return re.compile(rf' *((?:"[^"]*")*[^{separator}]*)[{separator}]?')
-
-
-class RowReader:
-    """Gathers the cells of lines, of which `sample` is some.
-
-    A line begins with `margin` empty fields, and then `labels` fields that are no cells.
-    """
-
-    def __init__(
-        self, separator: str, sample: list[Line], margin: int = 0, labels: int = 0
-    ) -> None:
-        self.cells = Cells()
-        self.label = ""  # The last of the latest line.
-        self._separator = separator
-        self._sample = sample
-        self._margin = margin
-        self._skip = margin + labels
-        self._careful = CellReader(self.parse)
-        self._scan = native_scan()
-
-    def add(self, line: Line) -> int:
-        """Add the cells of a line, and return how many it has."""
-        cells, separator, before = self.cells, self._separator, len(self.cells)
-        text = self._after_labels(line)
-        for piece in pieces(text, separator) if text else ():
-            if self._scan and self._scan.fields(
-                piece, separator, cells.packed, cells.walls
-            ):
-                continue
-            fields = split(piece, separator)
-            try:
-                cells.extend(self._careful.row(fields))
-            except BadNumber as error:
-                column = self._skip + len(cells) - before + fields.index(error.field) + 1
-                raise Refusal(str(error), line.number, column) from None
-        return len(cells) - before
-
-    def add_alike(self, lines: Lines, width: int) -> int:
-        """Add the next lines while they are plain and as wide, and return how many."""
-        before, cells = lines.number, self.cells
-        while self._scan and not self._margin:
-            text, start = lines.source.text, lines.position
-            stop = min(lines.stop, start + _SCANNED_AT_ONCE)
-            if start >= stop:
-                break
-            position, count = self._scan.lines(
-                text,
-                start,
-                stop,
-                self._separator,
-                self._skip,
-                width,
-                cells.packed,
-                cells.walls,
-            )
-            lines.advance(position, count)
-            if position < stop:
-                break
-        return lines.number - before
-
-    def _after_labels(self, line: Line) -> str:
-        text, position = trimmed(line.text, self._separator), 0
-        if self._skip:
-            fields = islice(_field_pattern(self._separator).finditer(text), self._skip)
-            for column, field in enumerate(fields, 1):
-                self.label, position = field[1].strip(' \t"'), field.end()
-                if self.label and column <= self._margin:
-                    problem = f"{quoted(self.label)} is in a column that is empty above"
-                    raise Refusal(problem, line.number, column)
-        return text[position:]
-
-    def parse(self, field: str) -> int | None:
-        return parse_cell(field, self._decimal_mark)
-
-    def _decimal_mark(self, field: str) -> str | None:
-        """What the rest of the file says about a number such as 1.000."""
-        proven, all_have_points = self._evidence
-        if proven:
-            return proven if len(proven) == 1 else None
-        # Spreadsheets that write 1.000 for a thousand separate with semicolons or tabs.
-        if self._separator == "," or (self._separator == SPACES and all_have_points):
-            return "." if "." in field else None
-        return None
-
-    @cached_property
-    def _evidence(self) -> tuple[str, bool]:
-        """The decimal marks that numbers like 0.000 prove, and whether all have a point."""
-        fields: set[str] = set()
-        for line in self._sample:
-            for index, piece in enumerate(pieces(line.text, self._separator)):
-                fields.update(split(piece, self._separator)[0 if index else self._skip :])
-        fields = set(map(str.strip, fields)).difference(WALLS, [""])
-        marks = {"".join(found) for found in map(readings, fields) if len(found) == 1}
-        return "".join(marks), all("." in field for field in fields)

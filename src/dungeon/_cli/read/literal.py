@@ -33,7 +33,8 @@ _TYPE = r"""(?: new\b [\w\s.:<>\[\],]{0,80}? (?:\(\))? (?=\s*\{)
         | [aA]rray | List | Vector | Seq ) (?=\() ) \s*"""
 _OPENER = re.compile(rf"(?:{_TYPE})? ([\[{{(]) \s*", re.VERBOSE)
 # MATLAB and Julia end a row with a semicolon or a line.
-_MATRIX = re.compile(r"\[ (?=[^][;\n]*[;\n]) [^][{}()]* \]", re.VERBOSE)
+_ROWS_AHEAD = r"(?= [^][;\n]*[;\n] | [ ]*[-+.\d]+ [ ]+ [-+\d] [^][,]* \]; )"
+_MATRIX = re.compile(rf"\[ {_ROWS_AHEAD} [^][{{}}()]* \]", re.VERBOSE)
 _MATRIX_REMARK = re.compile(r"\.\.\..*\n?|(?<!\d)%.*")
 _BRACKET = re.compile(r"[][{}()]")
 # What is left open is matched last and kept, so that it is scanned only once.
@@ -44,25 +45,30 @@ _LOOKS_LIKE_LITERAL = re.compile(
     r"[\[{(]\s*[\[{(]|\{\s*[\"']|\A\s*[\[{](?!\s*[^\W\d])|\{\s*\w+\s*:\s*\["
 )
 _RESEMBLES_LITERAL = re.compile(
-    rf"[\[{{(] \s* {_TYPE} [\[{{(] | = \s* \[ [^][]* [;\n]", re.VERBOSE
+    rf"[\[{{(] \s* {_TYPE} [\[{{(] | = \s* \[ {_ROWS_AHEAD}", re.VERBOSE
 )
 
 # What may stand around a grid. None of it can compute, so none of it changes a cell.
 # Such as `Input: dungeon = `, `int grid[2][3] = `, `let g: [[Int]] = ` or `np.array(`.
 _DECLARATION = re.compile(
-    rf"""\$? [^\W\d]
-    (?: : [ ]* [\[&]+ [A-Za-z]\w [\w ;\[\]<>]{{0,60}} (?==)
-      | [\w \t:=<>,.] | \[(?:\w*|,)\] | (?<=\w)\( ){{0,200}}
+    rf"""(?: \$ | >>>?[ ] )? [^\W\d]
+    (?: : [ ]* (?:[lL]ist)? [\[&]+ [A-Za-z]\w [\w ;\[\]<>]{{0,60}} (?==)
+      | [\w \t:=<>,.] | \[(?:\w*|,)\] | (?<=\w)!?\( ){{0,200}}
     (?: (?<=[=(]) \s* )?  (?= (?:{_TYPE})? (?: [\[{{] | \( \s* (?:{_TYPE})? [\[(] ) )""",
     re.VERBOSE,
 )
-_ENDING = re.compile(r"(?:,\s*dtype=[\w.]+)?\)*[ \t]*[;,]?")
+# Such as `, dtype=int)`, or the answer that a test expects: `), 7);` or `) == 7`.
+_ENDING = re.compile(
+    r"""(?: ,\s* (?:dtype=|np\.) [\w.'"]+ )?
+    (?: \)+ (?: ,\s*\d+\)+ | [ ]*==[ ]*\d+\)* )? )? [ \t]* [;,]?""",
+    re.VERBOSE,
+)
 _TITLE = re.compile(r"(?!null\b|None\b)[^\W\d][^][{}\n]*$|```\w*$", re.MULTILINE)
 _REMARK = re.compile(r"[^\W\d][\w ]*:[^][{}\n]*$|```\w*$", re.MULTILINE)  # Output: 7
 # How pandas begins a frame that it writes as objects: {"a":{"0": or [{"a":1.
 _FRAME = re.compile(rf"\{{\s*{_KEY.pattern}\s*\{{|\[?\s*\{{\s*{_KEY.pattern}\s*-?\d")
 _OCTAL = re.compile(r"[-+]?0[0-9]+")
-_SUFFIX = re.compile(r"(?<=\d)(?:_?i(?:8|16|32|64|128|size)|LL?|ll|n)$")
+_SUFFIX = re.compile(r"(?<=\d)(?:_?i(?:8|16|32|64|128|size)|LL?|ll|[nf])$")
 # What stands before and after the grid on a usual line of JSON Lines.
 _PLAIN_MEMBER = rf'"(?!(?i:{SETTING_NAME})")\w*": ?(?:"[^"\\\n]*"|[-+.\w]+)'
 _RECORD_START = re.compile(rf'\s*\{{(?:{_PLAIN_MEMBER}, ?)*"\w*":')
@@ -299,8 +305,7 @@ class _Parser:
         separator = "," if "," in body else " "  # NumPy and MATLAB need no commas.
         before = len(cells)
         for piece in pieces(body.rstrip().removesuffix(","), separator):
-            scan = self._scan
-            if not (scan and scan.fields(piece, separator, cells.packed, cells.walls)):
+            if not cells.extend_if_plain(piece, separator):
                 cells.extend(self._careful_row(piece, separator, start))
             start += len(piece) + 1
         return len(cells) - before

@@ -3,26 +3,19 @@
 import re
 from itertools import islice, pairwise, product
 
-from ..errors import quoted
-from .grid import Cells, Grid
+from .grid import Grid
 from .labels import Head, are_a_series, counts
 from .lines import HEAD_LINES, SPACES
 from .source import Source
 
 HASH_IS_NO_WALL = "what follows # was skipped as a comment; a wall is X"
-SUMMARY = re.compile(
-    r"""\W* ((grand|sub|row|col|column)[-_ ]?)?
-    (totals?|totale|totaal|sums?|summe|somme|suma|gesamt|all|mean|average|avg)
-    (?P<remark>(?<!all)[_ ]\w.{0,40})? \W*""",
-    re.IGNORECASE | re.VERBOSE,
-)
-# Its index in the grid, its label, and its line.
-Summary = tuple[int, str, int]
 
 _HEADER_FLAGS = ("--header", "--no-header")
 _STATED_SIZE = r"(?im)^n?%s[ \t:=]+(\d{1,18})$"
 _COORDINATES = re.compile(
-    r"x,y|y,x|i,j|r,c|row,col\w*|col\w*,row|lon\w*,lat\w*|lat\w*,lon\w*", re.IGNORECASE
+    r"""x,y | y,x | i,j | r,c | row,col\w* | col\w*,row | lon\w*,lat\w* | lat\w*,lon\w*
+    | easting,northing | northing,easting""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -78,8 +71,8 @@ def _is_a_list_of_points(head: Head, grid: Grid) -> bool:
     names = head.names if head.is_full(head.names) else []
     named = [
         left
-        for left in range(min(len(names) - 2, head.labels + 1))
-        if _COORDINATES.fullmatch(f"{names[left]},{names[left + 1]}")
+        for left, pair in enumerate(pairwise(names[:HEAD_LINES]))
+        if len(names) > 2 and _COORDINATES.fullmatch(",".join(pair))
     ]
     if not named and grid.width != 3:
         return False
@@ -93,7 +86,7 @@ def _is_a_list_of_points(head: Head, grid: Grid) -> bool:
     # Unnamed points must fill a rectangle in order, as far as the head shows.
     is_cut = grid.height > len(points)
     is_spread = is_cut or min(len(xs), len(ys)) > 1
-    are_indices = counts(xs, 0, 1) and counts(ys, 0, 1)
+    are_indices = counts(xs, 0, 1) and (counts(ys, 0, 1) or counts(ys[::-1], 0, 1))
     if not is_spread or not (are_indices or min(map(len, xs + ys)) > 2):
         return False
     orders = product(xs, ys), ((x, y) for y, x in product(ys, xs))
@@ -133,66 +126,3 @@ def _is_a_pattern(cells: list[int | None]) -> bool:
     """Whether cells rise in equal steps, as in a grid of 1 to 9 or a times table."""
     steps = {(right or 0) - (left or 0) for left, right in pairwise(cells)}
     return len(steps) == 1 and min(*steps, cells[0] or 0) > 0
-
-
-def without_totals(source: Source, head: Head, grid: Grid, rows: list[Summary]) -> Grid:
-    """Leave out the rows and columns that are called totals, and are."""
-    names = head.names[-grid.width :] if len(head.names) >= grid.width else []
-    columns = [
-        (j, name, head.lines[head.top - 1].number)
-        for j, name in enumerate(names)
-        if SUMMARY.fullmatch(name)
-    ]
-    if not rows and (head.labels or head.is_full(head.names)) and _ends_with_sums(grid):
-        problem = (
-            "the last row sums the others, but was read as cells; delete it if need be"
-        )
-        source.doubt("sums", head.lines[head.top].number, problem, "--format table")
-    if not rows and not columns:
-        return grid
-    table = [[grid.cell(i, j) for j in range(grid.width)] for i in range(grid.height)]
-    table = _transposed(_without_sums(source, table, rows, "row"))
-    table = _transposed(_without_sums(source, table, columns, "column"))
-    cells = Cells()
-    for row in table:
-        cells.extend(row)
-    return cells.grid(len(table), len(table[0]))
-
-
-def _ends_with_sums(grid: Grid) -> bool:
-    if not 2 < grid.height <= HEAD_LINES or grid.width < 2:
-        return False
-    bits = 0
-    for j in range(grid.width):
-        *others, last = (grid.cell(i, j) or 0 for i in range(grid.height))
-        if sum(others) != last:
-            return False
-        bits += last.bit_length() * (others.count(0) < len(others) - 1)
-    return bits > 6  # Small sums come by chance.
-
-
-def _has_remark(label: str) -> bool:
-    """Such as "Total damage", which may as well name ordinary cells."""
-    found = SUMMARY.fullmatch(label)
-    return bool(found and found["remark"])
-
-
-def _transposed(table: list[list[int | None]]) -> list[list[int | None]]:
-    return list(map(list, zip(*table, strict=True)))
-
-
-def _without_sums(
-    source: Source, table: list[list[int | None]], summaries: list[Summary], noun: str
-) -> list[list[int | None]]:
-    called = {index for index, _, _ in summaries}
-    others = [row for index, row in enumerate(table) if index not in called]
-    sums = [sum(filter(None, column)) for column in zip(*others, strict=True)]
-    totals = {index for index in called if table[index] == sums}
-    for index, label, line in summaries if others else ():
-        subject = f"the {noun} {quoted(label)}"
-        if index in totals:
-            source.doubt(f"total {noun}", line, f"{subject} is a total, and was left out")
-        elif not _has_remark(label):
-            problem = f"{subject} was read as cells; delete it if it sums up the others"
-            source.doubt(f"summary {noun}", line, problem)
-    return [row for index, row in enumerate(table) if index not in totals]

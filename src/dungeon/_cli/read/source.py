@@ -13,7 +13,9 @@ _SETTINGS = {
     "entrance": "entrances?",
     "exit": "exits?",
     "walls": "walls?|no_?data(?:_?value)?|_?fill_?value|missing_?value|null",
+    "moves": "right|down",
 }
+_NO_FLAG = {"walls": "write each wall as X", "moves": "call the library"}
 SETTING_NAME = "|".join(_SETTINGS.values())
 SETTING = re.compile(
     rf"""["']? \b(?P<name>{SETTING_NAME}) ["']? \s*[:=,;\t]\s* ["']?
@@ -58,7 +60,7 @@ class Source:
         if rule == "start" and not re.match(r"[-\d]", value):
             rule = "entrance"
         if (rule, value) != ("floor", "1"):
-            advice = "write each wall as X" if rule == "walls" else f"pass --{rule}"
+            advice = _NO_FLAG.get(rule, f"pass --{rule}")
             self.doubt(
                 rule, line, f"{name!r} is ignored; to apply it, {advice}", f"--{rule}"
             )

@@ -3,10 +3,12 @@
 from ..errors import Refusal
 from . import lookalikes
 from .grid import Grid, ragged
-from .labels import Head, is_value
-from .lines import Line, Lines, RowReader, is_padded
+from .labels import SUMMARY, Head, is_value, is_word
+from .lines import Line, Lines, is_padded
 from .numbers import EMPTY_CELL
+from .rows import RowReader
 from .source import Source
+from .totals import Summary, without_totals
 
 
 def read(source: Source, first: Line | None = None, stop: int | None = None) -> list[Grid]:
@@ -31,12 +33,18 @@ def read(source: Source, first: Line | None = None, stop: int | None = None) -> 
             and not is_value(head.starts[0][0])
         ):
             advice = "if this line is a header, pass --header"
+        elif (
+            refusal.line == head.lines[head.top].number
+            and head.is_full(head.names)
+            and not head.labels
+            and is_word(head.starts[head.top][0])
+        ):
+            advice = "if this column names the rows, call it index"
         else:
             raise
         raise Refusal(f"{refusal}; {advice}") from None
     has_walls = lookalikes.doubt_hashes(source, head, grid)
-    # A gap after every row is only spacing.
-    if 0 < rows.gaps < grid.height - 1 and not has_walls:
+    if rows.gaps and not has_walls and not _is_only_spaced(source, head, rows.gaps, grid):
         source.doubt(
             "several grids",
             rows.gap,
@@ -46,7 +54,14 @@ def read(source: Source, first: Line | None = None, stop: int | None = None) -> 
         )
     lookalikes.doubt_size(source, head, grid)
     lookalikes.doubt_labels(source, head, grid)
-    return [lookalikes.without_totals(source, head, grid, rows.summaries)]
+    return [without_totals(source, head, grid, rows.summaries)]
+
+
+def _is_only_spaced(source: Source, head: Head, gaps: int, grid: Grid) -> bool:
+    """Whether a gap follows every row. One empty line between two rows proves little."""
+    if grid.height == 2 and source.text.endswith("\n\n", 0, head.lines[-1].start):
+        return source.text.endswith("\n\n")
+    return gaps >= grid.height - 1
 
 
 class _Rows:
@@ -55,7 +70,7 @@ class _Rows:
     def __init__(self, source: Source, head: Head) -> None:
         self.gap = 0  # The first line that follows one.
         self.gaps = 0
-        self.summaries: list[lookalikes.Summary] = []
+        self.summaries: list[Summary] = []
         self._text = source.text
         self._head = head
 
@@ -72,7 +87,7 @@ class _Rows:
                 width = width or self._first_width(line, length)
                 if length != width:
                     raise self._misfit(line, length, width)
-                if lookalikes.SUMMARY.fullmatch(reader.label):
+                if SUMMARY.fullmatch(reader.label):
                     self.summaries.append((height, reader.label, line.number))
                 height += 1 + reader.add_alike(lines, width)
             following = lines.number + 1
