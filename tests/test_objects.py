@@ -1,6 +1,7 @@
 """Objects of other libraries: what they hold is read rightly, or refused with a remedy."""
 
 import datetime
+import io
 import sys
 from collections import UserList, deque
 from decimal import Decimal
@@ -209,6 +210,15 @@ class Dataset:
         return self.values
 
 
+def netcdf_variable(values):
+    file = need("scipy.io").netcdf_file(io.BytesIO(), "w")
+    for name, length in zip("zyx", values.shape, strict=False):
+        file.createDimension(name, length)
+    variable = file.createVariable("gain", "i", tuple(file.dimensions))
+    variable[:], variable._FillValue = values, 255
+    return variable
+
+
 def astropy_masked(values):
     return need("astropy.utils.masked").Masked(values, mask=np.array(values == 255))
 
@@ -224,7 +234,9 @@ WITH_A_HOLE = {
     "_FillValue": declaring(_FillValue=255),
     "missing_value": declaring(missing_value=[-9999.0, 255.0], _FillValue=2**40),
     "nodata": declaring(nodata=np.float32(255)),
+    "a tag of text": declaring(NODATA_value="255", fill_value="none"),
     "dataset": Dataset,
+    "SciPy's netCDF": netcdf_variable,
 }
 
 
@@ -281,6 +293,38 @@ def test_a_fill_value_is_matched_exactly(backend):
     assert min_health(declaring(_FillValue=-1, nodata=None)(np.array([[255]], "u1"))) == 1
     with pytest.raises(GridError, match="is masked"):
         min_health(declaring(_FillValue=1e20)(np.array([[1e20]], "f4")))
+
+
+def test_walls_that_inherit_a_fill_value_of_zero(backend):
+    grid = declaring(nodata=0)(np.where(HOLE, 0, H))
+    assert min_health(grid, walls=(grid == 0).assign_attrs(grid.attrs)) == 14
+
+
+def test_an_array_of_no_axes_is_its_number(backend):
+    array = need("xarray").DataArray
+    for make in np.array, array:
+        assert min_health([[make(-2.0)]], floor=make(0), right=make(-1.0)) == 2
+        with pytest.raises(GridError, match="whole numbers"):
+            min_health([[make(0.5)]])
+    with pytest.raises(GridError, match="a masked cell"):
+        min_health([list(declaring(_FillValue=255)(H[0]))])
+    with pytest.raises(TypeError, match=r"^cap is .*a plain integer"):
+        min_health(NINE, cap=array(units().Quantity(np.array(9), "kWh")))
+
+
+def test_the_index_of_pandas_is_no_column_of_arrow(backend):
+    for name in None, "depth":
+        index = need("pandas").Index([-70, -50], name=name)
+        frame = need("pandas").DataFrame(NINE, index, ["a", "b", "c"])
+        assert min_health(need("pyarrow").Table.from_pandas(frame.iloc[[0, 1, 0]])) == 9
+
+
+def test_a_unit_inside_a_wrapper(backend):
+    u = need("astropy.units")
+    for grid in np.ma.array(H * u.J), need("astropy.nddata").CCDData(H, unit="J"):
+        assert min_health(grid, down=H[:1] * u.J) == 2
+        with pytest.raises(GridError, match=r"^down is in kJ, but grid is in J"):
+            min_health(grid, down=H[:1] * u.kJ)
 
 
 def test_nothing_masked_is_no_walls(backend):
@@ -355,7 +399,7 @@ def test_a_buffer_with_suboffsets(backend):
 
 class Unconvertible:
     def __array__(self, dtype=None, copy=None):
-        raise RuntimeError("it is on another device")
+        raise LookupError("it is on another device")
 
 
 UNSUPPORTED = {

@@ -26,7 +26,7 @@ from ._input import (
     explain,
     open_level,
 )
-from ._input.options import Cell, Doors
+from ._input.doors import Cell, Doors
 from ._results import (
     LIST_BYTES_PER_VALUE,
     NO_ROUTE,
@@ -42,6 +42,8 @@ from ._results import (
 )
 
 Needs: TypeAlias = list[int | None]
+# Cells, with None for a wall; then what the moves right and down add, if anything.
+_Row: TypeAlias = tuple[list[int | None], list[int] | None, list[int] | None]
 
 _BAND_WIDTH = 4096  # A wide grid is swept in bands, so that only its height takes memory.
 _MOST_NEEDS_KEPT = 1 << 17  # A route through more cells is traced half by half.
@@ -57,20 +59,20 @@ class _Board:
         self.planes, self.height, self.width = planes, planes.height, planes.width
         self.is_turned = isinstance(planes, Level) and planes.start is not None
         self.low, self.high, self.entrances, self.exits = planes.as_needs()
+        self.has_right = type(planes.right) is not int or planes.right != 0
+        self.has_down = type(planes.down) is not int or planes.down != 0
 
     def place(self, i: int, j: int) -> Cell:
         """Where a cell of the board lies in the grid, and the other way round."""
         return (self.height - 1 - i, self.width - 1 - j) if self.is_turned else (i, j)
 
-    def cells(self, i: int, span: range) -> Needs:
+    def cells(self, i: int, span: range) -> list[int | None]:
         if not self.is_turned:
             return self.planes.cells_in(i, span.start, span.stop)
-        i, start = self.place(i, span[-1])
-        return self.planes.cells_in(i, start, start + len(span))[::-1]
+        start, stop = self.width - span.stop, self.width - span.start
+        return self.planes.cells_in(self.height - 1 - i, start, stop)[::-1]
 
     def gains(self, move: str, i: int, span: range) -> list[int]:
-        if not _has_gains(getattr(self.planes, move)):
-            return [0] * len(span)
         if not self.is_turned:
             return self.planes.gains_in(move, i, span.start, span.stop)
         # Turned, a move leaves the cell that it entered.
@@ -78,10 +80,14 @@ class _Board:
         return self.planes.gains_in(move, i, start, start + len(span))[::-1]
 
     def doors(self, doors: Doors, i: int, span: range) -> Sequence[int]:
+        """Where `span` has a door in row `i`, counted from its start."""
+        row = self.height - 1 - i if self.is_turned else i
+        if row not in doors.rows:
+            return ()
         if not self.is_turned:
-            return doors.in_row(i, span.start, span.stop)
-        i, start = self.place(i, span[-1])
-        return [self.width - 1 - j for j in doors.in_row(i, start, start + len(span))]
+            return [j - span.start for j in doors.in_row(row, span.start, span.stop)]
+        start, stop = self.width - span.stop, self.width - span.start
+        return [stop - 1 - j for j in doors.in_row(row, start, stop)]
 
     def before(self, need: int | None, gain: int) -> int | None:
         """What is needed before a gain, if `need` is needed after it."""
@@ -93,58 +99,47 @@ class _Board:
         return None if self.high is not None and need > self.high else need
 
 
-def _sweep_row(board: _Board, i: int, span: range, below: Needs, need: int | None) -> Needs:
-    """The needs of row `i`, from those below it and the one to its right."""
-    if _has_gains(board.planes.down):
-        needs = list(map(board.before, below, board.gains("down", i, span)))
-    else:
-        needs = below.copy()
-    for j in board.doors(board.exits, i, span):
-        needs[j - span.start] = min(needs[j - span.start] or 0, 0)
-    gains = board.gains("right", i, span) if _has_gains(board.planes.right) else None
-
-    cells, low, high = board.cells(i, span), board.low, board.high
-    for j in range(len(cells) - 1, -1, -1):
-        if gains:
-            need = board.before(need, gains[j])
-        other, cell = needs[j], cells[j]
-        if need is None or (other is not None and other < need):
-            need = other
-        if need is None or cell is None:
-            need = None
-        else:  # This is `before`, written out because it runs for every cell.
-            need -= cell
-            if low is not None and need < low:
-                need = low
-            elif high is not None and need > high:
-                need = None
-        needs[j] = need
-    return needs
-
-
-def _has_gains(moves: object) -> bool:
-    return type(moves) is not int or moves != 0
-
-
 def _sweep(
     board: _Board, rows: range, span: range, below: Needs, beside: Needs | None = None
-) -> Iterator[tuple[int, Needs]]:
+) -> Iterator[tuple[int, Needs, _Row]]:
     """Each row of a rectangle and its needs, bottom first, from the needs around it."""
-    borders = repeat(None) if beside is None else reversed(beside)
-    for i, need in zip(reversed(rows), borders, strict=False):
-        below = _sweep_row(board, i, span, below, need)
-        yield i, below
+    low, high, needs = board.low, board.high, below
+    columns = range(len(span))[::-1]
+    for i in reversed(rows):
+        cells = board.cells(i, span)
+        right = board.gains("right", i, span) if board.has_right else None
+        down = board.gains("down", i, span) if board.has_down else None
+        needs = list(map(board.before, needs, down)) if down else needs.copy()
+        for j in board.doors(board.exits, i, span):
+            needs[j] = min(needs[j] or 0, 0)
+
+        need = beside[i - rows.start] if beside else None
+        for j in columns:
+            if right:
+                need = board.before(need, right[j])
+            other, cell = needs[j], cells[j]
+            if need is None or (other is not None and other < need):
+                need = other
+            if need is None or cell is None:
+                need = None
+            else:  # This is `before`, written out because it runs for every cell.
+                need -= cell
+                if low is not None and need < low:
+                    need = low
+                elif high is not None and need > high:
+                    need = None
+            needs[j] = need
+        yield i, needs, (cells, right, down)
 
 
 def _sweep_whole(board: _Board) -> Iterator[tuple[int, range, Needs]]:
     """The needs of every cell, a piece of a row at a time."""
+    rows = range(board.height)
     step = board.width if board.width <= board.height else _BAND_WIDTH
     beside: Needs | None = None
     for stop in range(board.width, 0, -step):
         span, left = range(max(0, stop - step), stop), []
-        for i, needs in _sweep(
-            board, range(board.height), span, [None] * len(span), beside
-        ):
+        for i, needs, _ in _sweep(board, rows, span, [None] * len(span), beside):
             if span.start:
                 left.append(needs[0])
             yield i, span, needs
@@ -154,18 +149,18 @@ def _sweep_whole(board: _Board) -> Iterator[tuple[int, range, Needs]]:
 def _best_entrance(board: _Board) -> tuple[int, Cell] | None:
     """The least need of an entrance, and the first place in the grid that has it."""
     candidates = (
-        (need, board.place(i, j))
+        (need, board.place(i, span[j]))
         for i, span, needs in _sweep_whole(board)
         for j in board.doors(board.entrances, i, span)
-        if (need := needs[j - span.start]) is not None
+        if (need := needs[j]) is not None
     )
     return min(candidates, default=None)
 
 
-def _edges(sweep: Iterator[tuple[int, Needs]]) -> tuple[Needs, Needs]:
+def _edges(sweep: Iterator[tuple[int, Needs, _Row]]) -> tuple[Needs, Needs]:
     """The needs of the top row and the left column."""
     left = []
-    for _, top in sweep:
+    for _, top, _ in sweep:
         left.append(top[0])
     return top, left[::-1]
 
@@ -200,31 +195,29 @@ def _walk(
     board: _Board, rows: range, span: range, below: Needs, beside: Needs
 ) -> Trail | None:
     """`_trace`, for a rectangle so small that all its needs can be kept."""
-    sweep = _sweep(board, rows, span, below, beside)
-    table = [below, *([*needs, beside[i - rows.start]] for i, needs in sweep)][::-1]
-    if table[0][0] is None:
+    table = [*_sweep(board, rows, span, below, beside)][::-1]
+    if table[0][1][0] is None:
         return None
     moves: list[str] = []
-    gains: list[int] = []
-    i = j = 0
-    while i < len(rows) and j < len(span):
-        here = rows[i], span[j : j + 1]
-        [cell] = board.cells(*here)
-        [down], [right] = board.gains("down", *here), board.gains("right", *here)
-        ways = [  # On a tie the exit wins, and then down, as the letters sort.
-            (0 if board.doors(board.exits, *here) else None, "", 0),
-            (board.before(table[i + 1][j], down), "D", down),
-            (board.before(table[i][j + 1], right), "R", right),
-        ]
-        usable = [(need, move, gain) for need, move, gain in ways if need is not None]
-        if cell is None or not usable:
-            raise Unreadable
-        _, move, gain = min(usable)
-        if not move:
-            return Trail("".join(moves), [*gains, cell], has_ended=True)
-        moves.append(move)
-        gains += cell, gain
-        i, j = i + (move == "D"), j + (move == "R")
+    gains: list[Any] = []
+    j = 0
+    for at, (i, needs, (cells, right, down)) in enumerate(table):
+        exits = set(board.doors(board.exits, i, span))
+        under = table[at + 1][1] if at + 1 < len(table) else below
+        needs.append(beside[at])
+        while j < len(span):
+            to_right, to_down = right[j] if right else 0, down[j] if down else 0
+            by_right = board.before(needs[j + 1], to_right)
+            by_down = board.before(under[j], to_down)
+            is_down = by_down is not None and (by_right is None or by_down <= by_right)
+            gains.append(cells[j])
+            if j in exits and ((by_down if is_down else by_right) or 0) >= 0:
+                return Trail("".join(moves), gains, has_ended=True)
+            moves.append("D" if is_down else "R")
+            gains.append(to_down if is_down else to_right)
+            if is_down:
+                break
+            j += 1
     return Trail("".join(moves), gains, has_ended=False)
 
 
@@ -236,7 +229,7 @@ def least_health(level: Level) -> int | None:
         best = _best_entrance(_Board(level))
     except Unreadable:
         raise explain(level) from None
-    return None if best is None else level.health_of(best[0])
+    return None if best is None else level.health_of([best[0]])[0]
 
 
 most_health = least_health
@@ -253,9 +246,7 @@ def table_of(level: Level, as_array: bool) -> Any:
     try:
         for i, span, needs in _sweep_whole(board):
             row, start = board.place(i, span[-1] if forwards else span[0])
-            values = [
-                level.health_of(need) for need in (needs[::-1] if forwards else needs)
-            ]
+            values = level.health_of(needs[::-1] if forwards else needs)
             if as_array:
                 fits = list(map(fits_array, values, repeat(forwards)))
                 if not all(fits):
@@ -274,18 +265,20 @@ def table_of(level: Level, as_array: bool) -> Any:
 def route_of(level: Level) -> Route | None:
     require_memory(ROUTE_BYTES_PER_CELL * (level.height + level.width))
     board = _Board(level)
+    door = board.place(0, 0)
     try:
-        best = _best_entrance(board)
-        if best is None:
-            return None
-        i, j = board.place(*best[1])
+        # From a lone entrance in the corner, the trace itself reads every cell.
+        if board.entrances.between((0, 0), (board.height, board.width)) != [door]:
+            best = _best_entrance(board)
+            if best is None:
+                return None
+            door = best[1]
+        i, j = board.place(*door)
         rows, span = range(i, board.height), range(j, board.width)
         trail = _trace(board, rows, span, [None] * len(span), [None] * len(rows))
-        if trail is None:
-            raise Unreadable
     except Unreadable:
         raise explain(level) from None
-    return route_along(best[1], trail, level.start, level.floor, level.cap)
+    return trail and route_along(door, trail, level.start, level.floor, level.cap)
 
 
 # The calls that every backend offers. Their arguments are those of `open_level`.
@@ -339,7 +332,7 @@ def sweep_part(part: Part, bottom: Needs, right: Needs, /) -> tuple[Needs, Needs
     """The needs of a part's top row, left column and entrances, from those around it."""
     board, span = _Board(part), range(part.width)
     left, found = [], {}
-    for i, top in _sweep(board, range(part.height), span, bottom, right):
+    for i, top, _ in _sweep(board, range(part.height), span, bottom, right):
         left.append(top[0])
         found.update({(i, j): top[j] for j in board.doors(board.entrances, i, span)})
     return top, left[::-1], [found[cell] for cell in part.entrances]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ._input import Level, Unreadable, quote
+from ._input.doors import Cell, check_inside, open_cell
 from ._input.faults import check_rows, fault_at, fault_error
-from ._input.options import Cell, check_inside, open_cell
 from ._results import Play, health_after_each, path_of
 
 _MOVES = {"R": "right", "D": "down"}
@@ -14,7 +14,7 @@ def play_level(level: Level, moves: object, entrance: object) -> Play:
     if not isinstance(moves, str):
         raise TypeError(f"moves must be a string of R and D, not {type(moves).__name__}")
     row, column = open_cell(entrance, "entrance")
-    check_inside([(row, column)], "entrance", (level.height, level.width), "grid")
+    check_inside((row, column), "entrance", (level.height, level.width), "grid")
     path = path_of((row % level.height, column % level.width), moves)
     gains = _gains_along(level, moves, path)
 

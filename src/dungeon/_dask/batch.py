@@ -10,7 +10,8 @@ import numpy
 
 from .. import _backend
 from .._input import NO_START, Batch, open_batch
-from .._input.batch import is_stack
+from .._input.batch import DEFAULTS
+from .._input.columns import is_stack
 from .._input.objects import Contents, is_dask, open_object
 from .blocks import as_array, cut, measured, nonempty, run, spans
 from .wavefront import health
@@ -39,10 +40,12 @@ def health_of_each(*arguments: Any) -> Any:
     if not counts:
         return _backend.solver.min_health_batch(batch, partial(health_in_batch, batch))
 
-    columns = [_blocks(column, counts) for column in batch.columns.values()]
+    columns = {name: repeat(value) for name, value in DEFAULTS.items()} | {
+        name: _blocks(column, counts) for name, column in batch.columns.items()
+    }
     results = run(
         (partial(_solve, _options(batch), span.start), blocks)
-        for span, *blocks in zip(spans(counts), *columns, strict=False)
+        for span, *blocks in zip(spans(counts), *columns.values(), strict=False)
     )
     for result in results:
         if isinstance(result, Exception):

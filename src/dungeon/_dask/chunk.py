@@ -11,10 +11,10 @@ import numpy
 from .. import _backend
 from .._input import Part, Unreadable, as_wall, open_level
 from .._input.buffers import Masked, number_code
+from .._input.doors import Cell
 from .._input.faults import Fault, first_fault
 from .._input.objects import is_array, open_object
 from .._input.opening import open_planes
-from .._input.options import Cell
 from .._input.planes import array_plane
 from .._results import Trail
 

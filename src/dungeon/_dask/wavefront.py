@@ -9,11 +9,11 @@ from typing import Any
 import numpy
 
 from .._input import NO_START, GridError, Level, Rows
+from .._input.doors import Cell, Doors
 from .._input.faults import check_rows, fault_error
 from .._input.moves import STEPS
 from .._input.objects import is_dask
 from .._input.opening import add_doors, open_planes
-from .._input.options import Cell, Doors
 from .._input.planes import read
 from .._results import ROUTE_BYTES_PER_CELL, Route, Trail, require_memory, route_along
 from .blocks import Sizes, as_array, cut, measured, nonempty, run, spans
@@ -27,7 +27,7 @@ def health(*arguments: Any) -> int | None:
     """`min_health`, or with a start `final_health`. Arguments are as for `open_level`."""
     level = _open(*arguments)
     best = _Wavefront(level).sweep(keep=False)
-    return None if best is None else level.health_of(best[0])
+    return None if best is None else level.health_of([best[0]])[0]
 
 
 def route(*arguments: Any) -> Route | None:

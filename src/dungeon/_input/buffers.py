@@ -5,7 +5,9 @@ from __future__ import annotations
 import sys
 from typing import Any
 
-_NUMBER_CODES = frozenset("?bBhHiIlLqQnNefdg")
+_INTEGER_CODES = frozenset("bBhHiIlLqQnN")
+_NUMBER_CODES = _INTEGER_CODES | frozenset("?efdg")
+_LAST_PLAIN_DTYPE = 12  # NumPy numbers its types from bool, through integers, to double.
 
 
 class _MaskedValue:
@@ -52,13 +54,24 @@ def number_code(value: Any) -> str | None:
     """The `struct` code of an array's or a view's items, if they are numbers or bools."""
     if type(value) is Masked:
         value = value.data
-    elif type(value) is not memoryview and not is_numpy(value):
+    if is_numpy(value):
+        if 0 <= value.dtype.num <= _LAST_PLAIN_DTYPE:
+            return str(value.dtype.char)
+    elif type(value) is not memoryview:
         return None
     try:
         code = memoryview(value).format.lstrip("@=<>!^")
     except (ValueError, BufferError):  # NumPy exports no dates, for one.
         return None
     return code if code in _NUMBER_CODES else None
+
+
+def has_only_good_values(plane: Any, name: str) -> bool:
+    """Whether its type alone shows that a plane holds no bad wall, cell or gain."""
+    if plane is None or type(plane) is int:
+        return True
+    code = None if type(plane) is Masked else number_code(plane)
+    return code == "?" if name == "walls" else code in _INTEGER_CODES
 
 
 def values_of(array: Any) -> list[Any]:

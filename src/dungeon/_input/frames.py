@@ -30,14 +30,17 @@ def frame_array(value: Any) -> Any:
     if is_instance(value, "polars", "Series"):
         return _polars(value)
     if is_instance(value, "pyarrow", "Table", "RecordBatch"):
-        return _side_by_side([_arrow(column) for column in value.columns])
+        # A table made from a frame of pandas keeps its index among the columns.
+        index = (value.schema.pandas_metadata or {}).get("index_columns", ())
+        columns = zip(value.schema.names, value.columns, strict=True)
+        return _side_by_side(
+            [_arrow(column) for name, column in columns if name not in index]
+        )
     if is_instance(value, "pyarrow", "Array", "ChunkedArray"):
         return _arrow(value)
     kind = type(value)
-    offers_array, is_stream = (
-        hasattr(kind, "__array__"),
-        hasattr(kind, "__arrow_c_stream__"),
-    )
+    offers_array = hasattr(kind, "__array__")
+    is_stream = hasattr(kind, "__arrow_c_stream__")
     if hasattr(kind, "__iter__") and not offers_array:
         return None  # A reader of Arrow batches is an iterable of grids, not one frame.
     if (is_stream or hasattr(kind, "__arrow_c_array__")) and find_spec("pyarrow"):

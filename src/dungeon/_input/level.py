@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from .doors import Cell, Doors
 from .errors import Unreadable
 from .moves import STEPS, moves_shape
-from .options import Cell, Doors
 from .planes import read
 from .values import as_cell, as_wall
 
@@ -117,12 +117,8 @@ class Level(Planes):
         With a start, the sweep runs from the level's entrances to its exits, and a "need"
         is how much of the start has been lost.
         """
-        floor, cap, start, shape = (
-            self.floor,
-            self.cap,
-            self.start,
-            (self.height, self.width),
-        )
+        floor, cap, start = self.floor, self.cap, self.start
+        shape = self.height, self.width
         entrances, exits = Doors(self.entrances, *shape), Doors(self.exits, *shape)
         if start is None:
             return 0, None if cap is None else cap - floor, entrances, exits
@@ -130,11 +126,12 @@ class Level(Planes):
             entrances = Doors([], *shape)
         return None if cap is None else start - cap, start - floor, exits, entrances
 
-    def health_of(self, need: int | None) -> int | None:
-        """The health that a need of that sweep stands for."""
-        if need is None:
-            return None
-        return self.floor + need if self.start is None else self.start - need
+    def health_of(self, needs: list[int | None]) -> list[int | None]:
+        """The health that each need of that sweep stands for."""
+        floor, start = self.floor, self.start
+        if start is None:
+            return [None if need is None else floor + need for need in needs]
+        return [None if need is None else start - need for need in needs]
 
     def name_of(self, plane: str, i: int, j: int | None = None) -> str:
         """What a message calls a row or a value, by the plane's own indices."""

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable
 from typing import Any
 
-from .buffers import is_numpy
 from .errors import GridError
 from .objects import Contents, is_array
 from .planes import (
+    NEVER_A_ROW,
     Layer,
     Rows,
     array_plane,
@@ -41,16 +41,14 @@ def is_scalar(data: Any) -> bool:
         return True
     if is_array(data):
         return bool(data.ndim == 0)
-    if isinstance(data, str | Mapping | Set | type):
+    if isinstance(data, NEVER_A_ROW):
         return True
     return not (type(data) is Layer or isinstance(data, Iterable) or is_row(data))
 
 
-def as_gain(given: object, contents: Contents, name: str) -> int:
+def as_gain(given: object, name: str) -> int:
     """The integer that every move of one kind adds."""
-    if contents.unit is None and is_numpy(contents.data):
-        given = contents.data[()]
-    return as_integer(contents.data if given is contents else given, name, GridError)
+    return as_integer(given.data if type(given) is Contents else given, name, GridError)
 
 
 def open_moves(data: Any, name: str, full: tuple[int, ...]) -> tuple[Any, int]:

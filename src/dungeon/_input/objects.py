@@ -6,19 +6,21 @@ the names of dimensions. So those are looked for first.
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import import_module
 from math import prod
 from typing import Any
 
 from .buffers import MASKED, Masked, is_instance, is_numpy, number_code, view_values
-from .errors import GridError, Unreadable, quote
+from .errors import Unreadable
 from .frames import frame_array
 
 # The attributes by which netCDF, HDF5 and raster files declare a value to mean "missing".
-_FILL_NAMES = "_FillValue", "missing_value", "nodata", "nodatavals"
-_PLAIN = list, tuple, int, type(None)
+_FILL_NAME = r"(?i)_?fill_?value|missing_?value|no_?data(_?value|vals)?"
+_PLAIN = frozenset((list, tuple, int, type(None)))
 
 
 class Contents:
@@ -48,9 +50,9 @@ class Contents:
 def is_dask(data: object) -> bool:
     """Whether `data` is a bare Dask array, of any of its implementations."""
     kind = type(data)
-    return (
-        kind not in _PLAIN and hasattr(kind, "__dask_graph__") and hasattr(kind, "rechunk")
-    )
+    if kind in _PLAIN or kind is Masked or is_numpy(data):
+        return False
+    return hasattr(kind, "__dask_graph__") and hasattr(kind, "rechunk")
 
 
 def is_array(data: object) -> bool:
@@ -58,7 +60,7 @@ def is_array(data: object) -> bool:
     if type(data) is memoryview:
         return data.ndim > 0 and number_code(data) is not None
     return type(data) not in _PLAIN and (
-        is_numpy(data) or type(data) is Masked or is_dask(data)
+        type(data) is Masked or is_numpy(data) or is_dask(data)
     )
 
 
@@ -75,16 +77,23 @@ def contents_of(value: Any) -> Contents:
     """Raises `Unreadable`, with a remedy, for a kind of array that cannot be read."""
     if type(value) is Contents:
         return value
-    if type(value) in _PLAIN or isinstance(value, (str, type, Masked)):
+    kind = type(value)
+    if kind in _PLAIN or kind is Masked:
         return Contents(value)
     if is_numpy(value):
+        if kind.__base__ is object and value.dtype.names is None:  # No subclass.
+            return Contents(value)
         return Contents(_numpy_data(value), unit_of(value))
+    if isinstance(value, str | type):
+        return Contents(value)
     if _is_pint(value):
         return Contents(contents_of(value.magnitude).data, unit_of(value))
     if is_instance(value, "xarray", "DataArray", "Variable"):
         inner, labels = contents_of(value.data), getattr(value, "indexes", {})
         dims = {dim: labels.get(dim) for dim in value.dims}
         return Contents(_without_fills(inner.data, value.attrs), inner.unit, dims)
+    if is_instance(value, "scipy.io", "netcdf_variable"):
+        return Contents(_without_fills(value.data, vars(value)))
     if is_dask(value):
         return Contents(value)
     view = _view_of(value)
@@ -94,7 +103,8 @@ def contents_of(value: Any) -> Contents:
     if array is None:
         return Contents(value)
     data = _without_fills(_numpy_data(array), getattr(value, "attrs", None))
-    return Contents(data, unit_of(array))
+    unit = unit_of(value)
+    return Contents(data, unit_of(array) if unit is None else unit)
 
 
 def _is_pint(value: object) -> bool:
@@ -103,10 +113,14 @@ def _is_pint(value: object) -> bool:
 
 def unit_of(value: Any) -> Any:
     """The unit of a quantity of pint, astropy or unyt; None for a pure number."""
-    if not is_numpy(value) and not _is_pint(value):
-        return None
-    unit = getattr(value, "unit", None) if is_numpy(value) else None
-    unit = getattr(value, "units", None) if unit is None else unit
+    if is_numpy(value) or is_instance(value, "astropy.nddata", "NDData"):
+        # NumPy's masked array hides the attributes of the class that it wraps.
+        wrapped = getattr(value, "baseclass", None)
+        value = value.data if wrapped and wrapped.__base__ is not object else value
+        unit = getattr(value, "unit", None)
+        unit = getattr(value, "units", None) if unit is None else unit
+    else:
+        unit = value.units if _is_pint(value) else None
     return None if unit is None or str(unit) in ("", "dimensionless") else unit
 
 
@@ -116,19 +130,18 @@ def _numpy_data(array: Any) -> Any:
         raise Unreadable(
             "convert its records with numpy.lib.recfunctions.structured_to_unstructured"
         )
-    if type(array) is numpy.ndarray:
-        return array
     # Subclasses index in their own ways: a row of a matrix is 2-D.
     return _masked(numpy.asarray(array), getattr(array, "mask", None))
 
 
 def _masked(data: Any, missing: Any) -> Any:
-    if not is_numpy(missing) and not is_instance(missing, "numpy", "bool_"):
+    numpy = sys.modules["numpy"]
+    if not isinstance(missing, (numpy.ndarray, numpy.bool_)) or missing.dtype.kind != "b":
         return data
-    if missing.dtype != bool or missing.shape != data.shape or not missing.any():
+    if missing.shape != data.shape or not numpy.count_nonzero(missing):
         return data
     if number_code(data):
-        return Masked(data, sys.modules["numpy"].asarray(missing))
+        return Masked(data, numpy.asarray(missing))
     if data.dtype.kind in "mM":  # No date is a cell, and as objects some would be.
         return data
     objects = data.astype(object)
@@ -140,8 +153,11 @@ def _without_fills(data: Any, attributes: object) -> Any:
     """`data`, masked where it has a value that its attributes declare as missing."""
     if not isinstance(attributes, Mapping) or not is_array(data):
         return data
-    fills = {name: attributes[name] for name in _FILL_NAMES if name in attributes}
-    if not fills:
+    fills = {
+        name: attributes[name] for name in attributes if re.fullmatch(_FILL_NAME, str(name))
+    }
+    # A mask made by `grid == 0` inherits the attributes of a grid whose fill value is 0.
+    if not fills or number_code(data) == "?":
         return data
     if is_dask(data):
         return data.map_blocks(_chunk_without_fills, fills, meta=data._meta)
@@ -149,6 +165,9 @@ def _without_fills(data: Any, attributes: object) -> Any:
     data, missing = (data.data, data.missing) if type(data) is Masked else (data, False)
     for declared in fills.values():
         for fill in numpy.ravel(declared).tolist():
+            if isinstance(fill, str | bytes):  # As in the tags of a GeoTIFF.
+                with suppress(ValueError):
+                    fill = int(fill) if fill[1:].isdigit() else float(fill)
             if isinstance(fill, float) and fill.is_integer() and data.dtype.kind in "iu":
                 fill = int(fill)  # Compared as floats, its neighbours would match too.
             if isinstance(fill, int | float):
@@ -195,7 +214,9 @@ def _converted(value: Any) -> Any:
         array = frame_array(value)
         if array is None and hasattr(value, "__array__"):
             array = value.__array__()
-    except (TypeError, ValueError, RuntimeError, BufferError, OverflowError) as error:
+    except (Unreadable, MemoryError, OSError):  # The last two are no fault of its kind.
+        raise
+    except Exception as error:
         remedy = "convert it to a NumPy array of numbers"
         if is_instance(value, "torch", "Tensor"):
             remedy = (
@@ -203,45 +224,3 @@ def _converted(value: Any) -> Any:
             )
         raise Unreadable(f"{remedy}, because its own conversion failed: {error}") from error
     return array if is_numpy(array) else None
-
-
-def check_agreement(held: dict[str, Contents], names: dict[str, str]) -> None:
-    """Planes are matched by position and added as they are. Refuse those that say no."""
-    described = [
-        (names[key], each)
-        for key, each in held.items()
-        if each.dims or each.unit is not None
-    ]
-    for at, (name, one) in enumerate(described):
-        for other_name, other in described[:at]:
-            if not is_same_unit(one.unit, other.unit):
-                raise GridError(
-                    f"{name} is in {one.unit}, but {other_name} is in {other.unit}; "
-                    "convert them to one unit"
-                )
-            _check_dims(name, one.dims or {}, other_name, other.dims or {})
-
-
-def is_same_unit(one: Any, other: Any) -> bool:
-    return one is None or other is None or str(one) == str(other)
-
-
-def _check_dims(
-    name: str, dims: dict[Any, Any], other: str, others: dict[Any, Any]
-) -> None:
-    for axis, dim in enumerate(reversed(dims)):
-        if dim not in others:
-            continue
-        if axis != list(reversed(others)).index(dim):
-            raise GridError(
-                f"{name} has dims {tuple(dims)}, but {other} has {tuple(others)}; "
-                "transpose it to match"
-            )
-        labels, expected = dims[dim], others[dim]
-        if labels is None or expected is None or labels.equals(expected):
-            continue
-        if len(labels) == len(expected) and set(labels) == set(expected):
-            raise GridError(
-                f"{name} has its {quote(dim)} coordinates in another order than {other}; "
-                "align it with .reindex_like()"
-            )

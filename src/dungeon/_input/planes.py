@@ -6,12 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import islice
 from typing import Any
 
+from .agreement import is_same_unit
 from .buffers import Masked, is_instance, is_numpy, number_code, values_of, view_values
 from .errors import GridError, Unreadable, quote
-from .objects import Contents, contents_of, is_array, is_dask, is_same_unit
+from .objects import Contents, contents_of, is_array, is_dask
 
 _NOT_A_ROW = "a grid must be 2-D, so each row must be a sequence of cells"
 _ITEMS_BETWEEN_SIGNALS = 1 << 14
+NEVER_A_ROW = str, Mapping, Set, type  # Though they may have a length, or items.
 
 
 class Layer:
@@ -35,9 +37,16 @@ class Rows:
 
     def piece(self, i: int, start: int, stop: int) -> tuple[Any, Any]:
         """Part of a row, as a list or a 1-D buffer of numbers, and its mask or None."""
-        row = self._opened.get(i)
-        if row is None:
-            row = self._open(i, keep=stop - start < self.width)
+        try:
+            row = self.rows[i]
+        except IndexError:
+            raise Unreadable from None
+        if type(row) is not list and type(row) is not tuple:
+            row = self._opened[i] if i in self._opened else self._open(row)
+            if stop - start < self.width:  # To open it for every piece could be quadratic.
+                self._opened[i] = row
+        elif len(row) != self.width:
+            raise Unreadable
         if type(row) is Masked:
             return row.data[start:stop], row.missing[start:stop]
         values = row[start:stop]
@@ -45,22 +54,13 @@ class Rows:
             raise Unreadable
         return list(values) if type(values) is tuple else values, None
 
-    def _open(self, i: int, keep: bool) -> Any:
-        try:
-            row = self.rows[i]
-        except IndexError:
-            raise Unreadable from None
-        is_plain = type(row) is list or type(row) is tuple
-        row = row if is_plain else self._data_of(row)
-        if len(row) != self.width:
+    def _open(self, row: object) -> Any:
+        data = self._data_of(row)
+        if len(data) != self.width:
             raise Unreadable
-        if is_plain:
-            return row
-        if number_code(row) in (None, "?"):
-            row = list(islice(row, self.width)) if _is_read_in_order(row) else _Values(row)
-        if keep:  # To open it for every piece could take quadratic time.
-            self._opened[i] = row
-        return row
+        if number_code(data) not in (None, "?"):
+            return data
+        return list(islice(data, self.width)) if _is_read_in_order(data) else _Values(data)
 
     def _data_of(self, row: object) -> Any:
         contents = open_row(row)
@@ -111,18 +111,16 @@ def open_row(row: Any) -> Contents:
     """A row, whose data is a sequence that is indexed by position, or a 1-D array."""
     if type(row) is list or type(row) is tuple:
         return Contents(row)
-    if isinstance(row, str | Mapping | Set | type):
+    if not is_numpy(row) and isinstance(row, NEVER_A_ROW):
         raise Unreadable(_NOT_A_ROW)
     contents = contents_of(row)
     data = contents.data
     if is_array(data):
         if data.ndim != 1:
             raise Unreadable(_NOT_A_ROW)
-        return (
-            contents.holding(contents_of(data.compute()).data)
-            if is_dask(data)
-            else contents
-        )
+        if is_dask(data):
+            return contents.holding(contents_of(data.compute()).data)
+        return contents
     is_sequence = hasattr(data, "__len__") and hasattr(data, "__getitem__")
     if not is_sequence or type(data) is memoryview or is_instance(data, "numpy", "generic"):
         raise Unreadable(_NOT_A_ROW)

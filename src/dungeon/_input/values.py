@@ -5,9 +5,11 @@ from __future__ import annotations
 from operator import index
 from typing import Any
 
-from .buffers import MASKED, Masked, is_instance
+from .buffers import MASKED, Masked, is_instance, is_numpy
 from .errors import Unreadable, quote
 from .objects import contents_of, unit_of
+
+_HAS_UNIT = "cells must be plain numbers, all in one unit"
 
 
 def is_bool(value: object) -> bool:
@@ -19,15 +21,19 @@ def is_bool(value: object) -> bool:
     return str(dtype) == "torch.bool"
 
 
-def _check_is_bare(value: object) -> None:
-    """Refuse a scalar that carries a mask or a unit, which its conversions would drop."""
-    is_array = getattr(value, "shape", None) == () and not is_instance(
-        value, "numpy", "generic"
-    )
-    if value is MASKED or (is_array and type(contents_of(value).data) is Masked):
+def _bare(value: Any) -> Any:
+    """The number in an array of no axes. Its conversions would drop a mask or a unit."""
+    unit, number = unit_of(value), value
+    if getattr(value, "shape", None) == () and not is_instance(value, "numpy", "generic"):
+        contents = contents_of(value)
+        unit, number = contents.unit, contents.data
+    if number is MASKED or type(number) is Masked:
         raise Unreadable("a masked cell must be filled, or covered by walls")
-    if unit_of(value) is not None:
-        raise Unreadable("cells must be plain numbers, all in one unit")
+    if unit is not None:
+        raise Unreadable(_HAS_UNIT)
+    if not is_numpy(number):
+        return value
+    return number[()] if number.ndim == 0 else number
 
 
 def as_cell(value: Any) -> int:
@@ -37,7 +43,7 @@ def as_cell(value: Any) -> int:
     if type(value) is not float:
         if isinstance(value, type):
             raise Unreadable("cells must be integers")
-        _check_is_bare(value)
+        value = _bare(value)
         if is_bool(value):
             raise Unreadable("cells must be integers, not bools")
         try:
@@ -73,15 +79,18 @@ def as_wall(value: Any) -> bool:
     return number == 1
 
 
-def as_integer(value: object, name: str, fraction_error: type = ValueError) -> int:
+def as_integer(value: Any, name: str, fraction_error: type = ValueError) -> int:
     """An option's value. One that is no number at all is a `TypeError`."""
+    if type(value) is int:
+        return value
     try:
         return as_cell(value)
-    except Unreadable:
-        if unit_of(value) is not None:
+    except Unreadable as problem:
+        if str(problem) == _HAS_UNIT:
             raise TypeError(
                 f"{name} is {quote(value)}; it must be a plain integer, in the grid's unit"
             ) from None
-        is_number = hasattr(value, "as_integer_ratio") and not isinstance(value, bool)
+        number = value[()] if is_numpy(value) else value
+        is_number = hasattr(number, "as_integer_ratio") and not isinstance(number, bool)
         error = fraction_error if is_number else TypeError
         raise error(f"{name} is {quote(value)}; it must be an integer") from None

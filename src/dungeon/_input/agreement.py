@@ -1,0 +1,50 @@
+"""Planes are matched by position and added as they are. Refuse those that say no."""
+
+from __future__ import annotations
+
+from itertools import combinations
+from typing import Any
+
+from .errors import GridError, quote
+from .objects import Contents
+
+
+def check_agreement(planes: dict[str, Contents], names: dict[str, str]) -> None:
+    described = [
+        (names[key], each)
+        for key, each in planes.items()
+        if each.dims or each.unit is not None
+    ]
+    for (other_name, other), (name, one) in combinations(described, 2):
+        if not is_same_unit(one.unit, other.unit):
+            raise GridError(
+                f"{name} is in {one.unit}, but {other_name} is in {other.unit}; "
+                "convert them to one unit"
+            )
+        if one.dims and other.dims:
+            _check_dims(name, one.dims, other_name, other.dims)
+
+
+def is_same_unit(one: Any, other: Any) -> bool:
+    return one is None or other is None or str(one) == str(other)
+
+
+def _check_dims(
+    name: str, dims: dict[Any, Any], other: str, others: dict[Any, Any]
+) -> None:
+    for axis, dim in enumerate(reversed(dims)):
+        if dim not in others:
+            continue
+        if axis != list(reversed(others)).index(dim):
+            raise GridError(
+                f"{name} has dims {tuple(dims)}, but {other} has {tuple(others)}; "
+                "transpose it to match"
+            )
+        labels, expected = dims[dim], others[dim]
+        if labels is None or expected is None or labels.equals(expected):
+            continue
+        if len(labels) == len(expected) and set(labels) == set(expected):
+            raise GridError(
+                f"{name} has its {quote(dim)} coordinates in another order than {other}; "
+                "align it with .reindex_like()"
+            )
