@@ -32,7 +32,7 @@ def _load(wanted: str) -> tuple[Any, str]:
     if wanted == "python":
         return _fallback, "python"
     try:
-        import dungeon._core as _core  # First, so that the error is about it if it is absent.
+        import dungeon._core as _core  # First, so that an error names it if it is absent.
 
         from . import _engine, _objects  # noqa: F401  # Freezers cannot see a cimport.
     except ImportError as error:

@@ -186,7 +186,8 @@ bool check_tile() {
   std::vector<dg_row_bits> rows(size_t(height), dg_row_bits{});
   std::vector<int64_t> room(dg_room_bytes(width) / 8);
 
-  dg_tile tile = {grid, top.data(), has_column ? left.data() : nullptr, 0, 0, {}, {}, {}, {}};
+  dg_tile tile = {grid, top.data(), has_column ? left.data() : nullptr, nullptr, 0, 0, {}, {},
+                  {},   {}};
   tile.entrances = {entrances.data(), ptrdiff_t(entrances.size())};
   tile.exits = {exits.data(), ptrdiff_t(exits.size())};
   if (one_in(3)) tile.table = {table.data(), width, 1, 5, -7, one_in(2)};

@@ -88,6 +88,7 @@ cdef extern from "kernel.h" nogil:
         dg_grid grid
         dg_wide* row
         dg_wide* column
+        dg_wide* first
         ptrdiff_t top, left
         dg_doors entrances, exits
         dg_table table

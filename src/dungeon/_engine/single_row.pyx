@@ -320,7 +320,14 @@ cdef inline Outcome sweep_in(
     return outcome
 
 
-cdef Outcome sweep_in_words(
+cdef inline void close_but_last(Need* row, Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t k
+    for k in range(width):
+        from_wide(no_route(), row + k)
+    from_wide(dg_widen(0), row + width - 1)
+
+
+cdef inline Outcome sweep_in_words(
     Job* job, Rows* rows, Py_ssize_t top, Py_ssize_t bottom
 ) noexcept nogil:
     """It works on a copy of the borders, which are left alone if it fails."""
@@ -330,14 +337,20 @@ cdef Outcome sweep_in_words(
     cdef int64_t* row = <int64_t*>take(job, width + height, sizeof(int64_t))
     if row == NULL:
         return OUT_OF_MEMORY
+    cdef Outcome outcome
     cdef int64_t* column = row + width if height else NULL
+    if tile.row == NULL:
+        close_but_last(row, width)
+        outcome = sweep_in(job, rows, top, bottom, row, column)
+        tile.first[0] = to_wide(row[0])
+        return outcome
     for k in range(width):
         if not from_wide(tile.row[k], row + k):
             return TOO_WIDE
     for k in range(height):
         if not from_wide(tile.column[top + k], column + k):
             return TOO_WIDE
-    cdef Outcome outcome = sweep_in(job, rows, top, bottom, row, column)
+    outcome = sweep_in(job, rows, top, bottom, row, column)
     if outcome == DONE:
         for k in range(width):
             tile.row[k] = to_wide(row[k])
@@ -357,6 +370,14 @@ cdef Outcome sweep_single_row(
     if not has_wide_table:
         outcome = sweep_in_words(job, &rows, top, bottom)
         job.mark = mark
-    if outcome == TOO_WIDE:
-        outcome = sweep_in(job, &rows, top, bottom, tile.row, column)
+    if outcome != TOO_WIDE:
+        return outcome
+    if tile.row != NULL:
+        return sweep_in(job, &rows, top, bottom, tile.row, column)
+    cdef dg_wide* row = <dg_wide*>take(job, tile.grid.width, sizeof(dg_wide))
+    if row == NULL:
+        return OUT_OF_MEMORY
+    close_but_last(row, tile.grid.width)
+    outcome = sweep_in(job, &rows, top, bottom, row, column)
+    tile.first[0] = row[0]
     return outcome

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t
 
 from dungeon._engine cimport kernel
-from dungeon._engine.grid cimport as_given, has_route, load, no_route
+from dungeon._engine.grid cimport as_given, has_route, is_corner_to_corner, load, no_route
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Mark, count_work, take
 from dungeon._engine.kernel cimport (
     DG_TALLEST_STRIP,
@@ -29,6 +29,8 @@ from dungeon._engine.threads cimport (
 cdef enum:
     THINNEST_FOR_VECTORS = 6
     FEWEST_CELLS_FOR_VECTORS = 128
+    # Such a grid is given no borders. If it must widen, it does so from the start.
+    MOST_CELLS_WITHOUT_BORDERS = 1 << 16
     # A thinner area has too few tiles side by side to share out.
     THINNEST_FOR_THREADS = 128
     # Python objects are packed a tile at a time. For a small grid, that fits on the stack.
@@ -65,7 +67,7 @@ cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil:
     )
     if tiling.bands_are_columns:
         tasks.bands, tasks.steps = tasks.steps, tasks.bands
-    sweep.best.need = no_route()
+    sweep.best = dg_door(0, 0, no_route())
     cdef Outcome outcome = run_tasks(job, &tasks, threads)
     job.mark = mark
 
@@ -108,6 +110,9 @@ cdef inline bint take_borders(Job* job, Tiling* tiling, Py_ssize_t threads) noex
     cdef const Sweep* sweep = tiling.sweep
     cdef const Grid* grid = sweep.grid
     cdef Py_ssize_t height = sweep.area.height, width = sweep.area.width
+    if sweep.tiles_down == sweep.tiles_across == 1 and is_corner_to_corner(grid):
+        if height * width <= MOST_CELLS_WITHOUT_BORDERS:
+            return True
     if threads == 1:
         tiling.bands_are_columns = tiling.reuses_row = width > height
         tiling.reuses_column = width <= height
@@ -177,8 +182,8 @@ cdef Outcome sweep_tile(
         return outcome
 
     tile.top, tile.left = area.top, area.left
-    tile.row, tile.column = tiling.row, tiling.column
-    if not tiling.reuses_row:
+    tile.row, tile.column, tile.first = tiling.row, tiling.column, &sweep.best.need
+    if not tiling.reuses_row and tile.row != NULL:
         tile.row += area.left - sweep.area.left
     if not tiling.reuses_column and tile.column != NULL:
         tile.column += area.top - sweep.area.top
@@ -191,7 +196,8 @@ cdef Outcome sweep_tile(
     if sweep.notes_choices:
         tile.choices = tile_choices(sweep, up, back)
 
-    if sweep.row == NULL:
+    cdef bint has_own_borders = sweep.row == NULL and tile.row != NULL
+    if has_own_borders:
         fill_outer_borders(
             grid, area, NULL if up else tile.row, NULL if back else tile.column
         )
@@ -199,7 +205,7 @@ cdef Outcome sweep_tile(
     job.mark = mark
     if outcome != DONE:
         return outcome
-    if sweep.row == NULL:
+    if has_own_borders:
         read_entrances(sweep, &tile, area)
     return count_work(job, area.height * area.width * (1 if grid.fetch == NULL else 16))
 
@@ -221,7 +227,7 @@ cdef inline Outcome widen_as_needed(
     cdef Outcome outcome = DONE if room != NULL else OUT_OF_MEMORY
     while outcome == DONE:
         bottom = kernel.chosen.sweep(tile, room)
-        top = max(bottom - DG_TALLEST_STRIP, 0)
+        top = 0 if tile.row == NULL else max(bottom - DG_TALLEST_STRIP, 0)
         if bottom > 0:
             outcome = sweep_single_row(job, tile, top, bottom, False)
         if top == 0:

@@ -106,7 +106,9 @@ typedef struct {
   dg_grid grid;
   // The needs below and right of the tile, which become those of its top row and left
   // column. With no `column`, nothing leads right and the left column is not wanted.
-  dg_wide *row, *column;
+  // With no `row` either, the one way out is down from the last cell, and `first` receives
+  // the need of the first. Such a tile is swept whole or not at all.
+  dg_wide *row, *column, *first;
   ptrdiff_t top, left;  // where the tile lies, in the coordinates of the doors
   dg_doors entrances, exits;
   dg_table table;

@@ -7,6 +7,24 @@
 
 namespace {
 
+// A window around some need on the borders of the rows above `bottom`.
+template <class Lane>
+DG_INLINE Window<Lane> window_for(const dg_tile& tile, ptrdiff_t bottom) {
+  if (!tile.row) return {tile.grid, 0, true};
+  const dg_wide* right = tile.column ? tile.column + bottom - 1 : nullptr;
+  const dg_wide* typical = tile.row + tile.grid.width - 1;
+  if (right && typical->high == DG_NO_ROUTE) typical = right;
+  // With no wall or cap, a way out of the last cell is a way out of every cell.
+  const bool has_way_out = typical->high != DG_NO_ROUTE && !tile.exits.count;
+  for (ptrdiff_t j = tile.grid.width - 1; j >= 0 && typical->high == DG_NO_ROUTE; j--) {
+    typical = tile.row + j;
+  }
+  for (ptrdiff_t i = bottom - 1; right && i >= 0 && typical->high == DG_NO_ROUTE; i--) {
+    typical = tile.column + i;
+  }
+  return {tile.grid, typical->high == DG_NO_ROUTE ? 0 : dg_narrow(*typical), has_way_out};
+}
+
 // The sweep of one tile in lanes of one width.
 template <class Lane>
 struct TileSweep {
@@ -18,9 +36,9 @@ struct TileSweep {
   Lane *below, *top;  // The rows under the strip and at its top, with margins.
   Lane exit_lane;
 
-  TileSweep(const dg_tile& of, const Window<Lane>& in, void* room)
+  TileSweep(const dg_tile& of, ptrdiff_t bottom, void* room)
       : tile(of),
-        window(in),
+        window(window_for<Lane>(of, bottom)),
         feeds{Feed<Lane>(of.grid.planes[DG_WALLS]), Feed<Lane>(of.grid.planes[DG_CELLS]),
               Feed<Lane>(of.grid.planes[DG_RIGHT]), Feed<Lane>(of.grid.planes[DG_DOWN])},
         below(static_cast<Lane*>(room) + DG_TALLEST_STRIP),
@@ -30,7 +48,13 @@ struct TileSweep {
   ptrdiff_t climb(ptrdiff_t bottom, ptrdiff_t limit) {
     const dg_wide goal = dg_widen(0);
     if (tile.exits.count && !window.to_lanes(&goal, 1, &exit_lane)) return bottom;
-    if (!window.to_lanes(tile.row, tile.grid.width, below)) return bottom;
+    if (!tile.row) {
+      for (ptrdiff_t j = 0; j < tile.grid.width; j += lanes<Lane>)
+        store(below + j, Lanes<Lane>::splat(-1));
+      below[tile.grid.width - 1] = Lane(-window.base);
+    } else if (!window.to_lanes(tile.row, tile.grid.width, below)) {
+      return bottom;
+    }
     for (int p = DG_RIGHT; window.rules >= Rules::moving && p < DG_PLANES; p++) {
       if (!tile.grid.planes[p].data) feeds[p].block.fill(0);
     }
@@ -53,6 +77,10 @@ struct TileSweep {
       }
       std::swap(below, top);
       bottom = strip.top;
+    }
+    if (!tile.row) {
+      *tile.first = window.to_need(below[0]);
+      return bottom ? tile.grid.height : 0;
     }
     const Window<Lane> local = window;
     const Lane* lanes_of_row = below;
@@ -220,19 +248,7 @@ struct TileSweep {
 template <class Lane>
 DG_NOINLINE ptrdiff_t climb_in(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t limit,
                                void* room) {
-  const dg_wide* right = tile.column ? tile.column + bottom - 1 : nullptr;
-  const dg_wide* typical = tile.row + tile.grid.width - 1;
-  if (right && typical->high == DG_NO_ROUTE) typical = right;
-  // With no wall or cap, a way out of the last cell is a way out of every cell.
-  const bool has_way_out = typical->high != DG_NO_ROUTE && !tile.exits.count;
-  for (ptrdiff_t j = tile.grid.width - 1; j >= 0 && typical->high == DG_NO_ROUTE; j--) {
-    typical = tile.row + j;
-  }
-  for (ptrdiff_t i = bottom - 1; right && i >= 0 && typical->high == DG_NO_ROUTE; i--) {
-    typical = tile.column + i;
-  }
-  const int64_t around = typical->high == DG_NO_ROUTE ? 0 : dg_narrow(*typical);
-  return TileSweep<Lane>(tile, {tile.grid, around, has_way_out}, room).climb(bottom, limit);
+  return TileSweep<Lane>(tile, bottom, room).climb(bottom, tile.row ? limit : 0);
 }
 
 ptrdiff_t sweep(const dg_tile* tile, void* room) {
