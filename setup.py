@@ -12,7 +12,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 KERNEL = "src/dungeon/_kernel"
-OBJECTS = "src/dungeon/_objects"
+FOLDERS = [KERNEL, "src/dungeon/_engine", "src/dungeon/_objects"]  # Those with headers.
 KERNEL_HOME = "dungeon._engine.kernel"  # The one module that the C++ is linked into.
 HEADERS = [*glob(f"{KERNEL}/**/*.h", recursive=True), *glob(f"{KERNEL}/*/*.inc")]
 
@@ -63,7 +63,7 @@ class BuildWithKernel(build_ext):
 
 def extension_of(source: Path) -> Extension:
     name = ".".join(source.relative_to("src").with_suffix("").parts)
-    return Extension(name, [source.as_posix()], include_dirs=[KERNEL, OBJECTS])
+    return Extension(name, [source.as_posix()], include_dirs=FOLDERS)
 
 
 extensions = cythonize(

@@ -233,8 +233,9 @@ bool check_stack() {
   std::vector<int64_t> answers(size_t(count), 0);
   std::vector<Case::Cell> cells(size_t(height * width), Case::Cell{});
   const dg_table table = {answers.data(), 0, 1, 1, DG_NO_ROUTE, false};
+  std::vector<int64_t> room(dg_room_bytes(0) / 8);
   if (test.low != 0) return true;  // A batch always runs backwards.
-  const ptrdiff_t done = KERNEL.solve_stack(&test.grid, count, &table);
+  const ptrdiff_t done = KERNEL.solve_stack(&test.grid, count, &table, room.data());
   cells.back().is_exit = true;
   for (ptrdiff_t layer = 0; layer < done; layer++) {
     Needs row(size_t(width), no_route), column(size_t(height), no_route);

@@ -11,7 +11,7 @@ from dungeon._engine.grid cimport (
     size_of,
     transpose,
 )
-from dungeon._engine.job cimport BAD_INPUT, DONE, TOO_WIDE, count_work
+from dungeon._engine.job cimport BAD_INPUT, DONE, TOO_WIDE, Mark, count_work, take
 from dungeon._engine.kernel cimport (
     DG_CELLS,
     DG_INVALID,
@@ -20,6 +20,7 @@ from dungeon._engine.kernel cimport (
     DG_NO_ROUTE,
     dg_grid,
     dg_narrow,
+    dg_room_bytes,
     dg_table,
     dg_wide,
 )
@@ -89,7 +90,7 @@ cdef Outcome solve_some(
     cdef Grid layer
     while start < end and outcome == DONE:
         if batch.first != NULL:
-            k = solve_in_lanes(batch, start, end)
+            k = solve_in_lanes(job, batch, start, end)
             outcome = count_work(job, k * <Py_ssize_t>size_of(batch.first))
             start, stop = start + k, min(start + k + GROUP, end)
         while start < stop and outcome == DONE:
@@ -104,7 +105,7 @@ cdef Outcome solve_some(
 
 
 cdef Py_ssize_t solve_in_lanes(
-    Batch* batch, Py_ssize_t start, Py_ssize_t end
+    Job* job, Batch* batch, Py_ssize_t start, Py_ssize_t end
 ) noexcept nogil:
     """Returns how many grids the kernel solved, before a group that it could not."""
     cdef dg_grid grid = batch.first.whole
@@ -123,7 +124,13 @@ cdef Py_ssize_t solve_in_lanes(
     ):
         return 0
     move_to_layer(&grid, start)
-    return kernel.chosen.solve_stack(&grid, end - start, &answers)
+    cdef Mark mark = job.mark
+    cdef void* room = take(job, dg_room_bytes(0), 1)
+    cdef Py_ssize_t solved = 0
+    if room != NULL:
+        solved = kernel.chosen.solve_stack(&grid, end - start, &answers, room)
+    job.mark = mark
+    return solved
 
 
 cdef Outcome solve_one(

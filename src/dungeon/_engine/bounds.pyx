@@ -20,7 +20,7 @@ from dungeon._engine.grid cimport (
     turn,
     word_at,
 )
-from dungeon._engine.job cimport BAD_INPUT, DONE, Mark, count_work
+from dungeon._engine.job cimport BAD_INPUT, DONE, INTERRUPTED, Mark, count_work
 from dungeon._engine.kernel cimport (
     DG_BOOL,
     DG_CELLS,
@@ -64,9 +64,12 @@ cdef Outcome least_need(
     if outcome == DONE and is_worth_trying and is_hopeful(&oriented):
         if proves(job, &oriented, SMALL_CORNER, need) or (
             min(grid.whole.height, grid.whole.width) >= SIDE_FOR_LARGE_CORNER
+            and job.error == NULL
             and proves(job, &oriented, LARGE_CORNER, need)
         ):
             return check_walls(job, &oriented)
+        if job.error != NULL:  # Any other failure only means that there is no proof.
+            return INTERRUPTED
     if outcome == DONE:
         plan(&whole, &oriented, all_of(&oriented))
         outcome = sweep(job, &whole)
@@ -105,13 +108,11 @@ cdef bint proves(Job* job, const Grid* grid, Py_ssize_t side, dg_wide* need) noe
     cdef Grid corner = grid[0]
     cdef Sweep part
     cdef Py_ssize_t k
-    cdef bint hears_signals = job.hears_signals
     corner.whole.height = corner.whole.width = side
     plan(&part, &corner, all_of(&corner))
     part.row, part.column = row, column
     for k in range(side):
         row[k] = column[k] = dg_widen(0)
-    job.hears_signals = False  # Any failure here only means that there is no proof.
     cdef Outcome outcome = sweep(job, &part)
     need[0] = row[0]
     cdef bint goes_on = outcome == DONE and dg_narrow(need[0]) < DG_LIMIT // 2
@@ -122,7 +123,6 @@ cdef bint proves(Job* job, const Grid* grid, Py_ssize_t side, dg_wide* need) noe
         corner.exits = Doors(Area(side - 1, side - 1, 1, 1), corner.exits.listed)
         fill_outer_borders(&corner, part.area, row, column)
         goes_on = sweep(job, &part) == DONE
-    job.hears_signals = hears_signals
     if not goes_on:
         return outcome == DONE and not has_route(need[0])
 
@@ -130,7 +130,7 @@ cdef bint proves(Job* job, const Grid* grid, Py_ssize_t side, dg_wide* need) noe
     for k in range(side):
         best = richer(best, side - 1, side - 1 - k, need[0], row[k])
         best = richer(best, side - 1 - k, side - 1, need[0], column[k])
-    return best.health >= 0 and reaches_the_end(grid, best)
+    return best.health >= 0 and reaches_the_end(job, grid, best)
 
 
 cdef inline Place richer(
@@ -154,7 +154,7 @@ cdef inline bint is_wall(const dg_plane* walls, Py_ssize_t i, Py_ssize_t j) noex
     return walls.data != NULL and address_in(walls, i, j)[0]
 
 
-cdef bint reaches_the_end(const Grid* grid, Place place) noexcept nogil:
+cdef bint reaches_the_end(Job* job, const Grid* grid, Place place) noexcept nogil:
     """Walk on to the larger neighbour. On a death, take the last move not taken."""
     cdef dg_plane cells = grid.whole.planes[DG_CELLS], walls = grid.whole.planes[DG_WALLS]
     cdef Py_ssize_t last_row = grid.whole.height - 1, last_column = grid.whole.width - 1
@@ -176,6 +176,8 @@ cdef bint reaches_the_end(const Grid* grid, Place place) noexcept nogil:
             newest, known, tries = newest - 1, known - 1, tries - 1
         if i == last_row and j == last_column:
             return True
+        if (i + j) % 256 == 0 and count_work(job, 1 << 14) != DONE:
+            return False
         below = gain_at(&cells, &walls, i + 1, j) if i < last_row else -DG_LIMIT
         beside = gain_at(&cells, &walls, i, j + 1) if j < last_column else -DG_LIMIT
         # Along a side there is no choice, so the walk keeps within a cone to the exit.

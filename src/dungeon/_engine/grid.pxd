@@ -17,6 +17,7 @@ from dungeon._engine.kernel cimport (
     DG_WIDE_LIMIT,
     dg_doors,
     dg_grid,
+    dg_less,
     dg_plane,
     dg_type,
     dg_wide,
@@ -75,7 +76,7 @@ cdef inline dg_wide no_bound(int sign) noexcept nogil:
 
 cdef inline bint is_exact(dg_wide value) noexcept nogil:
     """Whether it lies between the limits, so that as a bound it is a real one."""
-    return -DG_WIDE_LIMIT < value.high < DG_WIDE_LIMIT
+    return dg_less(no_bound(-1), value) and value.high < DG_WIDE_LIMIT
 
 
 cdef inline Area all_of(const Grid* grid) noexcept nogil:
@@ -145,7 +146,7 @@ cdef inline const char* address_in(
 cdef inline int64_t word_at(
     const dg_plane* plane, Py_ssize_t i, Py_ssize_t j
 ) noexcept nogil:
-    """One value, as `read_words` gives it, except that an int64 may be DG_INVALID."""
+    """One value, as `read_words` gives it, except that a native int64 is not cut."""
     cdef const char* address = address_in(plane, i, j)
     cdef int16_t two_bytes
     cdef int32_t four_bytes

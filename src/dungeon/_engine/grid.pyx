@@ -3,7 +3,7 @@
 from libc.stdlib cimport qsort
 from libc.string cimport memcpy
 
-from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, take
+from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, count_work, take
 from dungeon._engine.kernel cimport DG_CELLS, DG_WALLS, dg_door
 
 
@@ -77,7 +77,10 @@ cdef inline void move_area(const Grid* given, const Grid* out, Area* area) noexc
 cdef bint list_doors(
     Job* job, const Grid* given, const Grid* out, Doors* doors
 ) noexcept nogil:
-    """List the doors in new memory, as they lie in `out`. Their area has been moved."""
+    """List the doors in new memory, as they lie in `out`. Their area has been moved.
+
+    Returns False if there is no memory, or if the job has been interrupted.
+    """
     cdef Area area = doors.area, place
     cdef Py_ssize_t k, count = doors.listed.count + area.height * area.width
     cdef dg_door* at = <dg_door*>take(job, count, sizeof(dg_door))
@@ -94,6 +97,8 @@ cdef bint list_doors(
             door = at + k
             door.row, door.column = area.top + k // area.width, area.left + k % area.width
         door.need = no_route()
+        if count_work(job, 16) != DONE:
+            return False
     doors[0] = Doors(Area(0, 0, 0, 0), dg_doors(at, count))
     sort_doors(&doors.listed)
     return True

@@ -13,8 +13,7 @@ cdef enum Outcome:
 
 
 cdef enum:
-    # Small calls never ask the allocator, which on musl would cost a system call.
-    STACK_WORDS = 3 * 1024
+    STACK_WORDS = 128  # Enough for a tiny call. A thread's stack may be only 32 KB.
     CELLS_PER_CLOCK_READING = 1 << 18
 
 
@@ -40,7 +39,7 @@ cdef struct Job:
 
 
 cdef void* take_chunk(Job* job, size_t size) noexcept nogil
-cdef void free_chunks(Job* job) noexcept nogil
+cdef void give_back_chunks(Job* job) noexcept nogil
 cdef Outcome check_signals(Job* job) noexcept nogil
 cdef Outcome interrupt(Job* job, error) noexcept
 cdef int raise_failure(Job* job, Outcome outcome) except -1
@@ -55,7 +54,7 @@ cdef inline void start_job(Job* job, bint from_python) noexcept nogil:
 
 cdef inline void end_job(Job* job) noexcept nogil:
     if job.chunks != NULL:
-        free_chunks(job)
+        give_back_chunks(job)
 
 
 cdef inline void* take(Job* job, size_t count, size_t size) noexcept nogil:

@@ -9,11 +9,30 @@ from libc.stdlib cimport free, malloc
 cdef enum:
     # Taking the GIL back from a busy thread takes 5 ms, so it is done seldom.
     SIGNAL_CHECKS_PER_SECOND = 25
+    # Chunks wait on a shelf for the next call, since on musl the allocator would make a
+    # system call each time. Threads mostly find different shelves, a cache line apart.
+    SHELVES = 16
+    SHELF_SPACING = 8
+    MOST_BYTES_ON_A_SHELF = 1 << 18
+
+
+cdef extern from "exchange.h" nogil:
+    void* dg_exchange(void* slot, void* pointer)
+
+
+cdef size_t[SHELVES * SHELF_SPACING] shelves
+
+
+cdef inline Chunk* swap_with_shelf(const Job* job, Chunk* chunks) noexcept nogil:
+    cdef size_t number = (<size_t>job >> 16) % 251 % SHELVES  # The job is on its stack.
+    return <Chunk*>dg_exchange(&shelves[number * SHELF_SPACING], chunks)
 
 
 cdef void* take_chunk(Job* job, size_t size) noexcept nogil:
     """Reuses the chunk that was last in this place, if that is large enough."""
     cdef Chunk** link = job.mark.next_chunk
+    if job.chunks == NULL:
+        job.chunks = swap_with_shelf(job, NULL)
     cdef Chunk* old = link[0]
     cdef Chunk* chunk = old
     if old == NULL or old.size < size:
@@ -29,10 +48,21 @@ cdef void* take_chunk(Job* job, size_t size) noexcept nogil:
     return chunk + 1
 
 
-cdef void free_chunks(Job* job) noexcept nogil:
+cdef void give_back_chunks(Job* job) noexcept nogil:
+    cdef Chunk** link = &job.chunks
+    cdef size_t kept = 0
+    while link[0] != NULL and kept + link[0].size < MOST_BYTES_ON_A_SHELF:
+        kept += link[0].size + 1024  # So that there are never many.
+        link = &link[0].next
+    free_chunks(link[0])
+    link[0] = NULL
+    free_chunks(swap_with_shelf(job, job.chunks))
+
+
+cdef inline void free_chunks(Chunk* chunks) noexcept nogil:
     cdef Chunk* chunk
-    while job.chunks != NULL:
-        chunk, job.chunks = job.chunks, job.chunks.next
+    while chunks != NULL:
+        chunk, chunks = chunks, chunks.next
         free(chunk)
 
 

@@ -97,7 +97,9 @@ cdef extern from "kernel.h" nogil:
     ctypedef struct dg_kernel:
         const char* name
         ptrdiff_t sweep(const dg_tile*, void*) noexcept nogil
-        ptrdiff_t solve_stack(const dg_grid*, ptrdiff_t, const dg_table*) noexcept nogil
+        ptrdiff_t solve_stack(
+            const dg_grid*, ptrdiff_t, const dg_table*, void*
+        ) noexcept nogil
 
     ptrdiff_t dg_choices_pitch(ptrdiff_t width)
     size_t dg_room_bytes(ptrdiff_t width)

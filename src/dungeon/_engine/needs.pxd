@@ -75,6 +75,7 @@ cdef inline Need before(Need after, Gain gain, Bounds* bounds) noexcept nogil:
             wide = gain
             if wide.high == DG_INVALID:
                 bounds.outcome = BAD_INPUT
+                return no_route()
         else:
             wide = dg_widen(gain)
         if not likely(has_route(after)):

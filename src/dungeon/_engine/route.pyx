@@ -281,7 +281,7 @@ cdef inline Outcome read_gain(
         if outcome == DONE:
             read_wides(&fetched, 0, 0, 1, gain)
         job.mark = mark
-    elif plane.type <= DG_INT64:
+    elif plane.type <= DG_INT64 and not plane.swapped:
         gain[0] = dg_widen(word_at(plane, i, j))
     else:
         read_wides(plane, i, j, 1, gain)

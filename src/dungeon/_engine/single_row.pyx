@@ -7,7 +7,15 @@ from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uintptr_t
 from libc.string cimport memcpy
 
 from dungeon._engine.grid cimport address_in, extent_of, has_route, no_route, plane_at
-from dungeon._engine.job cimport BAD_INPUT, DONE, OUT_OF_MEMORY, TOO_WIDE, Mark, take
+from dungeon._engine.job cimport (
+    BAD_INPUT,
+    DONE,
+    OUT_OF_MEMORY,
+    TOO_WIDE,
+    Mark,
+    count_work,
+    take,
+)
 from dungeon._engine.kernel cimport (
     DG_BOOL,
     DG_CELLS,
@@ -317,6 +325,8 @@ cdef inline Outcome sweep_in(
                     return OUT_OF_MEMORY
         outcome = sweep_typed(rows, row, column + rows.top - top if column else NULL)
         job.mark = mark
+        if outcome == DONE and (copies_gains or is_wide):  # These can be far slower.
+            outcome = count_work(job, 8 * rows.height * rows.tile.grid.width)
     return outcome
 
 

@@ -33,11 +33,9 @@ cdef enum:
     MOST_CELLS_WITHOUT_BORDERS = 1 << 16
     # A thinner area has too few tiles side by side to share out.
     THINNEST_FOR_THREADS = 128
-    # Python objects are packed a tile at a time. For a small grid, that fits on the stack.
+    # Python objects are packed a tile at a time. It stays in the cache.
     PACKED_HEIGHT = 32
     PACKED_WIDTH = 512
-    SMALL_PACKED_WIDTH = 128
-    MOST_CELLS_IN_SMALL_GRID = 1 << 17
 
 
 cdef struct Tiling:
@@ -92,10 +90,7 @@ cdef inline void cut(Sweep* sweep, Py_ssize_t threads) noexcept nogil:
     cdef Py_ssize_t height = min(area.height, DG_WIDEST_TILE)
     cdef Py_ssize_t width = min(area.width, DG_WIDEST_TILE), most = MOST_CELLS_PER_TASK
     if sweep.grid.fetch != NULL:
-        most = PACKED_WIDTH
-        if <double>area.height * area.width <= MOST_CELLS_IN_SMALL_GRID:
-            most = SMALL_PACKED_WIDTH
-        width, most = min(width, most), PACKED_HEIGHT * most
+        width, most = min(width, PACKED_WIDTH), PACKED_HEIGHT * PACKED_WIDTH
     if threads > 1:
         height = min(height, whole_strips(pieces(area.height, 8 * threads)))
         width = min(width, whole_strips(pieces(area.width, 2 * threads)))

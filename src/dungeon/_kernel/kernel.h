@@ -15,6 +15,7 @@ enum {
   DG_WIDEST_TILE = 8192,       // The longer its rows, the faster a tile streams.
   DG_TALLEST_STRIP = 64,       // The most rows that advance in one step.
   DG_LONGEST_STACK_ROW = 128,  // of a grid in a stack
+  DG_SCRATCH_BYTES = 48 * 1024,
 };
 
 typedef enum {
@@ -115,8 +116,9 @@ typedef struct {
   dg_choices choices;
 } dg_tile;
 
+// The room that the kernel works in, for rows of this width.
 static inline size_t dg_room_bytes(ptrdiff_t width) {
-  return 2 * (size_t)(width + 2 * DG_TALLEST_STRIP) * sizeof(int64_t);
+  return DG_SCRATCH_BYTES + 2 * (size_t)(width + 2 * DG_TALLEST_STRIP) * sizeof(int64_t);
 }
 
 typedef struct {
@@ -125,7 +127,8 @@ typedef struct {
   ptrdiff_t (*sweep)(const dg_tile* tile, void* room);
   // Gives `count` grids of a stack, each crossed from corner to corner with no move gains,
   // a cell each in one row of a table. Returns how many it solved before it had to stop.
-  ptrdiff_t (*solve_stack)(const dg_grid* first, ptrdiff_t count, const dg_table* answers);
+  ptrdiff_t (*solve_stack)(const dg_grid* first, ptrdiff_t count, const dg_table* answers,
+                           void* room);
 } dg_kernel;
 
 // The kernels that this CPU and OS can run, best first; NULL after the last.

@@ -16,6 +16,7 @@ from dungeon._engine.job cimport (
     take,
 )
 from dungeon._engine.kernel cimport DG_CELLS, DG_INVALID, DG_LIMIT, DG_NO_ROUTE, dg_wide
+from dungeon._engine.threads cimport MOST_CELLS_PER_TASK
 from dungeon._objects.calls cimport begin_work, best_health, end_work
 from dungeon._objects.opener cimport (
     Arguments,
@@ -219,7 +220,7 @@ cdef class Solver:
         cdef const Call* last = NULL
         cdef double cells = 0
         for k in range(self.count):
-            if is_shareable(self.gathered[k]):
+            if is_one_task(self.gathered[k]):
                 last = self.gathered[k]
                 grids[shared], cells = &last.grid, cells + size_of(&last.grid)
                 shared += 1
@@ -229,7 +230,7 @@ cdef class Solver:
             end_work(self.job, state)
             raise_failure(self.job, outcome)
         for k in range(self.count):
-            if is_shareable(self.gathered[k]):
+            if is_one_task(self.gathered[k]):
                 entry, entries = entries[0], entries + 1
                 if entry != DG_INVALID:
                     self.answers.append(None if entry == DG_NO_ROUTE else entry)
@@ -243,6 +244,11 @@ cdef class Solver:
             self.count -= 1
             close_call(self.gathered[self.count])
         self.cells, self.items = 0, []
+
+
+cdef inline bint is_one_task(const Call* call) noexcept:
+    """A larger grid gets the threads to itself."""
+    return is_shareable(call) and size_of(&call.grid) <= MOST_CELLS_PER_TASK
 
 
 cdef inline bint is_shareable(const Call* call) noexcept:

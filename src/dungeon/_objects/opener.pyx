@@ -58,7 +58,7 @@ FIRST_CELL, LAST_CELL = (0, 0), (-1, -1)
 
 
 cdef enum:
-    MOST_CELLS_PACKED_AT_ONCE = 1 << 12  # More would outgrow the stack.
+    MOST_CELLS_PACKED_AT_ONCE = 1 << 14
     MOST_THREADS = 1 << 20
 
 

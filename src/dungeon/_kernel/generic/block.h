@@ -19,6 +19,13 @@ constexpr int slot(ptrdiff_t row, int vectors) {
   return int(vectors == 1 ? row : size_t(row) % depth * lanes<Lane> + size_t(row) / depth);
 }
 
+// Where a `Thing` goes in the room. It is too large for the smallest stack of a thread.
+template <class Thing>
+DG_INLINE void* place_in(void* room) {
+  static_assert(sizeof(Thing) + alignof(Thing) <= DG_SCRATCH_BYTES);
+  return static_cast<char*>(room) + (0 - reinterpret_cast<uintptr_t>(room)) % alignof(Thing);
+}
+
 constexpr int block_length = 16;
 
 // The values of some steps in a row.

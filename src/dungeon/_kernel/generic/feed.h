@@ -67,13 +67,19 @@ struct LoadBlock {
   }
 };
 
+// Room for the next steps of some runs, of values of up to 8 bytes.
+struct alignas(Vector) RunCopies {
+  static constexpr ptrdiff_t length = 64;
+  char bytes[breadth<int32_t> * (length * sizeof(int64_t) + cache_line)];
+};
+
 template <class Lane>
 class Feed {
  public:
   Block<Lane> block;
   Lookahead ahead;
 
-  explicit Feed(const dg_plane& of) : plane(of) {
+  Feed(const dg_plane& of, RunCopies& room) : plane(of), copies(room) {
     if (plane.data) in_place = for_reader_of<Lane, LoadBlock<Lane>>(plane);
   }
 
@@ -117,15 +123,13 @@ class Feed {
                                        : for_reader_of<Lane, Visit<Visitor, 1>>(plane);
     if (!run) return visit_stored(*this, start, stop, visitor);
     if (crowds_cache()) {
-      for (; stop - start >= spread_length; stop -= spread_length)
+      for (; stop - start >= RunCopies::length; stop -= RunCopies::length)
         visit_spread(run, stop, visitor);
     }
     if (start < stop) run(*this, runs.first, offsets, start, stop, visitor);
   }
 
  private:
-  static constexpr ptrdiff_t spread_length = 64;
-
   // Lines a multiple of 4096 bytes apart share a set of the cache, and 16 runs in one set
   // evict each other half read. It takes 32 runs if they alternate between two sets.
   DG_INLINE bool crowds_cache() const {
@@ -138,19 +142,19 @@ class Feed {
   // Copies the next steps of each run, whole lines at a time, to where they do not crowd.
   template <class Run, class Visitor>
   DG_NOINLINE void visit_spread(Run run, ptrdiff_t stop, Visitor& visitor) {
-    constexpr ptrdiff_t pitch = spread_length * sizeof(int64_t) + cache_line;
+    constexpr ptrdiff_t pitch = RunCopies::length * (sizeof(Lane) == 2 ? 1 : 8) + cache_line;
+    static_assert(breadth<Lane> * pitch <= sizeof copies);
     static constexpr EvenOffsets<Lane, pitch> spread;
-    alignas(Vector) char copy[breadth<Lane>][pitch];
-    const ptrdiff_t step = plane.column_stride, start = stop - spread_length;
+    const ptrdiff_t step = plane.column_stride, start = stop - RunCopies::length;
     const ptrdiff_t least = (step < 0 ? stop - 1 : start) * step;
-    const ptrdiff_t bytes = spread_length * std::abs(step);
+    const ptrdiff_t bytes = RunCopies::length * std::abs(step);
     for (int r = 0; r < breadth<Lane>; r++) {
       const char* from = runs.first + offsets[r] + least;
       DG_UNROLL_BY(1) for (ptrdiff_t at = 0; at < bytes; at += 32) {
-        std::memcpy(copy[r] + at, from + at, 32);
+        std::memcpy(copies.bytes + r * pitch + at, from + at, 32);
       }
     }
-    const uintptr_t first = uintptr_t(copy) - uintptr_t(least);
+    const uintptr_t first = uintptr_t(copies.bytes) - uintptr_t(least);
     run(*this, reinterpret_cast<const char*>(first), spread.at, start, stop, visitor);
   }
 
@@ -252,6 +256,7 @@ class Feed {
   }
 
   const dg_plane& plane;
+  RunCopies& copies;
   typename LoadBlock<Lane>::Function in_place = nullptr;
   Runs runs = {nullptr, 0, -1, 0, 0, 0, 0};
   ptrdiff_t offsets[breadth<Lane>];

@@ -23,7 +23,7 @@ struct NarrowStep {
     return L::sub(after, gain);
   }
 
-  template <class Mask>
+  template <bool may_hold_no_route, class Mask>
   static DG_INLINE Vector before_if(Mask is_busy, Vector after, Vector gain, Vector,
                                     Vector held) {
     return L::where(is_busy, L::sub(after, gain), held);
@@ -68,9 +68,10 @@ bool suits_narrow_lanes(const dg_tile& tile) {
 // Takes and gives 32-bit lanes, under plain rules. Returns 0 if it is done. Otherwise
 // `column` is unchanged, and it returns the diagonal where the needs lie too far apart.
 DG_NOINLINE ptrdiff_t sweep_narrow_strip(const dg_grid& grid, const Strip& strip,
-                                         const int32_t* below, int32_t* top, int32_t* column) {
+                                         const int32_t* below, int32_t* top, int32_t* column,
+                                         RunCopies& copies) {
   const dg_plane& plane = grid.planes[DG_CELLS];
-  Feed<int16_t> cells(plane);
+  Feed<int16_t> cells(plane, copies);
   cells.aim(strip.runs_of<int16_t>(plane, grid.height, grid.width));
   cells.ahead = Lookahead::above(plane, grid, strip.top, narrow_height);
   int32_t front[narrow_height];

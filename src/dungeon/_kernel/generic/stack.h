@@ -64,6 +64,11 @@ struct Cells {
   }
 };
 
+struct StackRoom {
+  RunCopies copies;
+  Vector row[DG_LONGEST_STACK_ROW * depth];
+};
+
 template <class Lane>
 struct Groups {
   static constexpr bool takes_moves = false;
@@ -71,21 +76,21 @@ struct Groups {
   // Solves grids `start` to `stop`, and returns where the first group that failed begins.
   template <Rules rules>
   static ptrdiff_t run(const dg_grid& grid, ptrdiff_t start, ptrdiff_t stop,
-                       const Window<Lane>& window, const dg_table& answers) {
+                       const Window<Lane>& window, const dg_table& answers, void* room) {
     constexpr int first_plane = Step<Lane, rules>::first_plane;
     const ptrdiff_t width = grid.width;
     // A run holds all of a grid if its rows join, and otherwise one row at a time.
     const bool is_flat =
         rows_join(grid.planes[DG_CELLS], width) && rows_join(grid.planes[DG_WALLS], width);
     const ptrdiff_t length = is_flat ? grid.height * width : width;
-    Feed<Lane> feeds[] = {Feed<Lane>(grid.planes[DG_WALLS]), Feed<Lane>(grid.planes[DG_CELLS])};
+    auto& [copies, row] = *new (place_in<StackRoom>(room)) StackRoom;
+    Feed<Lane> feeds[] = {{grid.planes[DG_WALLS], copies}, {grid.planes[DG_CELLS], copies}};
     for (int p = first_plane; p <= DG_CELLS && is_flat; p++) {
       dg_plane runs = grid.planes[p];
       runs.row_stride = runs.layer_stride;
       if (runs.row_stride)
         feeds[p].ahead = {runs, start + 2 * breadth<Lane>, breadth<Lane>, length};
     }
-    Vector row[DG_LONGEST_STACK_ROW * depth];
     Cells<Lane, rules> cells = {{}, {}, feeds + DG_WALLS, row, row + width * depth, row};
     cells.step.start(window);
 
@@ -115,16 +120,17 @@ struct Groups {
 
 template <class Lane>
 ptrdiff_t solve_in(const dg_grid& grid, ptrdiff_t start, ptrdiff_t stop,
-                   const dg_table& answers) {
+                   const dg_table& answers, void* room) {
   const Window<Lane> window(grid, 0, true);
-  return under<Groups<Lane>>(window.rules)(grid, start, stop, window, answers);
+  return under<Groups<Lane>>(window.rules)(grid, start, stop, window, answers, room);
 }
 
-ptrdiff_t solve_stack(const dg_grid* first, ptrdiff_t count, const dg_table* answers) {
+ptrdiff_t solve_stack(const dg_grid* first, ptrdiff_t count, const dg_table* answers,
+                      void* room) {
   ptrdiff_t done = 0;
-  while ((done = solve_in<int32_t>(*first, done, count, *answers)) < count) {
+  while ((done = solve_in<int32_t>(*first, done, count, *answers, room)) < count) {
     const ptrdiff_t next = std::min(done + breadth<int32_t>, count);
-    done = solve_in<int64_t>(*first, done, next, *answers);
+    done = solve_in<int64_t>(*first, done, next, *answers, room);
     if (done < next) break;
   }
   return done;

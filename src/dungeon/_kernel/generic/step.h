@@ -65,20 +65,21 @@ struct Step {
   }
 
   // The same in the busy lanes. The others, which are blocked, keep what they held.
-  template <class Mask>
+  template <bool may_hold_no_route, class Mask>
   DG_INLINE Vector before_if(Mask is_busy, Vector after, Vector gain, Vector blocked,
                              Vector held) {
     if constexpr (is_plain) {
       const Vector need = L::where(is_busy, L::sub(L::max(after, gain), gain), held);
-      most_need = bit_or(most_need, need);
+      most_need =
+          bit_or(most_need, may_hold_no_route ? L::where(is_busy, need, L::splat(0)) : need);
       return need;
     } else {
       return L::where(is_busy, before<true>(after, gain, blocked), held);
     }
   }
 
-  // Under plain rules a lane may not hold no route. The highest need never wins either.
-  static DG_INLINE Vector first_front(Vector needs) {
+  // Under plain rules, the highest need serves as well, unless a tie with it would matter.
+  static DG_INLINE Vector without_no_route(Vector needs) {
     return is_plain ? bit_and(needs, L::splat(Window<Lane>::plain_span)) : needs;
   }
 

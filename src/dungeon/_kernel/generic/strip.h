@@ -141,7 +141,8 @@ struct Diagonals {
             notes.exits->set(k, v, after);
           }
         }
-        front[v] = step.before_if(is_busy, after, cells.block.get(k, v), blocked, front[v]);
+        front[v] = step.template before_if<takes_notes>(is_busy, after, cells.block.get(k, v),
+                                                        blocked, front[v]);
       }
       if (needs) {
         DG_UNROLL for (int v = 0; v < vectors; v++) needs->set(k, v, front[v]);

@@ -30,6 +30,7 @@ template <class Lane>
 struct TileSweep {
   const dg_tile& tile;
   const Window<Lane> window;
+  RunCopies copies;
   Feed<Lane> feeds[DG_PLANES];
   Block<Lane> needs, exits;
   TableRows<Lane> table;
@@ -39,9 +40,11 @@ struct TileSweep {
   TileSweep(const dg_tile& of, ptrdiff_t bottom, void* room)
       : tile(of),
         window(window_for<Lane>(of, bottom)),
-        feeds{Feed<Lane>(of.grid.planes[DG_WALLS]), Feed<Lane>(of.grid.planes[DG_CELLS]),
-              Feed<Lane>(of.grid.planes[DG_RIGHT]), Feed<Lane>(of.grid.planes[DG_DOWN])},
-        below(static_cast<Lane*>(room) + DG_TALLEST_STRIP),
+        feeds{{of.grid.planes[DG_WALLS], copies},
+              {of.grid.planes[DG_CELLS], copies},
+              {of.grid.planes[DG_RIGHT], copies},
+              {of.grid.planes[DG_DOWN], copies}},
+        below(static_cast<Lane*>(room) + DG_SCRATCH_BYTES / sizeof(Lane) + DG_TALLEST_STRIP),
         top(below + of.grid.width + 2 * DG_TALLEST_STRIP) {}
 
   // Sweeps up from row `bottom` to `limit` at most, and returns the row that it reached.
@@ -103,7 +106,7 @@ struct TileSweep {
   bool sweep_mixed(Strip strip, Lane* column) {
     if constexpr (sizeof(Lane) == 4) {
       constexpr ptrdiff_t steep_columns = 256;
-      const ptrdiff_t steep = sweep_narrow_strip(tile.grid, strip, below, top, column);
+      const ptrdiff_t steep = sweep_narrow_strip(tile.grid, strip, below, top, column, copies);
       if (!steep) return true;
       const ptrdiff_t cut = std::max<ptrdiff_t>(steep - steep_columns, 0);
       if (!sweep_halves({strip.top, strip.height, cut, strip.width - cut}, column))
@@ -112,7 +115,7 @@ struct TileSweep {
       Lane finished[narrow_height];  // Idle lanes write past the end of a strip.
       std::memcpy(finished, top + cut, sizeof finished);
       strip.width = cut;
-      if (sweep_narrow_strip(tile.grid, strip, below, top, column) &&
+      if (sweep_narrow_strip(tile.grid, strip, below, top, column, copies) &&
           !sweep_halves(strip, column))
         return false;
       std::memcpy(top + cut, finished, sizeof finished);
@@ -181,8 +184,10 @@ struct TileSweep {
       if (tile.column || strip.width < tile.grid.width) {
         for (ptrdiff_t r = 0; r < strip.height; r++) front[slot_of_row(r)] = column[r];
       }
-      DG_UNROLL for (int v = 0; v < vectors; v++) diagonals.front[v] =
-          AnyStep::first_front(load(front + v * lanes<Lane>));
+      DG_UNROLL for (int v = 0; v < vectors; v++) {
+        const Vector needs = load(front + v * lanes<Lane>);
+        diagonals.front[v] = choices ? needs : AnyStep::without_no_route(needs);
+      }
 
       Feed<Lane>& cells = self.feeds[DG_CELLS];
       const bool keeps_all = skipped || choices || tile.table.data;
@@ -248,7 +253,8 @@ struct TileSweep {
 template <class Lane>
 DG_NOINLINE ptrdiff_t climb_in(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t limit,
                                void* room) {
-  return TileSweep<Lane>(tile, bottom, room).climb(bottom, tile.row ? limit : 0);
+  auto* sweep = new (place_in<TileSweep<Lane>>(room)) TileSweep<Lane>(tile, bottom, room);
+  return sweep->climb(bottom, tile.row ? limit : 0);
 }
 
 ptrdiff_t sweep(const dg_tile* tile, void* room) {
