@@ -19,7 +19,7 @@ from ._backend import backend
 from ._input import GridError
 from ._results import NO_ROUTE, UNREACHED, Play, Route
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "NO_ROUTE",
