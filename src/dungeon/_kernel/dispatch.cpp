@@ -43,9 +43,15 @@ bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted;
 bool saves_avx512_registers() {
 #ifdef __APPLE__
   // macOS starts to save them when a thread first uses them, so XGETBV would say no.
+  // Before Darwin 21.3, which is macOS 12.2, it could lose the mask registers.
+  char release[32] = {};
   int answer = 0;
-  size_t size = sizeof answer;
-  return sysctlbyname("hw.optional.avx512f", &answer, &size, nullptr, 0) == 0 && answer;
+  size_t length = sizeof release - 1, size = sizeof answer;
+  if (sysctlbyname("kern.osrelease", release, &length, nullptr, 0) != 0) return false;
+  if (sysctlbyname("hw.optional.avx512f", &answer, &size, nullptr, 0) != 0) return false;
+  char* rest;
+  const long major = std::strtol(release, &rest, 10), minor = std::atol(rest + (*rest == '.'));
+  return answer && (major > 21 || (major == 21 && minor >= 3));
 #else
   return has_all(saved_registers(), 0xe6);
 #endif

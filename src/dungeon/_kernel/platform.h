@@ -34,7 +34,11 @@
 #define DG_TARGET_END
 #endif
 
-#if defined(__GNUC__) || defined(__clang__)
+#if defined(__SANITIZE_ADDRESS__)  // Inlined and unrolled, its checks take minutes to compile.
+#define DG_INLINE inline
+#define DG_NOINLINE
+#define DG_UNROLL_BY(count)
+#elif defined(__GNUC__) || defined(__clang__)
 #define DG_INLINE inline __attribute__((always_inline))
 #define DG_NOINLINE __attribute__((noinline))
 #define DG_UNROLL_BY(count) DG_PRAGMA(GCC unroll count)

@@ -2,70 +2,9 @@
 #pragma once
 
 #include "ahead.h"
-#include "transpose.h"
+#include "runs.h"
 
 namespace {
-
-// Some runs of values, side by side in lanes. Step k of run r is in its column
-// `k - r * lag`, if that lies from 0 to `columns`; elsewhere, any value will do.
-struct Runs {
-  const char* first;
-  ptrdiff_t stride, count, columns;
-  int lag;      // 1 for the rows of a strip, and 0 for the grids of a stack
-  int vectors;  // how many hold them: 1, or `depth`
-  int skipped;  // the rows of those vectors that come before the first run
-};
-
-// Copies the real values of a block, so that they lie as a loader wants them.
-template <class Int>
-struct Gather {
-  template <class Value, bool swapped>
-  static void run(const Runs runs, ptrdiff_t step, ptrdiff_t start,
-                  Int (*__restrict out)[block_length]) {
-    DG_UNROLL_BY(1) for (ptrdiff_t r = 0; r < runs.count; r++) {
-      const ptrdiff_t column = start - r * runs.lag;
-      const char* run = runs.first + r * runs.stride;
-      Int* to = out[r + runs.skipped];
-      // With a step of 0, one block serves for all.
-      const bool is_real = (column >= 0 && column + block_length <= runs.columns) || !step;
-      if (std::is_integral_v<Value> && !swapped && is_real) {
-        run += column * step;
-        DG_UNROLL_BY(1) for (int k = 0; k < block_length; k += 8, run += 8 * step) {
-          DG_UNROLL for (int n = 0; n < 8; n++) to[k + n] =
-              read_value<Int, Value, swapped>(run + n * step);
-        }
-        continue;
-      }
-      const ptrdiff_t end =
-          is_real ? block_length : std::min<ptrdiff_t>(runs.columns - column, block_length);
-      DG_UNROLL_BY(1)
-      for (ptrdiff_t k = is_real ? 0 : std::max<ptrdiff_t>(-column, 0); k < end; k++) {
-        to[k] = read_value<Int, Value, swapped>(run + (column + k) * step);
-      }
-    }
-  }
-};
-
-// Reads a block from the runs at `at + offsets[slot]`. Step k goes to `out + k * step`.
-template <class Lane>
-struct LoadBlock {
-  using Function = void (*)(const char*, const ptrdiff_t*, ptrdiff_t, Lane*, ptrdiff_t);
-
-  template <class Value>
-  static DG_NOINLINE void run(const char* at, const ptrdiff_t* offsets, ptrdiff_t vectors,
-                              Lane* out, ptrdiff_t step) {
-    constexpr ptrdiff_t count = Reader<Lane, Value>::count;
-    DG_UNROLL_BY(1) for (ptrdiff_t k = block_length - count; k >= 0; k -= count) {
-      DG_UNROLL_BY(1)
-      for (ptrdiff_t first = 0; first < vectors * lanes<Lane>; first += lanes<Lane>) {
-        Vector values[count];
-        Reader<Lane, Value>::read(at + k * ptrdiff_t{sizeof(Value)}, offsets + first, values);
-        DG_UNROLL for (ptrdiff_t i = count - 1; i >= 0; i--)
-            store(out + (k + i) * step + first, values[i]);
-      }
-    }
-  }
-};
 
 // Room for the next steps of some runs, of values of up to 8 bytes.
 struct alignas(Vector) RunCopies {
@@ -89,7 +28,7 @@ class Feed {
     const bool is_laid_out =
         at.count == runs.count && at.skipped == runs.skipped && at.vectors == runs.vectors;
     // Member by member: a wide copy of what was just written would stall.
-    runs.first = at.first, runs.stride = at.stride, runs.count = at.count,
+    runs.first = at.first, runs.stride = at.stride, runs.count = at.count;
     runs.columns = at.columns;
     runs.lag = at.lag, runs.vectors = at.vectors, runs.skipped = at.skipped;
     if (!is_laid_out) lay_out();
@@ -123,10 +62,11 @@ class Feed {
                                        : for_reader_of<Lane, Visit<Visitor, 1>>(plane);
     if (!run) return visit_stored(*this, start, stop, visitor);
     if (crowds_cache()) {
-      for (; stop - start >= RunCopies::length; stop -= RunCopies::length)
+      for (; stop - start >= RunCopies::length; stop -= RunCopies::length) {
         visit_spread(run, stop, visitor);
+      }
     }
-    if (start < stop) run(*this, runs.first, offsets, start, stop, visitor);
+    if (start < stop) run(*this, uintptr_t(runs.first), offsets, start, stop, visitor);
   }
 
  private:
@@ -155,18 +95,18 @@ class Feed {
       }
     }
     const uintptr_t first = uintptr_t(copies.bytes) - uintptr_t(least);
-    run(*this, reinterpret_cast<const char*>(first), spread.at, start, stop, visitor);
+    run(*this, first, spread.at, start, stop, visitor);
   }
 
   // Each step waits for the one before, so reading between them costs little. Both work on
   // a local visitor, which stays in registers only if its `copy` goes member by member.
   template <class Visitor, int direction>
   struct Visit {
-    using Function = void (*)(Feed&, const char*, const ptrdiff_t*, ptrdiff_t, ptrdiff_t,
+    using Function = void (*)(Feed&, uintptr_t, const ptrdiff_t*, ptrdiff_t, ptrdiff_t,
                               Visitor&);
 
     template <class Value>
-    static void run(Feed& feed, const char* first, const ptrdiff_t* offsets, ptrdiff_t start,
+    static void run(Feed& feed, uintptr_t first, const ptrdiff_t* offsets, ptrdiff_t start,
                     ptrdiff_t stop, Visitor& saved) {
       if constexpr (!Visitor::template is_worth_own_code<Value, direction>) {
         visit_stored(feed, start, stop, saved);
@@ -178,18 +118,17 @@ class Feed {
         DG_UNROLL_BY(1) for (ptrdiff_t k = stop - count; k >= start; k -= count) {
           if ((k + count) % block_length == 0) visitor.begin_block(k + count - block_length);
           ahead.advance(count);
+          const ptrdiff_t lowest = direction < 0 ? 1 - count - k : k;
+          const char* at = reinterpret_cast<const char*>(first + uintptr_t(lowest * size));
           Vector values[depth][count];
           DG_UNROLL for (int v = 0; v < depth; v++) {
-            Reader<Lane, Value>::read(
-                reinterpret_cast<const char*>(
-                    uintptr_t(first) +
-                    uintptr_t(direction < 0 ? (1 - count - k) * size : k * size)),
-                offsets + v * lanes<Lane>, values[v]);
+            Reader<Lane, Value>::read(at, offsets + v * lanes<Lane>, values[v]);
           }
           DG_UNROLL for (ptrdiff_t i = count - 1; i >= 0; i--) {
             Vector step[depth];
-            DG_UNROLL for (int v = 0; v < depth; v++) step[v] =
-                values[v][direction < 0 ? count - 1 - i : i];
+            DG_UNROLL for (int v = 0; v < depth; v++) {
+              step[v] = values[v][direction < 0 ? count - 1 - i : i];
+            }
             visitor(k + i, step);
           }
         }

@@ -5,7 +5,7 @@
 // placed again for each stretch, and between stretches the needs are held in 32 bits.
 #pragma once
 
-#include "strip.h"
+#include "sweeper.h"
 
 namespace {
 
@@ -120,6 +120,37 @@ DG_NOINLINE ptrdiff_t sweep_narrow_strip(const dg_grid& grid, const Strip& strip
   }
   for (int r = 0; r < narrow_height; r++) column[r] = front[slot<int16_t>(r, depth)];
   return 0;
+}
+
+// Sweeps a strip of that height as two in 32-bit lanes.
+bool sweep_halves(Sweeper<int32_t>& sweeper, const Strip& strip, const int32_t* below,
+                  int32_t* top, int32_t* column) {
+  constexpr ptrdiff_t half = breadth<int32_t>;
+  return sweeper.sweep({strip.top + half, half, strip.left, strip.width}, below, top,
+                       column + half) &&
+         sweeper.sweep({strip.top, half, strip.left, strip.width}, top, top, column);
+}
+
+// As `Sweeper::sweep`, in 16-bit lanes where it can be. Needs climb steeply toward a closed
+// border, so it is mostly the right end of a strip that takes 32 bits.
+bool sweep_mixed(Sweeper<int32_t>& sweeper, Strip strip, const int32_t* below, int32_t* top,
+                 int32_t* column) {
+  constexpr ptrdiff_t steep_columns = 256;
+  const auto find_steep = [&] {
+    return sweep_narrow_strip(sweeper.tile.grid, strip, below, top, column, sweeper.copies);
+  };
+  const ptrdiff_t steep = find_steep();
+  if (!steep) return true;
+  const ptrdiff_t cut = std::max<ptrdiff_t>(steep - steep_columns, 0);
+  const Strip right_end = {strip.top, strip.height, cut, strip.width - cut};
+  if (!sweep_halves(sweeper, right_end, below, top, column)) return false;
+  if (!cut) return true;
+  int32_t finished[narrow_height];  // Idle lanes write past the end of a strip.
+  std::memcpy(finished, top + cut, sizeof finished);
+  strip.width = cut;
+  if (find_steep() && !sweep_halves(sweeper, strip, below, top, column)) return false;
+  std::memcpy(top + cut, finished, sizeof finished);
+  return true;
 }
 
 }  // namespace

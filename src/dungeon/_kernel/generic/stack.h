@@ -42,8 +42,9 @@ struct Cells {
     down -= depth;
     DG_UNROLL for (int v = 0; v < depth; v++) {
       Vector blocked = L::splat(0);
-      if constexpr (AnyStep::has_walls)
+      if constexpr (AnyStep::has_walls) {
         blocked = step.blocked_by(walls->block.get(k & (block_length - 1), v));
+      }
       down[v] = right[v] = step.template before<AnyStep::has_walls>(
           step.lesser(down[v], right[v]), cells[v], blocked);
     }

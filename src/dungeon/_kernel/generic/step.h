@@ -26,8 +26,9 @@ struct Step {
 
   DG_INLINE void copy(const Step& other) {
     most_need = other.most_need;
-    if constexpr (!is_plain)
+    if constexpr (!is_plain) {
       low = other.low, least_need = other.least_need, least_gain = other.least_gain;
+    }
     if constexpr (has_walls) wall_bits = other.wall_bits;
   }
 

@@ -75,8 +75,9 @@ class TableRows {
       // The hardware does not foresee a run of writes in each row, so ask for the next.
       if (std::abs(step) != 1 || strip.width < 4 * length) continue;
       const uintptr_t next = uintptr_t(out) - uintptr_t(step * length) * sizeof *out;
-      for (size_t at = 0; at < length * sizeof *out; at += cache_line)
+      for (size_t at = 0; at < length * sizeof *out; at += cache_line) {
         prefetch<false>(next + at);
+      }
     }
   }
 

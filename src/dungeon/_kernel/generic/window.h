@@ -57,6 +57,10 @@ struct Window {
     base = int64_t(uint64_t(bottom) - uint64_t(lowest));
   }
 
+  // The lane for a need of 0, which is that of an exit.
+  bool holds_goal() const { return base <= -lowest && base >= -highest; }
+  Lane goal() const { return Lane(-base); }
+
   // Returns whether they are all in the window.
   DG_INLINE bool to_lanes(const dg_wide* needs, ptrdiff_t count, Lane* out) const {
     const uint64_t offset = uint64_t(base), least = uint64_t(lowest);
@@ -75,6 +79,10 @@ struct Window {
   DG_INLINE dg_wide to_need(Lane lane) const {
     const int64_t need = int64_t(uint64_t(base) + uint64_t(lane));
     return dg_words(lane < 0 ? DG_NO_ROUTE : need >> 63, lane < 0 ? 0 : uint64_t(need));
+  }
+
+  DG_INLINE void to_needs(const Lane* from, ptrdiff_t count, dg_wide* out) const {
+    for (ptrdiff_t i = 0; i < count; i++) out[i] = to_need(from[i]);
   }
 };
 

@@ -1,0 +1,159 @@
+// Sweeps one strip from end to end, and passes on what is wanted of it: needs at doors, a
+// table, or the choices of a route.
+#pragma once
+
+#include "doors.h"
+#include "table.h"
+
+namespace {
+
+template <class Lane>
+struct Sweeper {
+  const dg_tile& tile;
+  const Window<Lane> window;
+  RunCopies copies;
+  Feed<Lane> feeds[DG_PLANES];
+  Block<Lane> needs, exits;
+  TableRows<Lane> table;
+
+  Sweeper(const dg_tile& of, const Window<Lane>& in)
+      : tile(of),
+        window(in),
+        feeds{{of.grid.planes[DG_WALLS], copies},
+              {of.grid.planes[DG_CELLS], copies},
+              {of.grid.planes[DG_RIGHT], copies},
+              {of.grid.planes[DG_DOWN], copies}} {
+    for (int p = DG_RIGHT; window.rules >= Rules::moving && p < DG_PLANES; p++) {
+      if (!tile.grid.planes[p].data) feeds[p].block.fill(0);
+    }
+  }
+
+  // From the tile's row `below` the strip, it fills in the row at its `top`. Both have
+  // margins, and they may be one. `column` turns from the needs right of the strip into its
+  // own. Returns whether all that is exact.
+  bool sweep(const Strip& strip, const Lane* below, Lane* top, Lane* column) {
+    const auto run = strip.vectors<Lane>() == 1 ? under<Pass<1>>(window.rules)
+                                                : under<Pass<depth>>(window.rules);
+    return run(*this, strip, below + strip.left, top + strip.left, column);
+  }
+
+ private:
+  DG_INLINE void aim(int p, const Strip& strip) {
+    const dg_grid& grid = tile.grid;
+    const ptrdiff_t rows = grid.height - (p == DG_DOWN && !grid.goes_on_down);
+    const ptrdiff_t columns = grid.width - (p == DG_RIGHT && !grid.goes_on_right);
+    feeds[p].aim(strip.runs_of<Lane>(grid.planes[p], rows, columns));
+    feeds[p].ahead = Lookahead::above(grid.planes[p], grid, strip.top, breadth<Lane>);
+  }
+
+  // Returns where the choices of the strip's first diagonal go.
+  DG_NOINLINE uint8_t* place_choices(const Strip& strip) const {
+    constexpr int32_t step = breadth<Lane>;
+    const int vectors = strip.vectors<Lane>();
+    const ptrdiff_t end = (strip.top + strip.height + DG_TALLEST_STRIP) * tile.choices.pitch;
+    const ptrdiff_t begin = end - strip.diagonals() * step / 8;
+    const ptrdiff_t skipped = vectors * lanes<Lane> - strip.height;
+    for (ptrdiff_t r = 0; r < strip.height; r++) {
+      const ptrdiff_t first = 8 * begin + r * step + slot<Lane>(r + skipped, vectors);
+      tile.choices.rows[strip.top + r] = {int32_t(first), step};
+    }
+    return tile.choices.bits + begin;
+  }
+
+  template <int vectors>
+  struct Pass {
+    static constexpr bool takes_moves = true;
+
+    template <Rules rules>
+    static bool run(Sweeper& self, const Strip& given, const Lane* below, Lane* top,
+                    Lane* column) {
+      using AnyStep = Step<Lane, rules>;
+      const Strip strip = given;
+      const dg_tile& tile = self.tile;
+      const ptrdiff_t skipped = vectors * lanes<Lane> - strip.height;
+      const auto slot_of_row = [skipped](ptrdiff_t r) {
+        return slot<Lane>(r + skipped, vectors);
+      };
+      DG_UNROLL for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
+        if (tile.grid.planes[p].data) self.aim(p, strip);
+      }
+      const StripDoors entrances(tile.entrances, tile, strip), exits(tile.exits, tile, strip);
+      uint8_t* choices = tile.choices.bits ? self.place_choices(strip) : nullptr;
+
+      Diagonals<Lane, AnyStep, vectors> diagonals;
+      diagonals.step.start(self.window);
+      diagonals.feeds = self.feeds;
+      diagonals.origin = 0, diagonals.below = below - (strip.height - 1), diagonals.top = top;
+      Lane front[vectors * lanes<Lane>];
+      std::memset(front, 0xff, sizeof front);
+      if (tile.column || strip.width < tile.grid.width) {
+        for (ptrdiff_t r = 0; r < strip.height; r++) front[slot_of_row(r)] = column[r];
+      }
+      DG_UNROLL for (int v = 0; v < vectors; v++) {
+        const Vector needs = load(front + v * lanes<Lane>);
+        diagonals.front[v] = choices ? needs : AnyStep::without_no_route(needs);
+      }
+
+      Feed<Lane>& cells = self.feeds[DG_CELLS];
+      const bool keeps_all = skipped || choices || tile.table.data;
+      for (ptrdiff_t stop = strip.diagonals(); stop > 0;) {
+        if constexpr (vectors == depth) {
+          if (!keeps_all && stop <= strip.full_stop()) {
+            const ptrdiff_t start =
+                exits.clear_from(entrances.clear_from(strip.full_start(), stop), stop);
+            if (start < stop) diagonals.sweep_full(cells, start, stop), stop = start;
+          }
+        }
+        const Steps steps = Steps::before(stop);
+        stop = steps.start + steps.from;
+        const bool has_exits = exits.lie_on(steps), has_entrances = entrances.lie_on(steps);
+        Block<Lane>* needs =
+            skipped || has_entrances || tile.table.data ? &self.needs : nullptr;
+        if (has_exits) self.mark_exits(exits, steps, skipped, vectors);
+        if (has_exits || choices) {
+          uint8_t unwanted[block_length * breadth<Lane> / 8];
+          const Notes<Lane> notes = {
+              has_exits ? &self.exits : nullptr,
+              choices ? choices + steps.start * (breadth<Lane> / 8) : unwanted,
+              tile.choices.prefers_right};
+          diagonals.template sweep_ragged<true>(strip, steps, cells, needs, notes);
+        } else {
+          diagonals.template sweep_ragged<false>(strip, steps, cells, needs, {});
+        }
+        if (skipped) {
+          DG_UNROLL_BY(1) for (ptrdiff_t k = steps.from; k < steps.to; k++) {
+            top[steps.start + k] = self.needs.at[k][slot_of_row(0)];
+          }
+        }
+        if (has_exits) self.note(exits, steps, self.exits, skipped, vectors);
+        if (has_entrances) self.note(entrances, steps, self.needs, skipped, vectors);
+        if (tile.table.data) self.table.add(tile.table, self.window, given, steps, self.needs);
+      }
+
+      if (tile.column || strip.left) {
+        DG_UNROLL for (int v = 0; v < vectors; v++) {
+          store(front + v * lanes<Lane>, diagonals.front[v]);
+        }
+        for (ptrdiff_t r = 0; r < strip.height; r++) column[r] = front[slot_of_row(r)];
+      }
+      return diagonals.step.is_exact(self.window, tile.grid);
+    }
+  };
+
+  DG_NOINLINE void mark_exits(const StripDoors& doors, Steps steps, ptrdiff_t skipped,
+                              int vectors) {
+    exits.fill(-1);
+    doors.each(steps, [&](dg_door&, ptrdiff_t k, ptrdiff_t r) {
+      exits.at[k][slot<Lane>(r + skipped, vectors)] = window.goal();
+    });
+  }
+
+  DG_NOINLINE void note(const StripDoors& doors, Steps steps, const Block<Lane>& from,
+                        ptrdiff_t skipped, int vectors) const {
+    doors.each(steps, [&](dg_door& door, ptrdiff_t k, ptrdiff_t r) {
+      door.need = window.to_need(from.at[k][slot<Lane>(r + skipped, vectors)]);
+    });
+  }
+};
+
+}  // namespace
