@@ -108,18 +108,14 @@ def early_exit() -> Iterator[Row]:
 
 
 def failed_exit() -> Iterator[Row]:
-    """No proof is tried with two exits, which leaves the sweep alone."""
+    """No proof is tried with a side as the exits, which is the nearest to a bare sweep."""
     yield HEADER
-    two_exits = [(-1, -2), (-1, -1)]
     for side in (side for side in effort.sides if side >= 200):
         losses, trapped = cells((side, side)), even_cells((side, side))
-        trapped[-1, -2:] = -(10**7)
+        trapped[-1, -1] = -(10**7)
         for when, grid in ("at once", losses), ("at the end", trapped):
             ours, sweep = race(
                 partial(dungeon.min_health, grid, exits=(-1, -1)),
-                partial(dungeon.min_health, grid, exits=two_exits),
+                partial(dungeon.min_health, grid, exits="bottom"),
             )
-            yield within(f"it fails {when}, {side}x{side}", ours, "two exits", sweep, 1.05)
-        calls = (partial(dungeon.min_health, grid) for grid in (trapped, losses))
-        late, early = race(*calls)
-        yield within(f"it fails at the end, {side}x{side}", late, "at once", early, 1.05)
+            yield within(f"it fails {when}, {side}x{side}", ours, "no proof", sweep, 1.05)
