@@ -44,4 +44,4 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python -m pip install "pip>=25.1"
       - run: python -m pip install . --group test-minimal ${{ matrix.numpy }}
-      - run: python -m pytest -q
+      - run: python -m pytest -q -n auto
