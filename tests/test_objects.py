@@ -279,6 +279,22 @@ def test_the_first_bad_place_among_masked_ones(backend, width):
         min_health(grid, walls=walls)
 
 
+def test_the_first_exposed_integer_of_a_large_grid(backend):
+    grid, walls = np.ma.zeros((900, 600), int), np.eye(900, 600, 1, bool)
+    grid[walls] = grid[500, 7] = grid[880, 0] = np.ma.masked
+    with pytest.raises(GridError, match=r"^grid\[500\]\[7\] is masked"):
+        min_health(grid, walls=walls)
+    with pytest.raises(GridError, match=r"^down\[500\]\[7\] is masked"):
+        min_health(grid.data, walls=walls, down=grid[:-1])
+    with pytest.raises(GridError, match=r"^right\[0\]\[3\] is 0\.5"):
+        min_health(grid, walls=walls, right=np.eye(1, 599, 3) / 2)
+
+
+def test_a_shared_plane_of_the_wrong_shape_has_no_index(backend):
+    with pytest.raises(GridError, match=r"^right has shape \(3,\); it must broadcast"):
+        min_health_batch([NINE, NINE], right=[-1, -2, -3])
+
+
 def test_masked_scalars(backend):
     for row in masked(H)[0], astropy_masked(H)[0]:
         with pytest.raises(GridError, match=r"^grid\[0\]\[1\] is masked"):

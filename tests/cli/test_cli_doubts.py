@@ -132,6 +132,7 @@ def test_a_warning_keeps_the_status():
         "-1 -7 4\n\n-3 2 -6\n\n0 0 0\n",
         f"# level 3\n#\n# 2 3\n{CSV}\n# end\n",
         f"Floor 3\nStart: 2024-01-01\n{CSV}",
+        "fire,total_damage,gold\n-4,-4,1\n-1,-1,2\n",
         "gold,total_damage\n5,-4\n7,-1\n",
         "rows: 1\ncols: 3\n-1 -1 -1\n",
         "hall,1,1\ncrypt,1,1\ntower,2,2\n",

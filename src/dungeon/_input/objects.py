@@ -81,7 +81,7 @@ def contents_of(value: Any) -> Contents:
     if kind in _PLAIN or kind is Masked:
         return Contents(value)
     if is_numpy(value):
-        if kind.__base__ is object and value.dtype.names is None:  # No subclass.
+        if kind is sys.modules["numpy"].ndarray and value.dtype.names is None:
             return Contents(value)
         return Contents(_numpy_data(value), unit_of(value))
     if isinstance(value, str | type):
@@ -115,8 +115,8 @@ def unit_of(value: Any) -> Any:
     """The unit of a quantity of pint, astropy or unyt; None for a pure number."""
     if is_numpy(value) or is_instance(value, "astropy.nddata", "NDData"):
         # NumPy's masked array hides the attributes of the class that it wraps.
-        wrapped = getattr(value, "baseclass", None)
-        value = value.data if wrapped and wrapped.__base__ is not object else value
+        if getattr(value, "baseclass", None) not in (None, sys.modules["numpy"].ndarray):
+            value = value.data
         unit = getattr(value, "unit", None)
         unit = getattr(value, "units", None) if unit is None else unit
     else:

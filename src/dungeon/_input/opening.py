@@ -79,7 +79,7 @@ def open_planes(
         check_same_shape(level.walls.shape, shape, names["walls"])
     level.flat = []
     for move in STEPS:
-        data, name = held[move].data, names[move]
+        data, name = held[move].data, level.names[move]
         if is_scalar(data):
             data = as_gain(given[move], name)
         else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from operator import index
 from typing import Any
 
-from .buffers import MASKED, Masked, is_instance, is_numpy
+from .buffers import MASKED, Masked, is_instance, is_numpy, number_code
 from .errors import Unreadable, quote
 from .objects import contents_of, unit_of
 
@@ -31,9 +31,7 @@ def _bare(value: Any) -> Any:
         raise Unreadable("a masked cell must be filled, or covered by walls")
     if unit is not None:
         raise Unreadable(_HAS_UNIT)
-    if not is_numpy(number):
-        return value
-    return number[()] if number.ndim == 0 else number
+    return number[()] if number_code(number) and not number.ndim else value
 
 
 def as_cell(value: Any) -> int:

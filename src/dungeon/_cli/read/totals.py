@@ -61,13 +61,14 @@ def _sums(table: _Table) -> list[int]:
 def _without_sums(
     source: Source, table: _Table, summaries: list[Summary], noun: str
 ) -> _Table:
-    """A total sums all the other rows, or those since the last summary."""
+    """A total sums all the other rows, and a subtotal those since the last summary."""
     called = {index for index, _, _ in summaries}
     others = [row for index, row in enumerate(table) if index not in called]
     sums, totals, group = _sums(others), set(), 0
     for index, label, line in summaries if others else ():
         subject = f"the {noun} {quoted(label)}"
-        if table[index] in (sums, _sums(table[group:index])):
+        is_subtotal = "sub" in label.lower() and table[index] == _sums(table[group:index])
+        if is_subtotal or table[index] == sums:
             totals.add(index)
             source.doubt(f"total {noun}", line, f"{subject} is a total, and was left out")
         # One such as "Total damage" may as well name ordinary cells.
