@@ -31,9 +31,10 @@ sanitize: .venv/group-test
 	$(BIN)/python setup.py -q build --build-base build/sanitize --build-lib build/sanitize/lib
 	grep -q __asan_report build/sanitize/lib/dungeon/_engine/kernel*.so
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
-	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0 \
+	PYTHONMALLOC=malloc \
 	PYTHONPATH=$(CURDIR)/build/sanitize/lib \
-	$(BIN)/python -m pytest -q -n auto --dist worksteal --capture=sys -m native
+	$(BIN)/python -m pytest -q -n auto --dist worksteal --capture=sys -m native $(ARGS)
 
 kernels: .venv/built .venv/group-test
 	bash tests/kernel/run.sh $(BIN)/python

@@ -177,6 +177,8 @@ cdef inline void mark_readable_if_dense(
 ) noexcept nogil:
     """Values with no gaps between them let the kernel read past the end of a row."""
     cdef Py_ssize_t down = plane.row_stride, across = plane.column_stride
+    if across == 0 and down == 0:  # Its sides may be too long to multiply.
+        return
     if down == size * columns and across == size and layers == 1:  # The usual case.
         plane.readable_begin, plane.readable_end = plane.data, plane.data + down * rows
         return
