@@ -8,7 +8,7 @@ from dungeon._engine.job cimport Job, Outcome
 
 
 # Grids that lie one layer after another, in the planes of the first.
-cdef Outcome solve_stack(
+cdef Outcome solve_layers(
     Job* job, const Grid* first, Py_ssize_t count, int64_t floor, int64_t* answers
 ) noexcept nogil
 

@@ -49,7 +49,7 @@ cdef struct Batch:
     bint has_invalid  # Threads only ever set it.
 
 
-cdef Outcome solve_stack(
+cdef Outcome solve_layers(
     Job* job, const Grid* first, Py_ssize_t count, int64_t floor, int64_t* answers
 ) noexcept nogil:
     cdef Batch batch = Batch(first, NULL, count, 1, floor, answers, False)

@@ -74,7 +74,7 @@ cdef inline dg_wide no_bound(int sign) noexcept nogil:
     return dg_words(sign * DG_WIDE_LIMIT, 0)
 
 
-cdef inline bint is_exact(dg_wide value) noexcept nogil:
+cdef inline bint is_within_limits(dg_wide value) noexcept nogil:
     """Whether it lies between the limits, so that as a bound it is a real one."""
     return dg_less(no_bound(-1), value) and value.high < DG_WIDE_LIMIT
 

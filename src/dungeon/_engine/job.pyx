@@ -13,10 +13,10 @@ cdef enum:
     # system call each time. Threads mostly find different shelves, a cache line apart.
     SHELVES = 16
     SHELF_SPACING = 8
-    MOST_BYTES_ON_A_SHELF = 1 << 18
 
 
-cdef extern from "exchange.h" nogil:
+cdef extern from "shelf.h" nogil:
+    const size_t DG_MOST_BYTES_ON_A_SHELF
     void* dg_exchange(void* slot, void* pointer)
 
 
@@ -51,7 +51,7 @@ cdef void* take_chunk(Job* job, size_t size) noexcept nogil:
 cdef void give_back_chunks(Job* job) noexcept nogil:
     cdef Chunk** link = &job.chunks
     cdef size_t kept = 0
-    while link[0] != NULL and kept + link[0].size < MOST_BYTES_ON_A_SHELF:
+    while link[0] != NULL and kept + link[0].size < DG_MOST_BYTES_ON_A_SHELF:
         kept += link[0].size + 1024  # So that there are never many.
         link = &link[0].next
     free_chunks(link[0])

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint64_t
 
-from dungeon._engine.grid cimport has_route, is_exact, no_route
+from dungeon._engine.grid cimport has_route, is_within_limits, no_route
 from dungeon._engine.job cimport BAD_INPUT, DONE, TOO_WIDE, Outcome
 from dungeon._engine.kernel cimport (
     DG_INVALID,
@@ -82,12 +82,12 @@ cdef inline Need before(Need after, Gain gain, Bounds* bounds) noexcept nogil:
             return after
         wide = dg_minus(after, wide)
         if not dg_less(bounds.wide_low, wide):
-            if not is_exact(bounds.wide_low):
+            if not is_within_limits(bounds.wide_low):
                 bounds.outcome = TOO_WIDE
             return bounds.wide_low
         if likely(not dg_less(bounds.wide_high, wide)):
             return wide
-        if not is_exact(bounds.wide_high):
+        if not is_within_limits(bounds.wide_high):
             bounds.outcome = TOO_WIDE
         return no_route()
     else:

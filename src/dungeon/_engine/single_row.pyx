@@ -57,7 +57,7 @@ cdef enum:
     CELLS_PER_COPY = 256
 
 
-cdef struct Rows:
+cdef struct Slab:
     # Some rows of a tile, from `top` on. The planes begin there; the gains are of one
     # type, and the walls are bytes.
     const dg_tile* tile
@@ -82,7 +82,7 @@ cdef inline Outcome sweep_rows(
 
 
 cdef inline Outcome sweep_ruled_rows(
-    const Gain[:, :] cells, Need[::1] row, Need* column, const Rows* rows
+    const Gain[:, :] cells, Need[::1] row, Need* column, const Slab* rows
 ) noexcept nogil:
     """The same with walls, gains on moves, listed doors, a table, or choices to note.
 
@@ -91,7 +91,7 @@ cdef inline Outcome sweep_ruled_rows(
     cdef const dg_tile* tile = rows.tile
     cdef Bounds bounds = bounds_of(&tile.grid)
     cdef bint is_usual = not (
-        has_moves(&rows.planes[0]) or tile.exits.count or tile.choices.bits
+        adds_moves(&rows.planes[0]) or tile.exits.count or tile.choices.bits
     )
     cdef Py_ssize_t i, j
     cdef dg_doors entrances
@@ -122,7 +122,7 @@ cdef inline Outcome sweep_ruled_rows(
     return bounds.outcome
 
 
-cdef inline bint has_moves(const dg_plane* planes) noexcept nogil:
+cdef inline bint adds_moves(const dg_plane* planes) noexcept nogil:
     return planes[DG_RIGHT].data != NULL or planes[DG_DOWN].data != NULL
 
 
@@ -136,13 +136,13 @@ cdef inline bint is_wall(
 
 
 cdef inline Need sweep_unusual_row(
-    const Gain* cells, Need* row, Need need, const Rows* rows, Py_ssize_t i, Bounds* bounds
+    const Gain* cells, Need* row, Need need, const Slab* rows, Py_ssize_t i, Bounds* bounds
 ) noexcept nogil:
     """One row with gains on moves, listed exits or choices. `need` lies to its right."""
     cdef const dg_tile* tile = rows.tile
     cdef const dg_plane* walls = &rows.planes[DG_WALLS]
     cdef Py_ssize_t j, step = rows.planes[DG_CELLS].column_stride
-    cdef bint moves_add = has_moves(&rows.planes[0])
+    cdef bint moves_add = adds_moves(&rows.planes[0])
     cdef bint has_walls = walls.data != NULL, prefers_right = tile.choices.prefers_right
     cdef dg_doors exits = doors_in_row(tile.exits, rows, i)
     cdef uint8_t* choices = place_choices(rows, i)
@@ -174,7 +174,7 @@ cdef inline Need sweep_unusual_row(
 
 
 cdef inline Need before_move(
-    Need after, const Gain* like, const Rows* rows, int p, Py_ssize_t i, Py_ssize_t j,
+    Need after, const Gain* like, const Slab* rows, int p, Py_ssize_t i, Py_ssize_t j,
     Bounds* bounds,
 ) noexcept nogil:
     extent = extent_of(&rows.tile.grid, p)
@@ -186,7 +186,7 @@ cdef inline Need before_move(
 
 
 cdef inline dg_doors doors_in_row(
-    dg_doors doors, const Rows* rows, Py_ssize_t i
+    dg_doors doors, const Slab* rows, Py_ssize_t i
 ) noexcept nogil:
     if doors.count == 0:
         return doors
@@ -196,7 +196,7 @@ cdef inline dg_doors doors_in_row(
     return dg_doors(doors.at + begin, end - begin)
 
 
-cdef inline uint8_t* place_choices(const Rows* rows, Py_ssize_t i) noexcept nogil:
+cdef inline uint8_t* place_choices(const Slab* rows, Py_ssize_t i) noexcept nogil:
     if rows.tile.choices.bits == NULL:
         return NULL
     cdef Py_ssize_t first = (rows.top + i + DG_TALLEST_STRIP) * rows.tile.choices.pitch
@@ -204,7 +204,7 @@ cdef inline uint8_t* place_choices(const Rows* rows, Py_ssize_t i) noexcept nogi
     return rows.tile.choices.bits + first
 
 
-cdef bint write_table_row(const Need* row, const Rows* rows, Py_ssize_t i) noexcept nogil:
+cdef bint write_table_row(const Need* row, const Slab* rows, Py_ssize_t i) noexcept nogil:
     """Returns whether the needs fit."""
     table = rows.tile.table
     cdef int64_t* out = table.data + (rows.top + i) * table.row_step
@@ -225,7 +225,7 @@ cdef bint write_table_row(const Need* row, const Rows* rows, Py_ssize_t i) noexc
 
 
 cdef inline Outcome view_and_sweep(
-    const Rows* rows, const Gain* first, Need* needs, Need* column,
+    const Slab* rows, const Gain* first, Need* needs, Need* column,
     const Gain[:, :] cells=None, Need[::1] row=None,
 ) noexcept nogil:
     # The views are filled in by hand, since acquiring one takes the GIL and 300 ns.
@@ -236,14 +236,14 @@ cdef inline Outcome view_and_sweep(
     cells.strides[1] = rows.planes[DG_CELLS].column_stride
     row.shape[0], row.strides[0] = tile.grid.width, sizeof(Need)
     if (
-        column or rows.planes[DG_WALLS].data or has_moves(&rows.planes[0])
+        column or rows.planes[DG_WALLS].data or adds_moves(&rows.planes[0])
         or tile.table.data or tile.choices.bits or tile.entrances.count or tile.exits.count
     ):
         return sweep_ruled_rows(cells, row, column, rows)
     return sweep_rows(cells, row, bounds_of(&tile.grid))
 
 
-cdef inline Outcome sweep_typed(const Rows* rows, Need* row, Need* column) noexcept nogil:
+cdef inline Outcome sweep_typed(const Slab* rows, Need* row, Need* column) noexcept nogil:
     cdef const char* first = rows.planes[DG_CELLS].data
     cdef dg_type kind = rows.planes[DG_CELLS].type
     if kind == DG_INT64:
@@ -266,7 +266,7 @@ cdef inline bint can_view(const dg_plane* cells, bint is_wide) noexcept nogil:
     return not cells.swapped and bits & ((1 << (cells.type - DG_INT8) // 2) - 1) == 0
 
 
-cdef bint copy_plane(Job* job, Rows* rows, int p, dg_type kind) noexcept nogil:
+cdef bint copy_plane(Job* job, Slab* rows, int p, dg_type kind) noexcept nogil:
     """Replace a plane by a copy as int64, as wide values or, for walls, as bytes."""
     cdef dg_plane plane = rows.planes[p]
     extent = extent_of(&rows.tile.grid, p)
@@ -296,12 +296,12 @@ cdef bint copy_plane(Job* job, Rows* rows, int p, dg_type kind) noexcept nogil:
 
 
 cdef inline Outcome sweep_in(
-    Job* job, Rows* rows, Py_ssize_t top, Py_ssize_t bottom, Need* row, Need* column
+    Job* job, Slab* rows, Py_ssize_t top, Py_ssize_t bottom, Need* row, Need* column
 ) noexcept nogil:
     """Sweep with needs of one width. Planes that cannot be viewed are copied in parts."""
     cdef const dg_plane* planes = &rows.tile.grid.planes[0]
     cdef bint is_wide = Need is dg_wide
-    cdef bint copies_gains = has_moves(planes) or not can_view(&planes[DG_CELLS], is_wide)
+    cdef bint copies_gains = adds_moves(planes) or not can_view(&planes[DG_CELLS], is_wide)
     cdef bint copies_walls = planes[DG_WALLS].data and planes[DG_WALLS].type > DG_UINT8
     cdef Py_ssize_t most_rows = bottom - top
     cdef Outcome outcome = DONE
@@ -338,7 +338,7 @@ cdef inline void close_but_last(Need* row, Py_ssize_t width) noexcept nogil:
 
 
 cdef inline Outcome sweep_in_words(
-    Job* job, Rows* rows, Py_ssize_t top, Py_ssize_t bottom
+    Job* job, Slab* rows, Py_ssize_t top, Py_ssize_t bottom
 ) noexcept nogil:
     """It works on a copy of the borders, which are left alone if it fails."""
     cdef const dg_tile* tile = rows.tile
@@ -372,7 +372,7 @@ cdef inline Outcome sweep_in_words(
 cdef Outcome sweep_single_row(
     Job* job, const dg_tile* tile, Py_ssize_t top, Py_ssize_t bottom, bint has_wide_table
 ) noexcept nogil:
-    cdef Rows rows
+    cdef Slab rows
     cdef Mark mark = job.mark
     cdef Outcome outcome = TOO_WIDE
     cdef dg_wide* column = NULL if tile.column == NULL else tile.column + top

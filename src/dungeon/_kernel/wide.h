@@ -12,6 +12,7 @@ typedef struct {
 
 // Needs are exact strictly between the negative and the positive of a limit: this one in
 // one word, and this one's high word in two. A bound at the limit or beyond is no bound.
+// Each leaves room to add a gain, or a floor, without wrapping.
 #define DG_LIMIT (INT64_C(1) << 62)
 #define DG_WIDE_LIMIT (INT64_C(1) << 58)
 // A gain beyond this high word is cut to it. It still carries any need past either limit.

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t
 
-from dungeon._engine.batch cimport solve_each, solve_stack
+from dungeon._engine.batch cimport solve_each, solve_layers
 from dungeon._engine.bounds cimport least_need
 from dungeon._engine.grid cimport Grid, move_to_layer, size_of
 from dungeon._engine.job cimport (
@@ -51,7 +51,7 @@ def min_health_batch(batch, solve_chunked, /):
     start_job(&job, from_python=True)
     solver.job = &job
     try:
-        answers = None if batch.stacks is None else solver.solve_layers()
+        answers = None if batch.stacks is None else solver.solve_buffers()
         return solver.solve_items() if answers is None else answers
     finally:
         solver.close_gathered()
@@ -107,7 +107,7 @@ cdef class Solver:
             answer = self.solve_chunked(self.first_index + index, *item)
         return self.checked(answer, index)
 
-    cdef object solve_layers(self):
+    cdef object solve_buffers(self):
         """The answers for 3-D buffers, or None if the engine cannot take them whole."""
         cdef Call call
         cdef int64_t* entries
@@ -126,7 +126,7 @@ cdef class Solver:
                 require_memory(_results.LIST_BYTES_PER_VALUE * count)
                 entries = <int64_t*>self.room_for(count, sizeof(int64_t))
             state = begin_work(self.job, &call, count * size_of(&call.grid))
-            outcome = solve_stack(self.job, &call.grid, count, call.small_origin, entries)
+            outcome = solve_layers(self.job, &call.grid, count, call.small_origin, entries)
             end_work(self.job, state)
             raise_failure(self.job, outcome)
             if not self.as_array:

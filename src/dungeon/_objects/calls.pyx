@@ -126,7 +126,7 @@ cdef object whole_table(Job* job, Call* call):
     cdef Outcome outcome = TOO_WIDE
     if -DG_LIMIT < call.small_origin < DG_LIMIT:
         table = dg_table(entries, width, 1, call.small_origin, no_route, call.is_forwards)
-        outcome = fill_table(job, call, table)
+        outcome = fill_table(job, call, table, False)
     if outcome == DONE and as_array:
         return array
     if outcome == DONE:
@@ -136,7 +136,7 @@ cdef object whole_table(Job* job, Call* call):
         require_memory((8 + sizeof(dg_wide)) * size_of(&call.grid))
         needs = <dg_wide*>take_table(job, call, sizeof(dg_wide))
         table = dg_table(<int64_t*>needs, 2 * width, 2, 0, 0, False)
-        outcome = fill_table(job, call, table)
+        outcome = fill_table(job, call, table, True)
     if outcome == DONE:
         rows = table_of_wides(job, call, needs, entries if as_array else NULL)
         return array if as_array else rows
@@ -153,8 +153,7 @@ cdef void* take_table(Job* job, const Call* call, size_t entry_bytes) except NUL
     return table
 
 
-cdef Outcome fill_table(Job* job, Call* call, dg_table table) except *:
-    """A table whose columns are two entries apart is a wide one."""
+cdef Outcome fill_table(Job* job, Call* call, dg_table table, bint is_wide) except *:
     cdef Grid oriented
     cdef Sweep whole
     cdef Mark mark = job.mark
@@ -162,7 +161,7 @@ cdef Outcome fill_table(Job* job, Call* call, dg_table table) except *:
     cdef Outcome outcome = prepare(job, &call.grid, call.is_forwards, False, &oriented)
     if outcome == DONE:
         plan(&whole, &oriented, all_of(&oriented))
-        whole.table, whole.has_wide_table = table, table.column_step == 2
+        whole.table, whole.has_wide_table = table, is_wide
         outcome = sweep(job, &whole)
     end_work(job, state)
     job.mark = mark

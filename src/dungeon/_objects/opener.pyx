@@ -11,7 +11,7 @@ from dungeon._engine.grid cimport (
     Doors,
     door_at,
     extent_of,
-    is_exact,
+    is_within_limits,
     no_bound,
     plane_at,
     sort_doors,
@@ -181,7 +181,7 @@ cdef inline bint read_option(PyObject* value, int64_t* word) except -1:
 
 cdef dg_wide as_bound(integer) except *:
     cdef dg_wide wide = as_wide(integer)
-    return wide if is_exact(wide) else no_bound(1 if wide.high > 0 else -1)
+    return wide if is_within_limits(wide) else no_bound(1 if wide.high > 0 else -1)
 
 
 cdef inline int subtract(

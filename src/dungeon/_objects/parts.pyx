@@ -3,7 +3,14 @@
 from cpython.unicode cimport PyUnicode_DecodeASCII
 
 from dungeon._engine.check cimport prepare
-from dungeon._engine.grid cimport Grid, all_of, has_route, is_exact, no_route, size_of
+from dungeon._engine.grid cimport (
+    Grid,
+    all_of,
+    has_route,
+    is_within_limits,
+    no_route,
+    size_of,
+)
 from dungeon._engine.job cimport (
     BAD_INPUT,
     DONE,
@@ -55,7 +62,7 @@ cdef object solve_part(part, bottom, right, first):
             raise MemoryError
         for k, need in enumerate([*bottom, *right]):
             row[k] = no_route() if need is None else as_wide(need)
-            if need is not None and not is_exact(row[k]):
+            if need is not None and not is_within_limits(row[k]):
                 return NotImplemented
         if first is None:
             return swept(&job, &call, part.entrances, row, row + len(bottom))
@@ -120,7 +127,7 @@ cdef object crossed(Job* job, Call* call, first, dg_wide* row, dg_wide* column):
     is_done(job, read_gains(job, &call.grid, &trail))
     gains = []
     for k in range(2 * trail.length + trail.has_ended):
-        if not is_exact(trail.gains[k]):
+        if not is_within_limits(trail.gains[k]):
             return NotImplemented
         gains.append(as_int(trail.gains[k]))
     moves = PyUnicode_DecodeASCII(trail.moves, trail.length, NULL)

@@ -6,7 +6,7 @@ from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from cpython.unicode cimport PyUnicode_DecodeASCII
 
-from dungeon._engine.grid cimport has_moves, has_route, is_exact, no_route
+from dungeon._engine.grid cimport has_moves, has_route, is_within_limits, no_route
 from dungeon._engine.job cimport DONE, Outcome, count_work, raise_failure
 from dungeon._engine.kernel cimport (
     DG_LIMIT,
@@ -158,7 +158,7 @@ cdef object route_along(Job* job, const Call* call, const Trail* trail):
     for step in range(trail.length + 1):
         for k in range(2 * step - (moves_add and step > 0), 2 * step + 1):
             health = dg_lesser(dg_minus(health, negated(trail.gains[k])), cap)
-            if not is_exact(health):
+            if not is_within_limits(health):
                 return None
             if dg_less(health, lowest):
                 lowest, tightest = health, step

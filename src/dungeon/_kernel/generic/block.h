@@ -13,7 +13,12 @@ constexpr int breadth = depth * lanes<Lane>;
 
 // Row r lives in vector `r % vectors`, lane `r / vectors`. So the row below is in the same
 // lane of the next vector, and only the last vector needs a shift. This is its place when
-// the vectors are stored one after another.
+// the vectors are stored one after another. In a strip of 5 rows, on 2 vectors of 4 lanes,
+// the first 3 rows are skipped:
+//
+//   slot            0 1 2 3 | 4 5 6 7
+//   row of lanes    0 2 4 6 | 1 3 5 7
+//   row of strip    - - 1 3 | - 0 2 4
 template <class Lane>
 constexpr int slot(ptrdiff_t row, int vectors) {
   return int(vectors == 1 ? row : size_t(row) % depth * lanes<Lane> + size_t(row) / depth);
@@ -47,7 +52,8 @@ struct Steps {
   ptrdiff_t start, from, to;
 
   // Those that come next, before `stop`. A short block is read further back if there is
-  // room, so that it does not reach past the end.
+  // room, so that it does not reach past the end: of 40 steps, 32 to 39 come first, from a
+  // block read at 24, and then 16 to 31 and 0 to 15.
   static DG_INLINE Steps before(ptrdiff_t stop) {
     const ptrdiff_t start = std::max<ptrdiff_t>(stop - block_length, 0);
     return {start, ((stop - 1) & -block_length) - start, stop - start};

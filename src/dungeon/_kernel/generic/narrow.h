@@ -48,14 +48,14 @@ struct Spread {
 };
 
 // No route becomes the top of the window. It never wins, as every cell has a route.
-DG_INLINE void narrow(const int32_t* needs, ptrdiff_t count, int32_t base, int16_t* out) {
+DG_INLINE void to_16_bits(const int32_t* needs, ptrdiff_t count, int32_t base, int16_t* out) {
   for (ptrdiff_t i = 0; i < count; i++) {
     const uint32_t above_base = uint32_t(needs[i]) - uint32_t(base);
     out[i] = int16_t((above_base < UINT16_MAX ? above_base : UINT16_MAX) ^ 0x8000);
   }
 }
 
-DG_INLINE void widen(const int16_t* needs, ptrdiff_t count, int32_t base, int32_t* out) {
+DG_INLINE void to_32_bits(const int16_t* needs, ptrdiff_t count, int32_t base, int32_t* out) {
   for (ptrdiff_t i = 0; i < count; i++) out[i] = needs[i] + (base - INT16_MIN);
 }
 
@@ -92,8 +92,8 @@ DG_NOINLINE ptrdiff_t sweep_narrow_strip(const dg_grid& grid, const Strip& strip
       return std::max<ptrdiff_t>(start, 1);
     }
 
-    narrow(front, narrow_height, base, narrow_front);
-    narrow(below + begin, count, base, narrow_below + begin - (start - lag));
+    to_16_bits(front, narrow_height, base, narrow_front);
+    to_16_bits(below + begin, count, base, narrow_below + begin - (start - lag));
     Diagonals<int16_t, NarrowStep, depth> diagonals;
     diagonals.feeds = nullptr;
     diagonals.below = narrow_below, diagonals.top = narrow_top, diagonals.origin = start;
@@ -114,8 +114,8 @@ DG_NOINLINE ptrdiff_t sweep_narrow_strip(const dg_grid& grid, const Strip& strip
     DG_UNROLL for (int v = 0; v < depth; v++) {
       store(narrow_front + v * lanes<int16_t>, diagonals.front[v]);
     }
-    widen(narrow_front, narrow_height, base, front);
-    widen(narrow_top, stop - start, base, top + start);
+    to_32_bits(narrow_front, narrow_height, base, front);
+    to_32_bits(narrow_top, stop - start, base, top + start);
     stop = start;
   }
   for (int r = 0; r < narrow_height; r++) column[r] = front[slot<int16_t>(r, depth)];

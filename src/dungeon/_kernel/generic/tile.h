@@ -42,6 +42,9 @@ DG_NOINLINE ptrdiff_t climb(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t lim
   const ptrdiff_t width = tile.grid.width;
   Lane* below = static_cast<Lane*>(room) + DG_SCRATCH_BYTES / sizeof(Lane) + DG_TALLEST_STRIP;
   Lane* top = below + width + 2 * DG_TALLEST_STRIP;
+  for (Lane* row : {below, top}) {  // Idle lanes read these margins.
+    std::memset(row - breadth<Lane>, 0, breadth<Lane> * sizeof(Lane));
+  }
   if (!start_row(tile, window, below)) return bottom;
   auto& sweeper = *new (place_in<Sweeper<Lane>>(room)) Sweeper<Lane>(tile, window);
   const bool may_narrow =
