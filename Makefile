@@ -5,6 +5,10 @@ CYTHON := $(shell find src -name "*.pyx" -o -name "*.pxd")
 NATIVE := $(CYTHON) $(shell find src -name "*.h" -o -name "*.inc" -o -name "*.cpp")
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
 	-fno-sanitize-address-use-after-scope
+# The other files test the Python layers.
+NATIVE_TESTS := tests/cli/test_cli_fuzz.py $(filter-out \
+	$(foreach name,backends machine manual objects play release structure,tests/test_$(name).py),\
+	$(wildcard tests/test_*.py))
 
 .PHONY: demo test lint bench sanitize kernels platforms clean
 
@@ -37,7 +41,7 @@ sanitize: .venv/group-test
 	PYTHONMALLOC=malloc \
 	PYTHONPATH=$(CURDIR)/build/sanitize/lib \
 	$(BIN)/python -m pytest -q -n auto --dist worksteal --capture=sys -m native \
-	-k "not kept_at_once" $(ARGS)
+	-k "not kept_at_once" $(NATIVE_TESTS) $(ARGS)
 
 kernels: .venv/built .venv/group-test
 	bash tests/kernel/run.sh $(BIN)/python
