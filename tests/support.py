@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -157,6 +158,17 @@ def check_every_call(
         played = dungeon.play(given, moves, start, entrance=path[0], **planes)
         assert fields(played)[:3] == (True, path, health)
         assert least <= played.need <= start
+
+
+def smallest_stack():
+    """The 32 KB that the manual promises, unless no thread here can have so little."""
+    for kilobytes in range(32, 257, 16):
+        try:
+            threading.stack_size(threading.stack_size(1024 * kilobytes))
+        except ValueError:
+            continue
+        return 1024 * kilobytes
+    pytest.skip("threads cannot have small stacks")
 
 
 def child_environment(**extra):

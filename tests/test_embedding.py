@@ -16,7 +16,7 @@ import pytest
 import dungeon
 from dungeon import GridError
 from oracles import simple_table
-from support import output_of, random_grid
+from support import output_of, random_grid, smallest_stack
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
 
@@ -166,23 +166,22 @@ def test_a_call_from_inside_a_call(backend):
 
 
 def test_a_thread_with_a_small_stack(compiled):
-    """musl gives a thread 128 KB."""
     if "asan" in os.environ.get("LD_PRELOAD", ""):
         pytest.skip("the sanitizers enlarge every frame")
-    code = """
+    code = f"""
         import threading, dungeon
 
         def work():
             for code in "bid":
                 grid = memoryview(bytes(8 * 130**2)).cast(code)[: 130**2].cast("B")
                 grid = grid.cast(code, (130, 130))
-                for rules in {}, {"right": -1, "walls": grid, "exits": [(9, 9), (99, 99)]}:
+                for rules in {{}}, dict(right=-1, walls=grid, exits=[(9, 9), (99, 99)]):
                     assert dungeon.best_route(grid, **rules)
                     table = dungeon.health_table(grid, **rules)
                     assert dungeon.min_health(grid, **rules) == table[0][0]
             print("done")
 
-        threading.stack_size(128 * 1024)
+        threading.stack_size({smallest_stack()})
         threading.Thread(target=work).start()
     """
     assert output_of(code) == "done"
@@ -211,21 +210,28 @@ def test_a_list_changed_by_another_thread(backend):
 
 def bytes_leaked_per_round(work, rounds=60):
     """By tracemalloc, which sees Python's allocations whatever PYTHONMALLOC is."""
+    # Under xdist, a thread of execnet allocates whenever a message comes.
+    not_xdist = tracemalloc.Filter(False, "*execnet*", all_frames=True)
 
     def held_after(count):
         for _ in range(count):
             work()
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        traces = tracemalloc.take_snapshot().filter_traces([not_xdist]).traces
+        return sum(trace.size for trace in traces)
 
-    work()
+    def growth():
+        held_after(1)  # The first snapshot fills caches of its own.
+        return -held_after(10) + held_after(rounds)
+
+    # CPython 3.10 gives a function a cache on its 1,024th call.
+    for _ in range(1024 if sys.version_info < (3, 11) else 1):
+        work()
     gc.freeze()  # So that collecting is quick.
-    tracemalloc.start()
+    tracemalloc.start(8)
     try:
-        with ThreadPoolExecutor(1) as pool:  # Tracing is quicker on a shallow stack.
-            return (
-                pool.submit(lambda: -held_after(10) + held_after(rounds)).result() / rounds
-            )
+        with ThreadPoolExecutor(1) as pool:  # Its stack has no frame of execnet.
+            return pool.submit(growth).result() / rounds
     finally:
         tracemalloc.stop()
         gc.unfreeze()
@@ -233,8 +239,8 @@ def bytes_leaked_per_round(work, rounds=60):
 
 @pytest.mark.native
 def test_the_leak_of_one_small_object_is_seen():
-    kept = [None] * 200
-    places = iter(range(200))
+    kept = [None] * 2000
+    places = iter(range(2000))
     assert bytes_leaked_per_round(lambda: kept.__setitem__(next(places), object())) > 8
 
 

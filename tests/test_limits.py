@@ -7,7 +7,7 @@ import pytest
 np = pytest.importorskip("numpy")
 
 import dungeon
-from support import check_every_call, output_of
+from support import check_every_call, output_of, smallest_stack
 from test_cliffs import natively
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs an interval timer")
@@ -107,7 +107,7 @@ def test_signals_are_heard_all_through_a_long_call(compiled, source):
 
 @needs_plain_frames
 def test_the_deepest_calls_fit_a_small_stack(compiled):
-    code = """
+    code = f"""
         import threading, numpy, dungeon
 
         def work():
@@ -115,7 +115,7 @@ def test_the_deepest_calls_fit_a_small_stack(compiled):
             print(dungeon.min_health(crowded))
             print(dungeon.min_health_batch(numpy.full((100, 32, 32), -1, "i4")).max())
 
-        threading.stack_size(128 * 1024)
+        threading.stack_size({smallest_stack()})
         threading.Thread(target=work).start()
     """
     assert output_of(code).split() == ["4297", "64"]
