@@ -186,8 +186,9 @@ bool check_tile() {
   std::vector<dg_row_bits> rows(size_t(height), dg_row_bits{});
   std::vector<int64_t> room(dg_room_bytes(width) / 8);
 
-  dg_tile tile = {grid, top.data(), has_column ? left.data() : nullptr, nullptr, 0, 0, {}, {},
-                  {},   {}};
+  dg_tile tile = {
+      grid, top.data(), has_column ? left.data() : nullptr, nullptr, 0, 0, {}, {}, {},
+      {},   nullptr};
   tile.entrances = {entrances.data(), ptrdiff_t(entrances.size())};
   tile.exits = {exits.data(), ptrdiff_t(exits.size())};
   if (one_in(3)) tile.table = {table.data(), width, 1, 5, -7, one_in(2)};
@@ -235,7 +236,7 @@ bool check_stack() {
   const dg_table table = {answers.data(), 0, 1, 1, DG_NO_ROUTE, false};
   std::vector<int64_t> room(dg_room_bytes(0) / 8);
   if (test.low != 0) return true;  // A batch always runs backwards.
-  const ptrdiff_t done = KERNEL.solve_stack(&test.grid, count, &table, room.data());
+  const ptrdiff_t done = KERNEL.solve_stack(&test.grid, count, &table, nullptr, room.data());
   cells.back().is_exit = true;
   for (ptrdiff_t layer = 0; layer < done; layer++) {
     Needs row(size_t(width), no_route), column(size_t(height), no_route);

@@ -128,7 +128,7 @@ cdef Py_ssize_t solve_in_lanes(
     cdef void* room = take(job, dg_room_bytes(0), 1)
     cdef Py_ssize_t solved = 0
     if room != NULL:
-        solved = kernel.chosen.solve_stack(&grid, end - start, &answers, room)
+        solved = kernel.chosen.solve_stack(&grid, end - start, &answers, kernel.tally, room)
     job.mark = mark
     return solved
 

@@ -31,6 +31,10 @@ cdef extern from "kernel.h" nogil:
         DG_DOWN
         DG_PLANES
 
+    enum:
+        DG_SINGLE_ROW
+        DG_WAYS
+
     ctypedef enum dg_type:
         DG_BOOL
         DG_INT8
@@ -93,20 +97,23 @@ cdef extern from "kernel.h" nogil:
         dg_doors entrances, exits
         dg_table table
         dg_choices choices
+        int64_t* tally
 
     ctypedef struct dg_kernel:
         const char* name
         ptrdiff_t sweep(const dg_tile*, void*) noexcept nogil
         ptrdiff_t solve_stack(
-            const dg_grid*, ptrdiff_t, const dg_table*, void*
+            const dg_grid*, ptrdiff_t, const dg_table*, int64_t*, void*
         ) noexcept nogil
 
+    void dg_count(int64_t* tally, int way, int64_t cells)
     ptrdiff_t dg_choices_pitch(ptrdiff_t width)
     size_t dg_room_bytes(ptrdiff_t width)
     ptrdiff_t dg_find_door(dg_doors, ptrdiff_t row, ptrdiff_t column)
 
 
 cdef const dg_kernel* chosen  # NULL is the scalar backend.
+cdef int64_t* tally  # NULL, except within `cells_swept`.
 
 # The kernel is linked into this module alone, so the others call it through these.
 cdef const dg_kernel* supported(int rank) noexcept nogil

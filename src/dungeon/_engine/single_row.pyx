@@ -26,10 +26,12 @@ from dungeon._engine.kernel cimport (
     DG_INT64,
     DG_PLANES,
     DG_RIGHT,
+    DG_SINGLE_ROW,
     DG_TALLEST_STRIP,
     DG_UINT8,
     DG_WALLS,
     DG_WIDE,
+    dg_count,
     dg_doors,
     dg_find_door,
     dg_plane,
@@ -377,6 +379,7 @@ cdef Outcome sweep_single_row(
     cdef Outcome outcome = TOO_WIDE
     cdef dg_wide* column = NULL if tile.column == NULL else tile.column + top
     rows.tile, rows.has_wide_table = tile, has_wide_table
+    dg_count(tile.tally, DG_SINGLE_ROW, (bottom - top) * tile.grid.width)
     if not has_wide_table:
         outcome = sweep_in_words(job, &rows, top, bottom)
         job.mark = mark

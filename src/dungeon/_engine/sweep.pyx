@@ -176,7 +176,7 @@ cdef Outcome sweep_tile(
     if outcome != DONE:
         return outcome
 
-    tile.top, tile.left = area.top, area.left
+    tile.top, tile.left, tile.tally = area.top, area.left, kernel.tally
     tile.row, tile.column, tile.first = tiling.row, tiling.column, &sweep.best.need
     if not tiling.reuses_row and tile.row != NULL:
         tile.row += area.left - sweep.area.left

@@ -102,6 +102,22 @@ static inline ptrdiff_t dg_choices_pitch(ptrdiff_t width) {
   return (width + DG_TALLEST_STRIP) / 8 + 1;
 }
 
+// The ways in which cells are swept. All give the same answers, so tests count the cells that
+// each has taken, in an array of this many.
+enum {
+  DG_STRIPS_16,
+  DG_STRIPS_32,
+  DG_STRIPS_64,
+  DG_STACKS_32,
+  DG_STACKS_64,
+  DG_SINGLE_ROW,
+  DG_WAYS
+};
+
+static inline void dg_count(int64_t* tally, int way, int64_t cells) {
+  if (tally) tally[way] += cells;
+}
+
 // One sweep: a part of a grid, and where its findings go.
 typedef struct {
   dg_grid grid;
@@ -114,6 +130,7 @@ typedef struct {
   dg_doors entrances, exits;
   dg_table table;
   dg_choices choices;
+  int64_t* tally;  // NULL, except in tests
 } dg_tile;
 
 // The room that the kernel works in, for rows of this width.
@@ -128,7 +145,7 @@ typedef struct {
   // Gives `count` grids of a stack, each crossed from corner to corner with no move gains,
   // a cell each in one row of a table. Returns how many it solved before it had to stop.
   ptrdiff_t (*solve_stack)(const dg_grid* first, ptrdiff_t count, const dg_table* answers,
-                           void* room);
+                           int64_t* tally, void* room);
 } dg_kernel;
 
 // The kernels that this CPU and OS can run, best first; NULL after the last.

@@ -137,7 +137,11 @@ bool sweep_mixed(Sweeper<int32_t>& sweeper, Strip strip, const int32_t* below, i
                  int32_t* column) {
   constexpr ptrdiff_t steep_columns = 256;
   const auto find_steep = [&] {
-    return sweep_narrow_strip(sweeper.tile.grid, strip, below, top, column, sweeper.copies);
+    const dg_tile& tile = sweeper.tile;
+    const ptrdiff_t steep =
+        sweep_narrow_strip(tile.grid, strip, below, top, column, sweeper.copies);
+    if (!steep) dg_count(tile.tally, DG_STRIPS_16, strip.height * strip.width);
+    return steep;
   };
   const ptrdiff_t steep = find_steep();
   if (!steep) return true;

@@ -127,12 +127,15 @@ ptrdiff_t solve_in(const dg_grid& grid, ptrdiff_t start, ptrdiff_t stop,
 }
 
 ptrdiff_t solve_stack(const dg_grid* first, ptrdiff_t count, const dg_table* answers,
-                      void* room) {
+                      int64_t* tally, void* room) {
+  const ptrdiff_t cells = first->height * first->width;
   ptrdiff_t done = 0;
-  while ((done = solve_in<int32_t>(*first, done, count, *answers, room)) < count) {
-    const ptrdiff_t next = std::min(done + breadth<int32_t>, count);
+  for (ptrdiff_t next = 0; done == next && done < count;) {
+    done = solve_in<int32_t>(*first, next, count, *answers, room);
+    dg_count(tally, DG_STACKS_32, (done - next) * cells);
+    next = std::min(done + breadth<int32_t>, count);
+    dg_count(tally, DG_STACKS_64, (next - done) * cells);
     done = solve_in<int64_t>(*first, done, next, *answers, room);
-    if (done < next) break;
   }
   return done;
 }

@@ -34,6 +34,8 @@ struct Sweeper {
   bool sweep(const Strip& strip, const Lane* below, Lane* top, Lane* column) {
     const auto run = strip.vectors<Lane>() == 1 ? under<Pass<1>>(window.rules)
                                                 : under<Pass<depth>>(window.rules);
+    dg_count(tile.tally, sizeof(Lane) == 4 ? DG_STRIPS_32 : DG_STRIPS_64,
+             strip.height * strip.width);
     return run(*this, strip, below + strip.left, top + strip.left, column);
   }
 

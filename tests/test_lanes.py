@@ -1,0 +1,70 @@
+"""The vector code does the work that it should. No answer would show if it did not."""
+
+import pytest
+
+np = pytest.importorskip("numpy")
+kernel = pytest.importorskip("dungeon._engine.kernel")
+
+import dungeon
+from conftest import COMPILED, use
+
+
+@pytest.fixture(params=[each for each in COMPILED if each.values != ("scalar",)])
+def vector(request):
+    yield from use(request.param)
+
+
+def shares(call, grid, *arguments, **options):
+    """The cells that each way of sweeping takes, as a share of those in `grid`."""
+    swept = kernel.cells_swept(lambda: call(grid, *arguments, **options))
+    return {way: cells / np.size(grid) for way, cells in swept.items()}
+
+
+def losses(shape, dtype="i4"):
+    return np.random.default_rng(40).integers(-100, 11, shape).astype(dtype)
+
+
+def test_the_scalar_backend_and_tiny_grids_use_the_single_row(compiled):
+    side = 100 if compiled == "scalar" else 3
+    assert shares(dungeon.min_health, losses((side, side))) == {"single row": 1}
+
+
+@pytest.mark.parametrize("dtype", ["i2", "i4", "i8", "f8"])
+@pytest.mark.parametrize("side", [16, 90])
+def test_every_call_is_swept_in_32_bit_lanes(vector, dtype, side):
+    grid, walls = losses((side, side), dtype), np.eye(side, k=3, dtype=bool)
+    for rules in {}, {"walls": walls, "cap": 10**6}, {"right": -1, "down": grid[1:]}:
+        for given in grid, grid.T, grid.tolist():
+            for call in dungeon.min_health, dungeon.health_table, dungeon.best_route:
+                assert shares(call, given, **rules) == {"strips 32": 1}
+            for call in dungeon.final_health, dungeon.reach_table:
+                assert shares(call, given, 10**5, **rules) == {"strips 32": 1}
+
+
+def test_large_needs_are_swept_in_64_bit_lanes(vector):
+    swept = shares(dungeon.min_health, losses((900, 900), "i8") << 32)
+    assert swept["strips 64"] == 1
+    assert swept.keys() <= {"strips 32", "strips 64"}
+    assert swept.get("strips 32", 0) < 0.2
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_int8_cells_are_swept_in_16_bit_lanes(vector, order):
+    grid = np.asarray(losses((2048, 2048), "i1"), order=order)
+    assert shares(dungeon.min_health, grid)["strips 16"] > 0.8
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i4", "i8", "f4"])
+@pytest.mark.parametrize("side", [3, 7, 40])
+def test_a_stack_has_one_grid_in_each_lane(vector, dtype, side):
+    grids = losses((320, side, side), dtype)
+    for rules in {}, {"walls": grids == 0, "cap": 10**4}:
+        assert shares(dungeon.min_health_batch, grids, **rules) == {"stacks 32": 1}
+
+
+def test_one_grid_with_huge_cells_widens_only_its_group(vector):
+    grids = losses((3200, 5, 5), "i8")
+    grids[1000] <<= 40
+    swept = shares(dungeon.min_health_batch, grids)
+    assert swept.keys() == {"stacks 32", "stacks 64"}
+    assert swept["stacks 64"] <= 0.01
