@@ -1,7 +1,7 @@
 """The public names. Without walls, a cap, doors or a start, there is always a route."""
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias, overload
+from typing import TypeAlias, overload
 
 from numpy import int64
 from numpy.typing import NDArray
@@ -31,7 +31,7 @@ __all__ = [
 
 __version__: str
 
-_Doors: TypeAlias = str | Iterable[Any] | Array
+_Doors: TypeAlias = str | Iterable[object] | Array
 
 @overload
 def min_health(

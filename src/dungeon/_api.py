@@ -1,7 +1,6 @@
-"""The public calls. Each goes to the backend, or to `_dask` if a plane is chunked.
+"""The public calls. Each opens a `Level`, picks its solver, and asks it one question.
 
-The calls on one grid give way to their compiled twins, which come back here only for
-Dask. Their overloads are in `__init__.pyi`.
+Their overloads are in `__init__.pyi`.
 """
 
 from __future__ import annotations
@@ -9,11 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Protocol, TypeAlias
 
-from . import _backend, _fallback
-from ._input import NO_START, Chunked, open_batch
+from . import _backend
+from ._input import NO_START, Batch, Level, Options, open_batch, open_level
 from ._input.opening import open_planes
 from ._play import play_level
-from ._results import Play
+from ._results import Play, Route
+from ._solver import Solver
 
 
 class Array(Protocol):
@@ -24,11 +24,21 @@ class Buffer(Protocol):
     def __buffer__(self, flags: int, /) -> memoryview: ...
 
 
-Plain: TypeAlias = Iterable[Any] | Buffer
+Plain: TypeAlias = Iterable[object] | Buffer
 Grid: TypeAlias = Array | Plain
+Answers: TypeAlias = Array | list[int | None]
+Table: TypeAlias = Array | list[list[int | None]]
 
 
-@_backend.prefer_compiled
+def _solver_for(given: Level | Batch) -> Solver:
+    if not given.is_chunked:
+        return _backend.solver
+    from . import _dask  # Late, because it imports Dask and NumPy.
+
+    return _dask
+
+
+@_backend.with_twin
 def min_health(
     grid: Grid,
     *,
@@ -40,7 +50,7 @@ def min_health(
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
-) -> Any:
+) -> int | None:
     """Find the least starting health that survives some route through a grid.
 
     A route goes from an entrance to an exit by moves right and down. Each move adds its
@@ -86,16 +96,11 @@ def min_health(
     >>> min_health([[-2, -3, 3], [-5, -10, 1]], entrances="top", down=-4)
     2
     """
-    try:
-        return _fallback.min_health(
-            grid, walls, floor, cap, threads, entrances, exits, right, down
-        )
-    except Chunked:
-        pass
-    return _dask().health(grid, walls, floor, cap, threads, entrances, exits, right, down)
+    level = open_level(grid, Options.among(locals()))
+    return _solver_for(level).health(level)
 
 
-@_backend.prefer_compiled
+@_backend.with_twin
 def best_route(
     grid: Grid,
     *,
@@ -108,7 +113,7 @@ def best_route(
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
-) -> Any:
+) -> Route | None:
     """Find a route that survives on the least health, or leaves the most from `start`.
 
     Without `start`, it begins at the first entrance with the least need, takes the move
@@ -130,17 +135,12 @@ def best_route(
     >>> best_route(grid, start=8).health
     (6, 1, 11, 41, 36)
     """
-    try:
-        return _fallback.best_route(
-            grid, walls, floor, cap, threads, entrances, exits, right, down, start
-        )
-    except Chunked:
-        pass
-    arguments = grid, walls, floor, cap, threads, entrances, exits, right, down
-    return _dask().route(*arguments, NO_START if start is None else start)
+    options = Options.among(locals())
+    level = open_level(grid, options._replace(start=NO_START) if start is None else options)
+    return _solver_for(level).route(level)
 
 
-@_backend.prefer_compiled
+@_backend.with_twin
 def health_table(
     grid: Grid,
     *,
@@ -151,7 +151,7 @@ def health_table(
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
-) -> Any:
+) -> Table:
     """Find the health needed on entering each cell. Parameters are as in `min_health`.
 
     Returns
@@ -170,15 +170,11 @@ def health_table(
     >>> health_table([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]])
     [[7, 5, 2], [6, 11, 5], [1, 1, 6]]
     """
-    try:
-        return _fallback.health_table(
-            grid, walls, floor, cap, threads, (0, 0), exits, right, down
-        )
-    except Chunked:
-        raise _chunked_table_error("health_table") from None
+    level = open_level(grid, Options.among(locals()))
+    return _solver_for(level).table(level)
 
 
-@_backend.prefer_compiled
+@_backend.with_twin
 def reach_table(
     grid: Grid,
     start: int,
@@ -190,7 +186,7 @@ def reach_table(
     entrances: object = (0, 0),
     right: object = 0,
     down: object = 0,
-) -> Any:
+) -> Table:
     """Find the most health that can be held after each cell.
 
     The parameters are those of `final_health`.
@@ -211,15 +207,11 @@ def reach_table(
     >>> reach_table([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]], 7)
     [[5, 2, 5], [None, None, 6], [None, None, 1]]
     """
-    try:
-        return _fallback.reach_table(
-            grid, walls, floor, cap, threads, entrances, (-1, -1), right, down, start
-        )
-    except Chunked:
-        raise _chunked_table_error("reach_table") from None
+    level = open_level(grid, Options.among(locals()))
+    return _solver_for(level).table(level)
 
 
-@_backend.prefer_compiled
+@_backend.with_twin
 def final_health(
     grid: Grid,
     start: int,
@@ -232,7 +224,7 @@ def final_health(
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
-) -> Any:
+) -> int | None:
     """Find the most health that can be left after an exit.
 
     Parameters
@@ -252,14 +244,8 @@ def final_health(
     >>> final_health(grid, 6), final_health(grid, 7), final_health(grid, 8)
     (None, 1, 36)
     """
-    try:
-        return _fallback.final_health(
-            grid, walls, floor, cap, threads, entrances, exits, right, down, start
-        )
-    except Chunked:
-        pass
-    arguments = grid, walls, floor, cap, threads, entrances, exits, right, down
-    return _dask().health(*arguments, start)
+    level = open_level(grid, Options.among(locals()))
+    return _solver_for(level).health(level)
 
 
 def min_health_batch(
@@ -273,7 +259,7 @@ def min_health_batch(
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
-) -> Any:
+) -> Answers:
     """Find `min_health` of each of many grids.
 
     Parameters
@@ -300,16 +286,13 @@ def min_health_batch(
     >>> min_health_batch([[[-3, 5]], [[0], [-9]]])
     [4, 10]
     """
-    arguments = grids, walls, floor, cap, threads, entrances, exits, right, down
-    try:
-        batch = open_batch(*arguments)
-    except Chunked:
-        pass
-    else:
-        return _backend.solver.min_health_batch(
-            batch, lambda *item: _dask().health_in_batch(batch, *item)
-        )
-    return _dask().health_of_each(*arguments)
+    batch = open_batch(grids, Options.among(locals()))
+
+    def solve_alone(index: int, item: tuple[object, ...]) -> int | None:
+        level = batch.level(index, item)
+        return _solver_for(level).health(level)
+
+    return _solver_for(batch).min_health_batch(batch, solve_alone)
 
 
 def play(
@@ -346,11 +329,7 @@ def play(
     >>> played.survived, played.path, played.health, played.need
     (False, ((0, 0), (1, 0)), (5, 0), 8)
     """
-    try:
-        level = open_planes(grid, walls, right, down, floor, cap, start=start)
-    except Chunked:
-        raise TypeError("play does not take a Dask array; call .compute() first") from None
-    return play_level(level, moves, entrance)
+    return play_level(open_planes(grid, Options.among(locals())), moves, entrance)
 
 
 class Solution:
@@ -363,18 +342,6 @@ class Solution:
     """
 
     def calculateMinimumHP(self, dungeon: Grid) -> int:
-        answer: int = min_health(dungeon)
+        answer = min_health(dungeon)
+        assert answer is not None  # With no walls or cap, there is always a route.
         return answer
-
-
-def _dask() -> Any:
-    from . import _dask  # Late, because it imports Dask and NumPy.
-
-    return _dask
-
-
-def _chunked_table_error(call: str) -> TypeError:
-    return TypeError(
-        f"{call} does not take a Dask array, because the table is as large as "
-        "the grid and would be gathered in one process; call .compute() first"
-    )

@@ -6,25 +6,30 @@ import os
 import warnings
 from collections.abc import Callable
 from functools import update_wrapper
-from typing import Any
+from types import ModuleType
+from typing import TypeVar, cast
 
 from . import _fallback
+from ._solver import Backend
 
 _NAMES = ("avx512", "avx2", "neon", "scalar", "python")
+_Call = TypeVar("_Call", bound=Callable[..., object])
 
-solver: Any = _fallback  # Or the module `_core`.
+solver: Backend
 _name: str
+_compiled: ModuleType | None = None
 
 
 def use(wanted: str) -> None:
     """Switch to the backend of this name, or to the best one if it is empty."""
     global solver, _name
-    if solver is not _fallback:
-        solver.choose("python")
     solver, _name = _load(wanted)
+    if _compiled is not None:
+        _compiled.choose(_name)
 
 
-def _load(wanted: str) -> tuple[Any, str]:
+def _load(wanted: str) -> tuple[Backend, str]:
+    global _compiled
     if wanted and wanted not in _NAMES:
         raise ImportError(
             f"DUNGEON_BACKEND is {wanted!r}; it must be one of {', '.join(_NAMES)}"
@@ -56,23 +61,22 @@ def _load(wanted: str) -> tuple[Any, str]:
             f"DUNGEON_BACKEND is {wanted!r}, which this machine cannot run; "
             f"it can run {', '.join(supported)} and python"
         )
-    name = wanted or supported[0]
-    _core.choose(name)
-    return _core, name
+    _compiled = _core
+    return _core, wanted or supported[0]
 
 
 use(os.environ.get("DUNGEON_BACKEND", ""))
 
 
-def prefer_compiled(call: Callable[..., Any]) -> Callable[..., Any]:
-    """The compiled twin of a call, under its name and docstring, if there is one.
+def with_twin(call: _Call) -> _Call:
+    """Put the call's compiled twin in front of it, if the core is loaded.
 
-    To pass through a Python function would take as long as to solve a small grid.
+    The twin answers plain input itself, since to pass through a Python function would
+    take as long as to solve a small grid. For anything else it runs the call.
     """
-    if solver is _fallback:
+    if _compiled is None:
         return call
-    twin: Callable[..., Any] = getattr(solver.Calls, call.__name__)
-    return update_wrapper(twin, call)
+    return cast("_Call", update_wrapper(getattr(_compiled.Twins, call.__name__), call))
 
 
 def backend() -> str:

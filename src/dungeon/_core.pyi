@@ -1,4 +1,10 @@
-# Besides these, it has `Calls`, and the calls of `_fallback` on batches and parts.
+# It offers what `_fallback` does, and `Twins`.
+from ._fallback import health as health
+from ._fallback import min_health_batch as min_health_batch
+from ._fallback import route as route
+from ._fallback import sweep_part as sweep_part
+from ._fallback import table as table
+from ._fallback import trace_part as trace_part
 
 def supported_backends() -> list[str]: ...
 def choose(name: str) -> None: ...

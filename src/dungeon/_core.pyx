@@ -1,36 +1,33 @@
-"""The compiled backend: whole calls, from Python objects to Python objects.
-
-Each opens its arguments, asks the engine one question, and builds the result. `_fallback`
-is the place to read what they do.
-"""
+"""The compiled backend: the twins of the calls, a `_solver.Backend`, and the C entry."""
 
 cimport cython
 from cpython.object cimport PyObject
 from libc.string cimport memset
 
 from dungeon._engine cimport kernel
-from dungeon._engine.bounds cimport least_need
+from dungeon._engine.early_exit cimport least_need
 from dungeon._engine.grid cimport Grid, door_at, mark_readable_if_dense, no_bound, plane_at
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Job, Outcome, end_job, start_job
 from dungeon._engine.kernel cimport DG_CELLS, DG_NO_ROUTE, dg_plane, dg_wide
 from dungeon._objects cimport opener
 from dungeon._objects.buffers cimport signed_type
-from dungeon._objects.calls cimport Question, best_health, whole_route, whole_table
-from dungeon._objects.opener cimport (
-    Arguments,
-    Call,
-    arguments_of,
-    clear_call,
-    close_call,
-    open_call,
+from dungeon._objects.calls cimport (
+    Question,
+    ask_level,
+    ask_plain,
+    best_health,
+    whole_route,
+    whole_table,
 )
+from dungeon._objects.opener cimport Arguments, arguments_of
 
-from dungeon._input import Chunked
+from dungeon import _fallback
+from dungeon._input import Options
 from dungeon._objects.batches import min_health_batch  # no-cython-lint
 from dungeon._objects.parts import sweep_part, trace_part  # no-cython-lint
 
-cdef object FIRST = opener.FIRST_CELL, LAST = opener.LAST_CELL
-cdef bint stands_aside = False
+cdef object FIRST = opener.FIRST_CELL, LAST = opener.LAST_CELL, NO_START = opener.NO_START
+cdef bint declines_all = False
 
 
 def supported_backends():
@@ -42,103 +39,88 @@ def supported_backends():
 
 
 def choose(str name):
-    """Use a supported backend from now on, in the C entry too; or stand aside."""
-    global stands_aside
-    stands_aside = name == "python"
-    if not stands_aside:
+    """Use a supported backend from now on. With "python", the twins decline every call."""
+    global declines_all
+    declines_all = name == "python"
+    if not declines_all:
         kernel.chosen = kernel.supported(supported_backends().index(name))
 
 
-class Calls:
-    """The twins of the calls in `_api`, which become their `__wrapped__`."""
+def health(level, /):
+    return ask_level(best_health, level, _fallback.health)
+
+
+def route(level, /):
+    return ask_level(whole_route, level, _fallback.route)
+
+
+def table(level, /):
+    return ask_level(whole_table, level, _fallback.table)
+
+
+class Twins:
+    """Each stands in front of the call of its name in `_api`, its `__wrapped__`."""
 
     @cython.binding(True)
     def min_health(
         grid, *, walls=None, floor=1, cap=None, threads=1,
         entrances=FIRST, exits=LAST, right=0, down=0,
     ):
-        given = arguments_of(
-            grid, walls, floor, cap, threads, entrances, exits, right, down
-        )
-        return ask(best_health, &given, NULL, "min_health")
+        return answer_or_decline("min_health", best_health, arguments_of(
+            grid, walls, right, down, floor, cap, NO_START, threads, entrances, exits
+        ))
 
     @cython.binding(True)
     def final_health(
         grid, start, *, walls=None, floor=1, cap=None, threads=1,
         entrances=FIRST, exits=LAST, right=0, down=0,
     ):
-        given = arguments_of(
-            grid, walls, floor, cap, threads, entrances, exits, right, down
-        )
-        return ask(best_health, &given, <PyObject*>start, "final_health")
+        return answer_or_decline("final_health", best_health, arguments_of(
+            grid, walls, right, down, floor, cap, start, threads, entrances, exits
+        ))
 
     @cython.binding(True)
     def health_table(
-        grid, *, walls=None, floor=1, cap=None, threads=1,
-        exits=LAST, right=0, down=0,
+        grid, *, walls=None, floor=1, cap=None, threads=1, exits=LAST, right=0, down=0
     ):
-        given = arguments_of(
-            grid, walls, floor, cap, threads, FIRST, exits, right, down
-        )
-        return ask(whole_table, &given, NULL, "health_table")
+        return answer_or_decline("health_table", whole_table, arguments_of(
+            grid, walls, right, down, floor, cap, NO_START, threads, FIRST, exits
+        ))
 
     @cython.binding(True)
     def reach_table(
         grid, start, *, walls=None, floor=1, cap=None, threads=1,
         entrances=FIRST, right=0, down=0,
     ):
-        given = arguments_of(
-            grid, walls, floor, cap, threads, entrances, LAST, right, down
-        )
-        return ask(whole_table, &given, <PyObject*>start, "reach_table")
+        return answer_or_decline("reach_table", whole_table, arguments_of(
+            grid, walls, right, down, floor, cap, start, threads, entrances, LAST
+        ))
 
     @cython.binding(True)
     def best_route(
         grid, *, start=None, walls=None, floor=1, cap=None, threads=1,
         entrances=FIRST, exits=LAST, right=0, down=0,
     ):
-        given = arguments_of(
-            grid, walls, floor, cap, threads, entrances, exits, right, down
-        )
-        cdef PyObject* forwards = NULL if start is None else <PyObject*>start
-        return ask(whole_route, &given, forwards, "best_route")
+        start = NO_START if start is None else start
+        return answer_or_decline("best_route", whole_route, arguments_of(
+            grid, walls, right, down, floor, cap, start, threads, entrances, exits
+        ))
 
 
-cdef object ask(Question question, const Arguments* given, PyObject* start, str name):
-    cdef Job job
-    cdef Call call
-    call.arguments = given[0]
-    call.arguments.start = start
-    if not stands_aside:
-        start_job(&job, from_python=True)
-        clear_call(&call)
-        try:
-            open_call(&job, &call)
-            return question(&job, &call)
-        except Chunked:
-            pass
-        finally:
-            close_call(&call)
-            end_job(&job)
-    return ask_python(getattr(Calls, name).__wrapped__, &call.arguments)
+cdef inline object answer_or_decline(str name, Question question, Arguments given):
+    answer = NotImplemented if declines_all else ask_plain(question, &given)
+    return run_body(name, &given) if answer is NotImplemented else answer
 
 
-cdef object ask_python(twin, const Arguments* given):
-    options = {
-        "walls": <object>given.walls,
-        "floor": <object>given.floor,
-        "cap": <object>given.cap,
-        "threads": <object>given.threads,
-        "right": <object>given.right,
-        "down": <object>given.down,
-    }
-    if <object>given.entrances is not FIRST:
-        options["entrances"] = <object>given.entrances
-    if <object>given.exits is not LAST:
-        options["exits"] = <object>given.exits
-    if given.start != NULL:
-        options["start"] = <object>given.start
-    return twin(<object>given.cells, **options)
+cdef object run_body(str name, const Arguments* given):
+    """Pass on all but the defaults, since no call takes every option."""
+    cdef PyObject** values = <PyObject**>given
+    options = {}
+    for at, option in enumerate(Options._fields, 1):
+        value = <object>values[<Py_ssize_t>at]
+        if value is not Options._field_defaults[option]:
+            options[option] = value
+    return getattr(Twins, name).__wrapped__(<object>given.cells, **options)
 
 
 cdef Status min_health(

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from ._input import Level, Unreadable, quote
 from ._input.doors import Cell, check_inside, open_cell
-from ._input.faults import check_rows, fault_at, fault_error
+from ._input.faults import fault_at, fault_error
 from ._results import Play, health_after_each, path_of
 
 _MOVES = {"R": "right", "D": "down"}
 
 
 def play_level(level: Level, moves: object, entrance: object) -> Play:
+    if level.is_chunked:
+        raise TypeError("play does not take a Dask array; call .compute() first")
     if not isinstance(moves, str):
         raise TypeError(f"moves must be a string of R and D, not {type(moves).__name__}")
     row, column = open_cell(entrance, "entrance")
-    check_inside((row, column), "entrance", (level.height, level.width), "grid")
+    check_inside([(row, column)], "entrance", (level.height, level.width), "grid")
     path = path_of((row % level.height, column % level.width), moves)
     gains = _gains_along(level, moves, path)
 
@@ -53,12 +55,12 @@ def _gains_along(level: Level, moves: str, path: tuple[Cell, ...]) -> list[int]:
 def _value(level: Level, plane: str, i: int, j: int) -> int | None:
     try:
         if plane == "cells":
-            cell: int | None = level.cells_in(i, j, j + 1)[0]
-            return cell
+            return level.cells_in(i, j, j + 1)[0]
         return level.gains_in(plane, i, j, j + 1)[0]
     except Unreadable:
         pass
-    check_rows(level, i, plane, "walls")
+    for key in filter(level.planes.__contains__, (plane, "walls")):
+        level.planes[key].check_row(i)
     raise fault_error(level, fault_at(level, i, j, plane))
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import accumulate
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ._input import quote
+from ._input.buffers import NumPyArray
 from ._machine import usable_memory
 
 NO_ROUTE = 2**63 - 1
@@ -15,7 +16,11 @@ UNREACHED = -(2**63)
 
 LIST_BYTES_PER_VALUE = 40  # A reference and an integer object.
 ROUTE_BYTES_PER_CELL = 150
-_SURE_TO_FIT = 1 << 24
+BYTES_SURE_TO_FIT = 1 << 24
+
+Needs: TypeAlias = list[int | None]  # None is no route.
+Answers: TypeAlias = "list[int | None] | NumPyArray"
+Table: TypeAlias = "list[list[int | None]] | NumPyArray"
 
 
 @dataclass(frozen=True, order=True)
@@ -126,26 +131,26 @@ def route_along(
 
 def require_memory(size: int) -> None:
     """Fail now if `size` bytes cannot fit, rather than be killed while filling them."""
-    if size > _SURE_TO_FIT and size > usable_memory():
+    if size > BYTES_SURE_TO_FIT and size > usable_memory():
         raise MemoryError(f"the result needs {size:,} bytes, more than this machine has")
 
 
-def new_array(*shape: int) -> Any:
+def new_array(*shape: int) -> NumPyArray:
     import numpy
 
     require_memory(8 * prod(shape))
     return numpy.empty(shape, numpy.int64)
 
 
-def fits_array(value: int | None, forwards: bool = False) -> bool:
-    """Whether an int64 holds `value`, and does not take it for the mark of no route."""
+def as_entry(value: int | None, forwards: bool, name: str, *place: int) -> int:
+    """A health as an int64 array holds it. The name and the place are for the error."""
     mark = UNREACHED if forwards else NO_ROUTE
-    return value is None or (UNREACHED <= value <= NO_ROUTE and value != mark)
-
-
-def misfit_error(place: str, value: int, forwards: bool = False) -> OverflowError:
+    if value is None:
+        return mark
+    if UNREACHED <= value <= NO_ROUTE and value != mark:
+        return value
     verb, limit = ("leaves", "above UNREACHED") if forwards else ("needs", "below NO_ROUTE")
-    return OverflowError(
-        f"{place} {verb} {quote(value)}, which an int64 array cannot hold {limit}; "
-        "pass lists to get Python integers"
+    raise OverflowError(
+        f"{name}{''.join(f'[{index}]' for index in place)} {verb} {quote(value)}, "
+        f"which an int64 array cannot hold {limit}; pass lists to get Python integers"
     )

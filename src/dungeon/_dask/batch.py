@@ -2,71 +2,50 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import repeat
-from typing import Any
 
 import numpy
 
 from .. import _backend
-from .._input import NO_START, Batch, open_batch
-from .._input.batch import DEFAULTS
-from .._input.columns import is_stack
-from .._input.objects import Contents, is_dask, open_object
-from .blocks import as_array, cut, measured, nonempty, run, spans
-from .wavefront import health
+from .._input import Batch, Item, Options, open_batch
+from .._input.chunks import is_dask
+from .._input.objects import Contents, open_object
+from .._input.per_grid import is_stack
+from .._results import Answers
+from .blocks import as_array, cut, nonempty, run, spans
 
 # A plane up to this size is brought together in one task.
 _MOST_CELLS_JOINED = 1 << 22
 
 
-def _options(batch: Batch) -> tuple[Any, ...]:
-    return batch.floor, batch.cap, batch.threads, batch.entrances, batch.exits
-
-
-def health_in_batch(batch: Batch, index: int, *planes: Any) -> int | None:
-    """The answer for one grid of a batch, of which some plane is a Dask array."""
-    return health(*planes[:2], *_options(batch), *planes[2:], NO_START, index)
-
-
-def health_of_each(*arguments: Any) -> Any:
-    """`min_health_batch`. Arguments are as for `open_batch`."""
-    grids, walls, *options, right, down = arguments
-    walls, right, down = map(_gathered, (walls, right, down), ("walls", "right", "down"))
-    arguments = measured(grids, "grids"), walls, *options, right, down, True
-    batch = open_batch(*arguments)
-    batch.as_array = hasattr(grids, "__array__") or is_dask(grids)
+def min_health_batch(
+    batch: Batch, solve_alone: Callable[[int, Item], int | None]
+) -> Answers:
+    for name, each in batch.planes.items():  # Computed once, rather than for each grid.
+        if each.shared_name and is_dask(each.data) and each.data.size <= _MOST_CELLS_JOINED:
+            batch.planes[name] = each.holding(open_object(each.data.compute(), name).data)
     counts = _grids_per_task(batch)
     if not counts:
-        return _backend.solver.min_health_batch(batch, partial(health_in_batch, batch))
+        return _backend.solver.min_health_batch(batch, solve_alone)
 
-    columns = {name: repeat(value) for name, value in DEFAULTS.items()} | {
-        name: _blocks(column, counts) for name, column in batch.columns.items()
-    }
-    results = run(
-        (partial(_solve, _options(batch), span.start), blocks)
-        for span, *blocks in zip(spans(counts), *columns.values(), strict=False)
-    )
-    for result in results:
+    blocks = [_blocks(plane, counts) for plane in batch.planes.values()]
+    results = []
+    for result in run(
+        (partial(_solve, batch.options, span.start, list(batch.planes)), planes)
+        for span, *planes in zip(spans(counts), *blocks, strict=False)
+    ):
         if isinstance(result, Exception):
             raise result
+        results.append(numpy.asarray(result))
     return numpy.concatenate(results)
-
-
-def _gathered(value: object, name: str) -> Any:
-    """A small plane that all grids share is computed once, rather than for each."""
-    held = measured(value, name)
-    if type(held) is not Contents or held.data.size > _MOST_CELLS_JOINED:
-        return held
-    if held.data.ndim > 2 and (name == "walls" or len(held.data) != 1):
-        return held
-    return held.holding(open_object(held.data.compute(), name).data)
 
 
 def _grids_per_task(batch: Batch) -> tuple[int, ...]:
     """How many grids each task gets; nothing if they must be solved one by one."""
-    stacks = [each.data for each in batch.columns.values() if not each.shared_name]
-    shared = [each.data for each in batch.columns.values() if each.shared_name]
+    stacks = [each.data for each in batch.planes.values() if not each.shared_name]
+    shared = [each.data for each in batch.planes.values() if each.shared_name]
     if not batch.as_array or not all(map(is_stack, stacks)) or any(map(is_dask, shared)):
         return ()
     chunked = [stack for stack in stacks if is_dask(stack)]
@@ -80,16 +59,16 @@ def _grids_per_task(batch: Batch) -> tuple[int, ...]:
     return nonempty(chunked[0].rechunk(("auto", -1, -1)).chunks[0])
 
 
-def _blocks(column: Contents, counts: tuple[int, ...]) -> Any:
-    array = as_array(column.data)
-    if column.shared_name:
-        return repeat(Contents(array, shared_name=column.shared_name))
+def _blocks(plane: Contents, counts: tuple[int, ...]) -> Iterable[object]:
+    array = as_array(plane.data)
+    if plane.shared_name:
+        return repeat(Contents(array, shared_name=plane.shared_name))
     return cut(array, (counts, array.shape[1:2], array.shape[2:])).flat
 
 
-def _solve(options: tuple[Any, ...], first: int, *blocks: Any) -> Any:
+def _solve(options: Options, first: int, names: list[str], *blocks: object) -> Answers:
     """The answers for the grids of one task, which are numbered from `first`."""
-    arguments: list[Any] = [*blocks[:2], *options, *blocks[2:], False, first]
-    batch = open_batch(*arguments)
-    batch.as_array = True
-    return _backend.solver.min_health_batch(batch, None)
+    planes = dict(zip(names, blocks, strict=True))
+    batch = open_batch(planes.pop("grids"), options._replace(**planes), first)
+    batch.as_array, solver = True, _backend.solver
+    return solver.min_health_batch(batch, lambda *item: solver.health(batch.level(*item)))

@@ -6,52 +6,30 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
 from itertools import accumulate, pairwise
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy
 
 from .._input import GridError, Layer, Unreadable
-from .._input.objects import is_dask, open_object
+from .._input.buffers import NumPyArray, Shaped, byte_order
+from .._input.chunks import DaskArray, is_dask
 
-dask: Any = import_module("dask")  # As Any, since most of it has no annotations.
+dask: Any = import_module("dask")  # Most of it has no annotations.
 
 Sizes: TypeAlias = tuple[tuple[int, ...], ...]  # Those of the blocks along each axis.
+_Result = TypeVar("_Result")
 
 
-def measured(value: object, name: str) -> Any:
-    """An argument as it is, but with known sizes if it holds a Dask array."""
-    contents = open_object(value, name)
-    array = contents.data
-    if not is_dask(array):
-        return value
-    if array.ndim == 0:
-        return array.compute()
-    if not hasattr(array, "to_delayed"):
-        array = _unplanned(array)
-    if numpy.isnan(array.size):
-        array = array.copy().compute_chunk_sizes()
-    return contents.holding(array)
-
-
-def _unplanned(array: Any) -> Any:
-    """An array of `array.query-planning`, which lacks many methods, as a classic one."""
-    array = array.optimize()
-    name = next(import_module("dask.core").flatten(array.__dask_keys__()))[0]
-    classic = import_module("dask.array.core").Array
-    return classic(array.__dask_graph__(), name, array.chunks, meta=array._meta)
-
-
-def as_array(data: Any) -> Any:
+def as_array(data: object) -> DaskArray:
     """A buffer as a NumPy array, which can be cut and sent. Anything else stays."""
     if type(data) is Layer:
         return as_array(data.stack)[data.index]
     if type(data) is not memoryview:
         return data
-    # NumPy takes ctypes' formats, such as "<l", for types of another size.
-    order = {"<": "<", ">": ">", "!": ">"}.get(data.format[0], "=")
     if len(data.format) == 1 or isinstance(data.obj, numpy.ndarray):
         return numpy.asarray(data)
-    dtype = numpy.dtype(f"{order}{numpy.dtype(data.format[-1]).kind}{data.itemsize}")
+    # NumPy takes ctypes' formats, such as "<l", for types of another size.
+    dtype = f"{byte_order(data)}{numpy.dtype(data.format[-1]).kind}{data.itemsize}"
     return numpy.ndarray(
         data.shape or (), dtype, data if data.c_contiguous else bytes(data)
     )
@@ -65,7 +43,7 @@ def spans(sizes: tuple[int, ...]) -> list[slice]:
     return [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
 
 
-def cut(array: Any, sizes: Sizes) -> Any:
+def cut(array: DaskArray, sizes: Sizes) -> NumPyArray:
     """A grid of the array's blocks: delayed if it is a Dask array, and else views."""
     delayed = array.rechunk(sizes).to_delayed() if is_dask(array) else None
     along = [spans(axis) for axis in sizes]
@@ -79,13 +57,15 @@ def cut(array: Any, sizes: Sizes) -> Any:
     return blocks
 
 
-def _checked(block: Any, shape: tuple[int, ...]) -> Any:
+def _checked(block: Shaped, shape: tuple[int, ...]) -> Shaped:
     if block.shape != shape:
         raise GridError(f"a chunk has shape {block.shape}, but its Dask array says {shape}")
     return block
 
 
-def run(tasks: Iterable[tuple[Callable[..., Any], Iterable[Any]]]) -> Any:
+def run(
+    tasks: Iterable[tuple[Callable[..., _Result], Iterable[object]]],
+) -> list[_Result | Exception]:
     """Call each function on its blocks, on the current scheduler.
 
     Tasks end in any order, so errors about the input are returned, not raised.
@@ -94,10 +74,10 @@ def run(tasks: Iterable[tuple[Callable[..., Any], Iterable[Any]]]) -> Any:
         dask.delayed(partial(_result_or_error, work), pure=False)(*blocks)
         for work, blocks in tasks
     ]
-    return dask.compute(*calls)
+    return list(dask.compute(*calls))
 
 
-def _result_or_error(work: Callable[..., Any], *blocks: Any) -> Any:
+def _result_or_error(work: Callable[..., object], *blocks: object) -> object:
     try:
         return work(*blocks)
     except (GridError, OverflowError, Unreadable) as error:

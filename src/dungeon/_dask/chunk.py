@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import pickle
 from dataclasses import dataclass
-from typing import Any
 
 import numpy
 
 from .. import _backend
-from .._input import Part, Unreadable, as_wall, open_level
-from .._input.buffers import Masked, number_code
-from .._input.doors import Cell
+from .._input import Cell, Options, Part, Unreadable, as_wall, open_level
+from .._input.buffers import Masked, NumPyArray, number_code
+from .._input.doors import DoorIndex
 from .._input.faults import Fault, first_fault
-from .._input.objects import is_array, open_object
+from .._input.grids import array_plane
+from .._input.masks import ignored_moves
+from .._input.moves import STEPS, moves_shape
+from .._input.objects import Contents, is_array, open_object
 from .._input.opening import open_planes
-from .._input.planes import array_plane
-from .._results import Trail
+from .._input.planes import Constant, Plane
+from .._results import Needs, Trail
 
 
 class Border:
@@ -26,95 +28,107 @@ class Border:
     A route keeps every border, so the needs are held in a few bytes each.
     """
 
-    def __init__(self, needs: list[int | None], walls: Any) -> None:
+    def __init__(self, needs: Needs, walls: NumPyArray | bool | None) -> None:
         self._needs, self.walls = pickle.dumps(needs), walls
 
     @property
-    def needs(self) -> Any:
-        return pickle.loads(self._needs)
+    def needs(self) -> Needs:
+        return list(pickle.loads(self._needs))
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """All that a sweep of one chunk takes but its blocks, as `Part` and the solvers do.
+    """A `Part` of the grid and the borders around it, but for its blocks of values.
 
     If `is_turned`, the blocks have yet to be turned, and all else already is.
     """
 
-    bottom: Border
-    right: Border
+    below: Border
+    beside: Border
     entrances: list[Cell]
     exits: list[Cell]
     low: int | None
     high: int | None
     is_turned: bool
 
-    def sweep(self, *blocks: Any) -> tuple[Border, Border, list[int | None]]:
+    def sweep(self, *blocks: object) -> tuple[Border, Border, Needs]:
         """The borders that it offers above and to the left, and its entrances' needs."""
         part, walls = self._open(blocks)
         top, left, needs = _backend.solver.sweep_part(
-            part, self.bottom.needs, self.right.needs
+            part, self.below.needs, self.beside.needs
         )
         if walls is None:
             return Border(top, False), Border(left, False), needs
         return Border(top, _as_mask(walls[0])), Border(left, _as_mask(walls[:, 0])), needs
 
-    def trace(self, first: Cell, *blocks: Any) -> Trail | None:
+    def trace(self, first: Cell, *blocks: object) -> Trail | None:
         part, _ = self._open(blocks)
-        trail = _backend.solver.trace_part(part, self.bottom.needs, self.right.needs, first)
-        return None if trail is None else Trail(*trail)
+        return _backend.solver.trace_part(part, self.below.needs, self.beside.needs, first)
 
-    def _open(self, blocks: tuple[Any, ...]) -> tuple[Part, Any]:
-        cells, walls, right, down = map(self._data_of, blocks)
-        level = open_level(cells, walls, 1, None, 1, (0, 0), (0, 0), 0, 0)
-        level.right = _harmless(right, cells.shape, walls, self.right, axis=1)
-        level.down = _harmless(down, cells.shape, walls, self.bottom, axis=0)
-        return Part(level, self.entrances, self.exits, self.low, self.high), walls
+    def _open(self, blocks: tuple[object, ...]) -> tuple[Part, NumPyArray | None]:
+        cells, walls, *moves = (self._contents_of(block).data for block in blocks)
+        planes, shape = open_level(cells, Options(walls=walls)).planes, cells.shape
+        borders = {"right": self.beside, "down": self.below}
+        for move, gains in zip(STEPS, moves, strict=True):
+            if plane := _moves_plane(move, gains, shape, walls, borders[move]):
+                planes[move] = plane
+        doors = DoorIndex(self.entrances, *shape), DoorIndex(self.exits, *shape)
+        lead_out = tuple(move for move in STEPS if borders[move].walls is not None)
+        return Part(planes, *doors, self.low, self.high, lead_out), walls
 
-    def _data_of(self, block: Any) -> Any:
-        data = open_object(block, "a chunk").data
-        return data[::-1, ::-1] if self.is_turned and is_array(data) else data
+    def _contents_of(self, block: object) -> Contents:
+        held = open_object(block, "a chunk")
+        return (
+            Contents(held.data[::-1, ::-1])
+            if self.is_turned and is_array(held.data)
+            else held
+        )
 
 
-def _as_mask(walls: Any) -> Any:
-    if number_code(walls):
-        return walls != 0
-    return numpy.frompyfunc(as_wall, 1, 1)(walls).astype(bool)
+def _as_mask(walls: NumPyArray) -> NumPyArray:
+    flags = walls if number_code(walls) else numpy.frompyfunc(as_wall, 1, 1)(walls)
+    return flags.astype(bool)
 
 
-def _harmless(
-    moves: Any, shape: tuple[int, int], walls: Any, border: Border, axis: int
-) -> Any:
-    """The plane of a chunk's moves along one axis, with no bad value where none counts.
+def _moves_plane(
+    move: str,
+    gains: int | NumPyArray | Masked | None,
+    shape: tuple[int, ...],
+    walls: NumPyArray | None,
+    border: Border,
+) -> Plane | None:
+    """One kind of a chunk's moves, with 0 for any value that a wall makes irrelevant.
 
     A solver cannot see the walls beyond the border, so such values are replaced here.
     """
-    if type(moves) is int:
-        return moves
-    full = list(shape)
-    full[axis] -= border.walls is None
-    if 0 in full:
-        return 0
-    data, missing = (moves.data, moves.missing) if type(moves) is Masked else (moves, False)
+    full = moves_shape(move, shape) if border.walls is None else shape
+    if gains is None or 0 in full:
+        return None
+    if isinstance(gains, int):
+        return Constant(gains)
+    data, missing = (
+        (gains.data, gains.missing) if isinstance(gains, Masked) else (gains, False)
+    )
     if data.dtype.kind in "iu" and missing is False:
-        return numpy.broadcast_to(data, full)
+        return array_plane(numpy.broadcast_to(data, full))
     if data.dtype.kind not in "iufOV":  # Bools, dates or text, of which none is a gain.
-        data, missing = numpy.int8(0), True
+        data, missing = numpy.zeros((), "i1"), True
     elif not number_code(data):
         data = data.astype(object)
 
-    ignored = numpy.False_
+    ignored = numpy.zeros((), bool)
     if walls is not None:
-        mask = numpy.moveaxis(_as_mask(walls), axis, 0)
-        if border.walls is not None:
-            mask = numpy.vstack([mask, border.walls])
-        ignored = numpy.moveaxis(mask[:-1] | mask[1:], 0, axis)
+        mask, join = _as_mask(walls), numpy.vstack if move == "down" else numpy.column_stack
+        ignored = ignored_moves(
+            move, mask if border.walls is None else join([mask, border.walls])
+        )
         data = numpy.where(ignored, 0, data)
     if numpy.any(missing & ~ignored):
         raise Unreadable
     return array_plane(numpy.broadcast_to(data, full))
 
 
-def fault_in(*blocks: Any) -> Fault | None:
-    """The first bad value in the cells, walls, right and down of a piece of a grid."""
-    return first_fault(open_planes(*blocks))
+def fault_in(keys: list[str], *blocks: object) -> Fault | None:
+    """The first bad value in a piece of a grid, given a block for each of these planes."""
+    planes = dict(zip(keys, blocks, strict=True))
+    return first_fault(open_planes(planes["cells"], Options.among(planes)))

@@ -4,35 +4,29 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from functools import partial
-from typing import Any
 
 import numpy
 
-from .._input import NO_START, GridError, Level, Rows
-from .._input.doors import Cell, Doors
-from .._input.faults import check_rows, fault_error
+from .._input import Cell, GridError, Level, Rows
+from .._input.buffers import NumPyArray
+from .._input.chunks import DaskArray, is_dask
+from .._input.faults import Fault, fault_error
 from .._input.moves import STEPS
-from .._input.objects import is_dask
-from .._input.opening import add_doors, open_planes
-from .._input.planes import read
+from .._input.planes import Plane
 from .._results import ROUTE_BYTES_PER_CELL, Route, Trail, require_memory, route_along
-from .blocks import Sizes, as_array, cut, measured, nonempty, run, spans
+from .blocks import Sizes, as_array, cut, nonempty, run, spans
 from .chunk import Border, Chunk, fault_in
 
 # Each plane, and how many rows and columns it has fewer than the grid.
 _PLANES = {"cells": (0, 0), "walls": (0, 0), **STEPS}
 
 
-def health(*arguments: Any) -> int | None:
-    """`min_health`, or with a start `final_health`. Arguments are as for `open_level`."""
-    level = _open(*arguments)
+def health(level: Level) -> int | None:
     best = _Wavefront(level).sweep(keep=False)
     return None if best is None else level.health_of([best[0]])[0]
 
 
-def route(*arguments: Any) -> Route | None:
-    """`best_route`. Arguments are as for `open_level`."""
-    level = _open(*arguments)
+def route(level: Level) -> Route | None:
     require_memory(ROUTE_BYTES_PER_CELL * (level.height + level.width))
     wavefront = _Wavefront(level)
     best = wavefront.sweep(keep=True)
@@ -42,37 +36,18 @@ def route(*arguments: Any) -> Route | None:
     return route_along(best[1], trail, level.start, level.floor, level.cap)
 
 
-def _open(
-    grid: object,
-    walls: object,
-    floor: object,
-    cap: object,
-    threads: object,
-    entrances: object,
-    exits: object,
-    right: object,
-    down: object,
-    start: object = NO_START,
-    index: int | None = None,
-) -> Level:
-    grid, walls, right, down = map(measured, (grid, walls, right, down), _PLANES)
-    level = open_planes(grid, walls, right, down, floor, cap, threads, start, index, True)
-    add_doors(level, entrances, exits)
-    return level
-
-
-def _array_of(level: Level, name: str) -> Any:
-    plane = getattr(level, name)
-    if type(plane) is not Rows:
-        return as_array(plane)
+def _array_of(plane: Plane) -> DaskArray:
+    """A plane in a form that can be cut into blocks, or the integer of a constant one."""
+    if not isinstance(plane, Rows):
+        return as_array(plane.as_argument())
     array = numpy.empty(plane.shape, object)
     for i in range(plane.height):
-        check_rows(level, i, name)
-        array[i] = numpy.fromiter(read(plane, i, 0, plane.width), object)
+        plane.check_row(i)
+        array[i] = numpy.fromiter(plane.read(i, 0, plane.width), object)
     return array
 
 
-def _sizes(planes: dict[str, Any], shape: tuple[int, int]) -> Sizes:
+def _sizes(planes: dict[str, DaskArray], shape: tuple[int, int]) -> Sizes:
     """How to cut the grid: along each axis, as the first Dask array that spans it is."""
     sizes: list[tuple[int, ...]] = [(length,) for length in shape]
     for name, plane in reversed(planes.items()):
@@ -84,20 +59,23 @@ def _sizes(planes: dict[str, Any], shape: tuple[int, int]) -> Sizes:
 
 
 class _Wavefront:
-    """A level's chunks. With a start, they are numbered in the grid turned 180 degrees."""
+    """A level's chunks, numbered as they lie in `level.as_part()`, which may be turned."""
 
     def __init__(self, level: Level) -> None:
         self.level, self.is_turned = level, level.start is not None
-        self.planes = {name: _array_of(level, name) for name in _PLANES}
+        self.planes = {name: _array_of(plane) for name, plane in level.planes.items()}
         self.sizes = _sizes(self.planes, (level.height, level.width))
         self.blocks = [self._blocks(name) for name in _PLANES]
         order = -1 if self.is_turned else 1
-        self.rows, self.columns = (spans(sizes[::order]) for sizes in self.sizes)
+        self.rows, self.columns = (
+            [range(span.start, span.stop) for span in spans(sizes[::order])]
+            for sizes in self.sizes
+        )
         self.kept: dict[Cell, Chunk] = {}
 
-    def _blocks(self, name: str) -> Any:
+    def _blocks(self, name: str) -> NumPyArray:
         """A plane's block for each chunk. That of moves has those that leave the chunk."""
-        plane, counts = self.planes[name], [len(sizes) for sizes in self.sizes]
+        plane, counts = self.planes.get(name), [len(sizes) for sizes in self.sizes]
         if plane is None or type(plane) is int:
             return numpy.full(counts, plane, object)
         sizes, picks = [], []
@@ -111,29 +89,14 @@ class _Wavefront:
         blocks = cut(plane, tuple(sizes))[numpy.ix_(*picks)]
         return blocks[::-1, ::-1] if self.is_turned else blocks
 
-    def _turn(self, i: int, j: int) -> Cell:
-        """A cell's place in the turned grid, or back."""
-        if not self.is_turned:
-            return i, j
-        return self.level.height - 1 - i, self.level.width - 1 - j
-
-    def _doors_in(self, doors: Doors, i: int, j: int) -> list[Cell]:
-        rows, columns = self.rows[i], self.columns[j]
-        corners = (
-            self._turn(rows.start, columns.start),
-            self._turn(rows.stop - 1, columns.stop - 1),
-        )
-        cells = (self._turn(*cell) for cell in doors.between(*sorted(corners)))
-        return [(row - rows.start, column - columns.start) for row, column in cells]
-
-    def _blocks_at(self, i: int, j: int) -> list[Any]:
+    def _blocks_at(self, i: int, j: int) -> list[object]:
         return [blocks[i, j] for blocks in self.blocks]
 
     def sweep(self, keep: bool) -> tuple[int, Cell] | None:
         """The least need of an entrance, and the first place in the grid that has it."""
-        low, high, entrances, exits = self.level.as_needs()
+        whole = self.level.as_part()
         bottoms, rights = (
-            [Border([None] * (span.stop - span.start), None) for span in axis]
+            [Border([None] * len(span), None) for span in axis]
             for axis in (self.columns, self.rows)
         )
         best: list[tuple[int, Cell]] = []
@@ -143,9 +106,10 @@ class _Wavefront:
             chunks = {}
             for i in range(max(0, wave - len(bottoms) + 1), min(len(rights), wave + 1)):
                 j = wave - i
-                doors = self._doors_in(entrances, i, j), self._doors_in(exits, i, j)
+                area = self.rows[i], self.columns[j]
+                doors = whole.entrances.within(*area), whole.exits.within(*area)
                 chunks[i, j] = Chunk(
-                    bottoms[j], rights[i], *doors, low, high, self.is_turned
+                    bottoms[j], rights[i], *doors, whole.low, whole.high, self.is_turned
                 )
             results = run((chunks[at].sweep, self._blocks_at(*at)) for at in chunks)
             for ((i, j), chunk), result in zip(chunks.items(), results, strict=True):
@@ -154,7 +118,7 @@ class _Wavefront:
                 bottoms[j], rights[i], needs = result
                 top, left = self.rows[i].start, self.columns[j].start
                 best += (
-                    (need, self._turn(top + row, left + column))
+                    (need, self.level.place(top + row, left + column))
                     for need, (row, column) in zip(needs, chunk.entrances, strict=True)
                     if need is not None
                 )
@@ -165,7 +129,7 @@ class _Wavefront:
 
     def trace(self, door: Cell) -> Trail:
         """Join the trails through the chunks that the route crosses."""
-        row, column = self._turn(*door)
+        row, column = self.level.place(*door)
         moves, gains = [], []
         while True:
             i = bisect_right(self.rows, row, key=lambda span: span.stop)
@@ -183,22 +147,24 @@ class _Wavefront:
     def _first_error(self) -> GridError:
         columns = spans(self.sizes[1])
         for rows in spans(self.sizes[0]):
-            found = run((fault_in, self._overlapping(rows, span)) for span in columns)
+            search = partial(fault_in, list(self.planes))
+            found = run((search, self._overlapping(rows, span)) for span in columns)
             faults = [
-                (rows.start + fault[0], span.start + fault[1], *fault[2:])
+                Fault(rows.start + fault.row, span.start + fault.column, *fault[2:])
                 for span, fault in zip(columns, found, strict=True)
-                if type(fault) is tuple
-                if rows.start + fault[0] < rows.stop and span.start + fault[1] < span.stop
+                if isinstance(fault, Fault)
+                if rows.start + fault.row < rows.stop
+                and span.start + fault.column < span.stop
             ]
             if faults:
                 return fault_error(self.level, min(faults))
         return fault_error(self.level, None)
 
-    def _overlapping(self, *chunk: slice) -> list[Any]:
+    def _overlapping(self, *chunk: slice) -> list[object]:
         """The planes of a chunk and of one more row and column, which its moves enter."""
         pieces = []
         for name, plane in self.planes.items():
-            if plane is not None and type(plane) is not int:
+            if type(plane) is not int:
                 plane = plane[
                     tuple(
                         slice(span.start, span.stop + 1 - fewer) if length > 1 else slice(1)

@@ -1,7 +1,7 @@
 """Many grids in one call, shared among threads."""
 
 from dungeon._engine cimport kernel
-from dungeon._engine.bounds cimport least_need
+from dungeon._engine.early_exit cimport least_need
 from dungeon._engine.grid cimport (
     has_moves,
     has_route,

@@ -2,13 +2,14 @@
 
 from libc.stdint cimport int64_t
 
-from dungeon._engine.grid cimport extent_of, has_moves, load
+from dungeon._engine.grid cimport extent_of, has_moves, is_wall, load
 from dungeon._engine.job cimport BAD_INPUT, Mark, count_work
 from dungeon._engine.kernel cimport (
     DG_BOOL,
     DG_INVALID,
     DG_PLANES,
     dg_grid,
+    dg_plane,
     read_words,
 )
 
@@ -19,14 +20,14 @@ cdef enum:
 
 cdef Outcome find_bad_area(Job* job, const Grid* grid, Area* area) noexcept nogil:
     cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
-    cdef Py_ssize_t rows = max(AREA_CELLS // width, 1), top = 0, left = 0
-    cdef Py_ssize_t beyond = has_moves(grid)  # A move is ignored if it leads into a wall.
+    cdef Py_ssize_t tall = max(AREA_CELLS // width, 1), top = 0, left = 0
+    cdef Py_ssize_t beyond = has_moves(grid)  # The cells that the last moves enter.
     cdef Mark mark = job.mark
     cdef Outcome outcome = DONE
     cdef dg_grid part
     cdef Area loaded
     while top < height and outcome == DONE:
-        area[0] = Area(top, left, min(rows, height - top), min(AREA_CELLS, width - left))
+        area[0] = Area(top, left, min(tall, height - top), min(AREA_CELLS, width - left))
         loaded = area[0]
         loaded.height = min(area.height + beyond, height - top)
         loaded.width = min(area.width + beyond, width - left)
@@ -58,16 +59,15 @@ cdef bint is_good(const dg_grid* part, Area area) noexcept nogil:
             for j in range(count):
                 if p == DG_WALLS:
                     bits |= values[j]
-                elif values[j] == DG_INVALID and not (
-                    is_wall(part, i, j)
-                    or is_wall(part, i + (p == DG_DOWN), j + (p == DG_RIGHT))
-                ):
+                elif values[j] == DG_INVALID and not is_ignored(part, p, i, j):
                     return False
     return bits == 0 or bits == 1
 
 
-cdef bint is_wall(const dg_grid* part, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
-    cdef int64_t wall = 0
-    if part.planes[DG_WALLS].data != NULL and i < part.height and j < part.width:
-        read_words(&part.planes[DG_WALLS], i, j, 1, &wall)
-    return wall != 0
+cdef bint is_ignored(const dg_grid* part, int p, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+    """Whether a value lies under a wall, or belongs to a move out of one or into one."""
+    cdef const dg_plane* walls = &part.planes[DG_WALLS]
+    cdef Py_ssize_t row = i + (p == DG_DOWN), column = j + (p == DG_RIGHT)
+    return is_wall(walls, i, j) or (
+        row < part.height and column < part.width and is_wall(walls, row, column)
+    )

@@ -6,6 +6,7 @@ from libc.string cimport memcpy
 
 from dungeon._engine.job cimport Job, Outcome
 from dungeon._engine.kernel cimport (
+    DG_BOOL,
     DG_DOWN,
     DG_INT8,
     DG_INT16,
@@ -14,8 +15,10 @@ from dungeon._engine.kernel cimport (
     DG_NO_ROUTE,
     DG_PLANES,
     DG_RIGHT,
+    DG_UINT8,
     DG_WIDE_LIMIT,
     dg_doors,
+    dg_find_door,
     dg_grid,
     dg_less,
     dg_plane,
@@ -24,6 +27,10 @@ from dungeon._engine.kernel cimport (
     dg_words,
     read_words,
 )
+
+
+cdef enum:
+    THINNEST_FOR_VECTORS = 6  # The single row takes a thinner grid, along its short side.
 
 
 cdef struct Area:
@@ -163,8 +170,29 @@ cdef inline int64_t word_at(
             return two_bytes
         if plane.type == DG_INT8:
             return <signed char>address[0]
+        if plane.type == DG_BOOL or plane.type == DG_UINT8:
+            return <unsigned char>address[0]
     read_words(plane, i, j, 1, &word)
     return word
+
+
+cdef inline bint is_wall(const dg_plane* walls, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+    return walls.data != NULL and word_at(walls, i, j) != 0
+
+
+cdef inline void transpose_plane(dg_plane* plane) noexcept nogil:
+    plane.row_stride, plane.column_stride = plane.column_stride, plane.row_stride
+
+
+cdef inline dg_doors doors_in(dg_doors doors, Area area) noexcept nogil:
+    """Those from the first cell of the area to its last, in row-major order."""
+    if doors.count == 0:
+        return doors
+    cdef Py_ssize_t begin = dg_find_door(doors, area.top, area.left)
+    cdef Py_ssize_t end = dg_find_door(
+        doors, area.top + area.height - 1, area.left + area.width
+    )
+    return dg_doors(doors.at + begin, end - begin)
 
 
 cdef inline bint is_column_major(const dg_plane* plane) noexcept nogil:

@@ -7,10 +7,6 @@ from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, count_work, take
 from dungeon._engine.kernel cimport DG_CELLS, DG_WALLS, dg_door
 
 
-cdef enum:
-    THIN = 6  # With a shorter side than this, the single row runs along that side.
-
-
 cdef inline void copy(dg_grid* out, const dg_grid* grid) noexcept nogil:
     """Most planes are absent, and to copy them would show in the time of a small call."""
     cdef int p
@@ -37,7 +33,7 @@ cdef Outcome orient(
     if given.fetch != NULL:
         memcpy(out.sources, given.sources, sizeof(out.sources))
         out.is_transposed = False
-    elif min(whole.height, whole.width) < THIN:
+    elif min(whole.height, whole.width) < THINNEST_FOR_VECTORS:
         out.is_transposed = whole.width > whole.height
     else:
         out.is_transposed = is_column_major(&whole.planes[DG_CELLS])
@@ -124,10 +120,6 @@ cdef void sort_doors(dg_doors* doors) noexcept nogil:
             doors.at[kept] = doors.at[k]
             kept += 1
     doors.count = kept
-
-
-cdef inline void transpose_plane(dg_plane* plane) noexcept nogil:
-    plane.row_stride, plane.column_stride = plane.column_stride, plane.row_stride
 
 
 cdef void transpose(dg_grid* grid) noexcept nogil:

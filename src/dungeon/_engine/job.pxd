@@ -71,3 +71,10 @@ cdef inline void* take(Job* job, size_t count, size_t size) noexcept nogil:
 cdef inline Outcome count_work(Job* job, Py_ssize_t cells) noexcept nogil:
     job.cells_since_clock += cells
     return DONE if job.cells_since_clock < CELLS_PER_CLOCK_READING else check_signals(job)
+
+
+cdef inline void* take_or_raise(Job* job, size_t count, size_t size) except NULL:
+    cdef void* memory = take(job, count, size)
+    if memory == NULL:
+        raise MemoryError
+    return memory

@@ -3,14 +3,21 @@
 from libc.stdint cimport uint8_t
 
 from dungeon._engine cimport kernel
-from dungeon._engine.grid cimport as_given, has_route, is_corner_to_corner, load, no_route
+from dungeon._engine.grid cimport (
+    THINNEST_FOR_VECTORS,
+    as_given,
+    doors_in,
+    has_route,
+    is_corner_to_corner,
+    load,
+    no_route,
+)
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Mark, count_work, take
 from dungeon._engine.kernel cimport (
     DG_TALLEST_STRIP,
     DG_WIDEST_TILE,
     dg_choices_pitch,
     dg_doors,
-    dg_find_door,
     dg_less,
     dg_room_bytes,
     dg_row_bits,
@@ -27,7 +34,6 @@ from dungeon._engine.threads cimport (
 
 
 cdef enum:
-    THINNEST_FOR_VECTORS = 6
     FEWEST_CELLS_FOR_VECTORS = 128
     # Such a grid is given no borders. If it must widen, it does so from the start.
     MOST_CELLS_WITHOUT_BORDERS = 1 << 16
@@ -42,9 +48,10 @@ cdef struct Tiling:
     Sweep* sweep
     dg_wide* row
     dg_wide* column
-    # Alone, a sweep goes along the long side in bands, which all reuse one piece of that
-    # side's border. So only the short side takes memory.
-    bint bands_are_columns, reuses_row, reuses_column
+    # On one thread, tiles are taken in bands across the short side: columns of tiles if
+    # the grid is wide. Every band reuses one piece of the long border, so only the short
+    # side takes memory.
+    bint reuses_row, reuses_column
 
 
 cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil:
@@ -57,13 +64,13 @@ cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil:
         return OUT_OF_MEMORY
 
     cdef Mark mark = job.mark
-    cdef Tiling tiling = Tiling(sweep, sweep.row, sweep.column, False, False, False)
+    cdef Tiling tiling = Tiling(sweep, sweep.row, sweep.column, False, False)
     if sweep.row == NULL and not take_borders(job, &tiling, threads):
         return OUT_OF_MEMORY
     cdef Tasks tasks = Tasks(
         sweep_tile, &tiling, sweep.tiles_down, sweep.tiles_across, True
     )
-    if tiling.bands_are_columns:
+    if tiling.reuses_row:
         tasks.bands, tasks.steps = tasks.steps, tasks.bands
     sweep.best = dg_door(0, 0, no_route())
     cdef Outcome outcome = run_tasks(job, &tasks, threads)
@@ -109,7 +116,7 @@ cdef inline bint take_borders(Job* job, Tiling* tiling, Py_ssize_t threads) noex
         if height * width <= MOST_CELLS_WITHOUT_BORDERS:
             return True
     if threads == 1:
-        tiling.bands_are_columns = tiling.reuses_row = width > height
+        tiling.reuses_row = width > height
         tiling.reuses_column = width <= height
     cdef Py_ssize_t length = sweep.tile_width if tiling.reuses_row else width
     tiling.row = <dg_wide*>take(job, length, sizeof(dg_wide))
@@ -167,8 +174,8 @@ cdef Outcome sweep_tile(
     cdef const Tiling* tiling = <Tiling*>context
     cdef Sweep* sweep = tiling.sweep
     cdef const Grid* grid = sweep.grid
-    cdef Py_ssize_t up = step if tiling.bands_are_columns else band
-    cdef Py_ssize_t back = band if tiling.bands_are_columns else step
+    cdef Py_ssize_t up = step if tiling.reuses_row else band
+    cdef Py_ssize_t back = band if tiling.reuses_row else step
     cdef Area area = tile_area(sweep, up, back)
     cdef Mark mark = job.mark
     cdef dg_tile tile
@@ -229,17 +236,6 @@ cdef inline Outcome widen_as_needed(
             break
         tile.grid.height, tile.grid.goes_on_down = top, True
     return outcome
-
-
-cdef inline dg_doors doors_in(dg_doors doors, Area area) noexcept nogil:
-    """Those in the rows of the area."""
-    if doors.count == 0:
-        return doors
-    cdef Py_ssize_t begin = dg_find_door(doors, area.top, area.left)
-    cdef Py_ssize_t end = dg_find_door(
-        doors, area.top + area.height - 1, area.left + area.width
-    )
-    return dg_doors(doors.at + begin, end - begin)
 
 
 cdef inline dg_table table_from(const Sweep* sweep, Area area) noexcept nogil:

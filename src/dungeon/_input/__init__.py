@@ -1,23 +1,26 @@
 """What counts as a grid or an option, and every message about one."""
 
-from .batch import Batch, open_batch
-from .errors import Chunked, GridError, Unreadable, quote
+from .batch import Batch, Item, open_batch
+from .doors import Cell
+from .errors import GridError, Unreadable, quote
 from .faults import explain
-from .level import Level, Part, Planes
+from .level import Level, Part
 from .opening import open_level
-from .options import NO_START
-from .planes import Layer, Rows
+from .options import NO_START, Options
+from .planes import Layer
+from .rows import Rows
 from .values import as_cell, as_wall
 
 __all__ = [
     "NO_START",
     "Batch",
-    "Chunked",
+    "Cell",
     "GridError",
+    "Item",
     "Layer",
     "Level",
+    "Options",
     "Part",
-    "Planes",
     "Rows",
     "Unreadable",
     "as_cell",

@@ -1,12 +1,11 @@
-"""Planes are matched by position and added as they are. Refuse those that say no."""
+"""Refuses planes whose units or named axes show that they do not line up."""
 
 from __future__ import annotations
 
 from itertools import combinations
-from typing import Any
 
 from .errors import GridError, quote
-from .objects import Contents
+from .objects import Contents, Dims
 
 
 def check_agreement(planes: dict[str, Contents], names: dict[str, str]) -> None:
@@ -25,13 +24,11 @@ def check_agreement(planes: dict[str, Contents], names: dict[str, str]) -> None:
             _check_dims(name, one.dims, other_name, other.dims)
 
 
-def is_same_unit(one: Any, other: Any) -> bool:
+def is_same_unit(one: object, other: object) -> bool:
     return one is None or other is None or str(one) == str(other)
 
 
-def _check_dims(
-    name: str, dims: dict[Any, Any], other: str, others: dict[Any, Any]
-) -> None:
+def _check_dims(name: str, dims: Dims, other: str, others: Dims) -> None:
     for axis, dim in enumerate(reversed(dims)):
         if dim not in others:
             continue

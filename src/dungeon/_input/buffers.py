@@ -3,11 +3,27 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeGuard
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+NumPyArray: TypeAlias = "NDArray[Any]"
 
 _INTEGER_CODES = frozenset("bBhHiIlLqQnN")
 _NUMBER_CODES = _INTEGER_CODES | frozenset("?efdg")
 _LAST_PLAIN_DTYPE = 12  # NumPy numbers its types from bool, through integers, to double.
+
+
+class Shaped(Protocol):
+    """What NumPy arrays, memoryviews, `Masked` and Dask arrays have in common."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+    @property
+    def ndim(self) -> int: ...
+    def __len__(self) -> int: ...
+    def __getitem__(self, key: Any, /) -> Any: ...
 
 
 class _MaskedValue:
@@ -26,14 +42,14 @@ class Masked:
 
     __slots__ = ("data", "missing", "ndim", "shape")
 
-    def __init__(self, data: Any, missing: Any) -> None:
+    def __init__(self, data: NumPyArray, missing: NumPyArray) -> None:
         self.data, self.missing = data, missing
         self.shape, self.ndim = data.shape, data.ndim
 
     def __len__(self) -> int:
         return len(self.data)
 
-    def __getitem__(self, key: Any) -> Masked:
+    def __getitem__(self, key: int | slice | tuple[int | slice, ...] | None) -> Masked:
         return Masked(self.data[key], self.missing[key])
 
 
@@ -45,16 +61,20 @@ def is_instance(value: object, module: str, *classes: str) -> bool:
     )
 
 
-def is_numpy(value: object) -> bool:
+def is_numpy(value: object) -> TypeGuard[NumPyArray]:
     numpy = sys.modules.get("numpy")
     return numpy is not None and isinstance(value, numpy.ndarray)
+
+
+def is_view(value: object) -> TypeGuard[memoryview]:
+    return type(value) is memoryview
 
 
 def number_code(value: Any) -> str | None:
     """The `struct` code of an array's or a view's items, if they are numbers or bools."""
     if type(value) is Masked:
         value = value.data
-    if is_numpy(value):
+    if bool(is_numpy(value)):
         if 0 <= value.dtype.num <= _LAST_PLAIN_DTYPE:
             return str(value.dtype.char)
     elif type(value) is not memoryview:
@@ -66,27 +86,27 @@ def number_code(value: Any) -> str | None:
     return code if code in _NUMBER_CODES else None
 
 
-def has_only_good_values(plane: Any, name: str) -> bool:
-    """Whether its type alone shows that a plane holds no bad wall, cell or gain."""
-    if plane is None or type(plane) is int:
-        return True
-    code = None if type(plane) is Masked else number_code(plane)
+def is_surely_good(code: str | None, name: str) -> bool:
+    """Whether the type alone shows that a plane holds no bad wall, cell or gain."""
     return code == "?" if name == "walls" else code in _INTEGER_CODES
 
 
-def values_of(array: Any) -> list[Any]:
+def values_of(array: Shaped) -> list[object]:
     """The values of a 1-D array or view, with `MASKED` for the missing ones."""
-    if type(array) is memoryview:
-        return view_values(array, 0, len(array))
     if type(array) is Masked:
         pairs = zip(values_of(array.data), array.missing.tolist(), strict=True)
         return [MASKED if is_missing else value for value, is_missing in pairs]
-    # tolist() would turn dates into integers.
-    values: list[Any] = list(array) if array.dtype.kind in "mM" else array.tolist()
-    return values
+    if is_numpy(array):  # tolist() would turn dates into integers.
+        return list(array) if array.dtype.kind in "mM" else array.tolist()
+    assert is_view(array)
+    return view_values(array, 0, len(array))
 
 
-def view_values(view: memoryview, start: int, stop: int) -> list[Any]:
+def byte_order(view: memoryview) -> str:
+    return {"<": "<", ">": ">", "!": ">"}.get(view.format[0], "=")
+
+
+def view_values(view: memoryview, start: int, stop: int) -> list[object]:
     """Items `start` to `stop` of a view of numbers, counted in C order."""
     import struct
 
@@ -94,7 +114,6 @@ def view_values(view: memoryview, start: int, stop: int) -> list[Any]:
     memory = view.cast("B") if view.c_contiguous and view.nbytes else view.tobytes()
     raw = bytes(memory[start * size : stop * size])
     code = view.format[-1]
-    order = {"<": "<", ">": ">", "!": ">"}.get(view.format[0], "=")
     if code == "g" and size > 8:
         return [_long_double(raw[at : at + size]) for at in range(0, len(raw), size)]
     if code == "g":
@@ -102,7 +121,7 @@ def view_values(view: memoryview, start: int, stop: int) -> list[Any]:
     elif code in "lLnN":  # Their width depends on the platform and the exporter.
         wide = "q" if size == 8 else "i"
         code = wide if code.islower() else wide.upper()
-    return list(struct.unpack(f"{order}{stop - start}{code}", raw))
+    return list(struct.unpack(f"{byte_order(view)}{stop - start}{code}", raw))
 
 
 def _long_double(raw: bytes) -> object:

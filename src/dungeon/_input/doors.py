@@ -3,65 +3,72 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Collection, Mapping, Sequence, Set
-from typing import Any, TypeAlias
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from typing import TypeAlias
 
-from .buffers import is_numpy, number_code, values_of
+from .buffers import NumPyArray, is_numpy, number_code, values_of
+from .chunks import is_dask
 from .errors import quote
+from .grids import array_plane
 from .objects import is_array, open_object
-from .planes import Rows, hold, is_row, open_row, read
+from .rows import Rows, hold, is_row, open_row
 from .values import as_integer, is_bool
 
 Cell: TypeAlias = tuple[int, int]
+# The name of a side, some cells, or an array with two columns.
+Doors: TypeAlias = "str | list[Cell] | NumPyArray"
 
-SIDES = "top", "bottom", "left", "right"
+_OPPOSITE = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
+SIDES = tuple(_OPPOSITE)
 
 
-def open_doors(value: Any, name: str) -> Any:
-    """A side's name, a cell, a list of cells, or a NumPy array with two columns."""
+def open_doors(value: object, name: str) -> Doors:
     if type(value) is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is int:
-        return value
+        return [value]
     if isinstance(value, str):
         if value not in SIDES:
             raise ValueError(
                 f"{name} is {quote(value)}; a side must be one of {', '.join(SIDES)}"
             )
         return SIDES[SIDES.index(value)]
-    data = open_object(value, name).data
+    held = open_object(value, name)
+    data = held.data
     if is_array(data) and data.ndim == 2:
         if data.shape[1] != 2 or number_code(data) == "?":
             raise _no_cell_error(name, f"has shape {data.shape}")
         if is_numpy(data) and data.dtype.kind in "iu" and len(data):
             return data
+    if is_dask(data):
+        data = open_object(held.data.compute(), name).data
     items = _items(data, name)
     if not items:
         raise ValueError(f"{name} is empty; it must have at least one cell")
     if not is_row(items[0]) and not isinstance(items[0], str) and not isinstance(data, Set):
-        return open_cell(items, name)
+        return [open_cell(items, name)]
     return [open_cell(item, f"{name}[{at}]") for at, item in enumerate(items)]
 
 
-def _items(data: Any, name: str) -> Sequence[Any]:
-    if hasattr(data, "compute") and is_array(data):
-        data = open_object(data.compute(), name).data
+def _items(data: object, name: str) -> Sequence[object]:
     if is_array(data) and data.ndim == 2:
-        return [read(data, i, 0, 2) for i in range(len(data))]
+        pairs = array_plane(data)
+        return [pairs.read(i, 0, 2) for i in range(len(data))]
     if is_array(data) and data.ndim == 1:
         return values_of(data)
     if isinstance(data, list | tuple | range):
         return data
-    if is_array(data) or isinstance(data, Mapping | type) or not hasattr(data, "__iter__"):
+    if is_array(data) or isinstance(data, Mapping | type) or not isinstance(data, Iterable):
         raise _no_cell_error(name, f"is {quote(data)}")
-    return hold([], iter(data))
+    return hold(iter(data))
 
 
-def open_cell(value: Any, name: str) -> Cell:
+def open_cell(value: object, name: str) -> Cell:
     """One `(row, column)`."""
-    pair = value
-    if type(value) is not tuple and type(value) is not list:
-        is_pair = is_row(value) and len(open_row(value).data) == 2
-        pair = read(Rows([value], 2), 0, 0, 2) if is_pair else ()
-    if len(pair) == 2 and type(pair[0]) is type(pair[1]) is int:
+    pair: Sequence[object] = ()
+    if type(value) is tuple or type(value) is list:
+        pair = value
+    elif is_row(value) and len(open_row(value).data) == 2:
+        pair = Rows([value], 2).read(0, 0, 2)
+    if len(pair) == 2 and type(pair[0]) is int and type(pair[1]) is int:
         return pair[0], pair[1]
     if len(pair) != 2 or any(map(is_bool, pair)):
         raise _no_cell_error(name, f"is {quote(value)}")
@@ -75,19 +82,17 @@ def _no_cell_error(name: str, what: str) -> TypeError:
     )
 
 
-def check_inside(doors: Any, name: str, shape: tuple[int, ...], grid_name: str) -> None:
+def check_inside(doors: Doors, name: str, shape: tuple[int, ...], grid_name: str) -> None:
     height, width = shape
-    if type(doors) is tuple:
-        doors = [doors]
-    elif isinstance(doors, str):
+    if isinstance(doors, str):
         return
-    elif is_numpy(doors):
+    if not isinstance(doors, list):
         rows, columns = doors.T
         extremes = rows.min(), rows.max(), columns.min(), columns.max()
         top, bottom, left, right = map(int, extremes)
         if -height <= top <= bottom < height and -width <= left <= right < width:
             return
-        doors = map(tuple, doors.tolist())
+        doors = list(map(tuple, doors.tolist()))
     for cell in doors:
         if not (-height <= cell[0] < height and -width <= cell[1] < width):
             raise ValueError(
@@ -95,31 +100,38 @@ def check_inside(doors: Any, name: str, shape: tuple[int, ...], grid_name: str) 
             )
 
 
-class Doors:
+class DoorIndex:
     """Entrances or exits, looked up by row, with no list made of a whole side."""
 
     rows: Collection[int]  # Those that have any.
 
-    def __init__(self, doors: Any, height: int, width: int) -> None:
+    def __init__(self, doors: Doors, height: int, width: int, turns: bool = False) -> None:
         self._by_row: dict[int, list[int]] = {}
         if isinstance(doors, str):
+            side = _OPPOSITE[doors] if turns else doors
             rows, columns = range(height), range(width)
-            self.rows = rows = {"top": rows[:1], "bottom": rows[-1:]}.get(doors, rows)
-            self._side = {"left": columns[:1], "right": columns[-1:]}.get(doors, columns)
+            self.rows = rows = {"top": rows[:1], "bottom": rows[-1:]}.get(side, rows)
+            self._side = {"left": columns[:1], "right": columns[-1:]}.get(side, columns)
             self._in_order: Sequence[int] = rows
             return
-        cells = doors if type(doors) is list else doors.tolist()
+        cells = doors if isinstance(doors, list) else doors.tolist()
+        if turns:
+            cells = [(-1 - i, -1 - j) for i, j in cells]
         for i, j in sorted({(i % height, j % width) for i, j in cells}):
             self._by_row.setdefault(i, []).append(j)
         self.rows, self._in_order = self._by_row, list(self._by_row)
 
-    def in_row(self, i: int, start: int, stop: int) -> Sequence[int]:
-        """The columns from `start` to `stop` at which one of `rows` has a door."""
+    def in_row(self, i: int, span: range) -> Sequence[int]:
+        """The columns within `span` at which row `i` has a door."""
+        if i not in self.rows:
+            return ()
         columns = self._by_row.get(i) or self._side
-        return columns[bisect_left(columns, start) : bisect_left(columns, stop)]
+        return columns[bisect_left(columns, span.start) : bisect_left(columns, span.stop)]
 
-    def between(self, first: Cell, last: Cell) -> list[Cell]:
-        """The doors in the rectangle with these corners."""
-        rows = self._in_order
-        rows = rows[bisect_left(rows, first[0]) : bisect_left(rows, last[0] + 1)]
-        return [(i, j) for i in rows for j in self.in_row(i, first[1], last[1] + 1)]
+    def within(self, rows: range, span: range) -> list[Cell]:
+        """The doors of a rectangle in row-major order, counted from its first cell."""
+        mine = self._in_order
+        mine = mine[bisect_left(mine, rows.start) : bisect_left(mine, rows.stop)]
+        return [
+            (i - rows.start, j - span.start) for i in mine for j in self.in_row(i, span)
+        ]

@@ -13,10 +13,6 @@ class Unreadable(Exception):
     """A reader met bad input. It says why; `explain` finds where."""
 
 
-class Chunked(Exception):
-    """A plane is a Dask array, so the call belongs to `_dask`."""
-
-
 def quote(value: object) -> str:
     """Show a value briefly, and alike whether it came from a list or an array."""
     try:

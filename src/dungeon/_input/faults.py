@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TypeAlias
+from typing import NamedTuple
 
 from .errors import GridError, Unreadable, quote
 from .level import Level
 from .moves import STEPS
-from .planes import Rows, read
 from .values import as_cell, as_wall
 
 _SCAN_WIDTH = 1024
 
-# A row, a column, the plane that is at fault there, and the rest of the message.
-Fault: TypeAlias = tuple[int, int, str, str]
+
+class Fault(NamedTuple):
+    row: int
+    column: int
+    plane: str
+    problem: str  # The rest of the message.
 
 
 def explain(level: Level, row: int = 0, column: int = 0) -> GridError:
@@ -27,15 +30,16 @@ def explain(level: Level, row: int = 0, column: int = 0) -> GridError:
 
 def fault_error(level: Level, fault: Fault | None) -> GridError:
     if fault is None:
-        return GridError(f"{level.names['cells']} changed during the call")
-    i, j, plane, problem = fault
-    return GridError(f"{level.name_of(plane, i, j)} {problem}")
+        return GridError(f"{level.planes['cells'].name} changed during the call")
+    place = level.planes[fault.plane].name_of(fault.row, fault.column)
+    return GridError(f"{place} {fault.problem}")
 
 
 def first_fault(level: Level, row: int = 0, column: int = 0) -> Fault | None:
     """The first bad value in row-major order. A bad row before it is raised."""
     for i in range(row, level.height):
-        check_rows(level, i, "cells", "walls", *STEPS)
+        for plane in level.planes.values():
+            plane.check_row(i)
         for start in range(column if i == row else 0, level.width, _SCAN_WIDTH):
             if fault := _fault_in(level, i, start, min(start + _SCAN_WIDTH, level.width)):
                 return fault
@@ -54,33 +58,23 @@ def _fault_in(level: Level, i: int, start: int, stop: int) -> Fault | None:
     return _fault_in(level, i, start, middle) or _fault_in(level, i, middle, stop)
 
 
-def check_rows(level: Level, i: int, *planes: str) -> None:
-    for name in planes:
-        plane = getattr(level, name)
-        if type(plane) is Rows:
-            fault = plane.fault(i if plane.height > 1 else 0, level.name_of(name, i))
-            if fault:
-                raise GridError(fault)
-
-
 def fault_at(level: Level, i: int, j: int, *planes: str) -> Fault | None:
     """What is wrong with the wall at one cell, or with its value in one of `planes`."""
-    for plane in ("walls", *planes) if level.walls is not None else planes:
+    for key in filter(level.planes.__contains__, ("walls", *planes)):
         try:
-            if plane in STEPS:
-                height, width = level.moves_shape(plane)
-                if i >= height or j >= width or level.ignored_moves(plane, i, j, j + 1)[0]:
-                    continue
-                [value] = level.move_values(plane, i, j, j + 1)
+            if key in STEPS:
+                [value] = level.move_values(key, i, j, j + 1)
             else:
-                [value] = read(getattr(level, plane), i, j, j + 1)
+                [value] = level.planes[key].read(i, j, j + 1)
         except Unreadable:  # Its row has changed.
             return None
         try:
-            if plane != "walls":
+            if key in STEPS:
+                level.gain(key, i, j, value)
+            elif key == "cells":
                 as_cell(value)
             elif as_wall(value):
                 return None
         except Unreadable as problem:
-            return i, j, plane, f"is {quote(value)}; {problem}"
+            return Fault(i, j, key, f"is {quote(value)}; {problem}")
     return None

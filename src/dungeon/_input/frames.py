@@ -7,17 +7,22 @@ and is then judged as any other cell.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, TypeAlias
 
-from .buffers import is_instance, values_of
+from .buffers import NumPyArray, is_instance, values_of
 from .errors import Unreadable
 
 _PANDAS = "DataFrame", "Series", "Index"
 
+# A frame or a column of a library that need not be installed.
+Tabular: TypeAlias = Any
 
-def frame_array(value: Any) -> Any:
+
+def frame_array(value: Tabular) -> NumPyArray | None:
     """The array that a frame or a column stands for; None if `value` is neither."""
     if is_instance(value, "dask.dataframe", "DataFrame", "Series"):
         value = value.compute()
@@ -50,65 +55,82 @@ def frame_array(value: Any) -> Any:
     return _pandas(value) if imitates_pandas else None
 
 
-def _pandas(value: Any) -> Any:
+def _pandas(value: Tabular) -> NumPyArray:
     if value.ndim == 1:
         if getattr(getattr(value.dtype, "pyarrow_dtype", None), "num_fields", 0):
             return _arrow(import_module("pyarrow").array(value))
-        array = value.__array__()
+        array: NumPyArray = value.__array__()
         is_exact = "float" in str(value.dtype).lower() or not _may_be_rounded(array)
         return array if is_exact else _objects(list(value))
     types = {str(each).lower() for each in set(value.dtypes)}
     if "category" not in types:  # A frame would cast its missing values to integers.
-        array = value.__array__()
-        if all("float" in each for each in types) or not _may_be_rounded(array):
-            return array
+        table: NumPyArray = value.__array__()
+        if all("float" in each for each in types) or not _may_be_rounded(table):
+            return table
     return _side_by_side([_pandas(column) for _, column in value.items()])
 
 
-def _polars(column: Any) -> Any:
+def _polars(column: Tabular) -> NumPyArray:
     polars = import_module("polars")
     if column.dtype == polars.Struct:
-        return frame_array(column.struct.unnest())
-    if column.dtype.is_temporal():  # Python's own dates have too short a range.
-        return column.to_numpy()
+        return _side_by_side([_polars(each) for each in column.struct.unnest()])
     leaves = column
     while leaves.dtype in (polars.List, polars.Array):
         leaves = leaves.explode()
     kind = leaves.dtype
     is_whole = (kind.is_integer() and "128" not in str(kind)) or kind == polars.Boolean
-    if kind.is_float() or (is_whole and (leaves is column or not leaves.null_count())):
-        array = column.to_numpy()
-        if kind.is_float() or not _may_be_rounded(array):
-            return array
-    return _objects(column.to_list())
+    return _exactly(
+        column.to_numpy,
+        column.to_list,
+        is_safe=kind.is_float() or column.dtype.is_temporal(),
+        is_whole=is_whole and (leaves is column or not leaves.null_count()),
+    )
 
 
-def _arrow(column: Any) -> Any:
+def _arrow(column: Tabular) -> NumPyArray:
     types = import_module("pyarrow").types
     if types.is_struct(column.type):
         return _side_by_side([_arrow(field) for field in column.flatten()])
     if len(getattr(column.type, "shape", ())) > 1:  # Each would pass for one long row.
         raise Unreadable("convert its tensors with .to_numpy_ndarray()")
-    if types.is_temporal(column.type):
-        return column.to_numpy(zero_copy_only=False)
     leaves = column
     while leaves.type.num_fields and hasattr(leaves.type, "value_type"):
         leaves = import_module("pyarrow.compute").list_flatten(leaves)
-    is_float = types.is_floating(leaves.type)
     is_whole = types.is_integer(leaves.type) or types.is_boolean(leaves.type)
-    if is_float or (is_whole and (leaves is column or not leaves.null_count)):
-        array = column.to_numpy(zero_copy_only=False)
-        if is_float or not _may_be_rounded(array):
+    return _exactly(
+        partial(column.to_numpy, zero_copy_only=False),
+        column.to_pylist,
+        is_safe=types.is_floating(leaves.type) or types.is_temporal(column.type),
+        is_whole=is_whole and (leaves is column or not leaves.null_count),
+    )
+
+
+def _exactly(
+    to_array: Callable[[], NumPyArray],
+    to_list: Callable[[], list[object]],
+    is_safe: bool,
+    is_whole: bool,
+) -> NumPyArray:
+    """A column by its own conversion if that loses nothing, and otherwise as objects.
+
+    Floats are safe to convert. So are dates, for which Python's have too short a range.
+    """
+    if is_safe or is_whole:
+        array = to_array()
+        if is_safe or not _may_be_rounded(array):
             return array
-    return _objects(column.to_pylist())
+    return _objects(to_list())
 
 
-def _objects(values: list[Any]) -> Any:
-    return import_module("numpy").fromiter(values, object, len(values))
+def _objects(values: list[object]) -> NumPyArray:
+    import numpy
+
+    return numpy.fromiter(values, object, len(values))
 
 
-def _side_by_side(columns: list[Any]) -> Any:
-    numpy = import_module("numpy")
+def _side_by_side(columns: list[NumPyArray]) -> NumPyArray:
+    import numpy
+
     if not columns:
         return numpy.empty((0, 0))
     columns = [each if each.ndim == 1 else _objects(list(each)) for each in columns]
@@ -120,11 +142,12 @@ def _side_by_side(columns: list[Any]) -> Any:
     return numpy.column_stack([_objects(values_of(column)) for column in columns])
 
 
-def _may_be_rounded(array: Any) -> bool:
+def _may_be_rounded(array: NumPyArray) -> bool:
     """Whether `array` has floats so large that they may have been other integers."""
     if array.dtype.kind != "f":
         return False
-    numpy = import_module("numpy")
+    import numpy
+
     highest = numpy.fmax.reduce(array, axis=None, initial=0)
     lowest = numpy.fmin.reduce(array, axis=None, initial=0)
     return bool(float(max(highest, -lowest)) >= 2 ** (numpy.finfo(array.dtype).nmant + 1))

@@ -1,46 +1,36 @@
-"""The planes of a grid, opened, and read as exact integers."""
+"""A level is what a call was given, once opened. A part is what a sweep is given."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TypeGuard
 
-from .doors import Cell, Doors
+from .doors import Cell, DoorIndex, Doors
 from .errors import Unreadable
-from .moves import STEPS, moves_shape
-from .planes import read
+from .moves import moves_shape, touches_wall
+from .options import NO_START, Options
+from .planes import Plane, Turned
 from .values import as_cell, as_wall
 
 
-class Planes:
-    """Cells, walls and moves. Each method reads part of a row, or raises `Unreadable`."""
+class _Rectangle:
+    """Reads parts of rows as exact integers, or raises `Unreadable`."""
 
-    __slots__ = (
-        *("cells", "walls", "right", "down"),
-        *("entrances", "exits", "height", "width"),
-    )
-
-    cells: Any
-    walls: Any
-    right: Any
-    down: Any
-    entrances: Any
-    exits: Any
+    planes: dict[str, Plane]  # "cells", and any of "walls", "right" and "down".
     height: int
     width: int
 
-    def walls_in(self, i: int, start: int, stop: int) -> list[bool]:
-        if self.walls is None:
-            return [False] * (stop - start)
-        values = read(self.walls, i, start, stop)
-        if set(map(type, values)) <= {bool, int} and set(values) <= {0, 1}:
+    def walls_in(self, i: int, start: int, stop: int) -> Sequence[int]:
+        values = self.planes["walls"].read(i, start, stop)
+        if _are(values, bool, int) and set(values) <= {0, 1}:
             return values
         return list(map(as_wall, values))
 
-    def cells_in(self, i: int, start: int, stop: int) -> list[Any]:
+    def cells_in(self, i: int, start: int, stop: int) -> Sequence[int | None]:
         """The cells, with None for a wall."""
-        values = read(self.cells, i, start, stop)
-        if self.walls is None:
-            return values if _are_integers(values) else list(map(as_cell, values))
+        values = self.planes["cells"].read(i, start, stop)
+        if "walls" not in self.planes:
+            return values if _are(values, int) else list(map(as_cell, values))
         return [
             None if is_wall else value if type(value) is int else as_cell(value)
             for value, is_wall in zip(values, self.walls_in(i, start, stop), strict=True)
@@ -48,125 +38,128 @@ class Planes:
 
     def gains_in(self, move: str, i: int, start: int, stop: int) -> list[int]:
         """What "right" or "down" adds from each cell; 0 where there is no such move."""
-        height, width = self.moves_shape(move)
-        first, last = max(start, 0), min(stop, width)
-        if not 0 <= i < height or first >= last:
+        values = self.move_values(move, i, start, stop)
+        if not _are(values, int):
+            return [self.gain(move, i, j, value) for j, value in enumerate(values, start)]
+        return values
+
+    def move_values(self, move: str, i: int, start: int, stop: int) -> list[object]:
+        height, width = self.moves_shape(move) if move in self.planes else (0, 0)
+        end = min(stop, width)
+        if i >= height or start >= end:
             return [0] * (stop - start)
-        gains = self.move_values(move, i, first, last)
-        if not _are_integers(gains):
-            pairs = zip(gains, self.ignored_moves(move, i, first, last), strict=True)
-            gains = [0 if is_ignored else as_cell(gain) for gain, is_ignored in pairs]
-        return [0] * (first - start) + gains + [0] * (stop - last)
+        plane = self.planes[move]
+        row = i if plane.shape[0] > 1 else 0
+        if plane.shape[1] == 1:
+            return plane.read(row, 0, 1) * (end - start) + [0] * (stop - end)
+        return plane.read(row, start, end) + [0] * (stop - end)
 
     def moves_shape(self, move: str) -> tuple[int, ...]:
         return moves_shape(move, (self.height, self.width))
 
-    def move_values(self, move: str, i: int, start: int, stop: int) -> list[Any]:
-        plane = getattr(self, move)
-        if type(plane) is int:
-            return [plane] * (stop - start)
-        height, width = plane.shape
-        if width == 1:
-            return read(plane, i if height > 1 else 0, 0, 1) * (stop - start)
-        return read(plane, i if height > 1 else 0, start, stop)
-
-    def ignored_moves(self, move: str, i: int, start: int, stop: int) -> list[bool]:
-        """Which moves leave or enter a wall."""
-        rows, columns = STEPS[move]
-        here = self.walls_in(i, start, stop)
-        there = self._perhaps_walls(i + rows, start + columns, stop + columns)
-        return [left or entered for left, entered in zip(here, there, strict=True)]
-
-    def _perhaps_walls(self, i: int, start: int, stop: int) -> list[bool]:
-        """`walls_in`, but a bad value counts as a wall: it is reported at its own cell."""
-        if i >= self.height or start >= self.width:
-            return [False] * (stop - start)
+    def gain(self, move: str, i: int, j: int, value: object) -> int:
         try:
-            inside = min(stop, self.width)
-            return self.walls_in(i, start, inside) + [False] * (stop - inside)
+            return as_cell(value)
         except Unreadable:
-            if stop - start == 1:
-                return [True]
-        return [self._perhaps_walls(i, j, j + 1)[0] for j in range(start, stop)]
+            if touches_wall(move, lambda down, on: self._may_be_wall(i + down, j + on)):
+                return 0
+            raise
+
+    def _may_be_wall(self, i: int, j: int) -> bool:
+        """A bad value counts as a wall, since it is reported at its own cell."""
+        if "walls" not in self.planes or i >= self.height or j >= self.width:
+            return False
+        try:
+            return bool(self.walls_in(i, j, j + 1)[0])
+        except Unreadable:
+            return True
+
+    def plain_planes(self) -> dict[str, object]:
+        return {name: plane.as_argument() for name, plane in self.planes.items()}
 
 
-def _are_integers(values: list[Any]) -> bool:
-    return set(map(type, values)) == {int}
+def _are(values: list[object], *types: type[int]) -> TypeGuard[list[int]]:
+    return set(map(type, values)).issubset(types)
 
 
-class Level(Planes):
-    """All that one call is asked about one grid. `index` is its place in a batch.
+class Part(_Rectangle):
+    """A rectangle to be swept from its last cell to its first.
 
-    For messages, `names` has what each plane is called, and `flat` the moves that were
-    given with one axis.
+    Its needs are counted so that leaving by an exit needs 0. One below `low` is raised to
+    it, and one above `high` is no route. A piece of a larger grid has the moves that
+    `lead_out` of its last column or row too.
     """
 
-    __slots__ = ("cap", "flat", "floor", "index", "names", "start", "threads")
+    def __init__(
+        self,
+        planes: dict[str, Plane],
+        entrances: DoorIndex,
+        exits: DoorIndex,
+        low: int | None,
+        high: int | None,
+        lead_out: tuple[str, ...] = (),
+    ) -> None:
+        self.planes, self.entrances, self.exits = planes, entrances, exits
+        self.height, self.width = planes["cells"].shape
+        self.low, self.high, self.lead_out = low, high, lead_out
+
+    def moves_shape(self, move: str) -> tuple[int, ...]:
+        shape = self.height, self.width
+        return shape if move in self.lead_out else moves_shape(move, shape)
+
+    def row(self, i: int, span: range) -> tuple[Sequence[int | None], list[int], list[int]]:
+        """Some cells, and the gains of the moves right and down, or [] if all are 0."""
+        place = i, span.start, span.stop
+        right = self.gains_in("right", *place) if "right" in self.planes else []
+        down = self.gains_in("down", *place) if "down" in self.planes else []
+        return self.cells_in(*place), right, down
+
+
+class Level(_Rectangle):
+    """All that one call is asked about one grid."""
 
     floor: int
     cap: int | None
-    threads: int
     start: int | None
-    index: int | None
-    names: dict[str, str]
-    flat: list[str]
+    threads: int
+    entrances: Doors
+    exits: Doors
+    is_chunked: bool  # Whether any plane came as a Dask array.
+    as_array: bool  # Whether a table of it is an array.
 
-    def as_needs(self) -> tuple[int | None, int | None, Doors, Doors]:
-        """What a sweep is asked: `low`, `high`, entrances and exits, as in `Part`.
+    def as_part(self) -> Part:
+        """The sweep that answers the call.
 
-        With a start, the sweep runs from the level's entrances to its exits, and a "need"
-        is how much of the start has been lost.
+        Without a start, needs are counted from the floor. With one, the grid is turned, so
+        that the sweep begins at the entrances. A need is then how much of the start has
+        been lost: the cap is the least that can be, and losing too much is no route.
         """
         floor, cap, start = self.floor, self.cap, self.start
-        shape = self.height, self.width
-        entrances, exits = Doors(self.entrances, *shape), Doors(self.exits, *shape)
+        shape, turns = (self.height, self.width), start is not None
+        entrances = DoorIndex(self.entrances, *shape, turns)
+        exits = DoorIndex(self.exits, *shape, turns)
         if start is None:
-            return 0, None if cap is None else cap - floor, entrances, exits
+            high = None if cap is None else cap - floor
+            return Part(self.planes, entrances, exits, 0, high)
         if start < floor:
-            entrances = Doors([], *shape)
-        return None if cap is None else start - cap, start - floor, exits, entrances
+            entrances = DoorIndex([], *shape)
+        planes: dict[str, Plane] = {key: Turned(each) for key, each in self.planes.items()}
+        low = None if cap is None else start - cap
+        return Part(planes, exits, entrances, low, start - floor)
+
+    def place(self, i: int, j: int) -> Cell:
+        """Where a cell of that part lies in the grid, and the other way round."""
+        return (i, j) if self.start is None else (self.height - 1 - i, self.width - 1 - j)
 
     def health_of(self, needs: list[int | None]) -> list[int | None]:
-        """The health that each need of that sweep stands for."""
+        """The health that each need of that part stands for."""
         floor, start = self.floor, self.start
         if start is None:
             return [None if need is None else floor + need for need in needs]
         return [None if need is None else start - need for need in needs]
 
-    def name_of(self, plane: str, i: int, j: int | None = None) -> str:
-        """What a message calls a row or a value, by the plane's own indices."""
-        height, width = getattr(self, plane).shape
-        row = "" if plane in self.flat else f"[{i if height > 1 else 0}]"
-        column = "" if j is None else f"[{j if width > 1 else 0}]"
-        return f"{self.names[plane]}{row}{column}"
-
-
-class Part(Planes):
-    """A piece of a larger grid, which moves may leave. Its planes do not broadcast.
-
-    Needs are relative to the goal, so that an exit needs 0. One below `low` is raised to
-    it, and one above `high` is no route.
-    """
-
-    __slots__ = ("high", "low")
-
-    def __init__(
-        self,
-        planes: Planes,
-        entrances: list[Cell],
-        exits: list[Cell],
-        low: int | None,
-        high: int | None,
-    ) -> None:
-        self.cells, self.walls = planes.cells, planes.walls
-        self.right, self.down = planes.right, planes.down
-        self.height, self.width = planes.height, planes.width
-        self.entrances, self.exits, self.low, self.high = entrances, exits, low, high
-
-    def as_needs(self) -> tuple[int | None, int | None, Doors, Doors]:
-        shape = self.height, self.width
-        return self.low, self.high, Doors(self.entrances, *shape), Doors(self.exits, *shape)
-
-    def moves_shape(self, move: str) -> tuple[int, ...]:
-        plane = getattr(self, move)
-        return (self.height, self.width) if type(plane) is int else plane.shape
+    def as_arguments(self) -> tuple[object, ...]:
+        """The grid and the `Options` of the same call, in forms that the core takes."""
+        given = vars(self) | self.plain_planes()
+        given["start"] = NO_START if self.start is None else self.start
+        return given["cells"], *Options.among(given)

@@ -4,47 +4,49 @@ from __future__ import annotations
 
 import sys
 from math import prod
-from typing import Any
+from typing import cast
 
-from .buffers import Masked, has_only_good_values, is_numpy, number_code
+from .buffers import NumPyArray, is_numpy, is_surely_good
 from .errors import Unreadable
 from .faults import fault_error, first_fault
 from .level import Level
-from .moves import STEPS
-from .planes import Layer, Rows, read
+from .moves import STEPS, moves_shape, touches_wall
+from .planes import Buffer, MaskedBuffer, Plane
+from .rows import Rows
 
-_PLANES = "walls", "cells", *STEPS
 _CELLS_PER_BLOCK = 1 << 18
 _NARROWEST_AS_ROWS = 64  # Shorter rows would take more memory as objects than their cells.
 
 
 def unmask(level: Level) -> None:
     """Leave only plain numbers in a level's buffers, or raise its first fault."""
-    for name in _PLANES:
-        plane = getattr(level, name)
-        if plane is None or type(plane) in (int, Rows):
-            continue
-        code = number_code(plane.stack if type(plane) is Layer else plane)
-        if code == "?" and name != "walls":
+    for key in filter(level.planes.__contains__, ("walls", "cells", *STEPS)):
+        plane = plain = level.planes[key]
+        if plane.code == "?" and key != "walls":
             _check_from(level, 0)
             height, width = plane.shape  # Not one of its values counts.
-            setattr(level, name, Rows([[0] * width] * height, width))
-        elif type(plane) is Masked:
-            setattr(level, name, _without_mask(level, name, plane))
+            plain = Rows([[0] * width] * height, width)
+        elif isinstance(plane, MaskedBuffer):
+            plain = _without_mask(level, key, plane)
+        plain.name, plain.is_flat = plane.name, plane.is_flat
+        level.planes[key] = plain
 
 
-def _without_mask(level: Level, name: str, plane: Masked) -> Any:
-    row = _first_exposed_row(level, name, plane.missing)
+def _without_mask(level: Level, key: str, plane: MaskedBuffer) -> Plane:
+    values, bare = plane.values, Buffer(plane.values.data)
+    row = _first_exposed_row(level, key, values.missing)
     if row is None:
-        return plane.data
-    values = {each: getattr(level, each) for each in _PLANES} | {name: plane.data}
-    if all(map(has_only_good_values, values.values(), values)):
+        return bare
+    if all(
+        is_surely_good(each.code, name) and not isinstance(each, MaskedBuffer)
+        for name, each in (level.planes | {key: bare}).items()
+    ):
         _check_from(level, row)
     elif level.width < _NARROWEST_AS_ROWS:
         _check_from(level, 0)
     else:  # Another fault may come first, and a solver looks faster.
-        return Rows([plane[i] for i in range(len(plane))], plane.shape[1])
-    return plane.data
+        return Rows([values[i] for i in range(len(values))], plane.shape[1])
+    return bare
 
 
 def _check_from(level: Level, row: int) -> None:
@@ -52,42 +54,49 @@ def _check_from(level: Level, row: int) -> None:
         raise fault_error(level, fault)
 
 
-def _first_exposed_row(level: Level, name: str, missing: Any) -> int | None:
+def _first_exposed_row(level: Level, key: str, missing: NumPyArray) -> int | None:
     """The first row in which a masked value may count."""
-    numpy = sys.modules["numpy"]
-    rows, columns = STEPS.get(name, (0, 0))
+    rows, columns = STEPS.get(key, (0, 0))
     height, width = level.height - rows, level.width - columns
-    missing = numpy.broadcast_to(missing, (height, width))
+    missing = sys.modules["numpy"].broadcast_to(missing, (height, width))
     step = max(1, _CELLS_PER_BLOCK // width)
     for top in range(0, height, step):
         exposed = missing[top : top + step]
-        if name != "walls" and level.walls is not None:
+        if key != "walls" and "walls" in level.planes:
             try:
                 walls = _walls_of(level, top, top + len(exposed) + rows)
             except Unreadable:
                 return top
-            exposed = exposed & ~(walls[: len(exposed), :width] | walls[rows:, columns:])
+            exposed = exposed & ~(ignored_moves(key, walls) if key in STEPS else walls)
         if exposed.any():
             return top + int(exposed.argmax()) // width
     return None
 
 
-def _walls_of(level: Level, top: int, bottom: int) -> Any:
+def ignored_moves(move: str, walls: NumPyArray) -> NumPyArray:
+    height, width = moves_shape(move, walls.shape)
+    return touches_wall(move, lambda i, j: walls[i : i + height, j : j + width])
+
+
+def _walls_of(level: Level, top: int, bottom: int) -> NumPyArray:
     """A bad integer may pass for a wall here, since the solver will meet it."""
-    if is_numpy(level.walls):
-        return level.walls[top:bottom] != 0
-    raw = b"".join(_wall_bytes(level, i) for i in range(top, bottom))
-    return sys.modules["numpy"].frombuffer(raw, "u1").reshape(-1, level.width) != 0
+    numpy, walls = sys.modules["numpy"], level.planes["walls"].as_argument()
+    if is_numpy(walls):
+        block = walls[top:bottom]
+    else:
+        raw = b"".join(_wall_bytes(level, i) for i in range(top, bottom))
+        block = numpy.frombuffer(raw, "u1").reshape(-1, level.width)
+    return block.astype(bool)
 
 
 def _wall_bytes(level: Level, i: int) -> bytes:
-    try:
-        return bytes(read(level.walls, i, 0, level.width))
+    try:  # Most rows hold only bools or small integers, and need no closer look.
+        return bytes(cast("list[int]", level.planes["walls"].read(i, 0, level.width)))
     except (TypeError, ValueError):
         return bytes(level.walls_in(i, 0, level.width))
 
 
-def is_covered(missing: Any, walls: Any) -> bool:
+def is_covered(missing: NumPyArray, walls: NumPyArray) -> bool:
     """Whether an array of walls, for one grid or for each, covers a stack's mask."""
     step = max(1, _CELLS_PER_BLOCK // prod(missing.shape[1:]))
     for start in range(0, len(missing), step):

@@ -2,27 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
+from .buffers import NumPyArray, is_view
 from .errors import GridError
+from .grids import array_plane, is_array_of_rows
 from .objects import Contents, is_array
-from .planes import (
-    NEVER_A_ROW,
-    Layer,
-    Rows,
-    array_plane,
-    hold,
-    is_array_of_rows,
-    is_row,
-    iterate,
-    open_rows,
-)
+from .planes import Plane
+from .rows import NEVER_A_ROW, Rows, hold, is_row, iterate, open_rows
 from .values import as_integer
 
 # How far each move goes, in rows and in columns.
 STEPS = {"right": (0, 1), "down": (1, 0)}
 EXPECTED = "an integer, an array or an iterable of rows"
+
+_Mask = TypeVar("_Mask", bool, NumPyArray)
+
+
+def touches_wall(move: str, walls_at: Callable[[int, int], _Mask]) -> _Mask:
+    """Whether a move leaves a wall or enters one, so that its value is ignored.
+
+    `walls_at` gives the walls so many rows and columns on from where the moves begin.
+    """
+    return walls_at(0, 0) | walls_at(*STEPS[move])
 
 
 def moves_shape(move: str, grid: tuple[int, ...]) -> tuple[int, ...]:
@@ -35,15 +38,15 @@ def check_broadcast(shape: tuple[int, ...], full: tuple[int, ...], name: str) ->
         raise GridError(f"{name} has shape {shape}; it must broadcast to {full}")
 
 
-def is_scalar(data: Any) -> bool:
+def is_scalar(data: object) -> bool:
     """Whether `data` is at most one number, rather than a collection."""
     if type(data) is int:
         return True
     if is_array(data):
-        return bool(data.ndim == 0)
+        return data.ndim == 0
     if isinstance(data, NEVER_A_ROW):
         return True
-    return not (type(data) is Layer or isinstance(data, Iterable) or is_row(data))
+    return not (isinstance(data, Plane | Iterable) or is_row(data))
 
 
 def as_gain(given: object, name: str) -> int:
@@ -51,21 +54,23 @@ def as_gain(given: object, name: str) -> int:
     return as_integer(given.data if type(given) is Contents else given, name, GridError)
 
 
-def open_moves(data: Any, name: str, full: tuple[int, ...]) -> tuple[Any, int]:
-    """The plane for `data`, or 0 if there are no such moves; and how many axes it had."""
-    if type(data) is Layer or (is_array(data) and not is_array_of_rows(data)):
-        shape = data.shape
-        check_broadcast(shape, full, name)
-        if type(data) is memoryview and len(shape) == 1:
+def open_moves(held: Contents, name: str, full: tuple[int, ...]) -> Plane | None:
+    """The plane of one kind of move, or None if the grid has no such moves."""
+    data, plane = held.data, held.data
+    if isinstance(data, Plane):
+        check_broadcast(shape := data.shape, full, name)
+    elif is_array(data) and not is_array_of_rows(data):
+        check_broadcast(shape := data.shape, full, name)
+        if len(shape) == 1 and is_view(held.data):
             plane = Rows([data], len(data))
         else:
             plane = array_plane(data if len(shape) == 2 else data[None])
     else:
-        if not is_row(data):
-            data = hold([], iterate(data, name, EXPECTED))
-        is_flat = len(data) == 0 or not is_row(next(iter(data)))
-        plane = Rows([data], len(data)) if is_flat else open_rows(data, name)
+        items = held.data if is_row(data) else hold(iterate(data, name, EXPECTED))
+        is_flat = len(items) == 0 or not is_row(next(iter(items)))
+        plane = Rows([items], len(items)) if is_flat else open_rows(items, name)
         shape = plane.shape[1:] if is_flat else plane.shape
         if shape != (0,) or full[0]:  # A list of no rows cannot say how long they are.
             check_broadcast(shape, full, name)
-    return (0 if 0 in full else plane), len(shape)
+    plane.is_flat = len(shape) == 1
+    return None if 0 in full else plane

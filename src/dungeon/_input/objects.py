@@ -12,23 +12,37 @@ from collections.abc import Mapping
 from contextlib import suppress
 from importlib import import_module
 from math import prod
-from typing import Any
+from typing import Any, TypeAlias, TypeGuard
 
-from .buffers import MASKED, Masked, is_instance, is_numpy, number_code, view_values
+from .buffers import (
+    MASKED,
+    Masked,
+    NumPyArray,
+    Shaped,
+    is_instance,
+    is_numpy,
+    number_code,
+    view_values,
+)
+from .chunks import is_dask
 from .errors import Unreadable
 from .frames import frame_array
+from .planes import Layer
 
 # The attributes by which netCDF, HDF5 and raster files declare a value to mean "missing".
 _FILL_NAME = r"(?i)_?fill_?value|missing_?value|no_?data(_?value|vals)?"
-_PLAIN = frozenset((list, tuple, int, type(None)))
+_PLAIN = frozenset((list, tuple, int, type(None), Layer))
+
+# The name of each axis, in order, and its labels as an index of pandas, or None.
+Dims: TypeAlias = dict[object, Any]
 
 
 class Contents:
     """What an object holds, and what it says about that.
 
     `data` is an exact NumPy array, a memoryview of numbers, `Masked` or a Dask array. For
-    anything else it is the object itself. `dims` maps the name of each axis, in order, to
-    its labels or None. A plane that serves a whole batch has a `shared_name`.
+    anything else it is the object itself. A plane that serves a whole batch has a
+    `shared_name`.
     """
 
     __slots__ = ("data", "dims", "shared_name", "unit")
@@ -36,26 +50,18 @@ class Contents:
     def __init__(
         self,
         data: Any,
-        unit: Any = None,
-        dims: dict[Any, Any] | None = None,
+        unit: object = None,
+        dims: Dims | None = None,
         shared_name: str = "",
     ) -> None:
         self.data, self.unit, self.dims, self.shared_name = data, unit, dims, shared_name
 
-    def holding(self, data: Any) -> Contents:
+    def holding(self, data: object) -> Contents:
         """The same description, of other data."""
         return Contents(data, self.unit, self.dims, self.shared_name)
 
 
-def is_dask(data: object) -> bool:
-    """Whether `data` is a bare Dask array, of any of its implementations."""
-    kind = type(data)
-    if kind in _PLAIN or kind is Masked or is_numpy(data):
-        return False
-    return hasattr(kind, "__dask_graph__") and hasattr(kind, "rechunk")
-
-
-def is_array(data: object) -> bool:
+def is_array(data: object) -> TypeGuard[Shaped]:
     """Whether the data of `Contents` has a shape."""
     if type(data) is memoryview:
         return data.ndim > 0 and number_code(data) is not None
@@ -111,7 +117,7 @@ def _is_pint(value: object) -> bool:
     return hasattr(type(value), "magnitude") and hasattr(type(value), "units")
 
 
-def unit_of(value: Any) -> Any:
+def unit_of(value: Any) -> object:
     """The unit of a quantity of pint, astropy or unyt; None for a pure number."""
     if is_numpy(value) or is_instance(value, "astropy.nddata", "NDData"):
         # NumPy's masked array hides the attributes of the class that it wraps.
@@ -124,7 +130,7 @@ def unit_of(value: Any) -> Any:
     return None if unit is None or str(unit) in ("", "dimensionless") else unit
 
 
-def _numpy_data(array: Any) -> Any:
+def _numpy_data(array: NumPyArray) -> Shaped:
     numpy = sys.modules["numpy"]
     if array.dtype.names is not None:
         raise Unreadable(
@@ -134,7 +140,7 @@ def _numpy_data(array: Any) -> Any:
     return _masked(numpy.asarray(array), getattr(array, "mask", None))
 
 
-def _masked(data: Any, missing: Any) -> Any:
+def _masked(data: NumPyArray, missing: Any) -> Shaped:
     numpy = sys.modules["numpy"]
     if not isinstance(missing, (numpy.ndarray, numpy.bool_)) or missing.dtype.kind != "b":
         return data
@@ -149,9 +155,9 @@ def _masked(data: Any, missing: Any) -> Any:
     return objects
 
 
-def _without_fills(data: Any, attributes: object) -> Any:
+def _without_fills(data: Any, attributes: object) -> object:
     """`data`, masked where it has a value that its attributes declare as missing."""
-    if not isinstance(attributes, Mapping) or not is_array(data):
+    if not isinstance(attributes, Mapping) or not bool(is_array(data)):
         return data
     fills = {
         name: attributes[name] for name in attributes if re.fullmatch(_FILL_NAME, str(name))
@@ -176,7 +182,7 @@ def _without_fills(data: Any, attributes: object) -> Any:
     return _masked(data, missing)
 
 
-def _chunk_without_fills(chunk: Any, fills: dict[str, Any]) -> Any:
+def _chunk_without_fills(chunk: object, fills: dict[str, object]) -> object:
     data = _without_fills(contents_of(chunk).data, fills)
     if type(data) is not Masked:
         return data
@@ -184,7 +190,7 @@ def _chunk_without_fills(chunk: Any, fills: dict[str, Any]) -> Any:
     return import_module("numpy.ma").array(data.data, mask=data.missing)
 
 
-def _view_of(value: Any) -> Any:
+def _view_of(value: Any) -> object:
     """The numbers that `value` exports as a buffer, if it does."""
     try:
         view = memoryview(value)
@@ -201,7 +207,7 @@ def _view_of(value: Any) -> Any:
     return nested
 
 
-def _converted(value: Any) -> Any:
+def _converted(value: Any) -> NumPyArray | None:
     """`value` as a NumPy array, if it offers one."""
     kind = type(value)
     if hasattr(kind, "toarray") and not hasattr(kind, "__array__"):

@@ -21,7 +21,7 @@ def is_bool(value: object) -> bool:
     return str(dtype) == "torch.bool"
 
 
-def _bare(value: Any) -> Any:
+def _bare(value: Any) -> object:
     """The number in an array of no axes. Its conversions would drop a mask or a unit."""
     unit, number = unit_of(value), value
     if getattr(value, "shape", None) == () and not is_instance(value, "numpy", "generic"):
@@ -77,7 +77,9 @@ def as_wall(value: Any) -> bool:
     return number == 1
 
 
-def as_integer(value: Any, name: str, fraction_error: type = ValueError) -> int:
+def as_integer(
+    value: object, name: str, fraction_error: type[ValueError] = ValueError
+) -> int:
     """An option's value. One that is no number at all is a `TypeError`."""
     if type(value) is int:
         return value

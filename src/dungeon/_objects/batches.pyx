@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t
 
 from dungeon._engine.batch cimport solve_each, solve_layers
-from dungeon._engine.bounds cimport least_need
+from dungeon._engine.early_exit cimport least_need
 from dungeon._engine.grid cimport Grid, move_to_layer, size_of
 from dungeon._engine.job cimport (
     DONE,
@@ -13,15 +13,15 @@ from dungeon._engine.job cimport (
     end_job,
     raise_failure,
     start_job,
-    take,
+    take_or_raise,
 )
 from dungeon._engine.kernel cimport DG_CELLS, DG_INVALID, DG_LIMIT, DG_NO_ROUTE, dg_wide
 from dungeon._engine.threads cimport MOST_CELLS_PER_TASK
-from dungeon._objects.calls cimport begin_work, best_health, end_work
+from dungeon._objects.calls cimport ask_plain, begin_work, best_health, end_work
 from dungeon._objects.opener cimport (
     Arguments,
     Call,
-    arguments_of,
+    arguments_in,
     clear_call,
     close_call,
     open_call,
@@ -36,7 +36,6 @@ from dungeon._objects.results cimport (
 )
 
 from dungeon import _results
-from dungeon._input import Chunked
 
 
 cdef enum:
@@ -45,13 +44,14 @@ cdef enum:
     MOST_CELLS_GATHERED = 1 << 24
 
 
-def min_health_batch(batch, solve_chunked, /):
+def min_health_batch(batch, solve_level, /):
     cdef Job job
-    cdef Solver solver = Solver(batch, solve_chunked)
+    cdef Solver solver = Solver(batch, solve_level)
     start_job(&job, from_python=True)
     solver.job = &job
     try:
-        answers = None if batch.stacks is None else solver.solve_buffers()
+        stack = batch.as_stack()
+        answers = None if stack is None else solver.solve_buffers(stack)
         return solver.solve_items() if answers is None else answers
     finally:
         solver.close_gathered()
@@ -60,7 +60,7 @@ def min_health_batch(batch, solve_chunked, /):
 
 cdef class Solver:
     cdef Job* job
-    cdef object batch, solve_chunked, floor, cap, threads, entrances, exits
+    cdef object batch, solve_level
     cdef bint as_array
     cdef Py_ssize_t first_index
     cdef list answers
@@ -70,61 +70,39 @@ cdef class Solver:
     cdef Py_ssize_t count
     cdef double cells
 
-    def __cinit__(self, batch, solve_chunked):
-        self.batch, self.solve_chunked, self.as_array = batch, solve_chunked, batch.as_array
-        self.floor, self.cap, self.threads = batch.floor, batch.cap, batch.threads
-        self.entrances, self.exits = batch.entrances, batch.exits
+    def __cinit__(self, batch, solve_level):
+        self.batch, self.solve_level, self.as_array = batch, solve_level, batch.as_array
         self.first_index, self.answers, self.items = batch.first_index, [], []
 
-    cdef Arguments arguments_for(self, tuple item, Py_ssize_t index) except *:
-        cells, walls, right, down = item
-        cdef Arguments arguments = arguments_of(
-            cells, walls, self.floor, self.cap, self.threads, self.entrances, self.exits,
-            right, down,
-        )
-        arguments.index = self.first_index + index
-        return arguments
-
     cdef object checked(self, answer, Py_ssize_t index):
-        if self.as_array and answer is not None and not _results.fits_array(answer):
-            raise _results.misfit_error(f"grids[{self.first_index + index}]", answer)
+        if self.as_array:
+            _results.as_entry(answer, False, "grids", self.first_index + index)
         return answer
 
     cdef object solve_alone(self, tuple item, Py_ssize_t index):
-        cdef Mark mark = self.job.mark
-        cdef Call call
-        call.arguments = self.arguments_for(item, index)
-        clear_call(&call)
-        try:
-            open_call(self.job, &call)
-            answer = best_health(self.job, &call)
-        except Chunked:
-            answer = NotImplemented
-        finally:
-            close_call(&call)
-            self.job.mark = mark
+        cdef Arguments given = arguments_in(item)
+        answer = ask_plain(best_health, &given)
         if answer is NotImplemented:
-            answer = self.solve_chunked(self.first_index + index, *item)
+            answer = self.solve_level(index, item)
         return self.checked(answer, index)
 
-    cdef object solve_buffers(self):
+    cdef object solve_buffers(self, tuple stack):
         """The answers for 3-D buffers, or None if the engine cannot take them whole."""
         cdef Call call
         cdef int64_t* entries
         cdef Py_ssize_t k, count
         cdef Outcome outcome
-        cdef tuple stacks = self.batch.stacks
-        call.arguments = self.arguments_for(stacks, 0)
+        cdef Arguments given = arguments_in(stack)
         clear_call(&call)
         try:
-            if not open_stack(self.job, &call) or not is_shareable(&call):
+            if not open_stack(self.job, &call, &given) or not is_shareable(&call):
                 return None
             count = call.views[DG_CELLS].shape[0]
             if self.as_array:
                 answers = new_array(count, -1, &entries)
             else:
                 require_memory(_results.LIST_BYTES_PER_VALUE * count)
-                entries = <int64_t*>self.room_for(count, sizeof(int64_t))
+                entries = <int64_t*>take_or_raise(self.job, count, sizeof(int64_t))
             state = begin_work(self.job, &call, count * size_of(&call.grid))
             outcome = solve_layers(self.job, &call.grid, count, call.small_origin, entries)
             end_work(self.job, state)
@@ -151,16 +129,10 @@ cdef class Solver:
             return self.checked(health_of(call, need), index)
         return self.solve_alone(self.batch.item(index), index)
 
-    cdef void* room_for(self, size_t count, size_t size) except NULL:
-        cdef void* memory = take(self.job, count, size)
-        if memory == NULL:
-            raise MemoryError
-        return memory
-
     cdef object solve_items(self):
         cdef int64_t* entries
         cdef Py_ssize_t k
-        if self.threads != 1 and self.batch.is_held:
+        if self.batch.options.threads != 1 and self.batch.is_held:
             self.share_items()
         else:
             for item in self.batch.items():
@@ -175,15 +147,13 @@ cdef class Solver:
 
     cdef void share_items(self) except *:
         """Open many grids, which takes the GIL, and then solve them all without it."""
-        self.gathered = <Call**>self.room_for(MOST_GATHERED, sizeof(Call*))
+        self.gathered = <Call**>take_or_raise(self.job, MOST_GATHERED, sizeof(Call*))
         cdef Mark mark = self.job.mark
         items = self.batch.items()
         while True:
             try:
                 item = next(items, None)
                 is_gathered = item is not None and self.gather(item)
-            except Chunked:
-                is_gathered = False
             except Exception:
                 self.solve_gathered()  # An earlier grid may be bad too.
                 raise
@@ -199,14 +169,17 @@ cdef class Solver:
                 self.answers.append(self.solve_alone(item, len(self.answers)))
 
     cdef bint gather(self, tuple item) except -1:
-        cdef Call* call = <Call*>self.room_for(1, sizeof(Call))
-        call.arguments = self.arguments_for(item, len(self.answers) + self.count)
+        cdef Call* call = <Call*>take_or_raise(self.job, 1, sizeof(Call))
+        cdef Arguments given = arguments_in(item)
+        cdef bint is_open = False
         clear_call(call)
         try:
-            open_call(self.job, call)
-        except BaseException:
-            close_call(call)
-            raise
+            is_open = open_call(self.job, call, &given)
+        finally:
+            if not is_open:
+                close_call(call)
+        if not is_open:
+            return False
         self.gathered[self.count] = call
         self.count += 1
         self.cells += size_of(&call.grid)
@@ -214,8 +187,8 @@ cdef class Solver:
         return True
 
     cdef void solve_gathered(self) except *:
-        cdef const Grid** grids = <const Grid**>self.room_for(self.count, sizeof(Grid*))
-        cdef int64_t* entries = <int64_t*>self.room_for(self.count, sizeof(int64_t))
+        grids = <const Grid**>take_or_raise(self.job, self.count, sizeof(Grid*))
+        entries = <int64_t*>take_or_raise(self.job, self.count, sizeof(int64_t))
         cdef Py_ssize_t k, shared = 0
         cdef const Call* last = NULL
         cdef double cells = 0
@@ -235,8 +208,7 @@ cdef class Solver:
                 if entry != DG_INVALID:
                     self.answers.append(None if entry == DG_NO_ROUTE else entry)
                     continue
-            answer = best_health(self.job, self.gathered[k])
-            self.answers.append(self.checked(answer, len(self.answers)))
+            self.answers.append(self.solve_alone(self.items[k], len(self.answers)))
         self.close_gathered()
 
     cdef void close_gathered(self) noexcept:

@@ -1,14 +1,19 @@
 from dungeon._engine.job cimport Job
-from dungeon._objects.opener cimport Call
+from dungeon._objects.opener cimport Arguments, Call
 
 
-# What is asked of an opened call. Each raises for bad input, and leaves a call that is
-# too wide to the fallback.
+# What is asked of an opened call. For bad input, or needs too wide for the engine, it
+# gives NotImplemented, and the call's outcome says which.
 ctypedef object (*Question)(Job* job, Call* call)
 
 cdef object best_health(Job* job, Call* call)
 cdef object whole_table(Job* job, Call* call)
 cdef object whole_route(Job* job, Call* call)
+
+# The answer for plain, good input, and otherwise NotImplemented.
+cdef object ask_plain(Question question, const Arguments* given)
+# The answer for an `_input.Level`, or its error. If it is too wide, `fallback` answers.
+cdef object ask_level(Question question, level, fallback)
 
 # These enclose the engine's work on so many cells. If it is long, the GIL is released.
 cdef void* begin_work(Job* job, const Call* call, double cells) except? NULL

@@ -1,24 +1,24 @@
 from cpython.object cimport PyObject
+from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.stdint cimport int64_t
 
 from dungeon._engine.grid cimport Grid
-from dungeon._engine.job cimport Job
+from dungeon._engine.job cimport Job, Outcome
 from dungeon._engine.kernel cimport dg_wide
 from dungeon._objects.rows cimport Source
 
 
-cdef struct Arguments:  # as they were given
+cdef struct Arguments:  # A grid and its `_input.Options`, all borrowed.
     PyObject* cells
     PyObject* walls
+    PyObject* right
+    PyObject* down
     PyObject* floor
     PyObject* cap
+    PyObject* start
     PyObject* threads
     PyObject* entrances
     PyObject* exits
-    PyObject* right
-    PyObject* down
-    PyObject* start  # NULL if the call runs backwards
-    Py_ssize_t index  # in a batch, or -1
 
 
 cdef struct Call:
@@ -27,48 +27,40 @@ cdef struct Call:
     Grid grid
     PyObject* origin  # borrowed; it may be a NumPy integer
     int64_t small_origin  # cut to DG_LIMIT
-    bint is_forwards
+    bint is_forwards, as_array
     Py_ssize_t threads  # or -1
-    Arguments arguments
+    Outcome outcome  # why a question gave no answer
     # What the grid points into.
-    PyObject* level
     Py_buffer[4] views
     Source[4] sources
     dg_wide[4] constants
 
 
-cdef object FIRST_CELL, LAST_CELL  # The default doors, which need no reading.
+# The default doors, which need no reading; and the `start` of a call that has none.
+cdef object FIRST_CELL, LAST_CELL, NO_START
 
 # Begin with `clear_call`, and end with `close_call` whatever happens.
 cdef void clear_call(Call* call) noexcept
 cdef void close_call(Call* call) noexcept
 
-# Opens `call.arguments`. Lists, tuples and plain buffers are opened here; anything else
-# goes through `_input` once, comes back as one of those, and takes the same path.
-cdef int open_call(Job* job, Call* call) except -1
-# Likewise, with the `stacks` of an `_input.Batch` as the planes. The grid is the first.
-cdef bint open_stack(Job* job, Call* call) except -1
-# Opens an `_input.Part`. Returns False if it holds bad input.
-cdef bint open_part(Job* job, Call* call, part) except -1
-
-# The `_input.Level`, for the fallback and for messages.
-cdef object level_of(Call* call)
+# Each of these takes only plain input: lists, tuples, ints, NumPy arrays, memoryviews, and
+# what `_input` makes of anything else. For other input, good or bad, it returns False.
+cdef bint open_call(Job* job, Call* call, const Arguments* given) except -1
+# The planes may have three axes, and the grid is the first of the stack.
+cdef bint open_stack(Job* job, Call* call, const Arguments* given) except -1
+cdef bint open_part(Job* job, Call* call, part, dict planes) except -1
 
 
 cdef inline Arguments arguments_of(
-    cells, walls, floor, cap, threads, entrances, exits, right, down
+    cells, walls, right, down, floor, cap, start, threads, entrances, exits
 ) noexcept:
-    """They are borrowed, so the caller must keep them."""
     return Arguments(
-        <PyObject*>cells,
-        <PyObject*>walls,
-        <PyObject*>floor,
-        <PyObject*>cap,
-        <PyObject*>threads,
-        <PyObject*>entrances,
-        <PyObject*>exits,
-        <PyObject*>right,
-        <PyObject*>down,
-        NULL,
-        -1,
+        <PyObject*>cells, <PyObject*>walls, <PyObject*>right, <PyObject*>down,
+        <PyObject*>floor, <PyObject*>cap, <PyObject*>start, <PyObject*>threads,
+        <PyObject*>entrances, <PyObject*>exits,
     )
+
+
+cdef inline Arguments arguments_in(tuple item) noexcept:
+    """The struct lies as the items of the tuple do."""
+    return (<Arguments*>PySequence_Fast_ITEMS(item))[0]

@@ -1,4 +1,4 @@
-"""The one opener: from the arguments of any call to a grid for the engine."""
+"""From the arguments of a call to a grid for the engine, with nothing converted."""
 
 from cpython.number cimport PyNumber_Index
 from cpython.object cimport Py_SIZE
@@ -16,7 +16,7 @@ from dungeon._engine.grid cimport (
     plane_at,
     sort_doors,
 )
-from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Mark, Outcome, take
+from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Outcome, take_or_raise
 from dungeon._engine.kernel cimport (
     DG_BOOL,
     DG_CELLS,
@@ -51,10 +51,10 @@ from dungeon._objects.numbers cimport as_wide, is_numpy_integer, read_small_int
 from dungeon._objects.rows cimport fetch, pack, row_at
 
 from dungeon import _input
-from dungeon._input import NO_START, explain, open_level
 
 cdef object Layer = _input.Layer, Rows = _input.Rows  # Quicker to reach than globals.
-FIRST_CELL, LAST_CELL = (0, 0), (-1, -1)
+FIRST_CELL, LAST_CELL = _input.Options().entrances, _input.Options().exits
+NO_START = _input.NO_START
 
 
 cdef enum:
@@ -64,7 +64,6 @@ cdef enum:
 
 cdef void clear_call(Call* call) noexcept:
     cdef int p
-    call.level = NULL
     for p in range(DG_PLANES):
         forget_view(&call.views[p])
         call.sources[p].rows = call.sources[p].reader = NULL
@@ -75,7 +74,6 @@ cdef void close_call(Call* call) noexcept:
     for p in range(DG_PLANES):
         release_view(&call.views[p])
         Py_XDECREF(call.sources[p].reader)
-    Py_XDECREF(call.level)
 
 
 cdef inline PyObject* hold(value) noexcept:
@@ -83,73 +81,35 @@ cdef inline PyObject* hold(value) noexcept:
     return <PyObject*>value
 
 
-cdef object level_of(Call* call):
-    cdef Arguments given = call.arguments
-    if call.level == NULL:
-        call.level = hold(
-            open_level(
-                <object>given.cells,
-                <object>given.walls,
-                <object>given.floor,
-                <object>given.cap,
-                <object>given.threads,
-                <object>given.entrances,
-                <object>given.exits,
-                <object>given.right,
-                <object>given.down,
-                NO_START if given.start == NULL else <object>given.start,
-                None if given.index < 0 else given.index,
-            )
-        )
-    return <object>call.level
+cdef bint open_call(Job* job, Call* call, const Arguments* given) except -1:
+    return open_arguments(job, call, given, False) and pack_rows(job, call)
 
 
-cdef int open_call(Job* job, Call* call) except -1:
-    cdef Mark mark = job.mark
-    cdef Arguments plain
-    if not open_plain(job, call, &call.arguments, False):
-        close_call(call)
-        clear_call(call)
-        job.mark, level = mark, level_of(call)
-        plain = arguments_of(
-            level.cells, level.walls, level.floor, level.cap, level.threads,
-            level.entrances, level.exits, level.right, level.down,
-        )
-        start = level.start
-        plain.start = NULL if start is None else <PyObject*>start
-        if not open_plain(job, call, &plain, False):
-            raise explain(level)
-    if not pack_rows(job, call):
-        raise explain(level_of(call))
-    return 0
+cdef bint open_stack(Job* job, Call* call, const Arguments* given) except -1:
+    return open_arguments(job, call, given, True)
 
 
-cdef bint open_stack(Job* job, Call* call) except -1:
-    return open_plain(job, call, &call.arguments, True)
-
-
-cdef bint open_part(Job* job, Call* call, part) except -1:
+cdef bint open_part(Job* job, Call* call, part, dict planes) except -1:
     cdef dg_grid* whole = &call.grid.whole
     call.threads, call.is_forwards, call.small_origin = 1, False, 0
-    call.level = hold(part)
-    whole.height, whole.width = part.height, part.width
-    right, down = part.right, part.down
-    whole.goes_on_right = type(right) is int or right.shape[1] == whole.width
-    whole.goes_on_down = type(down) is int or down.shape[0] == whole.height
+    whole.goes_on_right = "right" in part.lead_out
+    whole.goes_on_down = "down" in part.lead_out
     whole.low = no_bound(-1) if part.low is None else as_bound(part.low)
     whole.high = no_bound(1) if part.high is None else as_bound(part.high)
+    walls, right, down = planes.get("walls"), planes.get("right", 0), planes.get("down", 0)
+    area = range(part.height), range(part.width)
     return (
-        open_planes(call, part.cells, part.walls, right, down, False)
-        and list_doors(job, whole, part.entrances, &call.grid.entrances)
-        and list_doors(job, whole, part.exits, &call.grid.exits)
+        open_planes(call, planes["cells"], walls, right, down, False)
+        and read_doors(job, whole, part.entrances.within(*area), &call.grid.entrances)
+        and read_doors(job, whole, part.exits.within(*area), &call.grid.exits)
         and pack_rows(job, call)
     )
 
 
-cdef inline bint open_plain(
+cdef inline bint open_arguments(
     Job* job, Call* call, const Arguments* given, bint is_stack
 ) except -1:
-    """Returns False, having run no Python code, if anything is unusual or wrong."""
+    """This runs no Python code, so nothing can change while it is opened."""
     cdef Grid* grid = &call.grid
     grid.whole.goes_on_right = grid.whole.goes_on_down = False
     return (
@@ -198,7 +158,7 @@ cdef inline bint open_rules(Call* call, const Arguments* given) except -1:
     cdef dg_grid* whole = &call.grid.whole
     cdef bint has_cap = <object>given.cap is not None
     cdef int64_t floor = 0, cap = 0, start = 0, threads = 0
-    call.is_forwards = given.start != NULL
+    call.is_forwards = <object>given.start is not NO_START
     if not (
         read_option(given.floor, &floor)
         and read_option(given.threads, &threads)
@@ -220,7 +180,7 @@ cdef inline bint open_rules(Call* call, const Arguments* given) except -1:
     if has_cap:
         subtract(given.start, start, given.cap, cap, &whole.low)
     subtract(given.start, start, given.floor, floor, &whole.high)
-    if whole.high.high < 0:  # It starts dead, but the grid must still be read.
+    if whole.high.high < 0:  # No route survives, but bad cells must still be found.
         whole.low = whole.high = dg_widen(0)
         call.grid.entrances = Doors(Area(0, 0, 0, 0), dg_doors(NULL, 0))
     return not dg_less(dg_widen(0), whole.low)
@@ -260,9 +220,8 @@ cdef inline bint open_moves(Call* call, int p, value, bint is_stack) except -1:
             gain[0] = as_wide(PyNumber_Index(value))
             plane[0] = plane_at(gain, DG_INT64 if dg_fits_word(gain[0]) else DG_WIDE, 0, 0)
         return True
-    if not has_moves:  # Only `_input` can tell if the plane would have fitted.
-        return call.level != NULL
-    if not open_plane(call, p, value, is_stack, &shape):
+    # With no such moves, only `_input` can tell whether the plane would have fitted.
+    if not has_moves or not open_plane(call, p, value, is_stack, &shape):
         return False
     if shape.height == 1:
         plane.row_stride = 0
@@ -298,7 +257,6 @@ cdef bint open_plane(Call* call, int p, value, bint is_stack, Area* shape) excep
             return False
         plane.data += max(layer, 0) * plane.layer_stride
         shape.height, shape.width = view.shape[view.ndim - 2], view.shape[view.ndim - 1]
-        # Bools are bad as gains, unless walls hide them all. They are not read as numbers.
         return plane.type != DG_BOOL or p == DG_WALLS or open_as_bad(call, p)
     plane.data = NULL
     shape.height, shape.width = source.height, source.width
@@ -306,6 +264,7 @@ cdef bint open_plane(Call* call, int p, value, bint is_stack, Area* shape) excep
 
 
 cdef bint open_as_bad(Call* call, int p) noexcept:
+    """Bools are no gains. Each is read as a bad value, which a wall may still hide."""
     call.constants[p] = dg_words(DG_INVALID, 0)
     call.grid.whole.planes[p] = plane_at(&call.constants[p], DG_WIDE, 0, 0)
     return True
@@ -349,7 +308,7 @@ cdef inline bint open_doors(Job* job, const dg_grid* grid, value, Doors* doors) 
         return True
     if type(value) is str:
         return open_side(grid, value, doors)
-    if not list_doors(job, grid, value, doors):
+    if not read_doors(job, grid, value, doors):
         return False
     if doors.listed.count == 1:
         doors[0] = door_at(doors.listed.at[0].row, doors.listed.at[0].column)
@@ -393,7 +352,7 @@ cdef inline bint place_door(
     return 0 <= i < grid.height and 0 <= j < grid.width
 
 
-cdef bint list_doors(Job* job, const dg_grid* grid, value, Doors* doors) except -1:
+cdef bint read_doors(Job* job, const dg_grid* grid, value, Doors* doors) except -1:
     cdef Py_buffer view
     cdef dg_plane plane
     cdef Py_ssize_t k, count
@@ -411,9 +370,7 @@ cdef bint list_doors(Job* job, const dg_grid* grid, value, Doors* doors) except 
         else:
             return False
         doors.area = Area(0, 0, 0, 0)
-        doors.listed = dg_doors(<dg_door*>take(job, count, sizeof(dg_door)), count)
-        if doors.listed.at == NULL:
-            raise MemoryError
+        doors.listed = dg_doors(<dg_door*>take_or_raise(job, count, sizeof(dg_door)), count)
         for k in range(count):
             if is_list_or_tuple(value):
                 if not read_door(grid, row_at(value, k), doors.listed.at + k):

@@ -19,7 +19,7 @@ from dungeon._engine.job cimport (
     end_job,
     raise_failure,
     start_job,
-    take,
+    take_or_raise,
 )
 from dungeon._engine.kernel cimport dg_find_door, dg_wide
 from dungeon._engine.route cimport Trail, cross_part, read_gains
@@ -32,41 +32,42 @@ from dungeon import _fallback, _results
 from dungeon._input import Unreadable
 
 
-def sweep_part(part, bottom, right, /):
-    result = solve_part(part, bottom, right, None)
-    return _fallback.sweep_part(part, bottom, right) if result is NotImplemented else result
-
-
-def trace_part(part, bottom, right, first, /):
-    result = solve_part(part, bottom, right, first)
+def sweep_part(part, below, beside, /):
+    result = solve_part(part, below, beside, None)
     if result is NotImplemented:
-        return _fallback.trace_part(part, bottom, right, first)
+        return _fallback.sweep_part(part, below, beside)
     return result
 
 
-cdef object solve_part(part, bottom, right, first):
+def trace_part(part, below, beside, first, /):
+    result = solve_part(part, below, beside, first)
+    if result is NotImplemented:
+        return _fallback.trace_part(part, below, beside, first)
+    return result
+
+
+cdef object solve_part(part, below, beside, first):
     """NotImplemented if it is too wide."""
     cdef Job job
     cdef Call call
     cdef Py_ssize_t k
     cdef dg_wide* row
+    planes = part.plain_planes()
     start_job(&job, from_python=True)
     clear_call(&call)
     try:
-        if not open_part(&job, &call, part):
+        if not open_part(&job, &call, part, planes):
             raise Unreadable
-        if (len(right), len(bottom)) != (call.grid.whole.height, call.grid.whole.width):
+        if (len(beside), len(below)) != (call.grid.whole.height, call.grid.whole.width):
             raise Unreadable
-        row = <dg_wide*>take(&job, len(bottom) + len(right), sizeof(dg_wide))
-        if row == NULL:
-            raise MemoryError
-        for k, need in enumerate([*bottom, *right]):
+        row = <dg_wide*>take_or_raise(&job, len(below) + len(beside), sizeof(dg_wide))
+        for k, need in enumerate([*below, *beside]):
             row[k] = no_route() if need is None else as_wide(need)
             if need is not None and not is_within_limits(row[k]):
                 return NotImplemented
         if first is None:
-            return swept(&job, &call, part.entrances, row, row + len(bottom))
-        return crossed(&job, &call, first, row, row + len(bottom))
+            return swept(&job, &call, row, row + len(below))
+        return crossed(&job, &call, first, row, row + len(below))
     finally:
         close_call(&call)
         end_job(&job)
@@ -83,7 +84,7 @@ cdef inline object as_need(dg_wide need):
     return as_int(need) if has_route(need) else None
 
 
-cdef object swept(Job* job, Call* call, entrances, dg_wide* row, dg_wide* column):
+cdef object swept(Job* job, Call* call, dg_wide* row, dg_wide* column):
     cdef Grid grid
     cdef Sweep whole
     cdef Py_ssize_t k, i, j
@@ -100,11 +101,12 @@ cdef object swept(Job* job, Call* call, entrances, dg_wide* row, dg_wide* column
         return NotImplemented
 
     needs = []
-    for i, j in entrances:
+    for k in range(call.grid.entrances.listed.count):
+        i, j = call.grid.entrances.listed.at[k].row, call.grid.entrances.listed.at[k].column
         if grid.is_transposed:
             i, j = j, i
-        k = dg_find_door(grid.entrances.listed, i, j)
-        needs.append(as_need(grid.entrances.listed.at[k].need))
+        door = grid.entrances.listed.at + dg_find_door(grid.entrances.listed, i, j)
+        needs.append(as_need(door.need))
     top = [as_need(row[k]) for k in range(call.grid.whole.width)]
     left = [as_need(column[k]) for k in range(call.grid.whole.height)]
     return top, left, needs

@@ -5,6 +5,7 @@ from cpython.object cimport PyObject_GenericSetAttr
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from cpython.unicode cimport PyUnicode_DecodeASCII
+from libc.stdint cimport INT64_MAX, INT64_MIN
 
 from dungeon._engine.grid cimport has_moves, has_route, is_within_limits, no_route
 from dungeon._engine.job cimport DONE, Outcome, count_work, raise_failure
@@ -28,11 +29,11 @@ cdef extern from "Python.h":
 
 cdef enum:
     NEAR = 32
-    BYTES_SURE_TO_FIT = 1 << 24
     CELLS_PER_OBJECT = 64  # To make one takes about as long as to sweep so many.
 
 
 cdef object Route = _results.Route, new_object = object.__new__
+cdef double BYTES_SURE_TO_FIT = _results.BYTES_SURE_TO_FIT
 cdef tuple numpy_parts = None  # NumPy is imported only when an array is first returned.
 
 
@@ -100,7 +101,7 @@ cdef list list_of(Job* job, const int64_t* entries, Py_ssize_t count, int64_t ma
 
 cdef list table_of_wides(Job* job, const Call* call, const dg_wide* needs, int64_t* array):
     cdef Py_ssize_t i, j, width = call.grid.whole.width
-    cdef int64_t mark = _results.UNREACHED if call.is_forwards else _results.NO_ROUTE
+    cdef int64_t mark = _results.as_entry(None, call.is_forwards, "grid")
     rows = []
     for i in range(call.grid.whole.height):
         row = []
@@ -111,10 +112,11 @@ cdef list table_of_wides(Job* job, const Call* call, const dg_wide* needs, int64
                 row.append(health)
             elif health is None:
                 array[i * width + j] = mark
-            elif health != mark and -(2**63) <= health < 2**63:
+            elif INT64_MIN < health < INT64_MAX:  # Only the ends need a closer look.
                 array[i * width + j] = health
             else:
-                raise _results.misfit_error(f"grid[{i}][{j}]", health, call.is_forwards)
+                entry = _results.as_entry(health, call.is_forwards, "grid", i, j)
+                array[i * width + j] = entry
         if array == NULL:
             rows.append(row)
     return rows
@@ -126,7 +128,7 @@ cdef inline void set_item(tuple items, Py_ssize_t index, value) noexcept:
 
 
 cdef inline tuple new_tuple_of_numbers(Py_ssize_t length):
-    """The collector is spared it, since numbers cannot be part of a cycle."""
+    """The garbage collector need not track it, since numbers cannot form a cycle."""
     cdef tuple items = PyTuple_New(length)
     PyObject_GC_UnTrack(<void*>items)
     return items

@@ -12,7 +12,7 @@ from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.math cimport fabs
 from libc.stdint cimport INT32_MAX, int32_t, int64_t
 
-from dungeon._engine.grid cimport mark_readable_if_dense, plane_at
+from dungeon._engine.grid cimport is_wall, mark_readable_if_dense, plane_at
 from dungeon._engine.job cimport (
     BAD_INPUT,
     DONE,
@@ -35,7 +35,6 @@ from dungeon._engine.kernel cimport (
     dg_widen,
     dg_words,
     read_wides,
-    read_words,
 )
 from dungeon._objects.buffers cimport (
     is_list_or_tuple,
@@ -51,6 +50,7 @@ from dungeon._objects.numbers cimport (
 )
 
 from dungeon._input import Rows, Unreadable, as_cell, as_wall
+from dungeon._input.buffers import Masked
 
 
 cdef extern from "Python.h":
@@ -150,7 +150,7 @@ cdef inline Outcome read_items(row, const Run* run) except? INTERRUPTED:
             if j == count:
                 return DONE
             value = <object>items[j]
-        # What is under a wall is not even asked for its value, unless it is harmless.
+        # An object under a wall is not asked for its value, since that runs its own code.
         if type(value) is not int and type(value) is not float and is_covered(run, j):
             outcome = put(run, j, dg_widen(0))
         else:
@@ -160,7 +160,7 @@ cdef inline Outcome read_items(row, const Run* run) except? INTERRUPTED:
         j += 1
 
 
-cdef dg_wide read_value(value, bint is_wall) except *:
+cdef dg_wide read_value(value, bint is_of_walls) except *:
     cdef double number
     cdef dg_wide wide
     cdef dg_plane one
@@ -175,10 +175,10 @@ cdef dg_wide read_value(value, bint is_wall) except *:
         return wide
     if is_numpy_integer(value):
         return as_wide(PyNumber_Index(value))
-    if is_wall and has_type_named(value, "numpy.bool"):
+    if is_of_walls and has_type_named(value, "numpy.bool"):
         return dg_widen(1 if value else 0)
     try:
-        return dg_widen(1 if as_wall(value) else 0) if is_wall else as_wide(as_cell(value))
+        return as_wide(int(as_wall(value)) if is_of_walls else as_cell(value))
     except Unreadable:
         return dg_words(DG_INVALID, 0)
 
@@ -192,14 +192,11 @@ cdef inline bint is_short_numpy_float(value) noexcept:
 
 
 cdef inline bint is_covered(const Run* run, Py_ssize_t j) noexcept:
-    cdef int64_t wall = 0
-    if run.walls != NULL:
-        read_words(run.walls, run.row, j, 1, &wall)
-    return wall != 0
+    return run.walls != NULL and is_wall(run.walls, run.row, j)
 
 
 cdef inline Outcome put(const Run* run, Py_ssize_t j, dg_wide value) noexcept:
-    """A bad move is kept as it is, since a wall beside it may excuse it."""
+    """A bad move is kept as it is, since it is no error if it touches a wall."""
     cdef bint is_small = dg_fits_word(value) and <int32_t>value.low == <int64_t>value.low
     if not is_small:
         if run.plane == DG_WALLS:
@@ -231,13 +228,15 @@ cdef Outcome read_other_row(
         source.reader = <PyObject*>reader
     reader = <object>source.reader
     try:
-        values, missing = reader.piece(index, run.start, run.start + run.count)
+        values = reader.piece(index, run.start, run.start + run.count)
     except Unreadable:
         return BAD_INPUT
     run.width, run.start = run.count, 0
     if type(values) is list:
         return read_items(values, &run)
-    return read_buffer(values, missing, &run)
+    if type(values) is Masked:
+        return read_buffer(values.data, values.missing, &run)
+    return read_buffer(values, None, &run)
 
 
 cdef Outcome read_buffer(row, missing, const Run* run) except? INTERRUPTED:

@@ -4,34 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import repeat
-from typing import Any
+from typing import TypeGuard
 
-from .buffers import has_only_good_values, is_numpy, number_code
+from .buffers import Masked, Shaped, is_numpy, is_surely_good, is_view, number_code
+from .chunks import is_dask
 from .errors import GridError, Unreadable
+from .grids import array_plane, is_no_walls
 from .moves import EXPECTED, STEPS, as_gain, is_scalar
-from .objects import Contents, contents_of, is_array, is_dask, open_object
-from .opening import is_no_walls
-from .planes import (
-    Layer,
-    Rows,
-    array_plane,
-    hold,
-    is_row,
-    iterate,
-    open_row,
-    open_rows,
-    read,
-)
+from .objects import Contents, contents_of, is_array, open_object
+from .planes import Layer, Plane
+from .rows import Rows, hold, is_row, iterate, open_row, open_rows
 from .values import as_cell, as_wall
 
 _MOST_CELLS_CHECKED = 1 << 14
 
 
-def is_stack(data: Any) -> bool:
+def is_stack(data: object) -> TypeGuard[Shaped]:
     return is_array(data) and data.ndim == 3
 
 
-def open_column(given: object, held: Contents, name: str, first: int) -> Contents:
+def open_per_grid(given: object, held: Contents, name: str, first: int) -> Contents:
     """One of the four arguments: shared by all grids, a stack, or something to iterate."""
     data = held.data
     if name in STEPS:
@@ -51,8 +43,8 @@ def open_column(given: object, held: Contents, name: str, first: int) -> Content
     return held
 
 
-def _shared(held: Contents, data: Any, name: str) -> Contents:
-    return Contents(data, held.unit, held.dims, name)
+def _shared(held: Contents, data: object, name: str) -> Contents:
+    return Contents(data, held.unit, held.dims, held.shared_name or name)
 
 
 def _shared_moves(given: object, held: Contents, name: str, first: int) -> Contents | None:
@@ -70,15 +62,15 @@ def _shared_moves(given: object, held: Contents, name: str, first: int) -> Conte
         held = open_object(data[0], f"{name}[0]")
         data = held.data
         if not is_array(data) and not is_row(data):
-            data = hold([], iterate(data, name, EXPECTED))
+            data = hold(iterate(data, name, EXPECTED))
         return _shared(held, data, f"{name}[{first}]")
     return None
 
 
-def is_one_row(data: Any) -> bool:
+def is_one_row(data: object) -> bool:
     """Whether moves have one axis, which broadcasts as it does for a single grid."""
-    if number_code(data) or is_dask(data):
-        return bool(data.ndim == 1)
+    if is_array(data) and (number_code(data) or is_dask(data)):
+        return data.ndim == 1
     return is_row(data) and all(map(_is_one_value, open_row(data).data))
 
 
@@ -89,10 +81,10 @@ def _is_one_value(item: object) -> bool:
         return False
 
 
-def _is_one_plane(data: Any, may_be_empty: bool) -> bool:
+def _is_one_plane(data: object, may_be_empty: bool) -> bool:
     """Whether `data` is 2-D. An iterator never counts, since a look would consume it."""
-    if number_code(data) or is_dask(data):
-        return bool(data.ndim == 2)
+    if is_array(data) and (number_code(data) or is_dask(data)):
+        return data.ndim == 2
     if isinstance(data, str | memoryview):
         return False
     if not isinstance(data, Sequence) and not (is_numpy(data) and data.ndim in (1, 2)):
@@ -106,44 +98,61 @@ def _is_one_plane(data: Any, may_be_empty: bool) -> bool:
     return may_be_empty
 
 
-def compact(data: Any, name: str) -> Any:
+def _has_only_good_values(data: object, name: str) -> bool:
+    if data is None or type(data) is int:
+        return True
+    return type(data) is not Masked and is_surely_good(number_code(data), name)
+
+
+def compact(data: object, name: str) -> object:
     """A shared plane as a buffer of integers, if it is worth it and all values are good."""
     from array import array
 
-    if is_dask(data) or has_only_good_values(data, name):
+    if is_dask(data) or _has_only_good_values(data, name):
         return data
-    is_shaped = type(data) is Layer or (is_array(data) and data.ndim == 2)
-    plane = array_plane(data) if is_shaped else open_rows(data, name)
+    if isinstance(data, Plane):
+        plane = data
+    else:
+        plane = (
+            array_plane(data)
+            if is_array(data) and data.ndim == 2
+            else open_rows(data, name)
+        )
     height, width = plane.shape
-    size, is_rows = height * width, type(plane) is Rows
-    if not size or (plane.unit is not None if is_rows else size > _MOST_CELLS_CHECKED):
+    size = height * width
+    if not size or (
+        plane.unit is not None if isinstance(plane, Rows) else size > _MOST_CELLS_CHECKED
+    ):
         return data
-    code, convert = ("b", as_wall) if name == "walls" else ("q", as_cell)
-    values = array(code)
+    convert = as_wall if name == "walls" else as_cell
+    values = array("b" if name == "walls" else "q")
     try:
         for i in range(height):
-            values.extend(map(convert, read(plane, i, 0, width)))
+            values.extend(map(convert, plane.read(i, 0, width)))
     except (Unreadable, OverflowError):
         return data
-    if name != "walls" and min(values) >= -(2**31) and max(values) < 2**31:
-        code, values = "i", array("i", values)
-    view: Any = memoryview(values).cast("B")
-    return view.cast("?" if name == "walls" else code, (height, width))
+    if name == "walls":
+        return memoryview(values).cast("B").cast("?", (height, width))
+    if min(values) >= -(2**31) and max(values) < 2**31:
+        return memoryview(array("i", values)).cast("B").cast("i", (height, width))
+    return memoryview(values).cast("B").cast("q", (height, width))
 
 
-def layer(stack: Any, index: int) -> Any:
-    return Layer(stack, index) if type(stack) is memoryview else stack[index]
+def layer(stack: Shaped, index: int) -> object:
+    return Layer(stack, index) if bool(is_view(stack)) else stack[index]
 
 
-def stream(column: Contents, name: str) -> Iterator[Any]:
-    """Each grid's item. It is bare, and so fastest, unless it has something to tell."""
-    data, is_bare = column.data, column.unit is None and not column.dims
-    if column.shared_name:
-        return repeat(data if is_bare and has_only_good_values(data, name) else column)
+def stream(argument: Contents, name: str) -> Iterator[object]:
+    """Each grid's value. It is bare, and so fastest, unless it has a unit, axes or a name
+    that a message may need.
+    """
+    data, is_bare = argument.data, argument.unit is None and not argument.dims
+    if argument.shared_name:
+        return repeat(data if is_bare and _has_only_good_values(data, name) else argument)
     if type(data) is list:
         return iter(data)
     if is_stack(data) and not is_numpy(data):
-        items: Iterator[Any] = map(layer, repeat(data), range(len(data)))
+        items: Iterator[object] = map(layer, repeat(data), range(len(data)))
     else:
         items = iterate(data, name, "a 3-D array or an iterable of grids")
-    return items if is_bare or not is_stack(data) else map(column.holding, items)
+    return items if is_bare or not is_stack(data) else map(argument.holding, items)

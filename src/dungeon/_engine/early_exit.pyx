@@ -16,7 +16,9 @@ from dungeon._engine.grid cimport (
     has_route,
     is_column_major,
     is_corner_to_corner,
+    is_wall,
     size_of,
+    transpose_plane,
     turn,
     word_at,
 )
@@ -150,10 +152,6 @@ cdef inline int64_t gain_at(
     return -DG_LIMIT if is_wall(walls, i, j) else gain
 
 
-cdef inline bint is_wall(const dg_plane* walls, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
-    return walls.data != NULL and address_in(walls, i, j)[0]
-
-
 cdef bint reaches_the_end(Job* job, const Grid* grid, Place place) noexcept nogil:
     """Walk on to the larger neighbour. On a death, take the last move not taken."""
     cdef dg_plane cells = grid.whole.planes[DG_CELLS], walls = grid.whole.planes[DG_WALLS]
@@ -203,7 +201,7 @@ cdef Outcome check_walls(Job* job, const Grid* grid) noexcept nogil:
     if walls.data == NULL or walls.type == DG_BOOL:
         return DONE
     if is_column_major(&walls):
-        walls.row_stride, walls.column_stride = walls.column_stride, walls.row_stride
+        transpose_plane(&walls)
         runs, length = length, runs
     for i in range(runs):
         run = <const uint8_t*>address_in(&walls, i, 0)
