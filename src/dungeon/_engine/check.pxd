@@ -18,7 +18,8 @@ cdef inline Outcome prepare(
 ) noexcept nogil:
     """`orient`, after the one check that a sweep cannot make.
 
-    Among walls, it passes over any move to a cell with no route, wall or not.
+    A sweep cannot tell a wall from any other cell with no route, so among walls it would
+    miss a bad move into such a cell.
     """
     cdef Area area
     cdef Outcome outcome = DONE

@@ -1,4 +1,4 @@
-"""Finds where bad input begins. A sweep cannot tell, since it runs backwards."""
+"""Finds the first bad value. A sweep only shows that there is one, somewhere."""
 
 from libc.stdint cimport int64_t
 

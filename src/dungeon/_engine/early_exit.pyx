@@ -1,7 +1,7 @@
 """The early exit, which proves an answer from a small part of the grid when it can.
 
-The start corner, left for free, gives a lower bound. If any one route survives on that,
-it is the answer, and no unread cell can change it.
+What it takes just to get out of the start corner is a lower bound. If any one whole route
+survives on that, it is the answer, and no unread cell can change it.
 """
 
 from libc.stdint cimport int64_t, uint8_t
@@ -81,7 +81,10 @@ cdef Outcome least_need(
 
 
 cdef bint is_hopeful(const Grid* grid) noexcept nogil:
-    """Only an integer is sure to be good unread, and only bytes are quick to check."""
+    """Whether to try. Cells are skipped, so they must be integers, which cannot be bad.
+
+    Walls must be bytes, which are quick to check in full.
+    """
     cdef const dg_plane* cells = &grid.whole.planes[DG_CELLS]
     cdef const dg_plane* walls = &grid.whole.planes[DG_WALLS]
     if (
@@ -119,7 +122,7 @@ cdef bint proves(Job* job, const Grid* grid, Py_ssize_t side, dg_wide* need) noe
     need[0] = row[0]
     cdef bint goes_on = outcome == DONE and dg_narrow(need[0]) < DG_LIMIT // 2
 
-    if goes_on:  # Play the corner forwards from that, on needs of start less health.
+    if goes_on:  # Play the corner forwards from that bound, as `final_health` would.
         turn(&corner.whole)
         corner.whole.low, corner.whole.high = dg_minus(need[0], grid.whole.high), need[0]
         corner.exits = Doors(Area(side - 1, side - 1, 1, 1), corner.exits.listed)
@@ -178,7 +181,8 @@ cdef bint reaches_the_end(Job* job, const Grid* grid, Place place) noexcept nogi
             return False
         below = gain_at(&cells, &walls, i + 1, j) if i < last_row else -DG_LIMIT
         beside = gain_at(&cells, &walls, i, j + 1) if j < last_column else -DG_LIMIT
-        # Along a side there is no choice, so the walk keeps within a cone to the exit.
+        # On the last row or column it would have no choice left, so it steers away from
+        # them and keeps near the straight line to the exit.
         goes_down, rows_left = below >= beside, slope * (last_row - i)
         if rows_left > 2 * (last_column - j) or last_column - j > 2 * rows_left:
             goes_down = rows_left > last_column - j

@@ -53,10 +53,10 @@ ctypedef Outcome (*Fetch)(
 cdef struct Grid:
     dg_grid whole
     Doors entrances, exits
-    # A plane that is too large to pack at once has a source, in place of its data.
+    # A large plane of Python rows has a source in place of data, and is packed by tiles.
     Fetch fetch  # NULL if none has
     void* sources[4]
-    # How it lies, beside the grid that was given. It is turned before it is transposed.
+    # How it differs from the grid that was given. It is turned before it is transposed.
     bint is_turned, is_transposed
 
 
@@ -82,7 +82,7 @@ cdef inline dg_wide no_bound(int sign) noexcept nogil:
 
 
 cdef inline bint is_within_limits(dg_wide value) noexcept nogil:
-    """Whether it lies between the limits, so that as a bound it is a real one."""
+    """Whether two words hold it exactly. A bound beyond that means no bound."""
     return dg_less(no_bound(-1), value) and value.high < DG_WIDE_LIMIT
 
 
@@ -196,7 +196,7 @@ cdef inline dg_doors doors_in(dg_doors doors, Area area) noexcept nogil:
 
 
 cdef inline bint is_column_major(const dg_plane* plane) noexcept nogil:
-    # Less one and unsigned, so that a broadcast axis, of stride 0, counts as the farther.
+    # A stride of 0 wraps round to the largest, so rows never run along a broadcast axis.
     return <uint64_t>llabs(plane.row_stride) - 1 < <uint64_t>llabs(plane.column_stride) - 1
 
 

@@ -1,4 +1,4 @@
-# What one thread needs during a call: memory, and an ear for Ctrl-C.
+# What one thread needs during a call: scratch memory, and checks for signals.
 
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
@@ -17,44 +17,44 @@ cdef enum:
     CELLS_PER_CLOCK_READING = 1 << 18
 
 
-cdef struct Chunk:  # It is followed by its bytes.
-    Chunk* next
+cdef struct Segment:  # The header of a piece of memory from `malloc`.
+    Segment* next
     size_t size
 
 
-cdef struct Mark:  # How much memory is taken. To put one back frees what came after it.
+cdef struct Mark:  # How much memory is in use. Restoring one frees all taken since.
     size_t words
-    Chunk** next_chunk
+    Segment** next_segment
 
 
 cdef struct Job:
     Py_ssize_t threads
-    bint hears_signals, holds_gil
+    bint checks_signals, holds_gil
     PyObject* error
     Py_ssize_t cells_since_clock
     double last_check
     Mark mark
-    Chunk* chunks
+    Segment* segments
     int64_t[STACK_WORDS] stack
 
 
-cdef void* take_chunk(Job* job, size_t size) noexcept nogil
-cdef void give_back_chunks(Job* job) noexcept nogil
+cdef void* take_segment(Job* job, size_t size) noexcept nogil
+cdef void give_back_segments(Job* job) noexcept nogil
 cdef Outcome check_signals(Job* job) noexcept nogil
 cdef Outcome interrupt(Job* job, error) noexcept
 cdef int raise_failure(Job* job, Outcome outcome) except -1
 
 
 cdef inline void start_job(Job* job, bint from_python) noexcept nogil:
-    job.threads, job.error, job.chunks = 1, NULL, NULL
-    job.hears_signals = job.holds_gil = from_python
+    job.threads, job.error, job.segments = 1, NULL, NULL
+    job.checks_signals = job.holds_gil = from_python
     job.cells_since_clock, job.last_check = 0, 0
-    job.mark = Mark(0, &job.chunks)
+    job.mark = Mark(0, &job.segments)
 
 
 cdef inline void end_job(Job* job) noexcept nogil:
-    if job.chunks != NULL:
-        give_back_chunks(job)
+    if job.segments != NULL:
+        give_back_segments(job)
 
 
 cdef inline void* take(Job* job, size_t count, size_t size) noexcept nogil:
@@ -63,12 +63,13 @@ cdef inline void* take(Job* job, size_t count, size_t size) noexcept nogil:
         return NULL
     cdef size_t used = job.mark.words, words = (count * size + 15) // 16 * 2
     if used + words > STACK_WORDS:
-        return take_chunk(job, count * size)
+        return take_segment(job, count * size)
     job.mark.words = used + words
     return &job.stack[0] + used
 
 
 cdef inline Outcome count_work(Job* job, Py_ssize_t cells) noexcept nogil:
+    """Every long loop calls this, so that Ctrl-C is noticed."""
     job.cells_since_clock += cells
     return DONE if job.cells_since_clock < CELLS_PER_CLOCK_READING else check_signals(job)
 

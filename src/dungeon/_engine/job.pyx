@@ -9,8 +9,8 @@ from libc.stdlib cimport free, malloc
 cdef enum:
     # Taking the GIL back from a busy thread takes 5 ms, so it is done seldom.
     SIGNAL_CHECKS_PER_SECOND = 25
-    # Chunks wait on a shelf for the next call, since on musl the allocator would make a
-    # system call each time. Threads mostly find different shelves, a cache line apart.
+    # Segments are kept on a shelf for the next call, since musl's allocator would make a
+    # system call each time. Threads mostly use different shelves, a cache line apart.
     SHELVES = 16
     SHELF_SPACING = 8
 
@@ -23,52 +23,53 @@ cdef extern from "shelf.h" nogil:
 cdef size_t[SHELVES * SHELF_SPACING] shelves
 
 
-cdef inline Chunk* swap_with_shelf(const Job* job, Chunk* chunks) noexcept nogil:
-    cdef size_t number = (<size_t>job >> 16) % 251 % SHELVES  # The job is on its stack.
-    return <Chunk*>dg_exchange(&shelves[number * SHELF_SPACING], chunks)
+cdef inline Segment* swap_with_shelf(const Job* job, Segment* segments) noexcept nogil:
+    # A job lies on its thread's stack, so its address tells threads apart.
+    cdef size_t number = (<size_t>job >> 16) % 251 % SHELVES
+    return <Segment*>dg_exchange(&shelves[number * SHELF_SPACING], segments)
 
 
-cdef void* take_chunk(Job* job, size_t size) noexcept nogil:
-    """Reuses the chunk that was last in this place, if that is large enough."""
-    cdef Chunk** link = job.mark.next_chunk
-    if job.chunks == NULL:
-        job.chunks = swap_with_shelf(job, NULL)
-    cdef Chunk* old = link[0]
-    cdef Chunk* chunk = old
+cdef void* take_segment(Job* job, size_t size) noexcept nogil:
+    """Reuses the segment that was last in this place, if that is large enough."""
+    cdef Segment** link = job.mark.next_segment
+    if job.segments == NULL:
+        job.segments = swap_with_shelf(job, NULL)
+    cdef Segment* old = link[0]
+    cdef Segment* segment = old
     if old == NULL or old.size < size:
-        chunk = <Chunk*>malloc(sizeof(Chunk) + size)
-        if chunk == NULL:
+        segment = <Segment*>malloc(sizeof(Segment) + size)
+        if segment == NULL:
             return NULL
-        chunk[0] = Chunk(NULL, size)
+        segment[0] = Segment(NULL, size)
         if old != NULL:
-            chunk.next = old.next
+            segment.next = old.next
         free(old)
-        link[0] = chunk
-    job.mark.next_chunk = &chunk.next
-    return chunk + 1
+        link[0] = segment
+    job.mark.next_segment = &segment.next
+    return segment + 1
 
 
-cdef void give_back_chunks(Job* job) noexcept nogil:
-    cdef Chunk** link = &job.chunks
+cdef void give_back_segments(Job* job) noexcept nogil:
+    cdef Segment** link = &job.segments
     cdef size_t kept = 0
     while link[0] != NULL and kept + link[0].size < DG_MOST_BYTES_ON_A_SHELF:
-        kept += link[0].size + 1024  # So that there are never many.
+        kept += link[0].size + 1024  # Small ones count for more, to keep the list short.
         link = &link[0].next
-    free_chunks(link[0])
+    free_segments(link[0])
     link[0] = NULL
-    free_chunks(swap_with_shelf(job, job.chunks))
+    free_segments(swap_with_shelf(job, job.segments))
 
 
-cdef inline void free_chunks(Chunk* chunks) noexcept nogil:
-    cdef Chunk* chunk
-    while chunks != NULL:
-        chunk, chunks = chunks, chunks.next
-        free(chunk)
+cdef inline void free_segments(Segment* segments) noexcept nogil:
+    cdef Segment* segment
+    while segments != NULL:
+        segment, segments = segments, segments.next
+        free(segment)
 
 
 cdef Outcome check_signals(Job* job) noexcept nogil:
     job.cells_since_clock = 0
-    if not job.hears_signals:
+    if not job.checks_signals:
         return DONE
     cdef double now = monotonic()
     if job.last_check == 0:
@@ -92,7 +93,7 @@ cdef Outcome run_handlers(Job* job) noexcept:
 
 
 cdef Outcome interrupt(Job* job, error) noexcept:
-    """Keep an exception until the call can raise it. Ctrl-C outranks an ordinary one."""
+    """Keep an exception until the call can raise it. Ctrl-C replaces an ordinary one."""
     if job.error != NULL:
         if isinstance(error, Exception):
             return INTERRUPTED

@@ -33,7 +33,7 @@ ctypedef fused Gain:
 
 cdef extern from *:
     """
-    /* No route, in one word. Less any moderate gain, it is still beyond the limit. */
+    /* No route, in one word. It stays above the limit when a gain is taken from it. */
     #define DG_FAR (DG_LIMIT + DG_LIMIT / 2)
     """
     const int64_t DG_FAR

@@ -81,7 +81,8 @@ cdef Outcome find_route(
     if outcome != DONE or not has_route(trail.need):
         return outcome
 
-    # A way out of the last cell through its border stands for the exit there.
+    # An exit in the last cell is a need of 0 in the border, so the walk has gone one move
+    # too far.
     if not trail.has_ended and oriented.exits.area.height:
         trail.length -= 1
         walker.row -= trail.moves[trail.length] == b"D"
@@ -120,6 +121,7 @@ cdef Outcome start_trail(
 
 
 cdef void restore_moves(const Grid* oriented, Trail* trail) noexcept nogil:
+    """Undo the turning and the transposing of the grid."""
     cdef char* moves = trail.moves
     cdef Py_ssize_t k, last = trail.length - 1
     for k in range(trail.length // 2 if oriented.is_turned else 0):
@@ -172,7 +174,7 @@ cdef Outcome trace_halves(
 ) noexcept nogil:
     cdef Area near = area, far = area
     cdef Sweep part
-    # Rows stream faster when they are long, so it is sooner the height that is halved.
+    # Long rows are read faster, so the width is halved only if it is far the greater.
     cdef bint is_stacked = 4 * area.height >= area.width
     if is_stacked:
         near.height = area.height // 2
@@ -201,7 +203,7 @@ cdef Outcome trace_halves(
 
 
 cdef inline bint ends_at(dg_doors exits, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
-    """Whether this is an exit from which no move needs less than leaving does."""
+    """Whether this is an exit where ending needs no more than going on."""
     cdef Py_ssize_t k = dg_find_door(exits, i, j)
     if k == exits.count or exits.at[k].row != i or exits.at[k].column != j:
         return False

@@ -2,7 +2,7 @@
 #ifndef DUNGEON_SHELF_H
 #define DUNGEON_SHELF_H
 
-#ifdef __SANITIZE_ADDRESS__  // A reused chunk may be larger than was asked, and hide an
+#ifdef __SANITIZE_ADDRESS__  // A reused segment may be larger than was asked, and hide an
                              // overrun.
 #define DG_MOST_BYTES_ON_A_SHELF 0
 #else

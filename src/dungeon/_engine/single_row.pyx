@@ -81,7 +81,7 @@ cdef inline Outcome sweep_rows(
 ) noexcept nogil:
     """Turn `row` from the needs below the cells into those of their top row."""
     cdef Py_ssize_t i, j, last = cells.shape[1] - 1
-    # The last need is kept at hand, which shortens the chain from each row to the next.
+    # The last column's need stays in a register, so a row need not wait for a store.
     cdef Need need, last_need = row[last]
     for i in range(cells.shape[0] - 1, -1, -1):
         need = last_need = before(last_need, cells[i, last], &bounds)
@@ -286,7 +286,7 @@ cdef bint copy_plane(Job* job, Slab* slab, int p, dg_type kind) noexcept nogil:
     slab.planes[p] = plane_at(out, kind, length * step, step)
     if plane.row_stride == length * plane.column_stride:
         runs, length = 1, runs * length
-    elif runs > length:  # Fewer and longer runs are faster.
+    elif runs > length:  # Copy by columns, since fewer and longer runs are faster.
         slab.planes[p] = plane_at(out, kind, step, runs * step)
         transpose_plane(&plane)
         runs, length = length, runs

@@ -35,11 +35,12 @@ from dungeon._engine.threads cimport (
 
 cdef enum:
     FEWEST_CELLS_FOR_VECTORS = 128
-    # Such a grid is given no borders. If it must widen, it does so from the start.
+    # A small grid from corner to corner saves the time of making borders. If it needs
+    # wider lanes, it is swept again whole.
     MOST_CELLS_WITHOUT_BORDERS = 1 << 16
     # A thinner area has too few tiles side by side to share out.
     THINNEST_FOR_THREADS = 128
-    # Python objects are packed a tile at a time. It stays in the cache.
+    # Python objects are packed a tile at a time, which is small enough for the cache.
     PACKED_HEIGHT = 32
     PACKED_WIDTH = 512
 
@@ -159,7 +160,7 @@ cdef dg_choices tile_choices(
 
 
 cdef Area tile_area(const Sweep* sweep, Py_ssize_t up, Py_ssize_t back) noexcept nogil:
-    """The tile that is so many up and back from the last one."""
+    """The tile that lies `up` tiles above the last one, and `back` tiles left of it."""
     cdef Py_ssize_t bottom = sweep.area.height - up * sweep.tile_height
     cdef Py_ssize_t right = sweep.area.width - back * sweep.tile_width
     cdef Py_ssize_t height = min(bottom, sweep.tile_height)
@@ -239,7 +240,7 @@ cdef inline Outcome widen_as_needed(
 
 
 cdef inline dg_table table_from(const Sweep* sweep, Area area) noexcept nogil:
-    """The table lies as the given grid does, so it turns with it."""
+    """The table for a tile. Its steps undo the turning and transposing of the grid."""
     cdef dg_table table = sweep.table
     cdef Area corner = as_given(sweep.grid, area.top, area.left)
     table.data += corner.top * table.row_step + corner.left * table.column_step
@@ -292,6 +293,7 @@ cdef inline void read_entrances(
 
 
 cdef inline void consider(Sweep* sweep, dg_door door) noexcept nogil:
+    """Keep the entrance with the least need, and on a tie the first in the given grid."""
     cdef Area place, best
     if dg_less(sweep.best.need, door.need) or not has_route(door.need):
         return

@@ -40,10 +40,10 @@ cdef enum:
 
 cdef struct Band:
     Py_ssize_t steps_done
-    PyThread_type_lock sleeper  # That of the thread which waits for it, or NULL.
+    PyThread_type_lock sleeper  # Released to wake a thread that waits for it, or NULL.
 
 
-cdef struct Board:  # All but `tasks` is guarded by the lock.
+cdef struct Schedule:  # All but `tasks` is guarded by the lock.
     const Tasks* tasks
     PyThread_type_lock lock
     Band* bands
@@ -64,86 +64,88 @@ cdef Outcome run_tasks(Job* job, const Tasks* tasks, Py_ssize_t threads) noexcep
 
     cdef Mark mark = job.mark
     cdef Band* bands = <Band*>take(job, tasks.bands, sizeof(Band))
-    cdef Board board = Board(tasks, NULL, bands, 0, DONE)
+    cdef Schedule schedule = Schedule(tasks, NULL, bands, 0, DONE)
     if bands == NULL:
         return OUT_OF_MEMORY
     memset(bands, 0, tasks.bands * sizeof(Band))
-    board.lock = PyThread_allocate_lock()
-    if board.lock == NULL:
+    schedule.lock = PyThread_allocate_lock()
+    if schedule.lock == NULL:
         return OUT_OF_MEMORY
-    job.threads = 1  # A task starts none of its own.
+    job.threads = 1  # A task starts no threads of its own.
     with gil:
-        run_crew(job, &board, min(threads, tasks.bands))
+        run_crew(job, &schedule, min(threads, tasks.bands))
     job.threads, job.mark = allowed, mark
-    PyThread_free_lock(board.lock)
-    return board.outcome
+    PyThread_free_lock(schedule.lock)
+    return schedule.outcome
 
 
-cdef void work(Job* job, Board* board) noexcept nogil:
-    cdef const Tasks* tasks = board.tasks
+cdef void work(Job* job, Schedule* schedule) noexcept nogil:
+    cdef const Tasks* tasks = schedule.tasks
     cdef Py_ssize_t band = 0, step = tasks.steps
     cdef Outcome outcome = DONE
     cdef PyThread_type_lock alarm = PyThread_allocate_lock()
     cdef Band* ahead
     if alarm == NULL:
-        fail(board, OUT_OF_MEMORY)
+        fail(schedule, OUT_OF_MEMORY)
         return
 
-    PyThread_acquire_lock(board.lock, WAIT_LOCK)
+    PyThread_acquire_lock(schedule.lock, WAIT_LOCK)
     PyThread_acquire_lock(alarm, WAIT_LOCK)
-    while board.outcome == DONE:
+    while schedule.outcome == DONE:
         if step == tasks.steps:
-            if board.next_band == tasks.bands:
+            if schedule.next_band == tasks.bands:
                 break
-            band, step = board.next_band, 0
-            board.next_band += 1
-        ahead = &board.bands[band - 1] if tasks.is_wavefront and band > 0 else NULL
+            band, step = schedule.next_band, 0
+            schedule.next_band += 1
+        ahead = &schedule.bands[band - 1] if tasks.is_wavefront and band > 0 else NULL
         if ahead != NULL and ahead.steps_done <= step:
             ahead.sleeper = alarm
-            PyThread_release_lock(board.lock)
+            PyThread_release_lock(schedule.lock)
             PyThread_acquire_lock_timed(alarm, WAIT_MICROSECONDS, 0)
             outcome = check_signals(job)
-            PyThread_acquire_lock(board.lock, WAIT_LOCK)
+            PyThread_acquire_lock(schedule.lock, WAIT_LOCK)
             ahead.sleeper = NULL
-            PyThread_acquire_lock(alarm, 0)  # It may have rung since the wait ended.
+            PyThread_acquire_lock(alarm, 0)  # It may have been released after the timeout.
         else:
-            PyThread_release_lock(board.lock)
+            PyThread_release_lock(schedule.lock)
             outcome = tasks.run(job, tasks.context, band, step)
-            PyThread_acquire_lock(board.lock, WAIT_LOCK)
-            board.bands[band].steps_done = step = step + 1
-            if board.bands[band].sleeper != NULL:
-                PyThread_release_lock(board.bands[band].sleeper)
-                board.bands[band].sleeper = NULL
-        if board.outcome == DONE:
-            board.outcome = outcome
-    PyThread_release_lock(board.lock)
+            PyThread_acquire_lock(schedule.lock, WAIT_LOCK)
+            schedule.bands[band].steps_done = step = step + 1
+            if schedule.bands[band].sleeper != NULL:
+                PyThread_release_lock(schedule.bands[band].sleeper)
+                schedule.bands[band].sleeper = NULL
+        if schedule.outcome == DONE:
+            schedule.outcome = outcome
+    PyThread_release_lock(schedule.lock)
     PyThread_release_lock(alarm)
     PyThread_free_lock(alarm)
 
 
-cdef void fail(Board* board, Outcome outcome) noexcept nogil:
-    PyThread_acquire_lock(board.lock, WAIT_LOCK)
-    board.outcome = outcome
-    PyThread_release_lock(board.lock)
+cdef void fail(Schedule* schedule, Outcome outcome) noexcept nogil:
+    PyThread_acquire_lock(schedule.lock, WAIT_LOCK)
+    schedule.outcome = outcome
+    PyThread_release_lock(schedule.lock)
 
 
 @cython.final
 @cython.internal
 cdef class Crew:
-    cdef Board* board
+    """The helper threads of one schedule."""
+
+    cdef Schedule* schedule
     cdef list errors
-    cdef object gate  # A thread that passes it late finds no board.
+    cdef object gate  # Guards `schedule`, which is NULL once no more threads may join in.
     cdef Py_ssize_t working
 
     def help(self):
         cdef Job job
         with self.gate:
-            if self.board == NULL:
+            if self.schedule == NULL:
                 return
             self.working += 1
         start_job(&job, from_python=False)
         with nogil:
-            work(&job, self.board)
+            work(&job, self.schedule)
             end_job(&job)
         try:
             raise_failure(&job, DONE)
@@ -157,22 +159,22 @@ cdef class Crew:
             while helper.is_alive():
                 helper.join(WAIT_MICROSECONDS / 1e6)
         # Ctrl-C may have cut a start short, and left a thread that is not yet alive.
-        while self.board != NULL:
+        while self.schedule != NULL:
             with self.gate:
                 if self.working == 0:
-                    self.board = NULL
+                    self.schedule = NULL
             with nogil:
                 pass
 
 
-cdef void run_crew(Job* job, Board* board, Py_ssize_t threads) noexcept:
+cdef void run_crew(Job* job, Schedule* schedule, Py_ssize_t threads) noexcept:
     cdef Crew crew = None
     helpers = []
     try:
         import threading
 
         crew = Crew()
-        crew.errors, crew.gate, crew.board = [], threading.Lock(), board
+        crew.errors, crew.gate, crew.schedule = [], threading.Lock(), schedule
         for _ in range(threads - 1):
             helpers.append(threading.Thread(target=crew.help))
             try:
@@ -180,16 +182,16 @@ cdef void run_crew(Job* job, Board* board, Py_ssize_t threads) noexcept:
             except RuntimeError:  # The system has no more threads; fewer will do.
                 break
         with nogil:
-            work(job, board)
+            work(job, schedule)
     except BaseException as error:
-        fail(board, interrupt(job, error))
-    while crew is not None and crew.board != NULL:
+        fail(schedule, interrupt(job, error))
+    while crew is not None and crew.schedule != NULL:
         try:
             crew.dismiss(helpers)
         except BaseException as error:
-            fail(board, interrupt(job, error))
+            fail(schedule, interrupt(job, error))
     if crew is not None:
         while crew.errors:  # Their tracebacks would keep the crew alive.
             interrupt(job, crew.errors.pop(0))
     if job.error != NULL:
-        board.outcome = INTERRUPTED
+        schedule.outcome = INTERRUPTED

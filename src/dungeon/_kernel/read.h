@@ -87,32 +87,32 @@ DG_INLINE Int read_value(const char* address) {
   return convert<Int>(value);
 }
 
-template <class Job, class Value>
+template <class Operation, class Value>
 DG_INLINE auto in_byte_order(const dg_plane& plane) {
   if constexpr (sizeof(Value) > 1) {
-    if (plane.swapped) return Job::template run<Value, true>;
+    if (plane.swapped) return Operation::template run<Value, true>;
   }
-  return Job::template run<Value, false>;
+  return Operation::template run<Value, false>;
 }
 
-// The function `Job::run<Value, swapped>` for the values of a plane.
-template <class Job>
+// The function `Operation::run<Value, swapped>` for the values of a plane.
+template <class Operation>
 auto for_values_of(const dg_plane& plane) {
   switch (plane.type) {
     case DG_BOOL:
-    case DG_UINT8: return in_byte_order<Job, uint8_t>(plane);
-    case DG_INT8: return in_byte_order<Job, int8_t>(plane);
-    case DG_INT16: return in_byte_order<Job, int16_t>(plane);
-    case DG_UINT16: return in_byte_order<Job, uint16_t>(plane);
-    case DG_INT32: return in_byte_order<Job, int32_t>(plane);
-    case DG_UINT32: return in_byte_order<Job, uint32_t>(plane);
-    case DG_INT64: return in_byte_order<Job, int64_t>(plane);
-    case DG_UINT64: return in_byte_order<Job, uint64_t>(plane);
-    case DG_FLOAT16: return in_byte_order<Job, Float16>(plane);
-    case DG_FLOAT32: return in_byte_order<Job, float>(plane);
-    case DG_FLOAT64: return in_byte_order<Job, double>(plane);
-    case DG_LONG_DOUBLE: return in_byte_order<Job, long double>(plane);
-    default: return Job::template run<dg_wide, false>;
+    case DG_UINT8: return in_byte_order<Operation, uint8_t>(plane);
+    case DG_INT8: return in_byte_order<Operation, int8_t>(plane);
+    case DG_INT16: return in_byte_order<Operation, int16_t>(plane);
+    case DG_UINT16: return in_byte_order<Operation, uint16_t>(plane);
+    case DG_INT32: return in_byte_order<Operation, int32_t>(plane);
+    case DG_UINT32: return in_byte_order<Operation, uint32_t>(plane);
+    case DG_INT64: return in_byte_order<Operation, int64_t>(plane);
+    case DG_UINT64: return in_byte_order<Operation, uint64_t>(plane);
+    case DG_FLOAT16: return in_byte_order<Operation, Float16>(plane);
+    case DG_FLOAT32: return in_byte_order<Operation, float>(plane);
+    case DG_FLOAT64: return in_byte_order<Operation, double>(plane);
+    case DG_LONG_DOUBLE: return in_byte_order<Operation, long double>(plane);
+    default: return Operation::template run<dg_wide, false>;
   }
 }
 

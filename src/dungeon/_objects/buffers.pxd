@@ -31,7 +31,7 @@ cdef inline bint is_list_or_tuple(value) noexcept:
 
 
 cdef inline bint is_plain_buffer(value) noexcept:
-    """Whether the buffer is the whole truth. A subclass may hide cells behind a mask."""
+    """Whether its buffer can be read as it is. A subclass may have a mask or a unit."""
     return PyMemoryView_Check(value) or is_ndarray(value)
 
 

@@ -93,7 +93,7 @@ static inline int get_view(PyObject* value, Py_buffer* view) {
   return 0;
 }
 
-// A view that has been forgotten is safe to release.
+// Marks a view as not held, so that releasing it does nothing.
 static inline void forget_view(Py_buffer* view) { view->obj = NULL; }
 
 static inline void release_view(Py_buffer* view) {

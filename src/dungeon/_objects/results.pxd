@@ -18,5 +18,5 @@ cdef list list_of(Job* job, const int64_t* entries, Py_ssize_t count, int64_t ma
 cdef list table_of_wides(Job* job, const Call* call, const dg_wide* needs, int64_t* array)
 # The `Route` along a trail, with its gains, or None if its health is too wide.
 cdef object route_along(Job* job, const Call* call, const Trail* trail)
-# Ctrl-C and other threads get a turn, during long work that holds the GIL.
+# `count_work` for making objects, so that signals and other threads get a turn.
 cdef int count_objects(Job* job, Py_ssize_t count) except -1

@@ -68,6 +68,7 @@ cdef object new_array(Py_ssize_t height, Py_ssize_t width, int64_t** data):
 
 
 cdef inline object above_origin(const Call* call, dg_wide amount):
+    """The floor or the start, plus an amount."""
     cdef int64_t word = amount.low
     if -DG_LIMIT < call.small_origin < DG_LIMIT:
         if dg_fits_word(amount) and -DG_LIMIT < word < DG_LIMIT:

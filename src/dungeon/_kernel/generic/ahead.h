@@ -1,6 +1,6 @@
-// Asks for memory before it is wanted.
+// Prefetching.
 //
-// The hardware foresees a few runs through memory, but not one for each lane. So while
+// The hardware prefetches a few streams of reads, but not one for each lane. So while
 // one strip is swept, the next is fetched at the same pace, in the order of its addresses.
 #pragma once
 

@@ -9,7 +9,7 @@ template <class Lane>
 constexpr int lanes = sizeof(Vector) / sizeof(Lane);
 // How many rows of a strip, or grids of a stack, advance in one step.
 template <class Lane>
-constexpr int breadth = depth * lanes<Lane>;
+constexpr int breadth = depth* lanes<Lane>;
 
 // Row r lives in vector `r % vectors`, lane `r / vectors`. So the row below is in the same
 // lane of the next vector, and only the last vector needs a shift. This is its place when
@@ -24,7 +24,7 @@ constexpr int slot(ptrdiff_t row, int vectors) {
   return int(vectors == 1 ? row : size_t(row) % depth * lanes<Lane> + size_t(row) / depth);
 }
 
-// Where a `Thing` goes in the room. It is too large for the smallest stack of a thread.
+// An aligned place in the scratch memory, for what is too large for a thread's stack.
 template <class Thing>
 DG_INLINE void* place_in(void* room) {
   static_assert(sizeof(Thing) + alignof(Thing) <= DG_SCRATCH_BYTES);

@@ -24,10 +24,11 @@ class Feed {
 
   DG_INLINE bool is_present() const { return plane.data; }
 
+  // Sets the runs that the next blocks are read from.
   DG_INLINE void aim(const Runs& at) {
     const bool is_laid_out =
         at.count == runs.count && at.skipped == runs.skipped && at.vectors == runs.vectors;
-    // Member by member: a wide copy of what was just written would stall.
+    // Member by member, since one wide load of several fresh stores would stall.
     runs.first = at.first, runs.stride = at.stride, runs.count = at.count;
     runs.columns = at.columns;
     runs.lag = at.lag, runs.vectors = at.vectors, runs.skipped = at.skipped;
@@ -98,8 +99,8 @@ class Feed {
     run(*this, first, spread.at, start, stop, visitor);
   }
 
-  // Each step waits for the one before, so reading between them costs little. Both work on
-  // a local visitor, which stays in registers only if its `copy` goes member by member.
+  // Reads and steps in one loop. Each step must wait for the one before, so the reading in
+  // between costs little. The visitor is copied, so that it can stay in registers.
   template <class Visitor, int direction>
   struct Visit {
     using Function = void (*)(Feed&, uintptr_t, const ptrdiff_t*, ptrdiff_t, ptrdiff_t,
@@ -138,6 +139,7 @@ class Feed {
     }
   };
 
+  // The same for any type and layout, by way of the stored block.
   template <class Visitor>
   static DG_NOINLINE void visit_stored(Feed& feed, ptrdiff_t start, ptrdiff_t stop,
                                        Visitor& saved) {
@@ -155,7 +157,7 @@ class Feed {
     saved.copy(visitor);
   }
 
-  // Lanes that hold no run read the nearest one again.
+  // Finds each lane's offset. A lane with no run repeats the nearest, which is safe to read.
   DG_NOINLINE void lay_out() {
     const ptrdiff_t between = runs.stride - runs.lag * plane.column_stride;
     const int interleaved = runs.lag ? runs.vectors : 1;

@@ -34,7 +34,7 @@ constexpr int narrow_height = breadth<int16_t>;
 constexpr int stretch_length = 128;
 constexpr int32_t narrow_drift = 128 * stretch_length;
 
-// The range of some 32-bit lanes. Both ends pass over -1, which is no route.
+// The least and greatest of some 32-bit lanes, leaving out -1, which is no route.
 struct Spread {
   uint32_t lowest = UINT32_MAX;
   int32_t highest = 0;

@@ -6,7 +6,8 @@
 
 namespace {
 
-// Besides the needs, it keeps what shows afterwards whether they were all exact.
+// No step tests for overflow. Each folds its needs and gains into a running maximum and
+// minimum, and `is_exact` looks at those once, when a whole strip has been swept.
 template <class Lane, Rules rules>
 struct Step {
   using L = Lanes<Lane>;
@@ -24,6 +25,7 @@ struct Step {
     least_need = L::splat(-1);
   }
 
+  // Only what these rules use, so that the rest takes no registers.
   DG_INLINE void copy(const Step& other) {
     most_need = other.most_need;
     if constexpr (!is_plain) {
@@ -34,7 +36,7 @@ struct Step {
 
   static DG_INLINE Vector lesser(Vector a, Vector b) { return L::min_unsigned(a, b); }
 
-  // Turns walls of 1 into -1.
+  // Turns walls of 1 into a mask of -1, and notes any other value, which is bad input.
   DG_INLINE Vector blocked_by(Vector walls) {
     wall_bits = bit_or(wall_bits, walls);
     return L::sub(L::splat(0), walls);
@@ -53,8 +55,11 @@ struct Step {
       constexpr Lane most = Window<Lane>::greatest_gain;
       if constexpr (some_blocked) gain = bit_or(gain, blocked);
       least_gain = L::min(least_gain, gain);
+      // A gain this large carries any need out of the window, as a larger one would, but
+      // it cannot wrap round.
       gain = L::max(L::min(gain, L::splat(most)), L::splat(-most));
-      // Where there is no route, the lower bound has the sign bit, and so passes it on.
+      // Where there is no route, the lower bound gets the sign bit. The unsigned maximum
+      // then keeps that bit, so no gain can bring the route back.
       const Vector sign = L::splat(unfit<Lane>);
       const Vector bound = some_blocked ? bit_or(low, blocked) : low;
       const Vector need =
@@ -65,7 +70,7 @@ struct Step {
     }
   }
 
-  // The same in the busy lanes. The others, which are blocked, keep what they held.
+  // The same, in the lanes that have a cell. The others keep what they `held`.
   template <bool may_hold_no_route, class Mask>
   DG_INLINE Vector before_if(Mask is_busy, Vector after, Vector gain, Vector blocked,
                              Vector held) {
@@ -79,12 +84,13 @@ struct Step {
     }
   }
 
-  // Under plain rules, the highest need serves as well, unless a tie with it would matter.
+  // The plain step knows no sign bit, so a closed border becomes the highest need. That
+  // never beats a real one, though it may tie.
   static DG_INLINE Vector without_no_route(Vector needs) {
     return is_plain ? bit_and(needs, L::splat(Window<Lane>::plain_span)) : needs;
   }
 
-  // A move into a wall may hold anything.
+  // A move into a wall may hold anything, so one to a cell with no route is not read.
   template <bool some_blocked>
   DG_INLINE Vector before_move(Vector after, Vector gain, Vector blocked) {
     return before<some_blocked>(after, gain,
@@ -113,16 +119,18 @@ struct Step {
   }
 };
 
-// A job is a class whose `run` is a template over the rules. This picks the one wanted.
-template <class Job>
+// The function `Operation::run<rules>`, for rules that are known only at run time.
+template <class Operation>
 DG_INLINE auto under(Rules rules) {
   switch (rules) {
-    case Rules::plain: return Job::template run<Rules::plain>;
-    case Rules::bounded: return Job::template run<Rules::bounded>;
-    case Rules::walled: return Job::template run<Rules::walled>;
+    case Rules::plain: return Operation::template run<Rules::plain>;
+    case Rules::bounded: return Operation::template run<Rules::bounded>;
+    case Rules::walled: return Operation::template run<Rules::walled>;
     case Rules::moving:
-      return Job::template run < Job::takes_moves ? Rules::moving : Rules::bounded > ;
-    default: return Job::template run < Job::takes_moves ? Rules::all : Rules::walled > ;
+      return Operation::template run < Operation::takes_moves ? Rules::moving
+                                                              : Rules::bounded > ;
+    default:
+      return Operation::template run < Operation::takes_moves ? Rules::all : Rules::walled > ;
   }
 }
 

@@ -19,14 +19,19 @@ struct Strip {
     return height <= lanes<Lane> ? 1 : depth;
   }
 
+  // The lanes that hold no row.
+  template <class Lane>
+  int skipped() const {
+    return vectors<Lane>() * lanes<Lane> - int(height);
+  }
+
   // `rows` and `columns` are what the plane has, counted from the corner of the tile.
   template <class Lane>
   DG_INLINE Runs runs_of(const dg_plane& plane, ptrdiff_t rows, ptrdiff_t columns) const {
     const ptrdiff_t real_columns = std::min(width, columns - left);
     const ptrdiff_t count = real_columns ? std::min(height, rows - top) : 0;
-    const int skipped = vectors<Lane>() * lanes<Lane> - int(height);
     const char* first = count ? address_in(plane, top, left) : nullptr;
-    return {first, plane.row_stride, count, real_columns, 1, vectors<Lane>(), skipped};
+    return {first, plane.row_stride, count, real_columns, 1, vectors<Lane>(), skipped<Lane>()};
   }
 
   // The first block, and the end of the last, in which every lane has a cell.
@@ -46,7 +51,7 @@ struct RowNumbers {
 template <class Lane>
 struct Notes {
   Block<Lane>*
-      exits;         // null, or the need to leave by an exit, which becomes that after the cell
+      exits;  // null, or the need of ending at each cell; it receives the need after the cell
   uint8_t* choices;  // a bit for each slot, for each step
   bool prefers_right;
 };
@@ -55,9 +60,10 @@ struct Notes {
 template <class Lane, class AnyStep, int vectors>
 struct Diagonals {
   using L = Lanes<Lane>;
+  // Common types get a loop that reads and steps in one. Each adds to the size of the code.
   template <class Value, int direction>
   static constexpr bool is_worth_own_code =
-      std::is_signed_v<Value> && std::is_integral_v<Value> &&
+      std::is_signed_v<Value>&& std::is_integral_v<Value> &&
       (!AnyStep::has_moves || (sizeof(Value) >= 4 && sizeof(Lane) == 4 && !AnyStep::has_walls));
 
   Vector front[vectors];  // the needs on the last diagonal
@@ -96,7 +102,8 @@ struct Diagonals {
     top[d - origin] = L::first(front[0]);
   }
 
-  // The copy lets this one stay in registers.
+  // Blocks in which every lane has a cell. It works on a copy, since an object whose address
+  // is passed on cannot stay in registers.
   DG_INLINE void sweep_full(Feed<Lane>& cells, ptrdiff_t start, ptrdiff_t stop) {
     Diagonals lent;
     lent.copy(*this);
@@ -104,21 +111,22 @@ struct Diagonals {
     copy(lent);
   }
 
-  // For any steps. It keeps their needs in `needs`, unless that is null.
+  // Steps in which some lanes may have no cell, as at both ends of a strip. It stores each
+  // step's needs in `needs`, unless that is null.
   template <bool takes_notes>
   DG_INLINE void sweep_ragged(const Strip& strip, const Steps steps, Feed<Lane>& cells,
                               Block<Lane>* needs, const Notes<Lane> notes) {
     cells.read(steps.start);
     begin_block(steps.start);
-    // A lane is busy while its column is under the width. With this bias, a signed
-    // comparison tests both ends.
+    // A lane has a cell while its column lies from 0 to the width. With the sign bit
+    // flipped, one signed comparison tests both ends.
     constexpr Lane bias = unfit<Lane>;
     const Vector past_end = L::splat(Lane(bias + strip.width));
     const auto prefers_right = L::greater(L::splat(notes.prefers_right), L::splat(0));
     Vector columns[vectors];
     DG_UNROLL for (int v = 0; v < vectors; v++) {
       static constexpr RowNumbers<Lane, vectors> numbers;
-      const Vector skipped = L::splat(Lane(vectors * lanes<Lane> - strip.height));
+      const Vector skipped = L::splat(Lane(strip.skipped<Lane>()));
       const Vector row = L::sub(load(numbers.in_slot + v * lanes<Lane>), skipped);
       const Vector column = L::sub(L::splat(Lane(steps.start + steps.to)), row);
       columns[v] =
@@ -151,7 +159,8 @@ struct Diagonals {
     }
   }
 
-  // Adds the walls to `blocked`, and takes the needs of the neighbours back over the moves.
+  // Turns the neighbours' needs into those before the moves to them. Returns `blocked`,
+  // with the walls added.
   template <bool some_blocked>
   DG_INLINE Vector look(Vector& down, Vector& right, Vector blocked, ptrdiff_t k, int v) {
     if constexpr (AnyStep::has_walls) {

@@ -28,9 +28,9 @@ struct Sweeper {
     }
   }
 
-  // From the tile's row `below` the strip, it fills in the row at its `top`. Both have
-  // margins, and they may be one. `column` turns from the needs right of the strip into its
-  // own. Returns whether all that is exact.
+  // Given the needs `below` the strip, it writes those of its `top` row. The two have spare
+  // lanes at both ends, and may be the same memory. `column` holds the needs right of the
+  // strip, and receives those of its left column. Returns whether nothing overflowed.
   bool sweep(const Strip& strip, const Lane* below, Lane* top, Lane* column) {
     const auto run = strip.vectors<Lane>() == 1 ? under<Pass<1>>(window.rules)
                                                 : under<Pass<depth>>(window.rules);
@@ -54,7 +54,7 @@ struct Sweeper {
     const int vectors = strip.vectors<Lane>();
     const ptrdiff_t end = (strip.top + strip.height + DG_TALLEST_STRIP) * tile.choices.pitch;
     const ptrdiff_t begin = end - strip.diagonals() * step / 8;
-    const ptrdiff_t skipped = vectors * lanes<Lane> - strip.height;
+    const ptrdiff_t skipped = strip.skipped<Lane>();
     for (ptrdiff_t r = 0; r < strip.height; r++) {
       const ptrdiff_t first = 8 * begin + r * step + slot<Lane>(r + skipped, vectors);
       tile.choices.rows[strip.top + r] = {int32_t(first), step};
@@ -62,6 +62,7 @@ struct Sweeper {
     return tile.choices.bits + begin;
   }
 
+  // The sweep itself, compiled for each count of vectors and each set of rules.
   template <int vectors>
   struct Pass {
     static constexpr bool takes_moves = true;
@@ -72,7 +73,7 @@ struct Sweeper {
       using AnyStep = Step<Lane, rules>;
       const Strip strip = given;
       const dg_tile& tile = self.tile;
-      const ptrdiff_t skipped = vectors * lanes<Lane> - strip.height;
+      const ptrdiff_t skipped = strip.skipped<Lane>();
       const auto slot_of_row = [skipped](ptrdiff_t r) {
         return slot<Lane>(r + skipped, vectors);
       };

@@ -10,7 +10,7 @@ template <class Lane>
 DG_INLINE void write_entries(const dg_table& table, const Window<Lane>& window,
                              const Lane* from, ptrdiff_t count, int64_t* out, ptrdiff_t step) {
   using L = Lanes<int64_t>;
-  // With all of a lane's bits flipped, the sum is a difference, less one.
+  // To subtract a lane, add its complement and 1.
   const int64_t flip = table.is_negated ? -1 : 0, no_route = table.no_route;
   const uint64_t base = uint64_t(window.base);
   const uint64_t offset = uint64_t(table.offset) + (table.is_negated ? 1 - base : base);
@@ -62,7 +62,7 @@ class TableRows {
   DG_INLINE void write(const dg_table table, const Window<Lane> window, const Strip& strip,
                        ptrdiff_t first) const {
     const int vectors = strip.vectors<Lane>();
-    const ptrdiff_t skipped = vectors * lanes<Lane> - strip.height, step = table.column_step;
+    const ptrdiff_t skipped = strip.skipped<Lane>(), step = table.column_step;
     for (ptrdiff_t r = 0; r < strip.height; r++) {
       const ptrdiff_t begin = std::max<ptrdiff_t>(first - r, 0);
       const ptrdiff_t end = std::min(first - r + length, strip.width);
@@ -72,7 +72,7 @@ class TableRows {
       int64_t* out = table.data + (strip.top + r) * table.row_step + column * step;
       const Lane* from = rows[slot<Lane>(r + skipped, vectors)] + block_length + place;
       write_entries(table, window, from, end - begin, out, std::abs(step));
-      // The hardware does not foresee a run of writes in each row, so ask for the next.
+      // The hardware does not prefetch a stream of writes for each row.
       if (std::abs(step) != 1 || strip.width < 4 * length) continue;
       const uintptr_t next = uintptr_t(out) - uintptr_t(step * length) * sizeof *out;
       for (size_t at = 0; at < length * sizeof *out; at += cache_line) {

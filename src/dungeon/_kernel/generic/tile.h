@@ -5,14 +5,14 @@
 
 namespace {
 
-// A window around some need on the borders of the rows above `bottom`.
+// Places the window around a need from the borders, since those near it will be similar.
 template <class Lane>
 DG_INLINE Window<Lane> window_for(const dg_tile& tile, ptrdiff_t bottom) {
   if (!tile.row) return {tile.grid, 0, true};
   const dg_wide* right = tile.column ? tile.column + bottom - 1 : nullptr;
   const dg_wide* typical = tile.row + tile.grid.width - 1;
   if (right && typical->high == DG_NO_ROUTE) typical = right;
-  // With no wall or cap, a way out of the last cell is a way out of every cell.
+  // With no wall or cap, every cell has a route if the last one has.
   const bool has_way_out = typical->high != DG_NO_ROUTE && !tile.exits.count;
   for (ptrdiff_t j = tile.grid.width - 1; j >= 0 && typical->high == DG_NO_ROUTE; j--) {
     typical = tile.row + j;
@@ -34,7 +34,8 @@ DG_INLINE bool start_row(const dg_tile& tile, const Window<Lane>& window, Lane* 
   return true;
 }
 
-// Sweeps up from row `bottom` to `limit` at most, and returns the row that it reached.
+// Sweeps strips upwards from row `bottom`, in lanes of one width, until one overflows or it
+// has passed row `limit`. Returns the row that it reached.
 template <class Lane>
 DG_NOINLINE ptrdiff_t climb(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t limit,
                             void* room) {

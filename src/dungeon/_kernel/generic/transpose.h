@@ -82,30 +82,30 @@ struct EvenOffsets {
   }
 };
 
-// The function `Job::run<Value>` if a Reader can read the plane where it lies; or null.
-template <class Lane, class Job>
-DG_INLINE typename Job::Function for_reader_of(const dg_plane& plane) {
+// The function `Operation::run<Value>` if a Reader can read the plane where it lies; or null.
+template <class Lane, class Operation>
+DG_INLINE typename Operation::Function for_reader_of(const dg_plane& plane) {
   const ptrdiff_t size = plane.swapped ? 0 : std::abs(plane.column_stride);
   if constexpr (sizeof(Lane) == 2) {
-    return Job::template run<int8_t>;
+    return Operation::template run<int8_t>;
   } else if constexpr (sizeof(Lane) == 4) {
     switch (plane.type) {
       case DG_BOOL:
-      case DG_INT8: return size == 1 ? Job::template run<int8_t> : nullptr;
-      case DG_UINT8: return size == 1 ? Job::template run<uint8_t> : nullptr;
-      case DG_INT16: return size == 2 ? Job::template run<int16_t> : nullptr;
-      case DG_UINT16: return size == 2 ? Job::template run<uint16_t> : nullptr;
-      case DG_INT32: return size == 4 ? Job::template run<int32_t> : nullptr;
-      case DG_UINT32: return size == 4 ? Job::template run<uint32_t> : nullptr;
-      case DG_INT64: return size == 8 ? Job::template run<int64_t> : nullptr;
-      case DG_UINT64: return size == 8 ? Job::template run<uint64_t> : nullptr;
-      case DG_FLOAT32: return size == 4 ? Job::template run<float> : nullptr;
-      case DG_FLOAT64: return size == 8 ? Job::template run<double> : nullptr;
+      case DG_INT8: return size == 1 ? Operation::template run<int8_t> : nullptr;
+      case DG_UINT8: return size == 1 ? Operation::template run<uint8_t> : nullptr;
+      case DG_INT16: return size == 2 ? Operation::template run<int16_t> : nullptr;
+      case DG_UINT16: return size == 2 ? Operation::template run<uint16_t> : nullptr;
+      case DG_INT32: return size == 4 ? Operation::template run<int32_t> : nullptr;
+      case DG_UINT32: return size == 4 ? Operation::template run<uint32_t> : nullptr;
+      case DG_INT64: return size == 8 ? Operation::template run<int64_t> : nullptr;
+      case DG_UINT64: return size == 8 ? Operation::template run<uint64_t> : nullptr;
+      case DG_FLOAT32: return size == 4 ? Operation::template run<float> : nullptr;
+      case DG_FLOAT64: return size == 8 ? Operation::template run<double> : nullptr;
       default: return nullptr;
     }
   } else {
-    if (plane.type == DG_INT32 && size == 4) return Job::template run<int32_t>;
-    return plane.type == DG_INT64 && size == 8 ? Job::template run<int64_t> : nullptr;
+    if (plane.type == DG_INT32 && size == 4) return Operation::template run<int32_t>;
+    return plane.type == DG_INT64 && size == 8 ? Operation::template run<int64_t> : nullptr;
   }
 }
 

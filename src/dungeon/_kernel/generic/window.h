@@ -20,7 +20,7 @@ template <class Lane>
 struct Window {
   static constexpr Lane top_lane = std::numeric_limits<Lane>::max();
   static constexpr Lane plain_span = sizeof(Lane) == 4 ? top_lane : top_lane / 4;
-  // Under any other rules, gains are cut to this, which is more than the window is tall.
+  // Under any other rules, gains are clamped to this, which exceeds the window's span.
   static constexpr Lane greatest_gain = top_lane / 4 + 1;
 
   Rules rules;
@@ -51,7 +51,8 @@ struct Window {
     const int64_t bottom = std::max(low, std::min(typical + span / 2, ceiling) - span);
     const int64_t top = std::min(bottom + span, ceiling);
     ends_at_low = has_low && bottom == low, ends_at_high = has_high && top == high;
-    // Passing `high` is made to set the sign bit. An open top is kept well short of that.
+    // A real `high` is put at the highest lane, so that passing it sets the sign bit, which
+    // is no route. Any other top lies far lower, so that passing it shows as an overflow.
     lowest = ends_at_high ? Lane(top_lane - (top - bottom)) : greatest_gain;
     highest = Lane(lowest + (top - bottom));
     base = int64_t(uint64_t(bottom) - uint64_t(lowest));
