@@ -9,8 +9,7 @@ from collections.abc import Iterable
 from typing import Any, Protocol, TypeAlias
 
 from . import _backend
-from ._input import NO_START, Batch, Level, Options, open_batch, open_level
-from ._input.opening import open_planes
+from ._input import NO_START, Batch, Level, Options, open_batch, open_level, open_planes
 from ._play import play_level
 from ._results import Play, Route
 from ._solver import Solver

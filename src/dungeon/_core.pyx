@@ -8,7 +8,7 @@ from dungeon._engine cimport kernel
 from dungeon._engine.early_exit cimport least_need
 from dungeon._engine.grid cimport Grid, door_at, mark_readable_if_dense, no_bound, plane_at
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Job, Outcome, end_job, start_job
-from dungeon._engine.kernel cimport DG_CELLS, DG_NO_ROUTE, dg_plane, dg_wide
+from dungeon._engine.kernel cimport *
 from dungeon._objects cimport opener
 from dungeon._objects.buffers cimport signed_type
 from dungeon._objects.calls cimport (

@@ -12,18 +12,7 @@ from dungeon._engine.grid cimport (
     transpose,
 )
 from dungeon._engine.job cimport BAD_INPUT, DONE, TOO_WIDE, Mark, count_work, take
-from dungeon._engine.kernel cimport (
-    DG_CELLS,
-    DG_INVALID,
-    DG_LIMIT,
-    DG_LONGEST_STACK_ROW,
-    DG_NO_ROUTE,
-    dg_grid,
-    dg_narrow,
-    dg_room_bytes,
-    dg_table,
-    dg_wide,
-)
+from dungeon._engine.kernel cimport *
 from dungeon._engine.threads cimport (
     MOST_CELLS_PER_TASK,
     Tasks,

@@ -1,6 +1,6 @@
 from dungeon._engine.grid cimport Area, Grid, has_plane, orient
 from dungeon._engine.job cimport DONE, Job, Outcome
-from dungeon._engine.kernel cimport DG_DOWN, DG_FLOAT16, DG_RIGHT, DG_WALLS
+from dungeon._engine.kernel cimport *
 
 
 # BAD_INPUT, with a small area before which, in row-major order, every value is good.

@@ -4,14 +4,7 @@ from libc.stdint cimport int64_t
 
 from dungeon._engine.grid cimport extent_of, has_moves, is_wall, load
 from dungeon._engine.job cimport BAD_INPUT, Mark, count_work
-from dungeon._engine.kernel cimport (
-    DG_BOOL,
-    DG_INVALID,
-    DG_PLANES,
-    dg_grid,
-    dg_plane,
-    read_words,
-)
+from dungeon._engine.kernel cimport *
 
 
 cdef enum:

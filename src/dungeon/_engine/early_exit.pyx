@@ -23,19 +23,7 @@ from dungeon._engine.grid cimport (
     word_at,
 )
 from dungeon._engine.job cimport BAD_INPUT, DONE, INTERRUPTED, Mark, count_work
-from dungeon._engine.kernel cimport (
-    DG_BOOL,
-    DG_CELLS,
-    DG_LIMIT,
-    DG_UINT8,
-    DG_UINT64,
-    DG_WALLS,
-    dg_minus,
-    dg_narrow,
-    dg_plane,
-    dg_widen,
-    read_words,
-)
+from dungeon._engine.kernel cimport *
 from dungeon._engine.sweep cimport Sweep, fill_outer_borders, plan, sweep
 
 

@@ -5,28 +5,7 @@ from libc.stdlib cimport llabs
 from libc.string cimport memcpy
 
 from dungeon._engine.job cimport Job, Outcome
-from dungeon._engine.kernel cimport (
-    DG_BOOL,
-    DG_DOWN,
-    DG_INT8,
-    DG_INT16,
-    DG_INT32,
-    DG_INT64,
-    DG_NO_ROUTE,
-    DG_PLANES,
-    DG_RIGHT,
-    DG_UINT8,
-    DG_WIDE_LIMIT,
-    dg_doors,
-    dg_find_door,
-    dg_grid,
-    dg_less,
-    dg_plane,
-    dg_type,
-    dg_wide,
-    dg_words,
-    read_words,
-)
+from dungeon._engine.kernel cimport *
 
 
 cdef enum:
@@ -64,6 +43,9 @@ cdef Outcome orient(
     Job* job, const Grid* given, bint turns, bint finds_route, Grid* out
 ) noexcept nogil
 cdef Outcome load(Job* job, const Grid* grid, const Area* area, dg_grid* out) noexcept nogil
+cdef bint copy_as(
+    Job* job, dg_plane* plane, Py_ssize_t height, Py_ssize_t width, dg_type kind
+) noexcept nogil
 cdef void transpose(dg_grid* grid) noexcept nogil
 cdef void turn(dg_grid* grid) noexcept nogil
 cdef void sort_doors(dg_doors* doors) noexcept nogil
@@ -185,14 +167,27 @@ cdef inline void transpose_plane(dg_plane* plane) noexcept nogil:
 
 
 cdef inline dg_doors doors_in(dg_doors doors, Area area) noexcept nogil:
-    """Those from the first cell of the area to its last, in row-major order."""
+    """Those from the first cell of the area to its last door, in row-major order."""
     if doors.count == 0:
         return doors
     cdef Py_ssize_t begin = dg_find_door(doors, area.top, area.left)
     cdef Py_ssize_t end = dg_find_door(
         doors, area.top + area.height - 1, area.left + area.width
     )
-    return dg_doors(doors.at + begin, end - begin)
+    doors = dg_doors(doors.at + begin, end - begin)
+    dg_skip_doors(&doors, area.left, area.width)
+    return doors
+
+
+cdef inline size_t bytes_of(dg_type kind) noexcept nogil:
+    """For integers, whose types come in pairs of one size."""
+    return sizeof(dg_wide) if kind == DG_WIDE else 1 << (kind - 1) // 2
+
+
+cdef inline bint is_native(const dg_plane* plane, dg_type kind) noexcept nogil:
+    """Whether it can be read in place through a pointer to that type."""
+    cdef size_t bits = <size_t>plane.data | plane.row_stride | plane.column_stride
+    return plane.type == kind and not plane.swapped and bits & bytes_of(kind) - 1 & 7 == 0
 
 
 cdef inline bint is_column_major(const dg_plane* plane) noexcept nogil:
@@ -206,9 +201,6 @@ cdef inline void mark_readable_if_dense(
     """Values with no gaps between them let the kernel read past the end of a row."""
     cdef Py_ssize_t down = plane.row_stride, across = plane.column_stride
     if across == 0 and down == 0:  # Its sides may be too long to multiply.
-        return
-    if down == size * columns and across == size and layers == 1:  # The usual case.
-        plane.readable_begin, plane.readable_end = plane.data, plane.data + down * rows
         return
     cdef bint by_rows = llabs(across) == size and llabs(down) == size * columns
     cdef bint by_columns = llabs(down) == size and llabs(across) == size * rows

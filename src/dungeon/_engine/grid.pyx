@@ -4,7 +4,7 @@ from libc.stdlib cimport qsort
 from libc.string cimport memcpy
 
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, count_work, take
-from dungeon._engine.kernel cimport DG_CELLS, DG_WALLS, dg_door
+from dungeon._engine.kernel cimport *
 
 
 cdef inline void copy(dg_grid* out, const dg_grid* grid) noexcept nogil:
@@ -190,3 +190,23 @@ cdef Outcome fetch_plane(
     if outcome == DONE and grid.is_turned:
         turn_plane(&out.planes[p], extent)
     return outcome
+
+
+cdef bint copy_as(
+    Job* job, dg_plane* plane, Py_ssize_t height, Py_ssize_t width, dg_type kind
+) noexcept nogil:
+    """Replace a plane by a copy in another type. A broadcast axis stays one."""
+    cdef dg_plane given = plane[0]
+    cdef Py_ssize_t size = bytes_of(kind)
+    height, width = height if given.row_stride else 1, width if given.column_stride else 1
+    cdef void* out = take(job, height * width, size)
+    plane[0] = plane_at(out, kind, width * size * (height > 1), size * (width > 1))
+    if given.row_stride == width * given.column_stride:  # Fewer, longer runs are faster.
+        height, width = 1, height * width
+    elif height > width:
+        plane[0] = plane_at(out, kind, size, height * size * (width > 1))
+        transpose_plane(&given)
+        height, width = width, height
+    if out != NULL:
+        read_values(&given, 0, 0, height, width, kind, out)
+    return out != NULL

@@ -1,4 +1,5 @@
-# The kernel's interface, which _kernel/kernel.h and wide.h document.
+# The kernel's interface, which _kernel/kernel.h and wide.h document. Other modules take it
+# whole, as they would a header: a name that begins with `dg_` or `DG_` is from here.
 
 from libc.stddef cimport ptrdiff_t
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
@@ -109,6 +110,7 @@ cdef extern from "kernel.h" nogil:
     void dg_count(int64_t* tally, int way, int64_t cells)
     ptrdiff_t dg_choices_pitch(ptrdiff_t width)
     size_t dg_room_bytes(ptrdiff_t width)
+    void dg_skip_doors(dg_doors*, ptrdiff_t left, ptrdiff_t width)
     ptrdiff_t dg_find_door(dg_doors, ptrdiff_t row, ptrdiff_t column)
 
 
@@ -117,9 +119,19 @@ cdef int64_t* tally  # NULL, except within `cells_swept`.
 
 # The kernel is linked into this module alone, so the others call it through these.
 cdef const dg_kernel* supported(int rank) noexcept nogil
-cdef void read_words(
+cdef void read_values(
+    const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height, ptrdiff_t width,
+    dg_type kind, void* out,
+) noexcept nogil
+
+
+cdef inline void read_words(
     const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count, int64_t* out
-) noexcept nogil
-cdef void read_wides(
+) noexcept nogil:
+    read_values(plane, row, column, 1, count, DG_INT64, out)
+
+
+cdef inline void read_wides(
     const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count, dg_wide* out
-) noexcept nogil
+) noexcept nogil:
+    read_values(plane, row, column, 1, count, DG_WIDE, out)

@@ -5,24 +5,20 @@ from libc.string cimport memset
 
 cdef extern from "kernel.h" nogil:
     const dg_kernel* dg_supported_kernel(int rank)
-    void dg_read_words(const dg_plane*, ptrdiff_t, ptrdiff_t, ptrdiff_t, int64_t*)
-    void dg_read_wides(const dg_plane*, ptrdiff_t, ptrdiff_t, ptrdiff_t, dg_wide*)
+    void dg_read(
+        const dg_plane*, ptrdiff_t, ptrdiff_t, ptrdiff_t, ptrdiff_t, dg_type, void*
+    )
 
 
 cdef const dg_kernel* supported(int rank) noexcept nogil:
     return dg_supported_kernel(rank)
 
 
-cdef void read_words(
-    const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count, int64_t* out
+cdef void read_values(
+    const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height, ptrdiff_t width,
+    dg_type kind, void* out,
 ) noexcept nogil:
-    dg_read_words(plane, row, column, count, out)
-
-
-cdef void read_wides(
-    const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count, dg_wide* out
-) noexcept nogil:
-    dg_read_wides(plane, row, column, count, out)
+    dg_read(plane, top, left, height, width, kind, out)
 
 
 def cells_swept(call):

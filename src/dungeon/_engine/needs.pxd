@@ -1,23 +1,13 @@
 # Arithmetic on needs of one word or of two, so that the single-row DP is written once.
+#
+# In one word, no step tests for overflow. Borders begin within half the limit, and gains
+# must be so small that all the steps across a tile cannot use up the other half.
 
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint64_t
 
 from dungeon._engine.grid cimport has_route, is_within_limits, no_route
-from dungeon._engine.job cimport BAD_INPUT, DONE, TOO_WIDE, Outcome
-from dungeon._engine.kernel cimport (
-    DG_INVALID,
-    DG_LIMIT,
-    DG_NO_ROUTE,
-    dg_fits_word,
-    dg_grid,
-    dg_less,
-    dg_lesser,
-    dg_minus,
-    dg_narrow,
-    dg_wide,
-    dg_widen,
-    dg_words,
-)
+from dungeon._engine.job cimport BAD_INPUT, TOO_WIDE, Outcome
+from dungeon._engine.kernel cimport *
 
 ctypedef fused Need:
     int64_t
@@ -33,43 +23,30 @@ ctypedef fused Gain:
 
 cdef extern from *:
     """
-    /* No route, in one word. It stays above the limit when a gain is taken from it. */
+    /* No route, in one word. Small gains move it, but never below the limit. */
     #define DG_FAR (DG_LIMIT + DG_LIMIT / 2)
+    #define DG_SMALL_GAIN (DG_LIMIT / 16 / DG_WIDEST_TILE)
     """
-    const int64_t DG_FAR
+    const int64_t DG_FAR, DG_SMALL_GAIN
     bint likely(bint) nogil
 
 
 cdef struct Bounds:
     dg_wide wide_low, wide_high
-    int64_t low
-    # In one word, a need is exact and has a route if it is at most `span` above `least`.
-    uint64_t least, span
-    bint has_high
-    Outcome outcome
+    int64_t low, high
+    Outcome outcome  # of the steps in two words
 
 
-cdef inline Bounds bounds_of(const dg_grid* grid) noexcept nogil:
-    cdef int64_t low = dg_narrow(grid.low), high = dg_narrow(grid.high)
-    cdef uint64_t least = max(low, 1 - DG_LIMIT), most = min(high, DG_LIMIT - 1)
-    return Bounds(grid.low, grid.high, low, least, most - least, high < DG_LIMIT, DONE)
-
-
-cdef inline Need before(Need after, Gain gain, Bounds* bounds) noexcept nogil:
-    """The need before a gain. If it is not exact, the outcome in `bounds` says why."""
+cdef inline Need before(
+    Need after, Gain gain, Bounds* bounds, bint has_low, bint has_high
+) noexcept nogil:
+    """What is needed before a gain, if `after` is needed after it."""
     cdef int64_t word
     cdef dg_wide wide
     if Need is int64_t and Gain is not dg_wide:
-        if Gain is int64_t:
-            if not likely(<uint64_t>gain + DG_LIMIT // 4 < DG_LIMIT // 2):
-                bounds.outcome = TOO_WIDE
-                return DG_FAR
-        word = max(<int64_t>(<uint64_t>after - <uint64_t>gain), bounds.low)
-        if likely(<uint64_t>word - bounds.least <= bounds.span):
-            return word
-        if after != DG_FAR and not (word > bounds.low and bounds.has_high):
-            bounds.outcome = TOO_WIDE
-        return DG_FAR
+        word = <uint64_t>after - <uint64_t>gain
+        word = max(word, bounds.low) if has_low else word
+        return DG_FAR if has_high and word > bounds.high else word
     elif Need is dg_wide:
         if Gain is dg_wide:
             wide = gain
@@ -91,8 +68,7 @@ cdef inline Need before(Need after, Gain gain, Bounds* bounds) noexcept nogil:
             bounds.outcome = TOO_WIDE
         return no_route()
     else:
-        bounds.outcome = TOO_WIDE
-        return after
+        return after  # Never reached: wide gains are swept with wide needs.
 
 
 cdef inline Need lesser(Need a, Need b) noexcept nogil:
@@ -111,7 +87,7 @@ cdef inline bint is_less(Need a, Need b) noexcept nogil:
 
 cdef inline dg_wide to_wide(Need need) noexcept nogil:
     if Need is int64_t:
-        return dg_words(DG_NO_ROUTE if need == DG_FAR else need >> 63, need)
+        return dg_words(DG_NO_ROUTE if need >= DG_LIMIT else need >> 63, need)
     else:
         return need
 
@@ -119,11 +95,8 @@ cdef inline dg_wide to_wide(Need need) noexcept nogil:
 cdef inline bint from_wide(dg_wide wide, Need* need) noexcept nogil:
     """Returns whether it fits."""
     if Need is int64_t:
-        if not has_route(wide):
-            need[0] = DG_FAR
-            return True
-        need[0] = wide.low
-        return dg_fits_word(wide) and -DG_LIMIT < need[0] < DG_LIMIT
+        need[0] = wide.low if has_route(wide) else DG_FAR
+        return not has_route(wide) or -DG_LIMIT // 2 < dg_narrow(wide) < DG_LIMIT // 2
     else:
         need[0] = wide
         return True

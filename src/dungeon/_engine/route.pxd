@@ -1,6 +1,6 @@
 from dungeon._engine.grid cimport Grid
 from dungeon._engine.job cimport Job, Outcome
-from dungeon._engine.kernel cimport dg_wide
+from dungeon._engine.kernel cimport *
 
 
 cdef struct Trail:

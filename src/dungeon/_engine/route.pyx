@@ -12,7 +12,6 @@ from dungeon._engine.grid cimport (
     all_of,
     as_given,
     extent_of,
-    has_moves,
     has_plane,
     has_route,
     is_only,
@@ -20,20 +19,7 @@ from dungeon._engine.grid cimport (
     word_at,
 )
 from dungeon._engine.job cimport BAD_INPUT, DONE, OUT_OF_MEMORY, Mark, count_work, take
-from dungeon._engine.kernel cimport (
-    DG_CELLS,
-    DG_DOWN,
-    DG_INT64,
-    DG_INVALID,
-    DG_RIGHT,
-    dg_choices,
-    dg_doors,
-    dg_find_door,
-    dg_plane,
-    dg_row_bits,
-    dg_widen,
-    read_wides,
-)
+from dungeon._engine.kernel cimport *
 from dungeon._engine.sweep cimport (
     Sweep,
     fill_outer_borders,
@@ -240,7 +226,8 @@ cdef void walk(Walker* walker, const Sweep* swept) noexcept nogil:
 
 cdef Outcome read_gains(Job* job, const Grid* grid, Trail* trail) noexcept nogil:
     cdef Py_ssize_t k, i = trail.row, j = trail.column
-    cdef bint goes_down, moves_add = has_moves(grid)
+    cdef bint goes_down
+    cdef int p
     cdef Outcome outcome = DONE
     trail.gains = <dg_wide*>take(job, 2 * trail.length + 1, sizeof(dg_wide))
     if trail.gains == NULL:
@@ -250,24 +237,16 @@ cdef Outcome read_gains(Job* job, const Grid* grid, Trail* trail) noexcept nogil
         if outcome != DONE or k == trail.length:
             break
         goes_down, trail.gains[2 * k + 1] = trail.moves[k] == b"D", dg_widen(0)
-        if moves_add:
-            outcome = read_move(job, grid, goes_down, i, j, trail.gains + 2 * k + 1)
+        p = DG_DOWN if goes_down else DG_RIGHT
+        extent = extent_of(&grid.whole, p)
+        if has_plane(grid, p) and i < extent.height and j < extent.width:
+            outcome = read_gain(job, grid, p, i, j, trail.gains + 2 * k + 1)
         if outcome == DONE:
             outcome = count_work(job, 64)
         if outcome != DONE:
             break
         i, j = i + goes_down, j + 1 - goes_down
     return outcome
-
-
-cdef Outcome read_move(
-    Job* job, const Grid* grid, bint goes_down, Py_ssize_t i, Py_ssize_t j, dg_wide* gain
-) noexcept nogil:
-    cdef int plane = DG_DOWN if goes_down else DG_RIGHT
-    cdef Area extent = extent_of(&grid.whole, plane)
-    if not has_plane(grid, plane) or i >= extent.height or j >= extent.width:
-        return DONE
-    return read_gain(job, grid, plane, i, j, gain)
 
 
 cdef inline Outcome read_gain(

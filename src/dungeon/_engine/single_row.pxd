@@ -1,5 +1,5 @@
 from dungeon._engine.job cimport Job, Outcome
-from dungeon._engine.kernel cimport dg_tile
+from dungeon._engine.kernel cimport *
 
 
 # Sweeps rows `top` to `bottom` of a tile, in 64 bits or else in 128. A wide table gets

@@ -1,6 +1,6 @@
 from dungeon._engine.grid cimport Area, Grid
 from dungeon._engine.job cimport Job, Outcome
-from dungeon._engine.kernel cimport dg_choices, dg_door, dg_table, dg_wide
+from dungeon._engine.kernel cimport *
 
 
 cdef struct Sweep:

@@ -13,17 +13,7 @@ from dungeon._engine.grid cimport (
     no_route,
 )
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Mark, count_work, take
-from dungeon._engine.kernel cimport (
-    DG_TALLEST_STRIP,
-    DG_WIDEST_TILE,
-    dg_choices_pitch,
-    dg_doors,
-    dg_less,
-    dg_room_bytes,
-    dg_row_bits,
-    dg_tile,
-    dg_widen,
-)
+from dungeon._engine.kernel cimport *
 from dungeon._engine.single_row cimport sweep_single_row
 from dungeon._engine.threads cimport (
     MOST_CELLS_PER_TASK,

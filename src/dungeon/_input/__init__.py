@@ -5,28 +5,8 @@ from .doors import Cell
 from .errors import GridError, Unreadable, quote
 from .faults import explain
 from .level import Level, Part
-from .opening import open_level
+from .opening import open_level, open_planes
 from .options import NO_START, Options
 from .planes import Layer
 from .rows import Rows
 from .values import as_cell, as_wall
-
-__all__ = [
-    "NO_START",
-    "Batch",
-    "Cell",
-    "GridError",
-    "Item",
-    "Layer",
-    "Level",
-    "Options",
-    "Part",
-    "Rows",
-    "Unreadable",
-    "as_cell",
-    "as_wall",
-    "explain",
-    "open_batch",
-    "open_level",
-    "quote",
-]

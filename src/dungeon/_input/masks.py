@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from math import prod
-from typing import cast
 
 from .buffers import NumPyArray, is_numpy, is_surely_good
 from .errors import Unreadable
@@ -84,16 +83,9 @@ def _walls_of(level: Level, top: int, bottom: int) -> NumPyArray:
     if is_numpy(walls):
         block = walls[top:bottom]
     else:
-        raw = b"".join(_wall_bytes(level, i) for i in range(top, bottom))
+        raw = b"".join(bytes(level.walls_in(i, 0, level.width)) for i in range(top, bottom))
         block = numpy.frombuffer(raw, "u1").reshape(-1, level.width)
     return block.astype(bool)
-
-
-def _wall_bytes(level: Level, i: int) -> bytes:
-    try:  # Most rows hold only bools or small integers, and need no closer look.
-        return bytes(cast("list[int]", level.planes["walls"].read(i, 0, level.width)))
-    except (TypeError, ValueError):
-        return bytes(level.walls_in(i, 0, level.width))
 
 
 def is_covered(missing: NumPyArray, walls: NumPyArray) -> bool:

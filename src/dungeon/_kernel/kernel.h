@@ -151,12 +151,11 @@ typedef struct {
 // The kernels that this CPU and OS can run, best first; NULL after the last.
 const dg_kernel* dg_supported_kernel(int rank);
 
-// Read `count` values of a row, or DG_INVALID for one that is no integer. Large ones are
-// cut to INT64_MAX or to DG_WIDE_GAIN, with their sign.
-void dg_read_words(const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count,
-                   int64_t* out);
-void dg_read_wides(const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count,
-                   dg_wide* out);
+// Reads a rectangle of values, row after row, as DG_INT32, DG_INT64 or DG_WIDE. One that is
+// no integer becomes DG_INVALID, and a large one is cut to INT64_MAX or DG_WIDE_GAIN, with its
+// sign. Walls may be read as DG_UINT8, in which anything but 0 and 1 becomes 2.
+void dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height,
+             ptrdiff_t width, dg_type type, void* out);
 
 // The index of the first door that is not before a place.
 static inline ptrdiff_t dg_find_door(dg_doors doors, ptrdiff_t row, ptrdiff_t column) {
@@ -171,6 +170,16 @@ static inline ptrdiff_t dg_find_door(dg_doors doors, ptrdiff_t row, ptrdiff_t co
     }
   }
   return begin;
+}
+
+// Drops doors from the end of a list until the last lies in a tile's columns. It searches, so
+// that the doors of other tiles take no time.
+static inline void dg_skip_doors(dg_doors* doors, ptrdiff_t left, ptrdiff_t width) {
+  while (doors->count) {
+    const dg_door* last = doors->at + doors->count - 1;
+    if (left <= last->column && last->column < left + width) return;
+    doors->count = dg_find_door(*doors, last->row - (last->column < left), left + width);
+  }
 }
 
 #ifdef __cplusplus

@@ -15,7 +15,7 @@ from dungeon._engine.job cimport (
     start_job,
     take_or_raise,
 )
-from dungeon._engine.kernel cimport DG_CELLS, DG_INVALID, DG_LIMIT, DG_NO_ROUTE, dg_wide
+from dungeon._engine.kernel cimport *
 from dungeon._engine.threads cimport MOST_CELLS_PER_TASK
 from dungeon._objects.calls cimport ask_plain, begin_work, best_health, end_work
 from dungeon._objects.opener cimport (

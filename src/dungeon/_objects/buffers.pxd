@@ -3,19 +3,7 @@
 from cpython.memoryview cimport PyMemoryView_Check
 
 from dungeon._engine.grid cimport mark_readable_if_dense, plane_at
-from dungeon._engine.kernel cimport (
-    DG_BOOL,
-    DG_FLOAT16,
-    DG_FLOAT32,
-    DG_FLOAT64,
-    DG_INT8,
-    DG_INT16,
-    DG_INT32,
-    DG_INT64,
-    DG_LONG_DOUBLE,
-    dg_plane,
-    dg_type,
-)
+from dungeon._engine.kernel cimport *
 
 
 cdef extern from "peek.h":

@@ -17,7 +17,7 @@ from dungeon._engine.job cimport (
     start_job,
     take_or_raise,
 )
-from dungeon._engine.kernel cimport DG_LIMIT, dg_table, dg_wide
+from dungeon._engine.kernel cimport *
 from dungeon._engine.route cimport Trail, find_route, read_gains
 from dungeon._engine.sweep cimport Sweep, plan, sweep
 from dungeon._engine.threads cimport CELLS_PER_THREAD

@@ -5,7 +5,7 @@ from cpython.object cimport Py_TYPE, PyObject
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport strlen, strncmp
 
-from dungeon._engine.kernel cimport DG_WIDE_GAIN, dg_fits_word, dg_wide, dg_widen, dg_words
+from dungeon._engine.kernel cimport *
 
 
 cdef extern from "peek.h":

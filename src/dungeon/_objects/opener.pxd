@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 
 from dungeon._engine.grid cimport Grid
 from dungeon._engine.job cimport Job, Outcome
-from dungeon._engine.kernel cimport dg_wide
+from dungeon._engine.kernel cimport *
 from dungeon._objects.rows cimport Source
 
 

@@ -17,30 +17,9 @@ from dungeon._engine.grid cimport (
     sort_doors,
 )
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Outcome, take_or_raise
-from dungeon._engine.kernel cimport (
-    DG_BOOL,
-    DG_CELLS,
-    DG_DOWN,
-    DG_INT64,
-    DG_INVALID,
-    DG_LIMIT,
-    DG_PLANES,
-    DG_RIGHT,
-    DG_UINT64,
-    DG_WALLS,
-    DG_WIDE,
-    dg_door,
-    dg_doors,
-    dg_fits_word,
-    dg_grid,
-    dg_less,
-    dg_narrow,
-    dg_plane,
-    dg_widen,
-    dg_words,
-    read_words,
-)
+from dungeon._engine.kernel cimport *
 from dungeon._objects.buffers cimport (
+    PY_LITTLE_ENDIAN,
     forget_view,
     is_list_or_tuple,
     is_plain_buffer,
@@ -219,6 +198,8 @@ cdef inline bint open_moves(Call* call, int p, value, bint is_stack) except -1:
         if has_moves and word != 0:
             gain[0] = as_wide(PyNumber_Index(value))
             plane[0] = plane_at(gain, DG_INT64 if dg_fits_word(gain[0]) else DG_WIDE, 0, 0)
+            if word == <int32_t>word:  # So that it widens no other plane.
+                plane.type, plane.data = DG_INT32, plane.data + 4 * (not PY_LITTLE_ENDIAN)
         return True
     # With no such moves, only `_input` can tell whether the plane would have fitted.
     if not has_moves or not open_plane(call, p, value, is_stack, &shape):
@@ -330,7 +311,7 @@ cdef bint open_side(const dg_grid* grid, str side, Doors* doors) except -1:
 cdef inline bint read_door(const dg_grid* grid, value, dg_door* door) except -1:
     cdef int64_t row = 0, column = 0
     if type(value) is list and Py_SIZE(value) == 2:
-        return read_listed_door(grid, value, door)
+        value = tuple(value)
     return (
         type(value) is tuple
         and Py_SIZE(value) == 2
@@ -338,10 +319,6 @@ cdef inline bint read_door(const dg_grid* grid, value, dg_door* door) except -1:
         and read_option(PyTuple_GET_ITEM(value, 1), &column)
         and place_door(grid, row, column, door)
     )
-
-
-cdef bint read_listed_door(const dg_grid* grid, list value, dg_door* door) except -1:
-    return read_door(grid, tuple(value), door)
 
 
 cdef inline bint place_door(

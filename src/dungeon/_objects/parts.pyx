@@ -21,7 +21,7 @@ from dungeon._engine.job cimport (
     start_job,
     take_or_raise,
 )
-from dungeon._engine.kernel cimport dg_find_door, dg_wide
+from dungeon._engine.kernel cimport *
 from dungeon._engine.route cimport Trail, cross_part, read_gains
 from dungeon._engine.sweep cimport Sweep, plan, sweep
 from dungeon._objects.calls cimport begin_work, end_work
@@ -33,21 +33,17 @@ from dungeon._input import Unreadable
 
 
 def sweep_part(part, below, beside, /):
-    result = solve_part(part, below, beside, None)
-    if result is NotImplemented:
-        return _fallback.sweep_part(part, below, beside)
-    return result
+    needs = solve_part(part, below, beside, None)
+    return needs or _fallback.sweep_part(part, below, beside)
 
 
 def trace_part(part, below, beside, first, /):
-    result = solve_part(part, below, beside, first)
-    if result is NotImplemented:
-        return _fallback.trace_part(part, below, beside, first)
-    return result
+    trail = solve_part(part, below, beside, first)
+    return _fallback.trace_part(part, below, beside, first) if trail is False else trail
 
 
 cdef object solve_part(part, below, beside, first):
-    """NotImplemented if it is too wide."""
+    """False if it is too wide."""
     cdef Job job
     cdef Call call
     cdef Py_ssize_t k
@@ -56,15 +52,14 @@ cdef object solve_part(part, below, beside, first):
     start_job(&job, from_python=True)
     clear_call(&call)
     try:
-        if not open_part(&job, &call, part, planes):
-            raise Unreadable
-        if (len(beside), len(below)) != (call.grid.whole.height, call.grid.whole.width):
+        is_open = open_part(&job, &call, part, planes)
+        if not is_open or (len(beside), len(below)) != (part.height, part.width):
             raise Unreadable
         row = <dg_wide*>take_or_raise(&job, len(below) + len(beside), sizeof(dg_wide))
         for k, need in enumerate([*below, *beside]):
             row[k] = no_route() if need is None else as_wide(need)
             if need is not None and not is_within_limits(row[k]):
-                return NotImplemented
+                return False
         if first is None:
             return swept(&job, &call, row, row + len(below))
         return crossed(&job, &call, first, row, row + len(below))
@@ -98,7 +93,7 @@ cdef object swept(Job* job, Call* call, dg_wide* row, dg_wide* column):
         outcome = sweep(job, &whole)
     end_work(job, state)
     if not is_done(job, outcome):
-        return NotImplemented
+        return False
 
     needs = []
     for k in range(call.grid.entrances.listed.count):
@@ -122,7 +117,7 @@ cdef object crossed(Job* job, Call* call, first, dg_wide* row, dg_wide* column):
     cdef Outcome outcome = cross_part(job, &call.grid, row, column, &trail)
     end_work(job, state)
     if not is_done(job, outcome):
-        return NotImplemented
+        return False
     if not has_route(trail.need):
         return None
 
@@ -130,7 +125,7 @@ cdef object crossed(Job* job, Call* call, first, dg_wide* row, dg_wide* column):
     gains = []
     for k in range(2 * trail.length + trail.has_ended):
         if not is_within_limits(trail.gains[k]):
-            return NotImplemented
+            return False
         gains.append(as_int(trail.gains[k]))
     moves = PyUnicode_DecodeASCII(trail.moves, trail.length, NULL)
     return _results.Trail(moves, gains, trail.has_ended)

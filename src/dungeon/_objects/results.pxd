@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t
 
 from dungeon._engine.job cimport Job
-from dungeon._engine.kernel cimport dg_wide
+from dungeon._engine.kernel cimport *
 from dungeon._engine.route cimport Trail
 from dungeon._objects.opener cimport Call
 

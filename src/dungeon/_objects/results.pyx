@@ -9,14 +9,7 @@ from libc.stdint cimport INT64_MAX, INT64_MIN
 
 from dungeon._engine.grid cimport has_moves, has_route, is_within_limits, no_route
 from dungeon._engine.job cimport DONE, Outcome, count_work, raise_failure
-from dungeon._engine.kernel cimport (
-    DG_LIMIT,
-    dg_fits_word,
-    dg_less,
-    dg_lesser,
-    dg_minus,
-    dg_widen,
-)
+from dungeon._engine.kernel cimport *
 from dungeon._objects.buffers cimport get_view, release_view
 from dungeon._objects.numbers cimport as_int
 

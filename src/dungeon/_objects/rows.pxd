@@ -2,7 +2,7 @@ from cpython.object cimport PyObject
 
 from dungeon._engine.grid cimport Area
 from dungeon._engine.job cimport INTERRUPTED, Job, Outcome
-from dungeon._engine.kernel cimport dg_plane
+from dungeon._engine.kernel cimport *
 
 
 cdef struct Source:

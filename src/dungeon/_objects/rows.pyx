@@ -22,20 +22,7 @@ from dungeon._engine.job cimport (
     interrupt,
     take,
 )
-from dungeon._engine.kernel cimport (
-    DG_BOOL,
-    DG_CELLS,
-    DG_FLOAT64,
-    DG_INT32,
-    DG_INVALID,
-    DG_WALLS,
-    DG_WIDE,
-    dg_fits_word,
-    dg_wide,
-    dg_widen,
-    dg_words,
-    read_wides,
-)
+from dungeon._engine.kernel cimport *
 from dungeon._objects.buffers cimport (
     is_list_or_tuple,
     is_plain_buffer,
