@@ -22,6 +22,7 @@ Row: TypeAlias = tuple[str, ...]
 Walk: TypeAlias = tuple[int, tuple[tuple[int, int], ...], tuple[int, ...]]
 
 HEADER = ("work", "dungeon", "peer", "result", "target")
+PLENTY = 10**7  # As a start, it survives every route. As a cap, it allows them all.
 MET, MISSED = "met", "**missed**"
 UNITS = {"s": 1, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
 

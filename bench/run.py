@@ -10,8 +10,9 @@ from measure import MET, MISSED, Row, effort, markdown, markdown_row
 
 # Dask's workers import this file, so a module is imported only when its section runs.
 MODULES = {
-    "sizes": "min_health signed converted rules tables routes forwards batches "
+    "sizes": "min_health signed converted rules tables routes forwards "
     "early_exit failed_exit",
+    "batches": "stacks batch_inputs",
     "options": "doors moves",
     "evenness": "every_side backends",
     "inputs": "arrays shapes layouts lists importing",

@@ -94,13 +94,6 @@ def forwards() -> Iterator[Row]:
     yield from against_own("`best_route` with a start", "`best_route`", 1.3, [200, 2000])
 
 
-def batches() -> Iterator[Row]:
-    yield HEADER
-    targets = [10, 10, 8]
-    yield from against_numba("a batch, per grid", targets)
-    yield from against_numba("a batch with walls and a cap", [t * 2 / 3 for t in targets])
-
-
 def early_exit() -> Iterator[Row]:
     yield HEADER
     yield from against_numba("cells in [-1000, 1000]", [1, 2.5, 4, 15, 60])

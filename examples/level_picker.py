@@ -1,4 +1,4 @@
-"""Generate many game levels on one floor plan, and choose one for each difficulty."""
+"""Breed a game level for each difficulty, scoring a whole population in two calls."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ PLAN = """
     .#.#....
     .....X..
 """
-FULL_HEALTH = 30
+FULL_HEALTH, POPULATION, PARENTS, GENERATIONS = 30, 200, 20, 25
 
 plan = np.array([list(row) for row in PLAN.split()])
 rules = {
@@ -25,16 +25,40 @@ rules = {
     "down": -1,
     "cap": FULL_HEALTH,
 }
-levels = np.random.default_rng(0).integers(-9, 6, size=(2000, *plan.shape), dtype=np.int8)
+rng = np.random.default_rng(0)
 
-needs = dungeon.min_health_batch(levels, **rules)
-print(f"{(needs != dungeon.NO_ROUTE).sum()} of {len(levels)} levels can be won")
 
-for difficulty, least, most in ("easy", 1, 8), ("medium", 15, 20), ("hard", 27, 30):
-    # NO_ROUTE is above every bound, so a level that cannot be won is never chosen.
-    fitting = np.flatnonzero((least <= needs) & (needs <= most))
-    route = dungeon.best_route(levels[fitting[0]], **rules)
+def random_levels():
+    return rng.integers(-9, 6, (POPULATION, *plan.shape), np.int8)
+
+
+def faults(levels, need, left):
+    """How far each level is from needing `need`, and from leaving a fresh player `left`."""
+    # Clipping keeps NO_ROUTE and UNREACHED from wrapping round.
+    needs = dungeon.min_health_batch(levels, **rules).clip(max=2 * FULL_HEALTH)
+    ends = dungeon.final_health_batch(levels, FULL_HEALTH, **rules).clip(min=-FULL_HEALTH)
+    return abs(needs - need) + abs(ends - left)
+
+
+def breed(need, left):
+    levels = random_levels()
+    for _ in range(GENERATIONS):
+        scores = faults(levels, need, left)
+        best = levels[scores.argsort(kind="stable")[:PARENTS]]
+        if scores.min() == 0:
+            break
+        mothers, fathers = best[rng.integers(PARENTS, size=(2, POPULATION))]
+        levels = np.where(rng.random(levels.shape) < 0.5, mothers, fathers)
+        levels = np.where(rng.random(levels.shape) < 0.05, random_levels(), levels)
+        levels[0] = best[0]
+    return best[0]
+
+
+for difficulty, need, left in ("easy", 2, 28), ("medium", 15, 20), ("hard", 29, 2):
+    level = breed(need, left)
+    route = dungeon.best_route(level, **rules)
     print(
-        f"{difficulty}: {len(fitting)} levels, such as number {fitting[0]}, which needs "
-        f"{route.start_health} by {route.moves} from {route.path[0]}"
+        f"{difficulty}: needs {route.start_health} by "
+        f"{route.moves} from {route.path[0]}, and leaves a fresh player "
+        f"{dungeon.final_health(level, FULL_HEALTH, **rules)}"
     )

@@ -26,6 +26,9 @@ CALLS = {
     "health_table": 3,
     "reach_table": 3,
     "min_health_batch": 2,
+    "final_health_batch": 1.5,
+    "health_table_batch": 0.7,
+    "reach_table_batch": 0.7,
     "play": 1,
 }
 KINDS = [*DTYPES, "i1", "i1", "i2", "i4", "i4", "i8", "i8", "O"]
@@ -49,7 +52,8 @@ class Case:
     def __init__(self, seed, shape=None):
         self.rng = rng = random.Random(seed)
         [self.call] = rng.choices(list(CALLS), CALLS.values())
-        self.is_batch = self.call == "min_health_batch"
+        self.question = self.call.removesuffix("_batch")
+        self.is_batch = self.question != self.call
         self.shape = (2,) * self.is_batch + shape if shape else self.random_shape()
         self.bits = rng.choice([0, 1, 3, 3, 7, 7, 7, 10, 15, 24, 27, 31, 40, 57, 64])
         self.bad_place = None
@@ -61,15 +65,18 @@ class Case:
             self.draw_moves("right", walls[..., 1:] | walls[..., :-1])
             self.draw_moves("down", walls[..., 1:, :] | walls[..., :-1, :])
         for name, call_without in ("entrances", "health_table"), ("exits", "reach_table"):
-            if rng.random() < 0.3 and self.call not in (call_without, "play"):
+            if rng.random() < 0.3 and self.question not in (call_without, "play"):
                 self.rules[name] = self.options[name] = self.random_doors()
         self.levels = [
             Level(grid, **{name: self.rule_of(index, name) for name in self.rules})
             for index, grid in enumerate((cells if self.is_batch else cells[None]).tolist())
         ]
-        self.draw_bounds()
         self.arguments = [self.grid]
-        self.expected = self.ask_oracle(self.levels[0])
+        self.draw_limits()
+        if self.question in ("final_health", "reach_table"):
+            self.arguments.append(self.start)
+        expected = list(map(self.ask_oracle, self.levels))
+        self.expected = expected if self.is_batch else expected[0]
 
     def chance(self, share):
         return self.rng.random() < share
@@ -88,7 +95,7 @@ class Case:
     def random_shape(self):
         side, luck = self.rng.randint, self.rng.random()
         if self.is_batch:
-            if luck < 0.01:  # Around the longest rows that a stack solves in lanes.
+            if luck < 0.01:  # Around the longest rows that are loaded whole.
                 return side(15, 20), side(1, 2), side(120, 135)
             longest = 12 if luck < 0.05 else 4
             return side(1, self.rng.choice([3, 20, 40])), side(1, longest), side(1, longest)
@@ -194,9 +201,31 @@ class Case:
         ]
         return rng.choice([cells[0], cells, cells, np.array(cells)])
 
-    def draw_bounds(self):
+    def draw_limits(self):
+        """In a batch, any of them may be one for each grid."""
+        names = "floor", "cap", "start"
+        own = [name for name in names if self.is_batch and self.chance(0.25)]
+        shared = self.random_limits(self.levels[0])
+        for level in self.levels:
+            floor, cap, start = self.random_limits(level) if own else shared
+            level.floor, level.cap, level.start = shared
+            if "floor" in own:
+                level.floor = floor if level.cap is None else min(floor, level.cap)
+            if "cap" in own:
+                level.cap = None if cap is None else max(cap, level.floor, level.start)
+            if "start" in own:
+                level.start = start if level.cap is None else min(start, level.cap)
+        limits = dict(zip(names, shared, strict=True))
+        for name in own:
+            limits[name] = values = [getattr(level, name) for level in self.levels]
+            if None not in values and max(map(abs, values)) < 2**63 and self.chance(0.7):
+                limits[name] = np.array(values[::-1], "i8")[::-1]
+        self.start = limits.pop("start")
+        self.options |= limits
+
+    def random_limits(self, first):
         """A floor, a cap and a start, which are often just enough or just too little."""
-        rng, first = self.rng, self.levels[0]
+        rng = self.rng
         enough = rng.randint(0, 2**self.bits * rng.choice([1, 3, sum(self.shape)]))
         if self.chance(0.15):
             enough = (first.min_health(first.health_table()) or 1) - 1
@@ -207,31 +236,24 @@ class Case:
         if self.chance(0.05):
             headroom = abs(rng.choice(LIMITS))
         cap = rng.choice([None, None, floor + headroom])
-        self.start = floor + rng.choice([enough - 1, enough, headroom, 4 * enough])
+        start = floor + rng.choice([enough - 1, enough, headroom, 4 * enough])
         if self.chance(0.15):
-            self.start = rng.choice([0, floor + abs(rng.choice(LIMITS))])
-        if cap is not None:
-            self.start = min(self.start, cap)
-        self.options |= {"floor": floor, "cap": cap}
-        for level in self.levels:
-            level.floor, level.cap = floor, cap
+            start = rng.choice([0, floor + abs(rng.choice(LIMITS))])
+        return floor, cap, start if cap is None else min(start, cap)
 
     def ask_oracle(self, level):
-        if self.is_batch:
-            return [each.min_health(each.health_table()) for each in self.levels]
         if self.call == "play":
             return self.draw_play(level)
-        if self.call in ("final_health", "reach_table"):
-            self.arguments.append(self.start)
-            reach = level.reach_table(self.start)
-            return reach if self.call == "reach_table" else level.final_health(reach)
+        if self.question in ("final_health", "reach_table"):
+            reach = level.reach_table(level.start)
+            return reach if self.question == "reach_table" else level.final_health(reach)
         if self.call == "best_route" and self.chance(0.5):
             self.options["start"] = self.start
             return level.richest_route(level.reach_table(self.start), self.start)
         needs = level.health_table()
         if self.call == "best_route":
             return level.safest_route(needs)
-        return needs if self.call == "health_table" else level.min_health(needs)
+        return needs if self.question == "health_table" else level.min_health(needs)
 
     def draw_play(self, level):
         entrance = i, j = tuple(self.rng.randrange(side) // 2 for side in self.shape)
@@ -246,6 +268,8 @@ class Case:
     def check(self):
         call = partial(getattr(dungeon, self.call), *self.arguments, **self.options)
         as_array = isinstance(self.grid, np.ndarray)
+        if self.call.endswith("table_batch") and type(self.grid) is tuple:  # of arrays
+            call, as_array = lambda listed=call: np.array(listed()), True
         if self.bad_place:
             # In a batch, an earlier grid's answer may be too large for the array.
             with pytest.raises((dungeon.GridError, OverflowError)) as caught:
@@ -255,10 +279,10 @@ class Case:
         elif self.expected is ValueError:
             with pytest.raises(ValueError, match="wall"):
                 call()
-        elif self.call == "reach_table":
-            check_container(call, self.expected, as_array, dungeon.UNREACHED)
-        elif self.call == "health_table" or self.is_batch:
-            check_container(call, self.expected, as_array, dungeon.NO_ROUTE)
+        elif self.is_batch or self.call.endswith("table"):
+            is_forwards = len(self.arguments) == 2
+            blank = dungeon.UNREACHED if is_forwards else dungeon.NO_ROUTE
+            check_container(call, self.expected, as_array, blank)
         else:
             found = fields(call()) if self.call in ("best_route", "play") else call()
             assert found == self.expected, f"got {found}"

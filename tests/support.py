@@ -92,8 +92,9 @@ def check_container(call, rows, as_array, blank):
         assert type(result) is list
         assert result == rows
         return
-    is_flat = not rows or not isinstance(rows[0], list)
-    values = rows if is_flat else list(chain.from_iterable(rows))
+    shape, values = (len(rows),), rows
+    while values and isinstance(values[0], list):
+        shape, values = (*shape, len(values[0])), list(chain.from_iterable(values))
     held = set(values) - {None}
     if blank in held or (held and not -(2**63) <= min(held) <= max(held) < 2**63):
         with pytest.raises(OverflowError):
@@ -101,7 +102,7 @@ def check_container(call, rows, as_array, blank):
         return
     result = call()
     assert result.dtype == "i8"
-    assert result.shape == ((len(rows),) if is_flat else (len(rows), len(rows[0])))
+    assert result.shape == shape
     assert result.ravel().tolist() == [blank if each is None else each for each in values]
 
 

@@ -23,6 +23,7 @@ def test_the_public_names():
         *("min_health", "best_route", "health_table", "final_health", "min_health_batch"),
         *("Solution", "backend", "Route", "GridError", "NO_ROUTE"),
         *("reach_table", "UNREACHED", "play", "Play"),
+        *("final_health_batch", "health_table_batch", "reach_table_batch"),
     }
     assert set(dungeon.__all__) == public | {"__version__"}
     assert {name for name in vars(dungeon) if name[0] != "_"} == public

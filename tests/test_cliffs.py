@@ -152,3 +152,12 @@ def test_the_error_for_the_last_of_many_cells(compiled, as_lists):
 def test_a_long_range_is_refused_at_its_first_row(backend):
     with pytest.raises(GridError, match=r"^grid\[0\] is 0; a grid must be 2-D"):
         min_health(range(10**15))
+
+
+def test_columns_and_numpy_rows_take_no_python_for_each_grid(compiled):
+    pa, pl = map(pytest.importorskip, ["pyarrow", "polars"])
+    stack = cells((2000, 3, 3))
+    column, answers = pa.array(stack.tolist()), dungeon.min_health_batch(stack).tolist()
+    for given in column, pl.Series(column), column.to_pandas(), [*map(list, stack)]:
+        dungeon.min_health_batch(given)  # The first call imports.
+        assert listed(natively(dungeon.min_health_batch, given)) == answers

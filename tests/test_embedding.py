@@ -61,6 +61,8 @@ ENDLESS_CALLS = [
     "min_health(cells(10**6, 10**6, dtype='i8'), floor=-(2**90), down=-(2**63))",
     "min_health(itertools.repeat([1, 2]))",
     "min_health_batch(cells(10**7, 100, 100), threads=2)",
+    "final_health_batch(cells(10**7, 100, 100), cells(10**7) * -1, down=-1)",
+    "min_health_batch([[[-1]]] * 10**7, threads=2)",
     "min_health_batch([cells(10**6, 10**6)] * 2, threads=2)",
 ]
 
@@ -115,6 +117,7 @@ CALLS = [
     lambda grid: dungeon.reach_table(grid, 5),
     lambda grid: dungeon.best_route(grid, start=5, right=[-1], exits=[(-1, -1), (0, -1)]),
     lambda grid: dungeon.min_health_batch([grid]),
+    lambda grid: dungeon.reach_table_batch([grid], [5], threads=2),
 ]
 CHANGES = [
     lambda grid: grid.clear(),
@@ -258,7 +261,7 @@ def test_memory_and_references_stay_flat(backend):
                     call(given)
         dungeon.min_health(grid, walls=walls, down=[grid[0]], entrances=walls)
         dungeon.min_health_batch(stack, floor=cell, cap=-cell, right=huge)
-        dungeon.min_health_batch(stack)
+        dungeon.health_table_batch(stack, cap=[None, huge * huge] * 20)
         dungeon.best_route(grid, start=-cell, floor=cell)
         with suppress(GridError):
             dungeon.min_health_batch([grid, view, [range(2)], spoilt, 7], threads=2)
@@ -312,6 +315,12 @@ def test_broadcast_planes_are_never_expanded(compiled, np):
     assert peak_growth(setup, work) < 2**22
 
 
+def test_a_stack_takes_no_memory_beside_its_result(compiled, np):
+    setup = "caps = numpy.arange(10**6) + 9; grids = numpy.full((10**6, 2, 2), -1, 'i1')"
+    work = "final_health_batch(grids, caps, cap=caps, down=-1, exits='bottom')"
+    assert peak_growth(setup, work) < 8 * 10**6 + 2**21
+
+
 def test_the_fallback_too_holds_only_the_short_side(backend):
     grid = memoryview(bytes(150_000)).cast("b", (1, 150_000))
     tracemalloc.start()
@@ -329,6 +338,7 @@ def test_a_result_too_big_for_memory(backend, np):
         (dungeon.health_table, [[0] * 10**6] * 10**6),
         (lambda grid: dungeon.reach_table(grid, 1), grid),
         (dungeon.best_route, np.broadcast_to(np.int8(0), (1, 10**14))),
+        (dungeon.health_table_batch, np.broadcast_to(np.int8(0), (10**7, 10**4, 10**3))),
         (dungeon.min_health_batch, np.broadcast_to(np.int8(0), (10**14, 1, 1))),
     ]:
         with pytest.raises(MemoryError):

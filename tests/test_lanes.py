@@ -7,6 +7,7 @@ kernel = pytest.importorskip("dungeon._engine.kernel")
 
 import dungeon
 from conftest import COMPILED, use
+from support import without
 
 
 @pytest.fixture(params=[each for each in COMPILED if each.values != ("scalar",)])
@@ -68,3 +69,27 @@ def test_one_grid_with_huge_cells_widens_only_its_group(vector):
     swept = shares(dungeon.min_health_batch, grids)
     assert swept.keys() == {"stacks 32", "stacks 64"}
     assert swept["stacks 64"] <= 0.01
+
+
+def test_every_question_and_rule_stays_in_the_lanes(vector):
+    grids, limits = losses((320, 5, 130)), np.arange(320) + 10**5
+    for given in grids, grids.T.copy().T, np.broadcast_to(grids[0], grids.shape):
+        for rules in [
+            {"right": -1, "down": grids[:, 1:]},
+            {"walls": grids[0] == 0, "right": grids[0, 0, 1:], "floor": -limits},
+            {"cap": limits.tolist(), "entrances": "top", "exits": [(3, 9), (-1, -2)]},
+        ]:
+            back, forth = without(rules, "entrances"), without(rules, "exits")
+            for swept in [
+                shares(dungeon.min_health_batch, given, **rules),
+                shares(dungeon.final_health_batch, given, limits, **rules),
+                shares(dungeon.health_table_batch, given, **back),
+                shares(dungeon.reach_table_batch, given, 10**4, **forth),
+            ]:
+                assert swept == {"stacks 32": 1}
+
+
+def test_one_grid_beyond_the_lanes_takes_no_other_group_with_it(vector):
+    grids, starts = losses((3200, 5, 5), "i8"), [10**4] * 3200
+    grids[1000, 0, :2], starts[2000] = (2**62, -(2**62)), 2**62
+    assert shares(dungeon.final_health_batch, grids, starts)["stacks 32"] >= 0.98

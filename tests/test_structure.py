@@ -16,7 +16,7 @@ SOURCE = ROOT / "src" / "dungeon"
 
 # Each part may import only itself and later ones. "" is the public package.
 ORDER = [
-    *("__main__", "_cli", "", "_api", "_play", "_dask", "_backend", "_solver"),
+    *("__main__", "_cli", "", "_api", "_play", "_dask", "_batch", "_backend", "_solver"),
     *("_core", "_objects", "_fallback", "_engine", "_results", "_input", "_machine"),
 ]
 CYTHON_IMPORT = re.compile(

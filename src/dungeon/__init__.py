@@ -9,11 +9,14 @@ from ._api import (
     Solution,
     best_route,
     final_health,
+    final_health_batch,
     health_table,
+    health_table_batch,
     min_health,
     min_health_batch,
     play,
     reach_table,
+    reach_table_batch,
 )
 from ._backend import backend
 from ._input import GridError
@@ -32,9 +35,12 @@ __all__ = [
     "backend",
     "best_route",
     "final_health",
+    "final_health_batch",
     "health_table",
+    "health_table_batch",
     "min_health",
     "min_health_batch",
     "play",
     "reach_table",
+    "reach_table_batch",
 ]

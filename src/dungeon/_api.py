@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Protocol, TypeAlias
 
-from . import _backend
+from . import _backend, _batch
 from ._input import NO_START, Batch, Level, Options, open_batch, open_level, open_planes
 from ._play import play_level
 from ._results import Play, Route
@@ -25,16 +25,29 @@ class Buffer(Protocol):
 
 Plain: TypeAlias = Iterable[object] | Buffer
 Grid: TypeAlias = Array | Plain
+Each: TypeAlias = int | Iterable[int | None] | Array  # One for all, or one for each grid.
 Answers: TypeAlias = Array | list[int | None]
 Table: TypeAlias = Array | list[list[int | None]]
 
 
-def _solver_for(given: Level | Batch) -> Solver:
-    if not given.is_chunked:
+def _solver_for(level: Level) -> Solver:
+    if not level.is_chunked:
         return _backend.solver
     from . import _dask  # Late, because it imports Dask and NumPy.
 
     return _dask
+
+
+def _ask_each(batch: Batch, is_table: bool) -> Any:
+    def ask(level: Level) -> object:
+        solver = _solver_for(level)
+        return solver.table(level) if is_table else solver.health(level)
+
+    if not batch.is_chunked:
+        return _batch.answer_all(batch, is_table, ask)
+    from . import _dask
+
+    return _dask.answer_all(batch, is_table, ask)
 
 
 @_backend.with_twin
@@ -247,12 +260,13 @@ def final_health(
     return _solver_for(level).health(level)
 
 
+@_backend.with_twin
 def min_health_batch(
     grids: Grid,
     *,
     walls: object = None,
-    floor: int = 1,
-    cap: int | None = None,
+    floor: Each = 1,
+    cap: Each | None = None,
     threads: int = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
@@ -264,10 +278,13 @@ def min_health_batch(
     Parameters
     ----------
     grids
-        A 3-D buffer, which is fastest, or any iterable of grids of any shapes.
+        A 3-D buffer, which is fastest, a column of Arrow or Polars, or any iterable of
+        grids of any shapes.
     walls, right, down
-        One per grid, or a single 2-D one for all. The other parameters are those of
-        `min_health`, and hold for every grid.
+        One for each grid, or a single 2-D one for all.
+    floor, cap
+        One integer for all, or a sequence with one for each grid. The other parameters
+        are those of `min_health`, and hold for every grid.
 
     Returns
     -------
@@ -282,16 +299,98 @@ def min_health_batch(
 
     Examples
     --------
-    >>> min_health_batch([[[-3, 5]], [[0], [-9]]])
-    [4, 10]
+    >>> min_health_batch([[[-3, 5]], [[0], [-9]]], cap=[None, 9])
+    [4, None]
     """
-    batch = open_batch(grids, Options.among(locals()))
+    answers: Answers = _ask_each(open_batch(grids, Options.among(locals())), is_table=False)
+    return answers
 
-    def solve_alone(index: int, item: tuple[object, ...]) -> int | None:
-        level = batch.level(index, item)
-        return _solver_for(level).health(level)
 
-    return _solver_for(batch).min_health_batch(batch, solve_alone)
+@_backend.with_twin
+def final_health_batch(
+    grids: Grid,
+    start: Each,
+    *,
+    walls: object = None,
+    floor: Each = 1,
+    cap: Each | None = None,
+    threads: int = 1,
+    entrances: object = (0, 0),
+    exits: object = (-1, -1),
+    right: object = 0,
+    down: object = 0,
+) -> Answers:
+    """Find `final_health` of each of many grids.
+
+    It is as `min_health_batch`, but `start` too may be one for each grid, and an array has
+    `UNREACHED` where every route dies.
+
+    Examples
+    --------
+    >>> final_health_batch([[[-3, 5]], [[0], [-9]]], [4, 9])
+    [6, None]
+    """
+    answers: Answers = _ask_each(open_batch(grids, Options.among(locals())), is_table=False)
+    return answers
+
+
+@_backend.with_twin
+def health_table_batch(
+    grids: Grid,
+    *,
+    walls: object = None,
+    floor: Each = 1,
+    cap: Each | None = None,
+    threads: int = 1,
+    exits: object = (-1, -1),
+    right: object = 0,
+    down: object = 0,
+) -> Array | list[Table]:
+    """Find `health_table` of each of many grids. Parameters are as in `min_health_batch`.
+
+    Returns
+    -------
+    numpy.ndarray or list
+        If `grids` is a 3-D array with `__array__`, one int64 array of its shape. Otherwise
+        a list of the tables.
+
+    Examples
+    --------
+    >>> health_table_batch([[[-3, 5]], [[0], [-9]]])
+    [[[4, 1]], [[10], [10]]]
+    """
+    tables: Array | list[Table] = _ask_each(
+        open_batch(grids, Options.among(locals())), is_table=True
+    )
+    return tables
+
+
+@_backend.with_twin
+def reach_table_batch(
+    grids: Grid,
+    start: Each,
+    *,
+    walls: object = None,
+    floor: Each = 1,
+    cap: Each | None = None,
+    threads: int = 1,
+    entrances: object = (0, 0),
+    right: object = 0,
+    down: object = 0,
+) -> Array | list[Table]:
+    """Find `reach_table` of each of many grids.
+
+    It takes what `final_health_batch` does, and returns what `health_table_batch` does.
+
+    Examples
+    --------
+    >>> reach_table_batch([[[-3, 5]], [[0], [-9]]], 4)
+    [[[1, 6]], [[4], [None]]]
+    """
+    tables: Array | list[Table] = _ask_each(
+        open_batch(grids, Options.among(locals())), is_table=True
+    )
+    return tables
 
 
 def play(

@@ -10,7 +10,8 @@ from dungeon._engine.grid cimport Grid, door_at, mark_readable_if_dense, no_boun
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Job, Outcome, end_job, start_job
 from dungeon._engine.kernel cimport *
 from dungeon._objects cimport opener
-from dungeon._objects.buffers cimport signed_type
+from dungeon._objects.batches cimport ask_stack
+from dungeon._objects.buffers cimport is_ndarray, signed_type
 from dungeon._objects.calls cimport (
     Question,
     ask_level,
@@ -23,7 +24,7 @@ from dungeon._objects.opener cimport Arguments, arguments_of
 
 from dungeon import _fallback
 from dungeon._input import Options
-from dungeon._objects.batches import min_health_batch  # no-cython-lint
+from dungeon._objects.batches import answer_items, answer_stack  # no-cython-lint
 from dungeon._objects.parts import sweep_part, trace_part  # no-cython-lint
 
 cdef object FIRST = opener.FIRST_CELL, LAST = opener.LAST_CELL, NO_START = opener.NO_START
@@ -106,9 +107,50 @@ class Twins:
             grid, walls, right, down, floor, cap, start, threads, entrances, exits
         ))
 
+    @cython.binding(True)
+    def min_health_batch(
+        grids, *, walls=None, floor=1, cap=None, threads=1,
+        entrances=FIRST, exits=LAST, right=0, down=0,
+    ):
+        return answer_all_or_decline("min_health_batch", False, arguments_of(
+            grids, walls, right, down, floor, cap, NO_START, threads, entrances, exits
+        ))
+
+    @cython.binding(True)
+    def final_health_batch(
+        grids, start, *, walls=None, floor=1, cap=None, threads=1,
+        entrances=FIRST, exits=LAST, right=0, down=0,
+    ):
+        return answer_all_or_decline("final_health_batch", False, arguments_of(
+            grids, walls, right, down, floor, cap, start, threads, entrances, exits
+        ))
+
+    @cython.binding(True)
+    def health_table_batch(
+        grids, *, walls=None, floor=1, cap=None, threads=1, exits=LAST, right=0, down=0
+    ):
+        return answer_all_or_decline("health_table_batch", True, arguments_of(
+            grids, walls, right, down, floor, cap, NO_START, threads, FIRST, exits
+        ))
+
+    @cython.binding(True)
+    def reach_table_batch(
+        grids, start, *, walls=None, floor=1, cap=None, threads=1,
+        entrances=FIRST, right=0, down=0,
+    ):
+        return answer_all_or_decline("reach_table_batch", True, arguments_of(
+            grids, walls, right, down, floor, cap, start, threads, entrances, LAST
+        ))
+
+
+cdef object answer_all_or_decline(str name, bint is_table, Arguments given):
+    cdef bint as_array = is_ndarray(<object>given.cells)
+    answer = NotImplemented if declines_all else ask_stack(&given, is_table, as_array, None)
+    return run_body(name, &given) if answer is NotImplemented else answer
+
 
 cdef inline object answer_or_decline(str name, Question question, Arguments given):
-    answer = NotImplemented if declines_all else ask_plain(question, &given)
+    answer = NotImplemented if declines_all else ask_plain(question, &given, False)
     return run_body(name, &given) if answer is NotImplemented else answer
 
 

@@ -12,10 +12,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import repeat
+from typing import Any
 
 from . import _results
 from ._input import Batch, Cell, Item, Level, Part, Unreadable, explain
-from ._results import Answers, Needs, Route, Table, Trail
+from ._results import Needs, Route, Table, Trail
 
 
 def _sweep(
@@ -162,6 +163,7 @@ def health(level: Level) -> int | None:
 
 def table(level: Level) -> Table:
     forwards, misfits = level.start is not None, list[tuple[Cell, OverflowError]]()
+    name = level.planes["cells"].name
     result: Table
     if level.as_array:
         result = _results.new_array(level.height, level.width)
@@ -174,7 +176,7 @@ def table(level: Level) -> Table:
             values = level.health_of(needs[::-1] if forwards else needs)
             try:
                 for j, value in enumerate(values if level.as_array else ()):
-                    values[j] = _results.as_entry(value, forwards, "grid", row, start + j)
+                    values[j] = _results.as_entry(value, forwards, name, row, start + j)
                 result[row][start : start + len(values)] = values
             except OverflowError as error:  # The first in the grid is raised, at the end.
                 misfits = [min([*misfits, ((row, start), error.with_traceback(None))])]
@@ -202,23 +204,18 @@ def route(level: Level) -> Route | None:
     return trail and _results.route_along(door, trail, level.start, level.floor, level.cap)
 
 
-def min_health_batch(
-    batch: Batch, solve_alone: Callable[[int, Item], int | None]
-) -> Answers:
-    if batch.as_stack():
-        size = 8 if batch.as_array else _results.LIST_BYTES_PER_VALUE
-        _results.require_memory(size * len(batch.planes["grids"].data))
-    answers: list[int | None] = []
+def answer_stack(*_: object) -> Any:
+    return NotImplemented
+
+
+def answer_items(
+    batch: Batch,
+    is_table: bool,
+    alone: Callable[[int, Item], object],
+    keep: Callable[[object], None],
+) -> None:
     for index, item in enumerate(batch.items()):
-        answer = solve_alone(index, item)
-        if batch.as_array:
-            answer = _results.as_entry(answer, False, "grids", batch.first_index + index)
-        answers.append(answer)
-    if not batch.as_array:
-        return answers
-    result = _results.new_array(len(answers))
-    result[:] = answers
-    return result
+        keep(alone(index, item))
 
 
 def sweep_part(part: Part, below: Needs, beside: Needs) -> tuple[Needs, Needs, Needs]:

@@ -19,7 +19,6 @@ ROUTE_BYTES_PER_CELL = 150
 BYTES_SURE_TO_FIT = 1 << 24
 
 Needs: TypeAlias = list[int | None]  # None is no route.
-Answers: TypeAlias = "list[int | None] | NumPyArray"
 Table: TypeAlias = "list[list[int | None]] | NumPyArray"
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Protocol
 
 from ._input import Batch, Cell, Item, Level, Part
-from ._results import Answers, Needs, Route, Table, Trail
+from ._input.buffers import NumPyArray
+from ._results import Needs, Route, Table, Trail
 
 
 class Solver(Protocol):
@@ -21,20 +22,37 @@ class Solver(Protocol):
     def table(self, level: Level, /) -> Table:
         """`health_table`, or `reach_table`."""
 
-    def min_health_batch(
-        self, batch: Batch, solve_alone: Callable[[int, Item], int | None], /
-    ) -> Answers: ...
-
 
 class Backend(Solver, Protocol):
-    """The core and the fallback also work on one chunk for Dask. Bad values there raise
-    `Unreadable`. `below` and `beside` are the needs just outside the part.
-    """
+    """The core and the fallback also answer batches, and work on one chunk for Dask."""
+
+    def answer_stack(
+        self,
+        stack: Item,
+        is_table: bool,
+        as_array: bool,
+        alone: Callable[[int, object], object],
+        /,
+    ) -> list[object] | NumPyArray:
+        """All results at once, or NotImplemented. `alone` settles any that is unusual."""
+
+    def answer_items(
+        self,
+        batch: Batch,
+        is_table: bool,
+        alone: Callable[[int, Item], object],
+        keep: Callable[[object], None],
+        /,
+    ) -> None:
+        """Hand the result for each grid to `keep`, in order."""
 
     def sweep_part(
         self, part: Part, below: Needs, beside: Needs, /
     ) -> tuple[Needs, Needs, Needs]:
-        """The needs of its top row, its left column and its entrances."""
+        """The needs of its top row, its left column and its entrances.
+
+        `below` and `beside` are the needs just outside. Bad values raise `Unreadable`.
+        """
 
     def trace_part(
         self, part: Part, below: Needs, beside: Needs, first: Cell, /

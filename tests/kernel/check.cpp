@@ -80,12 +80,12 @@ struct Case {
 
   Case(ptrdiff_t layers, ptrdiff_t height, ptrdiff_t width) {
     grid.height = height, grid.width = width;
-    grid.goes_on_right = one_in(2), grid.goes_on_down = one_in(2);
-    const bool has_moves = layers == 1 && one_in(4);
+    grid.goes_on_right = layers == 1 && one_in(2), grid.goes_on_down = layers == 1 && one_in(2);
+    const bool has_moves = one_in(4);
     add(DG_CELLS, layers, height, width);
     if (one_in(3)) add(DG_WALLS, layers, height, width);
-    if (has_moves && !one_in(4)) add(DG_RIGHT, 1, height, width - !grid.goes_on_right);
-    if (has_moves && !one_in(4)) add(DG_DOWN, 1, height - !grid.goes_on_down, width);
+    if (has_moves && !one_in(4)) add(DG_RIGHT, layers, height, width - !grid.goes_on_right);
+    if (has_moves && !one_in(4)) add(DG_DOWN, layers, height - !grid.goes_on_down, width);
     low = one_in(4) ? -no_bound : one_in(3) ? -between(0, scale) : 0;
     high = one_in(3) ? between(0, scale) : no_bound;
     grid.low = to_wide(low), grid.high = to_wide(high);
@@ -191,8 +191,8 @@ bool check_tile() {
       {},   nullptr};
   tile.entrances = {entrances.data(), ptrdiff_t(entrances.size())};
   tile.exits = {exits.data(), ptrdiff_t(exits.size())};
-  if (one_in(3)) tile.table = {table.data(), width, 1, 5, -7, one_in(2)};
-  if (one_in(9)) tile.table = {&table.back(), -width, -1, 5, -7, one_in(2)};
+  if (one_in(3)) tile.table = {table.data(), width, 1, 0, 5, -7, one_in(2)};
+  if (one_in(9)) tile.table = {&table.back(), -width, -1, 0, 5, -7, one_in(2)};
   if (one_in(3)) tile.choices = {choices.data(), rows.data(), pitch, one_in(2)};
   const ptrdiff_t rows_left = KERNEL.sweep(&tile, room.data());
 
@@ -227,23 +227,45 @@ bool check_tile() {
 }
 
 bool check_stack() {
-  const ptrdiff_t side = one_in(30) ? 32 : 0;  // Such grids crowd the cache.
-  const ptrdiff_t height = side ? side : between(1, 9), count = between(2, 70);
-  const ptrdiff_t width = side ? side : between(1, one_in(9) ? 128 : 9);
-  const Case test(count, height, width);
-  std::vector<int64_t> answers(size_t(count), 0);
-  std::vector<Case::Cell> cells(size_t(height * width), Case::Cell{});
-  const dg_table table = {answers.data(), 0, 1, 1, DG_NO_ROUTE, false};
-  std::vector<int64_t> room(dg_room_bytes(0) / 8);
-  if (test.low != 0) return true;  // A batch always runs backwards.
-  const ptrdiff_t done = KERNEL.solve_stack(&test.grid, count, &table, nullptr, room.data());
-  cells.back().is_exit = true;
-  for (ptrdiff_t layer = 0; layer < done; layer++) {
+  const ptrdiff_t height = between(1, one_in(20) ? 30 : 9), count = between(2, 70);
+  const ptrdiff_t width = between(1, one_in(9) ? 140 : 9), size = height * width;
+  Case test(count, height, width);
+  std::vector<uint8_t> doors(size_t(size), 0);
+  doors[0] = DG_IS_ENTRANCE, doors.back() |= !one_in(4) * DG_IS_EXIT;
+  for (const dg_door& door : test.doors())
+    doors[door.row * width + door.column] |= between(1, 3);
+  const bool are_shared = one_in(2), is_table = one_in(3);
+  std::vector<int64_t> low, high, offset;
+  for (ptrdiff_t layer = 0; layer < count; layer++) {
+    low.push_back(one_in(4) ? -DG_LIMIT : one_in(3) ? -between(0, test.scale / 2) : 0);
+    high.push_back(one_in(3) ? between(0, test.scale / 2) : DG_LIMIT);
+    offset.push_back(between(-9, 9));
+  }
+  const ptrdiff_t each = is_table ? size : 1;
+  std::vector<int64_t> out(size_t(count * each), 0), room(dg_stack_room_bytes(width) / 8);
+  dg_table table = {out.data(), width, 1, each, 0, DG_NO_ROUTE, one_in(2)};
+  const dg_stack stack = {test.grid,   count,         doors.data(), low.data(),
+                          high.data(), offset.data(), are_shared,   is_table,
+                          table,       out.data(),    nullptr};
+  if (!KERNEL.solve_stack(&stack, room.data()) && !test.is_huge()) return false;
+
+  std::vector<Case::Cell> cells(size_t(size), Case::Cell{});
+  for (ptrdiff_t k = 0; k < size; k++) cells[k].is_exit = doors[k] & DG_IS_EXIT;
+  for (ptrdiff_t layer = 0; layer < count; layer++) {
+    if (out[layer * each] == ~DG_NO_ROUTE && test.is_huge()) continue;
+    const ptrdiff_t own = are_shared ? 0 : layer;
+    test.low = low[own] == -DG_LIMIT ? -no_bound : low[own];
+    test.high = high[own] == DG_LIMIT ? no_bound : high[own], table.offset = offset[own];
     Needs row(size_t(width), no_route), column(size_t(height), no_route);
     test.sweep(layer, 0, row, column, cells);
-    if (answers[layer] != entry_of(table, row[0])) return false;
+    Need least = no_route;
+    for (ptrdiff_t k = 0; k < size; k++) {
+      if (doors[k] & DG_IS_ENTRANCE) least = std::min(least, cells[k].need);
+      if (is_table && out[layer * size + k] != entry_of(table, cells[k].need)) return false;
+    }
+    if (!is_table && out[layer] != entry_of(table, least)) return false;
   }
-  return done == count || test.is_huge();
+  return true;
 }
 
 // The two-word arithmetic that MSVC gets, against the compiler's own.

@@ -8,32 +8,32 @@ from itertools import repeat
 
 import numpy
 
-from .. import _backend
-from .._input import Batch, Item, Options, open_batch
+from .. import _backend, _batch
+from .._input import Batch, Level, Options, open_batch
 from .._input.chunks import is_dask
 from .._input.objects import Contents, open_object
 from .._input.per_grid import is_stack
-from .._results import Answers
-from .blocks import as_array, cut, nonempty, run, spans
+from .blocks import as_array, cut, nonempty, refusal, run, spans
 
 # A plane up to this size is brought together in one task.
 _MOST_CELLS_JOINED = 1 << 22
 
 
-def min_health_batch(
-    batch: Batch, solve_alone: Callable[[int, Item], int | None]
-) -> Answers:
+def answer_all(batch: Batch, is_table: bool, ask: Callable[[Level], object]) -> object:
+    if is_table:
+        kind = "reach" if batch.is_forwards else "health"
+        raise refusal(f"{kind}_table_batch")
     for name, each in batch.planes.items():  # Computed once, rather than for each grid.
         if each.shared_name and is_dask(each.data) and each.data.size <= _MOST_CELLS_JOINED:
             batch.planes[name] = each.holding(open_object(each.data.compute(), name).data)
     counts = _grids_per_task(batch)
     if not counts:
-        return _backend.solver.min_health_batch(batch, solve_alone)
+        return _batch.answer_all(batch, False, ask)
 
     blocks = [_blocks(plane, counts) for plane in batch.planes.values()]
     results = []
     for result in run(
-        (partial(_solve, batch.options, span.start, list(batch.planes)), planes)
+        (partial(_solve, _options_for(batch, span), span.start, list(batch.planes)), planes)
         for span, *planes in zip(spans(counts), *blocks, strict=False)
     ):
         if isinstance(result, Exception):
@@ -59,6 +59,11 @@ def _grids_per_task(batch: Batch) -> tuple[int, ...]:
     return nonempty(chunked[0].rechunk(("auto", -1, -1)).chunks[0])
 
 
+def _options_for(batch: Batch, span: slice) -> Options:
+    limits = {name: values[span] for name, values in batch.own_limits.items()}
+    return batch.options._replace(**limits)
+
+
 def _blocks(plane: Contents, counts: tuple[int, ...]) -> Iterable[object]:
     array = as_array(plane.data)
     if plane.shared_name:
@@ -66,9 +71,9 @@ def _blocks(plane: Contents, counts: tuple[int, ...]) -> Iterable[object]:
     return cut(array, (counts, array.shape[1:2], array.shape[2:])).flat
 
 
-def _solve(options: Options, first: int, names: list[str], *blocks: object) -> Answers:
+def _solve(options: Options, first: int, names: list[str], *blocks: object) -> object:
     """The answers for the grids of one task, which are numbered from `first`."""
     planes = dict(zip(names, blocks, strict=True))
     batch = open_batch(planes.pop("grids"), options._replace(**planes), first)
-    batch.as_array, solver = True, _backend.solver
-    return solver.min_health_batch(batch, lambda *item: solver.health(batch.level(*item)))
+    batch.as_array = True
+    return _batch.answer_all(batch, False, _backend.solver.health)

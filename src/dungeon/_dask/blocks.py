@@ -35,6 +35,13 @@ def as_array(data: object) -> DaskArray:
     )
 
 
+def refusal(call: str) -> TypeError:
+    return TypeError(
+        f"{call} does not take a Dask array, because the table is as large as "
+        "the grid and would be gathered in one process; call .compute() first"
+    )
+
+
 def nonempty(sizes: Iterable[int]) -> tuple[int, ...]:
     return tuple(size for size in sizes if size)
 

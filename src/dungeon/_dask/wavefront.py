@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from functools import partial
+from typing import NoReturn
 
 import numpy
 
@@ -14,7 +15,7 @@ from .._input.faults import Fault, fault_error
 from .._input.moves import STEPS
 from .._input.planes import Plane
 from .._results import ROUTE_BYTES_PER_CELL, Route, Trail, require_memory, route_along
-from .blocks import Sizes, as_array, cut, nonempty, run, spans
+from .blocks import Sizes, as_array, cut, nonempty, refusal, run, spans
 from .chunk import Border, Chunk, fault_in
 
 # Each plane, and how many rows and columns it has fewer than the grid.
@@ -34,6 +35,10 @@ def route(level: Level) -> Route | None:
         return None
     trail = wavefront.trace(best[1])
     return route_along(best[1], trail, level.start, level.floor, level.cap)
+
+
+def table(level: Level) -> NoReturn:
+    raise refusal("health_table" if level.start is None else "reach_table")
 
 
 def _array_of(plane: Plane) -> DaskArray:

@@ -1,18 +1,36 @@
-# Each of these gives a grid `floor + need`, or DG_NO_ROUTE. A grid that has bad input, or
-# an answer beyond DG_LIMIT, gets DG_INVALID, and the outcome is then BAD_INPUT.
+# Many grids in one call. Each gets its answer, or its table, as int64 entries. A grid with
+# bad input or a result near the ends of int64 is left unsolved: its first entry is then
+# the complement of `no_route`, which no result is, and the outcome is BAD_INPUT.
 
 from libc.stdint cimport int64_t
 
 from dungeon._engine.grid cimport Grid
 from dungeon._engine.job cimport Job, Outcome
+from dungeon._engine.kernel cimport *
 
 
-# Grids that lie one layer after another, in the planes of the first.
-cdef Outcome solve_layers(
-    Job* job, const Grid* first, Py_ssize_t count, int64_t floor, int64_t* answers
-) noexcept nogil
+cdef enum:
+    FLOOR
+    CAP
+    START
+    LIMITS
 
-# Grids of any shapes, each with all of its planes in memory.
+
+cdef struct Stack:  # Grids that lie a layer apart, in the planes of the first.
+    const Grid* first
+    Py_ssize_t count
+    dg_plane[3] limits  # Each is a row with a value for each grid, or broadcast.
+    bint is_forwards, is_table
+    int64_t* entries
+
+
+cdef struct Request:  # One grid, with its bounds set and all of its planes in memory.
+    const Grid* grid
+    dg_table out
+    bint is_table
+
+
+cdef Outcome solve_stack(Job* job, const Stack* stack) noexcept nogil
 cdef Outcome solve_each(
-    Job* job, const Grid** grids, Py_ssize_t count, int64_t floor, int64_t* answers
+    Job* job, const Request* requests, Py_ssize_t count, double cells
 ) noexcept nogil

@@ -1,18 +1,34 @@
 """Many grids in one call, shared among threads."""
 
+from libc.stdint cimport uint8_t
+from libc.string cimport memset
+
 from dungeon._engine cimport kernel
 from dungeon._engine.early_exit cimport least_need
 from dungeon._engine.grid cimport (
-    has_moves,
+    Area,
+    Doors,
+    all_of,
     has_route,
     is_column_major,
-    is_corner_to_corner,
+    move_area,
     move_to_layer,
+    set_bounds,
     size_of,
-    transpose,
+    table_at,
+    table_in,
+    view,
 )
-from dungeon._engine.job cimport BAD_INPUT, DONE, TOO_WIDE, Mark, count_work, take
-from dungeon._engine.kernel cimport *
+from dungeon._engine.job cimport (
+    BAD_INPUT,
+    DONE,
+    OUT_OF_MEMORY,
+    TOO_WIDE,
+    Mark,
+    count_work,
+    take,
+)
+from dungeon._engine.sweep cimport fill_table
 from dungeon._engine.threads cimport (
     MOST_CELLS_PER_TASK,
     Tasks,
@@ -26,113 +42,218 @@ cdef enum:
     # Above this, a grid fills the lanes better by itself than with others.
     MOST_CELLS_IN_LANES = 100 * 100
     FEWEST_GRIDS_IN_LANES = 8
-    GROUP = 32  # A multiple of the grids that any kernel takes at once.
+    LIMITS_PER_READ = 256
+
+
+cdef struct Limits:  # Those of some grids, as given and as the kernel takes them.
+    int64_t given[LIMITS][LIMITS_PER_READ]
+    int64_t[LIMITS_PER_READ] low, high, origin
 
 
 cdef struct Batch:
-    const Grid* first  # of a stack, or NULL
-    const Grid** grids
+    const Stack* stack  # or else
+    const Request* requests
     Py_ssize_t count, per_task
-    int64_t floor
-    int64_t* answers
-    bint has_invalid  # Threads only ever set it.
-
-
-cdef Outcome solve_layers(
-    Job* job, const Grid* first, Py_ssize_t count, int64_t floor, int64_t* answers
-) noexcept nogil:
-    cdef Batch batch = Batch(first, NULL, count, 1, floor, answers, False)
-    return share_out(job, &batch, size_of(first))
+    dg_stack lanes  # With no doors, the grids are solved one by one.
+    bint has_unsolved  # Threads only ever set it.
 
 
 cdef Outcome solve_each(
-    Job* job, const Grid** grids, Py_ssize_t count, int64_t floor, int64_t* answers
+    Job* job, const Request* requests, Py_ssize_t count, double cells
 ) noexcept nogil:
-    cdef Batch batch = Batch(NULL, grids, count, 1, floor, answers, False)
-    cdef double cells = 0
-    cdef Py_ssize_t k
-    for k in range(count):
-        cells += size_of(grids[k])
+    cdef Batch batch
+    batch.stack, batch.requests, batch.count = NULL, requests, count
     return share_out(job, &batch, cells / count) if count else DONE
 
 
+cdef Outcome solve_stack(Job* job, const Stack* stack) noexcept nogil:
+    cdef Batch batch
+    cdef double cells = size_of(stack.first)
+    batch.stack, batch.count, batch.lanes.doors = stack, stack.count, NULL
+    if kernel.chosen != NULL and stack.count >= FEWEST_GRIDS_IN_LANES:
+        if cells <= MOST_CELLS_IN_LANES and not plan_lanes(job, stack, &batch.lanes):
+            return OUT_OF_MEMORY
+    return share_out(job, &batch, cells)
+
+
 cdef Outcome share_out(Job* job, Batch* batch, double cells_per_grid) noexcept nogil:
-    cdef Py_ssize_t threads = 1
-    # A larger grid is itself shared among the threads.
-    if cells_per_grid <= MOST_CELLS_PER_TASK:
+    cdef Py_ssize_t threads = 1, each = 1
+    if cells_per_grid <= MOST_CELLS_PER_TASK:  # A larger grid is itself shared out.
         threads = worthwhile_threads(job, cells_per_grid * batch.count)
-        batch.per_task = max(<Py_ssize_t>(CELLS_PER_TASK / (cells_per_grid + 8)), 1)
-        batch.per_task -= batch.per_task % GROUP if batch.per_task > GROUP else 0
+        each = max(<Py_ssize_t>(CELLS_PER_TASK / (cells_per_grid + 8)), 1)
+    batch.per_task = each - each % DG_LARGEST_GROUP or each
+    batch.has_unsolved = False
     cdef Py_ssize_t count = (batch.count - 1) // batch.per_task + 1
     cdef Tasks tasks = Tasks(solve_some, batch, count, 1, False)
     cdef Outcome outcome = run_tasks(job, &tasks, threads)
-    return BAD_INPUT if outcome == DONE and batch.has_invalid else outcome
+    return BAD_INPUT if outcome == DONE and batch.has_unsolved else outcome
 
 
 cdef Outcome solve_some(
     Job* job, void* context, Py_ssize_t task, Py_ssize_t _
 ) noexcept nogil:
     cdef Batch* batch = <Batch*>context
+    cdef const Stack* stack = batch.stack
     cdef Py_ssize_t k, start = task * batch.per_task
-    cdef Py_ssize_t end = min(start + batch.per_task, batch.count), stop = end
-    cdef Outcome outcome = DONE
-    cdef Grid layer
-    while start < end and outcome == DONE:
-        if batch.first != NULL:
-            k = solve_in_lanes(job, batch, start, end)
-            outcome = count_work(job, k * <Py_ssize_t>size_of(batch.first))
-            start, stop = start + k, min(start + k + GROUP, end)
-        while start < stop and outcome == DONE:
-            if batch.first != NULL:
-                layer = batch.first[0]
-                move_to_layer(&layer.whole, start)
-                outcome = solve_one(job, batch, &layer, start)
-            else:
-                outcome = solve_one(job, batch, batch.grids[start], start)
-            start += 1
-    return outcome
-
-
-cdef Py_ssize_t solve_in_lanes(
-    Job* job, Batch* batch, Py_ssize_t start, Py_ssize_t end
-) noexcept nogil:
-    """Returns how many grids the kernel solved, before a group that it could not."""
-    cdef dg_grid grid = batch.first.whole
-    cdef dg_table answers = dg_table(
-        batch.answers + start, 0, 1, batch.floor, DG_NO_ROUTE, False
-    )
-    if is_column_major(&grid.planes[DG_CELLS]):
-        transpose(&grid)
-    if (
-        kernel.chosen == NULL
-        or end - start < FEWEST_GRIDS_IN_LANES
-        or grid.width > DG_LONGEST_STACK_ROW
-        or size_of(batch.first) > MOST_CELLS_IN_LANES
-        or has_moves(batch.first)
-        or not is_corner_to_corner(batch.first)
-    ):
-        return 0
-    move_to_layer(&grid, start)
-    cdef Mark mark = job.mark
-    cdef void* room = take(job, dg_room_bytes(0), 1)
-    cdef Py_ssize_t solved = 0
-    if room != NULL:
-        solved = kernel.chosen.solve_stack(&grid, end - start, &answers, kernel.tally, room)
-    job.mark = mark
-    return solved
-
-
-cdef Outcome solve_one(
-    Job* job, Batch* batch, const Grid* grid, Py_ssize_t index
-) noexcept nogil:
-    cdef dg_wide need
-    cdef Outcome outcome = least_need(job, grid, False, &need)
-    if outcome == DONE and not has_route(need):
-        batch.answers[index] = DG_NO_ROUTE
-    elif outcome == DONE and dg_narrow(need) < DG_LIMIT:
-        batch.answers[index] = batch.floor + dg_narrow(need)
-    elif outcome in (DONE, BAD_INPUT, TOO_WIDE):
-        batch.answers[index], batch.has_invalid = DG_INVALID, True
-    else:
+    cdef Py_ssize_t stop = min(start + batch.per_task, batch.count)
+    cdef bint uses_lanes = stack != NULL and batch.lanes.doors != NULL
+    cdef Outcome outcome = TOO_WIDE
+    if uses_lanes:
+        outcome = solve_in_lanes(job, batch, start, stop)
+    if outcome != TOO_WIDE:
         return outcome
+    for k in range(start, stop):
+        if stack == NULL:
+            outcome = solve_one(job, batch, batch.requests + k)
+        elif not uses_lanes or entries_of(stack, k)[0] == ~batch.lanes.out.no_route:
+            outcome = solve_layer(job, batch, k)
+        if outcome not in (DONE, TOO_WIDE):
+            return outcome
     return DONE
+
+
+cdef inline int64_t* entries_of(const Stack* stack, Py_ssize_t k) noexcept nogil:
+    cdef const dg_grid* whole = &stack.first.whole
+    return stack.entries + k * (whole.height * whole.width if stack.is_table else 1)
+
+
+cdef Outcome solve_layer(Job* job, Batch* batch, Py_ssize_t k) noexcept nogil:
+    cdef const Stack* stack = batch.stack
+    cdef Grid grid = stack.first[0]
+    cdef dg_wide[LIMITS] limits
+    cdef bint is_good = True
+    cdef int n
+    for n in range(LIMITS):
+        read_wides(&stack.limits[n], 0, k, 1, &limits[n])
+        is_good &= limits[n].high != DG_INVALID
+    cdef bint turns = stack.is_forwards
+    cdef dg_wide origin = limits[START if turns else FLOOR]
+    cdef dg_table out
+    out = table_in(entries_of(stack, k), grid.whole.width, dg_narrow(origin), turns)
+    is_good &= set_bounds(&grid, limits[FLOOR], limits[CAP], origin, turns)
+    move_to_layer(&grid.whole, k)
+    cdef Request request = Request(&grid, out, stack.is_table)
+    if not is_good:
+        request.out.offset = DG_INVALID
+    return solve_one(job, batch, &request)
+
+
+cdef Outcome solve_one(Job* job, Batch* batch, const Request* request) noexcept nogil:
+    cdef dg_table out = request.out
+    cdef dg_wide need
+    cdef Outcome outcome
+    if not -DG_LIMIT < out.offset < DG_LIMIT:
+        outcome = BAD_INPUT
+    elif request.is_table:
+        outcome = fill_table(job, request.grid, out, False, out.is_negated)
+    else:
+        outcome = least_need(job, request.grid, out.is_negated, &need)
+        if outcome == DONE and not has_route(need):
+            out.data[0] = out.no_route
+        elif outcome == DONE and -DG_LIMIT < dg_narrow(need) < DG_LIMIT:
+            out.data[0] = out.offset + dg_narrow(need) * (-1 if out.is_negated else 1)
+        elif outcome == DONE:
+            outcome = TOO_WIDE
+    if outcome not in (BAD_INPUT, TOO_WIDE):
+        return outcome
+    out.data[0], batch.has_unsolved = ~out.no_route, True
+    return count_work(job, 64)
+
+
+cdef bint plan_lanes(Job* job, const Stack* stack, dg_stack* lanes) noexcept nogil:
+    """What all tasks have in common. Returns False if there is no memory."""
+    cdef const Grid* given = stack.first
+    cdef Py_ssize_t n, cells = given.whole.height * given.whole.width
+    cdef uint8_t* doors = <uint8_t*>take(job, cells, 1)
+    cdef Grid grid
+    if doors == NULL:
+        return False
+    cdef const dg_plane* values = &given.whole.planes[DG_CELLS]
+    view(given, stack.is_forwards, is_column_major(values), &grid)
+    memset(doors, 0, cells)
+    mark_doors(given, &grid, grid.entrances, DG_IS_ENTRANCE, doors)
+    mark_doors(given, &grid, grid.exits, DG_IS_EXIT, doors)
+    lanes.grid, lanes.doors, lanes.tally = grid.whole, doors, kernel.tally
+    lanes.out = table_in(stack.entries, given.whole.width, 0, stack.is_forwards)
+    lanes.out.layer_step, lanes.is_table = cells if stack.is_table else 1, stack.is_table
+    if stack.is_table:
+        lanes.out = table_at(&grid, lanes.out, all_of(&grid))
+    lanes.are_shared = True
+    for n in range(LIMITS):
+        lanes.are_shared &= stack.limits[n].column_stride == 0
+    return True
+
+
+cdef void mark_doors(
+    const Grid* given, const Grid* grid, Doors doors, uint8_t flag, uint8_t* flags
+) noexcept nogil:
+    cdef Py_ssize_t i, j, width = grid.whole.width
+    cdef Area area = doors.area
+    for i in range(area.top, area.top + area.height):
+        for j in range(area.left, area.left + area.width):
+            flags[i * width + j] |= flag
+    for i in range(doors.listed.count):
+        area = Area(doors.listed.at[i].row, doors.listed.at[i].column, 1, 1)
+        move_area(given, grid, &area)
+        flags[area.top * width + area.left] |= flag
+
+
+cdef Outcome solve_in_lanes(
+    Job* job, const Batch* batch, Py_ssize_t start, Py_ssize_t stop
+) noexcept nogil:
+    """TOO_WIDE if it has left any grids unsolved."""
+    cdef dg_stack lanes = batch.lanes
+    cdef Py_ssize_t k, cells = (stop - start) * lanes.grid.height * lanes.grid.width
+    cdef Mark mark = job.mark
+    cdef void* room = take(job, dg_stack_room_bytes(lanes.grid.width), 1)
+    cdef Limits* limits = <Limits*>take(job, 1, sizeof(Limits))
+    cdef bint is_solved = True, is_ordinary
+    if room == NULL or limits == NULL:
+        return OUT_OF_MEMORY
+    lanes.low, lanes.high, lanes.offset = limits.low, limits.high, limits.origin
+    while start < stop:
+        lanes.count = min(stop - start, stop if lanes.are_shared else LIMITS_PER_READ)
+        lanes.grid = batch.lanes.grid
+        move_to_layer(&lanes.grid, start)
+        lanes.out.data = batch.lanes.out.data + start * lanes.out.layer_step
+        lanes.unsolved = entries_of(batch.stack, start)
+        k = 1 if lanes.are_shared else lanes.count
+        is_ordinary = read_limits(batch.stack, start, k, limits)
+        is_solved &= kernel.chosen.solve_stack(&lanes, room) & is_ordinary
+        for k in range(0 if is_ordinary else lanes.count):
+            if limits.origin[0 if lanes.are_shared else k] == DG_INVALID:
+                lanes.unsolved[k * lanes.out.layer_step] = ~lanes.out.no_route
+        start += lanes.count
+    job.mark = mark
+    cdef Outcome outcome = count_work(job, cells)
+    return TOO_WIDE if outcome == DONE and not is_solved else outcome
+
+
+cdef bint read_limits(
+    const Stack* stack, Py_ssize_t first, Py_ssize_t count, Limits* out
+) noexcept nogil:
+    """`set_bounds` in words, for many grids. Returns whether all are ordinary.
+
+    One whose limits are bad, or whose origin is huge, gets an origin of DG_INVALID.
+    """
+    cdef int64_t floor, cap, origin, far = DG_LIMIT + DG_LIMIT // 2
+    cdef bint are_ordinary = True, turns = stack.is_forwards
+    cdef Py_ssize_t k
+    cdef Py_ssize_t[LIMITS] masks  # One that all share is read once.
+    for k in range(LIMITS):
+        masks[k] = -1 if stack.limits[k].column_stride else 0
+        read_words(&stack.limits[k], 0, first, count if masks[k] else 1, out.given[k])
+    for k in range(count):
+        floor, cap = out.given[FLOOR][k & masks[FLOOR]], out.given[CAP][k & masks[CAP]]
+        origin = out.given[START][k & masks[START]] if turns else floor
+        out.origin[k] = origin
+        if not (
+            DG_INVALID < floor <= min(cap, far)
+            and -DG_LIMIT // 4 < origin <= min(cap, DG_LIMIT // 4)
+        ):
+            floor = cap = origin = 0
+            out.origin[k], are_ordinary = DG_INVALID, False
+        floor, cap = max(floor, -far), min(cap, far)
+        out.low[k] = max(origin - cap, -DG_LIMIT) if turns else floor - origin
+        out.high[k] = min(origin - floor if turns else cap - origin, DG_LIMIT)
+    return are_ordinary

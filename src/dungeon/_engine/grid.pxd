@@ -1,6 +1,6 @@
 # A grid as the engine holds it: planes, rules and doors, and ways to view them.
 
-from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t
+from libc.stdint cimport INT64_MAX, INT64_MIN, int16_t, int32_t, int64_t, uint64_t
 from libc.stdlib cimport llabs
 from libc.string cimport memcpy
 
@@ -42,11 +42,11 @@ cdef struct Grid:
 cdef Outcome orient(
     Job* job, const Grid* given, bint turns, bint finds_route, Grid* out
 ) noexcept nogil
+cdef void view(const Grid* given, bint turns, bint transposes, Grid* out) noexcept nogil
 cdef Outcome load(Job* job, const Grid* grid, const Area* area, dg_grid* out) noexcept nogil
 cdef bint copy_as(
     Job* job, dg_plane* plane, Py_ssize_t height, Py_ssize_t width, dg_type kind
 ) noexcept nogil
-cdef void transpose(dg_grid* grid) noexcept nogil
 cdef void turn(dg_grid* grid) noexcept nogil
 cdef void sort_doors(dg_doors* doors) noexcept nogil
 
@@ -116,6 +116,51 @@ cdef inline Area as_given(const Grid* grid, Py_ssize_t i, Py_ssize_t j) noexcept
     if grid.is_turned:
         i, j = grid.whole.height - 1 - i, grid.whole.width - 1 - j
     return Area(j, i, 1, 1) if grid.is_transposed else Area(i, j, 1, 1)
+
+
+cdef inline void move_area(const Grid* given, const Grid* out, Area* area) noexcept nogil:
+    if out.is_turned:
+        area.top = given.whole.height - area.top - area.height
+        area.left = given.whole.width - area.left - area.width
+    if out.is_transposed:
+        area[0] = Area(area.left, area.top, area.width, area.height)
+
+
+cdef inline dg_table table_at(const Grid* grid, dg_table table, Area area) noexcept nogil:
+    """A table from an area on. Its steps undo the turning and transposing of the grid."""
+    cdef Area corner = as_given(grid, area.top, area.left)
+    table.data += corner.top * table.row_step + corner.left * table.column_step
+    if grid.is_turned:
+        table.row_step, table.column_step = -table.row_step, -table.column_step
+    if grid.is_transposed:
+        table.row_step, table.column_step = table.column_step, table.row_step
+    return table
+
+
+cdef inline dg_table table_in(
+    int64_t* entries, Py_ssize_t width, int64_t origin, bint is_forwards
+) noexcept nogil:
+    """Rows that receive the health which each need stands for."""
+    cdef int64_t blank = INT64_MIN if is_forwards else INT64_MAX
+    return dg_table(entries, width, 1, 0, origin, blank, is_forwards)
+
+
+cdef inline bint set_bounds(
+    Grid* grid, dg_wide floor, dg_wide cap, dg_wide origin, bint is_forwards
+) noexcept nogil:
+    """Count needs from an origin, so that an exit needs 0. False if they make no sense.
+
+    Backwards, health is `origin + need`, and the origin is the floor. Forwards it is
+    `origin - need`, and the origin is the start. The origin must be within the limits.
+    """
+    cdef dg_wide low = dg_minus(origin, cap) if is_forwards else dg_minus(floor, origin)
+    cdef dg_wide high = dg_minus(origin, floor) if is_forwards else dg_minus(cap, origin)
+    grid.whole.low = low if is_within_limits(low) else no_bound(-1)
+    grid.whole.high = high if is_within_limits(high) else no_bound(1)
+    if high.high < 0:  # No route survives, but bad cells must still be found.
+        grid.whole.low = grid.whole.high = dg_widen(0)
+        grid.entrances = Doors(Area(0, 0, 0, 0), dg_doors(NULL, 0))
+    return not (dg_less(cap, floor) or dg_less(dg_widen(0), low))
 
 
 cdef inline dg_plane plane_at(

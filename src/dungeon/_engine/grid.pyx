@@ -27,23 +27,10 @@ cdef Outcome orient(
     The recurrence is symmetric too, so rows may run whichever way is faster to read.
     """
     cdef dg_grid* whole = &out.whole
-    copy(whole, &given.whole)
-    out.entrances, out.exits, out.is_turned = given.entrances, given.exits, turns
-    out.fetch = given.fetch
-    if given.fetch != NULL:
-        memcpy(out.sources, given.sources, sizeof(out.sources))
-        out.is_transposed = False
-    elif min(whole.height, whole.width) < THINNEST_FOR_VECTORS:
-        out.is_transposed = whole.width > whole.height
-    else:
-        out.is_transposed = is_column_major(&whole.planes[DG_CELLS])
-    if turns:
-        turn(whole)
-        out.entrances, out.exits = given.exits, given.entrances
-    if out.is_transposed:
-        transpose(whole)
-    move_area(given, out, &out.entrances.area)
-    move_area(given, out, &out.exits.area)
+    cdef bint transposes = is_column_major(&given.whole.planes[DG_CELLS])
+    if min(given.whole.height, given.whole.width) < THINNEST_FOR_VECTORS:
+        transposes = given.whole.width > given.whole.height
+    view(given, turns, transposes and given.fetch == NULL, out)
 
     # Doors on the sides where a sweep begins and ends are served by its borders. But a
     # border has no move to it, nor can it settle a tie between an exit and a move.
@@ -62,12 +49,20 @@ cdef Outcome orient(
     return DONE
 
 
-cdef inline void move_area(const Grid* given, const Grid* out, Area* area) noexcept nogil:
-    if out.is_turned:
-        area.top = given.whole.height - area.top - area.height
-        area.left = given.whole.width - area.left - area.width
-    if out.is_transposed:
-        area[0] = Area(area.left, area.top, area.width, area.height)
+cdef void view(const Grid* given, bint turns, bint transposes, Grid* out) noexcept nogil:
+    """The same grid another way round. Listed doors are left as they were."""
+    copy(&out.whole, &given.whole)
+    out.entrances, out.exits, out.fetch = given.entrances, given.exits, given.fetch
+    out.is_turned, out.is_transposed = turns, transposes
+    if given.fetch != NULL:
+        memcpy(out.sources, given.sources, sizeof(out.sources))
+    if turns:
+        turn(&out.whole)
+        out.entrances, out.exits = given.exits, given.entrances
+    if transposes:
+        transpose(&out.whole)
+    move_area(given, out, &out.entrances.area)
+    move_area(given, out, &out.exits.area)
 
 
 cdef bint list_doors(
@@ -122,7 +117,7 @@ cdef void sort_doors(dg_doors* doors) noexcept nogil:
     doors.count = kept
 
 
-cdef void transpose(dg_grid* grid) noexcept nogil:
+cdef inline void transpose(dg_grid* grid) noexcept nogil:
     cdef int p
     for p in range(DG_PLANES):
         transpose_plane(&grid.planes[p])

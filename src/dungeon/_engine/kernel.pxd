@@ -23,7 +23,9 @@ cdef extern from "kernel.h" nogil:
     enum:
         DG_WIDEST_TILE
         DG_TALLEST_STRIP
-        DG_LONGEST_STACK_ROW
+        DG_LARGEST_GROUP
+        DG_IS_EXIT
+        DG_IS_ENTRANCE
 
     enum:
         DG_WALLS
@@ -76,7 +78,7 @@ cdef extern from "kernel.h" nogil:
 
     ctypedef struct dg_table:
         int64_t* data
-        ptrdiff_t row_step, column_step
+        ptrdiff_t row_step, column_step, layer_step
         int64_t offset, no_route
         bint is_negated
 
@@ -100,16 +102,27 @@ cdef extern from "kernel.h" nogil:
         dg_choices choices
         int64_t* tally
 
+    ctypedef struct dg_stack:
+        dg_grid grid
+        ptrdiff_t count
+        const uint8_t* doors
+        const int64_t* low
+        const int64_t* high
+        const int64_t* offset
+        bint are_shared, is_table
+        dg_table out
+        int64_t* unsolved
+        int64_t* tally
+
     ctypedef struct dg_kernel:
         const char* name
         ptrdiff_t sweep(const dg_tile*, void*) noexcept nogil
-        ptrdiff_t solve_stack(
-            const dg_grid*, ptrdiff_t, const dg_table*, int64_t*, void*
-        ) noexcept nogil
+        bint solve_stack(const dg_stack*, void*) noexcept nogil
 
     void dg_count(int64_t* tally, int way, int64_t cells)
     ptrdiff_t dg_choices_pitch(ptrdiff_t width)
     size_t dg_room_bytes(ptrdiff_t width)
+    size_t dg_stack_room_bytes(ptrdiff_t width)
     void dg_skip_doors(dg_doors*, ptrdiff_t left, ptrdiff_t width)
     ptrdiff_t dg_find_door(dg_doors, ptrdiff_t row, ptrdiff_t column)
 

@@ -20,6 +20,10 @@ cdef struct Sweep:
 
 
 cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil
+# A wide table receives the needs themselves, each in two entries.
+cdef Outcome fill_table(
+    Job* job, const Grid* grid, dg_table table, bint is_wide, bint turns
+) noexcept nogil
 cdef void fill_outer_borders(
     const Grid* grid, Area area, dg_wide* row, dg_wide* column
 ) noexcept nogil

@@ -3,14 +3,17 @@
 from libc.stdint cimport uint8_t
 
 from dungeon._engine cimport kernel
+from dungeon._engine.check cimport prepare
 from dungeon._engine.grid cimport (
     THINNEST_FOR_VECTORS,
+    all_of,
     as_given,
     doors_in,
     has_route,
     is_corner_to_corner,
     load,
     no_route,
+    table_at,
 )
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Mark, count_work, take
 from dungeon._engine.kernel cimport *
@@ -71,6 +74,21 @@ cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil:
     cdef Py_ssize_t k
     for k in range(listed.count if sweep.row == NULL else 0):
         consider(sweep, listed.at[k])
+    return outcome
+
+
+cdef Outcome fill_table(
+    Job* job, const Grid* grid, dg_table table, bint is_wide, bint turns
+) noexcept nogil:
+    cdef Grid oriented
+    cdef Sweep whole
+    cdef Mark mark = job.mark
+    cdef Outcome outcome = prepare(job, grid, turns, False, &oriented)
+    if outcome == DONE:
+        plan(&whole, &oriented, all_of(&oriented))
+        whole.table, whole.has_wide_table = table, is_wide
+        outcome = sweep(job, &whole)
+    job.mark = mark
     return outcome
 
 
@@ -185,7 +203,7 @@ cdef Outcome sweep_tile(
     tile.table.data, tile.choices.bits = NULL, NULL
     tile.choices.prefers_right = False
     if sweep.table.data != NULL:
-        tile.table = table_from(sweep, area)
+        tile.table = table_at(grid, sweep.table, area)
     if sweep.notes_choices:
         tile.choices = tile_choices(sweep, up, back)
 
@@ -227,18 +245,6 @@ cdef inline Outcome widen_as_needed(
             break
         tile.grid.height, tile.grid.goes_on_down = top, True
     return outcome
-
-
-cdef inline dg_table table_from(const Sweep* sweep, Area area) noexcept nogil:
-    """The table for a tile. Its steps undo the turning and transposing of the grid."""
-    cdef dg_table table = sweep.table
-    cdef Area corner = as_given(sweep.grid, area.top, area.left)
-    table.data += corner.top * table.row_step + corner.left * table.column_step
-    if sweep.grid.is_turned:
-        table.row_step, table.column_step = -table.row_step, -table.column_step
-    if sweep.grid.is_transposed:
-        table.row_step, table.column_step = table.column_step, table.row_step
-    return table
 
 
 cdef inline void fill_border(

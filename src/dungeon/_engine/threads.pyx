@@ -63,11 +63,12 @@ cdef Outcome run_tasks(Job* job, const Tasks* tasks, Py_ssize_t threads) noexcep
         return DONE
 
     cdef Mark mark = job.mark
-    cdef Band* bands = <Band*>take(job, tasks.bands, sizeof(Band))
+    cdef Py_ssize_t watched = tasks.bands if tasks.is_wavefront else 0
+    cdef Band* bands = <Band*>take(job, watched, sizeof(Band))
     cdef Schedule schedule = Schedule(tasks, NULL, bands, 0, DONE)
     if bands == NULL:
         return OUT_OF_MEMORY
-    memset(bands, 0, tasks.bands * sizeof(Band))
+    memset(bands, 0, watched * sizeof(Band))
     schedule.lock = PyThread_allocate_lock()
     if schedule.lock == NULL:
         return OUT_OF_MEMORY
@@ -110,10 +111,11 @@ cdef void work(Job* job, Schedule* schedule) noexcept nogil:
             PyThread_release_lock(schedule.lock)
             outcome = tasks.run(job, tasks.context, band, step)
             PyThread_acquire_lock(schedule.lock, WAIT_LOCK)
-            schedule.bands[band].steps_done = step = step + 1
-            if schedule.bands[band].sleeper != NULL:
-                PyThread_release_lock(schedule.bands[band].sleeper)
-                schedule.bands[band].sleeper = NULL
+            step += 1
+            if tasks.is_wavefront:
+                if schedule.bands[band].sleeper != NULL:
+                    PyThread_release_lock(schedule.bands[band].sleeper)
+                schedule.bands[band] = Band(step, NULL)
         if schedule.outcome == DONE:
             schedule.outcome = outcome
     PyThread_release_lock(schedule.lock)

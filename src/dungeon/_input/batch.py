@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import count, repeat
 from typing import TypeAlias
 
 from .agreement import check_agreement
-from .buffers import Masked, is_numpy, number_code
+from .buffers import Masked, Shaped, is_numpy, number_code
 from .chunks import is_dask
 from .doors import check_inside, open_doors
 from .errors import GridError
@@ -15,10 +15,20 @@ from .grids import check_same_shape
 from .level import Level
 from .masks import is_covered
 from .moves import STEPS, check_broadcast, moves_shape
+from .nested import grids_in_column
 from .objects import Contents, is_array
 from .opening import open_level, open_objects
-from .options import Options, open_bounds, open_threads
-from .per_grid import compact, is_one_row, is_stack, layer, open_per_grid, stream
+from .options import LIMITS, NO_START, Options, open_limits, open_threads
+from .per_grid import (
+    compact,
+    is_one_row,
+    is_stack,
+    layer,
+    open_per_grid,
+    stream,
+    values_for_each,
+)
+from .values import as_integer
 
 # A grid and then its `Options`, as one flat tuple, which is quick to make and to read.
 Item: TypeAlias = tuple[object, ...]
@@ -31,13 +41,24 @@ class Batch:
 
     planes: dict[str, Contents]  # "grids", and any of "walls", "right" and "down".
     options: Options  # The others, opened.
-    as_array: bool
+    own_limits: dict[str, Shaped | Sequence[object]]  # Those with a value for each grid.
+    shape: tuple[int, ...]  # That of a stack of grids, or else (0,).
+    is_forwards: bool
+    as_array: bool  # Whether the answers are an array.
+    has_one_table: bool  # Whether the tables are.
     is_chunked: bool  # Whether any plane came as a Dask array.
     is_held: bool  # Whether all grids exist at once. An iterator may refill one buffer.
     first_index: int  # What messages call the first grid.
 
     def level(self, index: int, item: Item) -> Level:
-        return open_level(item[0], Options._make(item[1:]), self.first_index + index)
+        options, index = Options._make(item[1:]), self.first_index + index
+        if self.own_limits:
+            open_limits(
+                options, lambda name: name + f"[{index}]" * (name in self.own_limits)
+            )
+        level = open_level(item[0], options, index)
+        level.as_array |= self.has_one_table
+        return level
 
     def item(self, index: int) -> Item:
         """The arguments for one grid of a stack."""
@@ -45,24 +66,47 @@ class Batch:
             name: each if each.shared_name else layer(each.data, index)
             for name, each in self.planes.items()
         }
+        for name, values in self.own_limits.items():
+            given[name] = values[index]
         return given.pop("grids"), *self.options._replace(**given)
 
     def items(self) -> Iterator[Item]:
         """The arguments for each grid."""
         streams: dict[str, Iterator[object]] = {"grids": iter(())}
         streams |= zip(Options._fields, map(repeat, self.options), strict=True)
-        own = {}
         for name, each in self.planes.items():
             streams[name] = stream(each, name)
-            if not each.shared_name:
-                own[name] = each.data
-        if len(own) == 1 or (self.is_held and len(set(map(len, own.values()))) == 1):
+        for name, values in self.own_limits.items():
+            streams[name] = map(values.__getitem__, range(len(values)))
+        own = [name for name, each in self.planes.items() if not each.shared_name]
+        if self.is_held or len(own) + len(self.own_limits) == 1:
             return zip(*streams.values())  # noqa: B905  # The shared ones never end.
-        return _matched(streams, list(own))
+        return self._matched(streams, [*own, *self.own_limits])
+
+    def _matched(
+        self, streams: dict[str, Iterator[object]], own: list[str]
+    ) -> Iterator[Item]:
+        """`zip`, but the streams in `own` must end with the grids."""
+        for index in count():
+            item = {name: next(each, _END) for name, each in streams.items()}
+            has_ended = item["grids"] is _END
+            for name in own:
+                if (item[name] is _END) == has_ended:
+                    continue
+                if name in self.own_limits:
+                    grids = index if has_ended else f"{index + 1} or more"
+                    raise _length_error(name, len(self.own_limits[name]), grids)
+                raise GridError(
+                    f"{'grids' if has_ended else name}[{index}] is missing; {name} "
+                    f"must hold one {'mask' if name == 'walls' else 'plane'} per grid"
+                )
+            if has_ended:
+                return
+            yield tuple(item.values())
 
     def as_stack(self) -> Item | None:
         """The arguments for all grids at once, if they are all buffers and integers."""
-        cells, given = self.planes["grids"].data, {}
+        cells, given = self.planes["grids"].data, dict[str, object](self.own_limits)
         if not is_stack(cells) or 0 in cells.shape:
             return None
         for name, each in self.planes.items():
@@ -92,51 +136,70 @@ class Batch:
         return given.pop("grids"), *self.options._replace(**given)
 
 
-def _matched(streams: dict[str, Iterator[object]], own: list[str]) -> Iterator[Item]:
-    """`zip`, but the streams in `own` must end with the grids."""
-    for index in count():
-        item = {name: next(each, _END) for name, each in streams.items()}
-        has_ended = item["grids"] is _END
-        for name in own:
-            if (item[name] is _END) != has_ended:
-                raise GridError(
-                    f"{'grids' if has_ended else name}[{index}] is missing; {name} "
-                    f"must hold one {'mask' if name == 'walls' else 'plane'} per grid"
-                )
-        if has_ended:
-            return
-        yield tuple(item.values())
-
-
 def open_batch(grids: object, options: Options, first_index: int = 0) -> Batch:
     batch = Batch()
-    floor, cap = open_bounds(options.floor, options.cap)
+    batch.first_index, batch.is_forwards = first_index, options.start is not NO_START
+    batch.own_limits = {
+        name: values
+        for name in LIMITS
+        if (values := values_for_each(getattr(options, name))) is not None
+    }
+    limits = _shared_limits(options, batch.own_limits)
     threads = open_threads(options.threads)
-    batch.first_index = first_index
-    batch.as_array = hasattr(grids, "__array__") or is_dask(grids)
 
     given = {"grids": grids, **options.planes()}
     names = {name: name for name in given}
+    for name, value in given.items():
+        if (unpacked := grids_in_column(value)) is not None:
+            given[name] = unpacked
+    is_column = given["grids"] is not grids
     planes, batch.is_chunked = open_objects(given, names)
-    batch.planes, batch.is_held = planes, True
     check_agreement(planes, names)
     for name, each in planes.items():
-        planes[name] = each = open_per_grid(given[name], each, name, first_index)
-        if not each.shared_name and not isinstance(each.data, (list, tuple)):
-            batch.is_held &= is_array(each.data)
+        planes[name] = open_per_grid(given[name], each, name, first_index)
+    batch.planes, cells = planes, planes["grids"].data
+    batch.as_array = hasattr(grids, "__array__") or is_dask(grids)
+    batch.has_one_table = batch.as_array and is_stack(cells) and not is_column
+    lengths = {
+        name: _length(each.data) for name, each in planes.items() if not each.shared_name
+    }
+    batch.is_held = None not in lengths.values() and len(set(lengths.values())) == 1
+    for name, values in batch.own_limits.items():
+        if lengths["grids"] not in (None, len(values)):
+            raise _length_error(name, len(values), lengths["grids"])
 
     entrances = open_doors(options.entrances, "entrances")
     exits = open_doors(options.exits, "exits")
-    batch.options = Options(
-        floor=floor, cap=cap, threads=threads, entrances=entrances, exits=exits
-    )
-    cells = planes["grids"].data
+    batch.options = Options(threads=threads, entrances=entrances, exits=exits, **limits)
+    batch.shape = cells.shape if is_stack(cells) else (0,)
     if is_stack(cells):
         _check_shapes(cells.shape, planes)
         if 0 not in cells.shape:
             check_inside(entrances, "entrances", cells.shape[1:], "grids[0]")
             check_inside(exits, "exits", cells.shape[1:], "grids[0]")
     return batch
+
+
+def _shared_limits(options: Options, own: Collection[str]) -> dict[str, object]:
+    """Those that are one for all. Beside any others, they are compared grid by grid."""
+    if not own:
+        open_limits(options)
+    limits = {name: getattr(options, name) for name in LIMITS if name not in own}
+    return {
+        name: value if value is getattr(Options(), name) else as_integer(value, name)
+        for name, value in limits.items()
+    }
+
+
+def _length(data: object) -> int | None:
+    return len(data) if isinstance(data, list | tuple) or is_array(data) else None
+
+
+def _length_error(name: str, length: int, grids: object) -> ValueError:
+    return ValueError(
+        f"{name} has length {length}; "
+        f"it must be one integer, or one for each of the {grids} grids"
+    )
 
 
 def _check_shapes(shape: tuple[int, ...], planes: dict[str, Contents]) -> None:

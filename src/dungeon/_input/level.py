@@ -58,12 +58,12 @@ class _Rectangle:
         return moves_shape(move, (self.height, self.width))
 
     def gain(self, move: str, i: int, j: int, value: object) -> int:
-        try:
-            return as_cell(value)
-        except Unreadable:
-            if touches_wall(move, lambda down, on: self._may_be_wall(i + down, j + on)):
-                return 0
-            raise
+        if type(value) is int or (type(value) is float and value.is_integer()):
+            return int(value)
+        is_ignored = touches_wall(
+            move, lambda down, on: self._may_be_wall(i + down, j + on)
+        )
+        return 0 if is_ignored else as_cell(value)
 
     def _may_be_wall(self, i: int, j: int) -> bool:
         """A bad value counts as a wall, since it is reported at its own cell."""

@@ -10,7 +10,7 @@ from .level import Level
 from .masks import unmask
 from .moves import STEPS, as_gain, is_scalar, moves_shape, open_moves
 from .objects import Contents, open_object
-from .options import Options, open_bounds, open_start, open_threads
+from .options import Options, open_limits, open_threads
 from .planes import Constant, Plane
 from .rows import Rows
 
@@ -31,9 +31,8 @@ def open_level(grid: object, options: Options, index: int | None = None) -> Leve
 def open_planes(grid: object, options: Options, index: int | None = None) -> Level:
     """A level with no doors yet, whose planes may still be masked or hold bools."""
     level = Level()
-    level.floor, level.cap = open_bounds(options.floor, options.cap)
+    level.floor, level.cap, level.start = open_limits(options)
     level.threads = open_threads(options.threads)
-    level.start = open_start(options.start, level.cap)
     level.as_array = hasattr(grid, "__array__")
 
     given = {"cells": grid, **options.planes()}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from .errors import quote
@@ -17,6 +17,7 @@ class _NoStart:
 
 
 NO_START = _NoStart()
+LIMITS = "floor", "cap", "start"  # In a batch, each may be one for each grid.
 
 
 class Options(NamedTuple):
@@ -46,14 +47,26 @@ class Options(NamedTuple):
 _DEFAULTS = Options()
 
 
-def open_bounds(floor: object, cap: object) -> tuple[int, int | None]:
-    lowest = as_integer(floor, "floor")
-    highest = None if cap is None else as_integer(cap, "cap")
-    if highest is not None and highest < lowest:
+def open_limits(
+    options: Options, name_of: Callable[[str], str] = str
+) -> tuple[int, int | None, int | None]:
+    """The floor, the cap and the start, as integers that make sense together."""
+    floor = as_integer(options.floor, name_of("floor"))
+    cap = None if options.cap is None else as_integer(options.cap, name_of("cap"))
+    if cap is not None and cap < floor:
         raise ValueError(
-            f"cap is {quote(highest)}; it must be at least floor, {quote(lowest)}"
+            f"{name_of('cap')} is {quote(cap)}; "
+            f"it must be at least {name_of('floor')}, {quote(floor)}"
         )
-    return lowest, highest
+    if options.start is NO_START:
+        return floor, cap, None
+    start = as_integer(options.start, name_of("start"))
+    if cap is not None and start > cap:
+        raise ValueError(
+            f"{name_of('start')} is {quote(start)}; "
+            f"it must be at most {name_of('cap')}, {quote(cap)}"
+        )
+    return floor, cap, start
 
 
 def open_threads(threads: object) -> int:
@@ -63,12 +76,3 @@ def open_threads(threads: object) -> int:
             f"threads is {quote(count)}; it must be positive, or -1 for every core"
         )
     return count
-
-
-def open_start(start: object, cap: int | None) -> int | None:
-    if start is NO_START:
-        return None
-    health = as_integer(start, "start")
-    if cap is not None and health > cap:
-        raise ValueError(f"start is {quote(health)}; it must be at most cap, {quote(cap)}")
-    return health

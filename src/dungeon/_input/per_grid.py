@@ -1,4 +1,4 @@
-"""The grids, walls or moves of a batch: one for each grid, or one that all share."""
+"""The planes and limits of a batch: one for each grid, or one that all share."""
 
 from __future__ import annotations
 
@@ -41,6 +41,19 @@ def open_per_grid(given: object, held: Contents, name: str, first: int) -> Conte
     if data.ndim == 0 or number_code(data) or is_dask(data):
         raise GridError(f"{name} has shape {data.shape}; a batch must be 3-D")
     return held
+
+
+def values_for_each(limit: object) -> Shaped | Sequence[object] | None:
+    """A floor, cap or start that has a value for each grid; None if it is at most one."""
+    if limit is None or type(limit) is int or not is_row(limit):
+        return None
+    row = open_row(limit)
+    if row.unit is not None:  # The check of a single one refuses it.
+        return None
+    values = row.data
+    if isinstance(values, list | tuple) or (is_numpy(values) and number_code(values)):
+        return values
+    return Rows([values], len(values)).read(0, 0, len(values))
 
 
 def _shared(held: Contents, data: object, name: str) -> Contents:

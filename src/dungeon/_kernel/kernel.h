@@ -12,10 +12,10 @@ extern "C" {
 #endif
 
 enum {
-  DG_WIDEST_TILE = 8192,       // The longer its rows, the faster a tile streams.
-  DG_TALLEST_STRIP = 64,       // The most rows that advance in one step.
-  DG_LONGEST_STACK_ROW = 128,  // of a grid in a stack
-  DG_SCRATCH_BYTES = 48 * 1024,
+  DG_WIDEST_TILE = 8192,  // The longer its rows, the faster a tile streams.
+  DG_TALLEST_STRIP = 64,  // The most rows that advance in one step.
+  DG_LARGEST_GROUP = 32,  // The most grids of a stack that do. Any kernel's count divides it.
+  DG_SCRATCH_BYTES = 104 * 1024,
 };
 
 typedef enum {
@@ -79,7 +79,7 @@ typedef struct {
 // Receives `offset + need` of each cell, or `offset - need` if it is negated.
 typedef struct {
   int64_t* data;  // NULL for no table
-  ptrdiff_t row_step, column_step;
+  ptrdiff_t row_step, column_step, layer_step;
   int64_t offset, no_route;
   bool is_negated;
 } dg_table;
@@ -138,14 +138,32 @@ static inline size_t dg_room_bytes(ptrdiff_t width) {
   return DG_SCRATCH_BYTES + 2 * (size_t)(width + 2 * DG_TALLEST_STRIP) * sizeof(int64_t);
 }
 
+enum { DG_IS_EXIT = 1, DG_IS_ENTRANCE = 2 };
+
+// Grids of one shape that lie a layer apart, and where their answers or their tables go.
+typedef struct {
+  dg_grid grid;  // the first, but for its bounds
+  ptrdiff_t count;
+  const uint8_t* doors;  // those flags for each cell, in row-major order
+  // The bounds, and what stands for the offset of `out`: one for each grid, or else one for
+  // all. A grid whose `high` is negative has no route.
+  const int64_t *low, *high, *offset;
+  bool are_shared, is_table;
+  dg_table out;       // It receives the needs of all cells, or the least of an entrance.
+  int64_t* unsolved;  // For a grid that is not solved, `~no_route` goes in its layer of this.
+  int64_t* tally;
+} dg_stack;
+
+static inline size_t dg_stack_room_bytes(ptrdiff_t width) {
+  return DG_SCRATCH_BYTES + (size_t)(width + 1) * DG_LARGEST_GROUP * sizeof(int32_t);
+}
+
 typedef struct {
   const char* name;
   // Sweeps upwards for as long as that is exact, and returns how many rows are left.
   ptrdiff_t (*sweep)(const dg_tile* tile, void* room);
-  // Gives `count` grids of a stack, each crossed from corner to corner with no move gains,
-  // a cell each in one row of a table. Returns how many it solved before it had to stop.
-  ptrdiff_t (*solve_stack)(const dg_grid* first, ptrdiff_t count, const dg_table* answers,
-                           int64_t* tally, void* room);
+  // Returns whether it solved all the grids.
+  bool (*solve_stack)(const dg_stack* stack, void* room);
 } dg_kernel;
 
 // The kernels that this CPU and OS can run, best first; NULL after the last.

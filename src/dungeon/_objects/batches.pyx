@@ -1,10 +1,19 @@
-"""`min_health_batch`. What the engine cannot answer is then asked alone, in order."""
+"""The two ways to answer a batch: a stack whole, or anything else in a loop."""
 
+from cpython.number cimport PyNumber_Index
+from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 
-from dungeon._engine.batch cimport solve_each, solve_layers
-from dungeon._engine.early_exit cimport least_need
-from dungeon._engine.grid cimport Grid, move_to_layer, size_of
+from dungeon._engine.batch cimport (
+    CAP,
+    LIMITS,
+    START,
+    Request,
+    Stack,
+    solve_each,
+    solve_stack,
+)
+from dungeon._engine.grid cimport move_to_layer, plane_at, size_of, table_in
 from dungeon._engine.job cimport (
     DONE,
     Job,
@@ -17,211 +26,245 @@ from dungeon._engine.job cimport (
 )
 from dungeon._engine.kernel cimport *
 from dungeon._engine.threads cimport MOST_CELLS_PER_TASK
-from dungeon._objects.calls cimport ask_plain, begin_work, best_health, end_work
+from dungeon._objects.buffers cimport (
+    forget_view,
+    is_list_or_tuple,
+    is_ndarray,
+    is_plain_buffer,
+    open_buffer,
+    release_view,
+)
+from dungeon._objects.calls cimport (
+    Question,
+    ask_plain,
+    begin_work,
+    best_health,
+    end_work,
+    whole_table,
+)
+from dungeon._objects.numbers cimport as_wide
 from dungeon._objects.opener cimport (
-    Arguments,
     Call,
     arguments_in,
     clear_call,
     close_call,
     open_call,
+    open_limits,
     open_stack,
+    read_option,
 )
-from dungeon._objects.results cimport (
-    count_objects,
-    health_of,
-    list_of,
-    new_array,
-    require_memory,
-)
+from dungeon._objects.results cimport count_objects, lists_of, room_for_entries
+from dungeon._objects.rows cimport row_at
 
-from dungeon import _results
+from itertools import islice
 
 
 cdef enum:
-    # Grids are opened and kept for the threads, up to this many grids or cells.
-    MOST_GATHERED = 1 << 16
-    MOST_CELLS_GATHERED = 1 << 24
+    # For threads, grids are opened and kept up to this many grids or cells at a time.
+    MOST_OPENED = 1 << 14
+    MOST_CELLS_OPENED = 1 << 24
 
 
-def min_health_batch(batch, solve_level, /):
+def answer_stack(tuple item, bint is_table, bint as_array, alone, /):
+    cdef Arguments given = arguments_in(item)
+    return ask_stack(&given, is_table, as_array, alone)
+
+
+cdef object ask_stack(const Arguments* given, bint is_table, bint as_array, alone):
     cdef Job job
-    cdef Solver solver = Solver(batch, solve_level)
+    cdef Call call
+    cdef Stack stack
+    cdef Py_buffer[LIMITS] views
+    cdef PyObject** limits = [given.floor, given.cap, given.start]
+    cdef int n
     start_job(&job, from_python=True)
-    solver.job = &job
+    clear_call(&call)
+    for n in range(LIMITS):
+        forget_view(&views[n])
     try:
-        stack = batch.as_stack()
-        answers = None if stack is None else solver.solve_buffers(stack)
-        return solver.solve_items() if answers is None else answers
+        if not open_stack(&job, &call, given):
+            return NotImplemented
+        stack.first, stack.count = &call.grid, call.views[DG_CELLS].shape[0]
+        stack.is_forwards, stack.is_table = call.is_forwards, is_table
+        for n in range(LIMITS):
+            value = <object>limits[n] if n != START or call.is_forwards else 0
+            if not open_limit(&job, &stack, n, value, &views[n]):
+                return NotImplemented
+        return results_of(&job, &call, given, &stack, as_array, alone)
     finally:
-        solver.close_gathered()
+        for n in range(LIMITS):
+            release_view(&views[n])
+        close_call(&call)
         end_job(&job)
 
 
-cdef class Solver:
-    cdef Job* job
-    cdef object batch, solve_level
-    cdef bint as_array
-    cdef Py_ssize_t first_index
-    cdef list answers
-    # The calls that wait for the threads, and the items that they borrow from.
-    cdef Call** gathered
-    cdef list items
-    cdef Py_ssize_t count
-    cdef double cells
-
-    def __cinit__(self, batch, solve_level):
-        self.batch, self.solve_level, self.as_array = batch, solve_level, batch.as_array
-        self.first_index, self.answers, self.items = batch.first_index, [], []
-
-    cdef object checked(self, answer, Py_ssize_t index):
-        if self.as_array:
-            _results.as_entry(answer, False, "grids", self.first_index + index)
-        return answer
-
-    cdef object solve_alone(self, tuple item, Py_ssize_t index):
-        cdef Arguments given = arguments_in(item)
-        answer = ask_plain(best_health, &given)
-        if answer is NotImplemented:
-            answer = self.solve_level(index, item)
-        return self.checked(answer, index)
-
-    cdef object solve_buffers(self, tuple stack):
-        """The answers for 3-D buffers, or None if the engine cannot take them whole."""
-        cdef Call call
-        cdef int64_t* entries
-        cdef Py_ssize_t k, count
-        cdef Outcome outcome
-        cdef Arguments given = arguments_in(stack)
-        clear_call(&call)
-        try:
-            if not open_stack(self.job, &call, &given) or not is_shareable(&call):
-                return None
-            count = call.views[DG_CELLS].shape[0]
-            if self.as_array:
-                answers = new_array(count, -1, &entries)
-            else:
-                require_memory(_results.LIST_BYTES_PER_VALUE * count)
-                entries = <int64_t*>take_or_raise(self.job, count, sizeof(int64_t))
-            state = begin_work(self.job, &call, count * size_of(&call.grid))
-            outcome = solve_layers(self.job, &call.grid, count, call.small_origin, entries)
-            end_work(self.job, state)
-            raise_failure(self.job, outcome)
-            if not self.as_array:
-                answers = list_of(self.job, entries, count, DG_NO_ROUTE)
-            for k in range(0 if outcome == DONE else count):
-                if entries[k] == DG_INVALID:
-                    answer = self.solve_layer(&call, k)
-                    answers[k] = DG_NO_ROUTE if self.as_array and answer is None else answer
-            return answers
-        finally:
-            close_call(&call)
-
-    cdef object solve_layer(self, const Call* call, Py_ssize_t index):
-        cdef Grid grid = call.grid
-        cdef dg_wide need
-        move_to_layer(&grid.whole, index)
-        state = begin_work(self.job, call, size_of(&grid))
-        cdef Outcome outcome = least_need(self.job, &grid, False, &need)
-        end_work(self.job, state)
-        raise_failure(self.job, outcome)
-        if outcome == DONE:
-            return self.checked(health_of(call, need), index)
-        return self.solve_alone(self.batch.item(index), index)
-
-    cdef object solve_items(self):
-        cdef int64_t* entries
-        cdef Py_ssize_t k
-        if self.batch.options.threads != 1 and self.batch.is_held:
-            self.share_items()
+cdef bint open_limit(Job* job, Stack* stack, int n, value, Py_buffer* view) except -1:
+    """A floor, cap or start: one integer, or a list or an array with one for each grid."""
+    cdef dg_plane* plane = &stack.limits[n]
+    if is_plain_buffer(value):
+        is_row = open_buffer(value, view, plane) and view.ndim == 1
+        return is_row and view.shape[0] == stack.count and plane.type != DG_BOOL
+    cdef bint is_listed = is_list_or_tuple(value)
+    cdef Py_ssize_t k, count = stack.count if is_listed else 1
+    cdef int64_t word = 0
+    if is_listed and len(value) != count:
+        return False
+    cdef dg_wide* values = <dg_wide*>take_or_raise(job, count, sizeof(dg_wide))
+    plane[0] = plane_at(values, DG_WIDE, 0, sizeof(dg_wide) * is_listed)
+    for k in range(count):
+        each = row_at(value, k) if is_listed else value
+        if each is None and n == CAP:
+            values[k] = dg_words(DG_WIDE_GAIN, 0)
+        elif read_option(<PyObject*>each, &word):
+            values[k] = as_wide(PyNumber_Index(each))
+        elif is_listed:
+            values[k] = dg_words(DG_INVALID, 0)  # Its grid is asked alone.
         else:
-            for item in self.batch.items():
-                self.answers.append(self.solve_alone(item, len(self.answers)))
-                count_objects(self.job, 4)
-        if not self.as_array:
-            return self.answers
-        array = new_array(len(self.answers), -1, &entries)
-        for k, answer in enumerate(self.answers):
-            entries[k] = DG_NO_ROUTE if answer is None else answer
-        return array
-
-    cdef void share_items(self) except *:
-        """Open many grids, which takes the GIL, and then solve them all without it."""
-        self.gathered = <Call**>take_or_raise(self.job, MOST_GATHERED, sizeof(Call*))
-        cdef Mark mark = self.job.mark
-        items = self.batch.items()
-        while True:
-            try:
-                item = next(items, None)
-                is_gathered = item is not None and self.gather(item)
-            except Exception:
-                self.solve_gathered()  # An earlier grid may be bad too.
-                raise
-            count_objects(self.job, 4)
-            is_full = self.count == MOST_GATHERED or self.cells >= MOST_CELLS_GATHERED
-            if is_gathered and not is_full:
-                continue
-            self.solve_gathered()
-            self.job.mark = mark
-            if item is None:
-                return
-            if not is_gathered:
-                self.answers.append(self.solve_alone(item, len(self.answers)))
-
-    cdef bint gather(self, tuple item) except -1:
-        cdef Call* call = <Call*>take_or_raise(self.job, 1, sizeof(Call))
-        cdef Arguments given = arguments_in(item)
-        cdef bint is_open = False
-        clear_call(call)
-        try:
-            is_open = open_call(self.job, call, &given)
-        finally:
-            if not is_open:
-                close_call(call)
-        if not is_open:
             return False
-        self.gathered[self.count] = call
-        self.count += 1
-        self.cells += size_of(&call.grid)
-        self.items.append(item)
-        return True
-
-    cdef void solve_gathered(self) except *:
-        grids = <const Grid**>take_or_raise(self.job, self.count, sizeof(Grid*))
-        entries = <int64_t*>take_or_raise(self.job, self.count, sizeof(int64_t))
-        cdef Py_ssize_t k, shared = 0
-        cdef const Call* last = NULL
-        cdef double cells = 0
-        for k in range(self.count):
-            if is_one_task(self.gathered[k]):
-                last = self.gathered[k]
-                grids[shared], cells = &last.grid, cells + size_of(&last.grid)
-                shared += 1
-        if shared:
-            state = begin_work(self.job, last, cells)
-            outcome = solve_each(self.job, grids, shared, last.small_origin, entries)
-            end_work(self.job, state)
-            raise_failure(self.job, outcome)
-        for k in range(self.count):
-            if is_one_task(self.gathered[k]):
-                entry, entries = entries[0], entries + 1
-                if entry != DG_INVALID:
-                    self.answers.append(None if entry == DG_NO_ROUTE else entry)
-                    continue
-            self.answers.append(self.solve_alone(self.items[k], len(self.answers)))
-        self.close_gathered()
-
-    cdef void close_gathered(self) noexcept:
-        while self.count:
-            self.count -= 1
-            close_call(self.gathered[self.count])
-        self.cells, self.items = 0, []
+        count_objects(job, 1)
+    return True
 
 
-cdef inline bint is_one_task(const Call* call) noexcept:
-    """A larger grid gets the threads to itself."""
-    return is_shareable(call) and size_of(&call.grid) <= MOST_CELLS_PER_TASK
+cdef object results_of(
+    Job* job, Call* call, const Arguments* given, Stack* stack, bint as_array, alone
+):
+    cdef Py_ssize_t k, height = call.grid.whole.height, width = call.grid.whole.width
+    cdef double cells = stack.count * size_of(&call.grid)
+    cdef int64_t no_route = table_in(NULL, 0, 0, call.is_forwards).no_route
+    cdef tuple shape = (stack.count, height, width)
+    shape = shape if stack.is_table else shape[:1]
+    results = room_for_entries(
+        job, shape, cells if stack.is_table else stack.count, as_array, &stack.entries
+    )
+    state = begin_work(job, call, cells)
+    cdef Outcome outcome = solve_stack(job, stack)
+    end_work(job, state)
+    raise_failure(job, outcome)
+    if outcome != DONE and alone is None:
+        return NotImplemented
+    if not as_array:
+        results = lists_of(job, stack.entries, shape, no_route)
+    for k in range(0 if outcome == DONE else stack.count):
+        if stack.entries[k * (height * width if stack.is_table else 1)] == ~no_route:
+            results[k] = alone(k, ask_layer(job, call[0], given[0], stack, k, as_array))
+        count_objects(job, 1)
+    return results
 
 
-cdef inline bint is_shareable(const Call* call) noexcept:
-    return call.grid.fetch == NULL and -DG_LIMIT < call.small_origin < DG_LIMIT
+cdef object ask_layer(
+    Job* job, Call call, Arguments given, const Stack* stack, Py_ssize_t k, bint as_array
+):
+    """One grid of a stack as a single call, whose result may be of any size."""
+    cdef Mark mark = job.mark
+    floor, cap, start = [
+        each[k] if is_list_or_tuple(each) or is_plain_buffer(each) else each
+        for each in (<object>given.floor, <object>given.cap, <object>given.start)
+    ]
+    given.floor, given.cap, given.start = <PyObject*>floor, <PyObject*>cap, <PyObject*>start
+    call.as_array, answer = as_array, NotImplemented
+    move_to_layer(&call.grid.whole, k)
+    if open_limits(&call, &given):
+        answer = whole_table(job, &call) if stack.is_table else best_health(job, &call)
+    job.mark = mark
+    return answer
+
+
+def answer_items(batch, bint is_table, alone, keep, /):
+    """A loop of single calls. What a twin would decline goes to `alone(index, item)`."""
+    cdef Question question = whole_table if is_table else best_health
+    cdef bint as_array = batch.has_one_table
+    cdef Arguments given
+    cdef Job job
+    cdef list ready = []
+    ahead = batch.items() if batch.options.threads != 1 and batch.is_held else None
+    start_job(&job, from_python=True)
+    for index, item in enumerate(batch.items()):
+        if ahead is not None and not ready:
+            ready = solve_on_threads(ahead, is_table, as_array)[::-1]
+        answer = ready.pop() if ready else NotImplemented
+        if isinstance(answer, Exception):
+            raise answer
+        if answer is NotImplemented:
+            given = arguments_in(item)
+            answer = ask_plain(question, &given, as_array)
+        keep(alone(index, item) if answer is NotImplemented else answer)
+        count_objects(&job, 4)
+
+
+cdef list solve_on_threads(items, bint is_table, bint as_array):
+    """Open the next grids, which takes the GIL, and then solve them all without it.
+
+    A grid that is not solved here gets NotImplemented, or the error that it raised, so
+    that errors still come in order.
+    """
+    cdef Job job
+    cdef Arguments given
+    cdef Py_ssize_t k, count = 0
+    cdef double cells = 0
+    cdef Call* call
+    cdef Call** calls = NULL
+    cdef dg_table out
+    cdef list answers = [], opened = []
+    start_job(&job, from_python=True)
+    try:
+        calls = <Call**>take_or_raise(&job, MOST_OPENED, sizeof(Call*))
+        requests = <Request*>take_or_raise(&job, MOST_OPENED, sizeof(Request))
+        for item in islice(items, MOST_OPENED):
+            given = arguments_in(item)
+            calls[count] = call = <Call*>take_or_raise(&job, 1, sizeof(Call))
+            clear_call(call)
+            call.as_array = is_table and (as_array or is_ndarray(<object>given.cells))
+            count += 1
+            try:
+                answer = open_request(&job, call, &given, is_table, requests + count - 1)
+            except Exception as error:
+                answer = error
+            answers.append(answer)
+            if answer is NotImplemented or isinstance(answer, Exception):
+                count -= 1
+                close_call(call)
+            else:
+                opened.append((len(answers) - 1, item))
+                cells += size_of(&call.grid)
+            if cells >= MOST_CELLS_OPENED:
+                break
+            count_objects(&job, 4)
+
+        if count:
+            state = begin_work(&job, calls[0], cells)
+            outcome = solve_each(&job, requests, count, cells)
+            end_work(&job, state)
+            raise_failure(&job, outcome)
+        for k in range(count):
+            at, out = opened[k][0], requests[k].out
+            shape = calls[k].grid.whole.height, calls[k].grid.whole.width
+            if out.data[0] == ~out.no_route:
+                answers[at] = NotImplemented
+            elif not is_table:
+                answers[at] = None if out.data[0] == out.no_route else out.data[0]
+            elif not calls[k].as_array:
+                answers[at] = lists_of(&job, out.data, shape, out.no_route)
+        return answers
+    finally:
+        for k in range(count):
+            close_call(calls[k])
+        end_job(&job)
+
+
+cdef object open_request(
+    Job* job, Call* call, const Arguments* given, bint is_table, Request* request
+):
+    """The array for its table, or None; or NotImplemented if it is no small task."""
+    cdef const dg_grid* whole = &call.grid.whole
+    cdef int64_t* entries
+    if not open_call(job, call, given) or call.grid.fetch != NULL:
+        return NotImplemented
+    cdef double cells = size_of(&call.grid)
+    if cells > MOST_CELLS_PER_TASK:  # It gets the threads to itself.
+        return NotImplemented
+    array = room_for_entries(
+        job, (whole.height, whole.width), cells if is_table else 1, call.as_array, &entries
+    )
+    request.grid, request.is_table = &call.grid, is_table
+    request.out = table_in(entries, whole.width, call.small_origin, call.is_forwards)
+    return array

@@ -10,8 +10,9 @@ cdef object best_health(Job* job, Call* call)
 cdef object whole_table(Job* job, Call* call)
 cdef object whole_route(Job* job, Call* call)
 
-# The answer for plain, good input, and otherwise NotImplemented.
-cdef object ask_plain(Question question, const Arguments* given)
+# The answer for plain, good input, and otherwise NotImplemented. A table is an array if
+# the grid is one, or if `as_array`.
+cdef object ask_plain(Question question, const Arguments* given, bint as_array)
 # The answer for an `_input.Level`, or its error. If it is too wide, `fallback` answers.
 cdef object ask_level(Question question, level, fallback)
 

@@ -1,16 +1,16 @@
 """Opens a call, asks the engine one question, and builds the result."""
 
+from cpython.object cimport PyObject
 from cpython.pystate cimport PyThreadState
-from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
+from libc.stdint cimport int64_t
 
 from dungeon._engine.early_exit cimport least_need
-from dungeon._engine.check cimport find_bad_area, prepare
-from dungeon._engine.grid cimport Area, Grid, all_of, has_route, size_of
+from dungeon._engine.check cimport find_bad_area
+from dungeon._engine.grid cimport Area, has_route, size_of, table_in
 from dungeon._engine.job cimport (
     BAD_INPUT,
     DONE,
     TOO_WIDE,
-    Mark,
     Outcome,
     end_job,
     raise_failure,
@@ -19,15 +19,15 @@ from dungeon._engine.job cimport (
 )
 from dungeon._engine.kernel cimport *
 from dungeon._engine.route cimport Trail, find_route, read_gains
-from dungeon._engine.sweep cimport Sweep, plan, sweep
+from dungeon._engine.sweep cimport fill_table
 from dungeon._engine.threads cimport CELLS_PER_THREAD
 from dungeon._objects.buffers cimport is_ndarray
 from dungeon._objects.opener cimport arguments_in, clear_call, close_call, open_call
 from dungeon._objects.results cimport (
     health_of,
-    list_of,
-    new_array,
+    lists_of,
     require_memory,
+    room_for_entries,
     route_along,
     table_of_wides,
 )
@@ -46,16 +46,16 @@ cdef enum:
     FEWEST_CELLS_WITHOUT_GIL = 1 << 16
 
 
-cdef double LIST_BYTES_PER_VALUE = _results.LIST_BYTES_PER_VALUE
 cdef double ROUTE_BYTES_PER_CELL = _results.ROUTE_BYTES_PER_CELL
 
 
-cdef object ask_plain(Question question, const Arguments* given):
+cdef object ask_plain(Question question, const Arguments* given, bint as_array):
     cdef Job job
     cdef Call call
     start_job(&job, from_python=True)
     clear_call(&call)
-    call.as_array = question == whole_table and is_ndarray(<object>given.cells)
+    if question == whole_table:
+        call.as_array = as_array or is_ndarray(<object>given.cells)
     try:
         return question(&job, &call) if open_call(&job, &call, given) else NotImplemented
     finally:
@@ -69,9 +69,10 @@ cdef object ask_level(Question question, level, fallback):
     cdef tuple item = level.as_arguments()
     cdef Arguments given = arguments_in(item)
     cdef Area area
-    call.as_array = level.as_array
+    name = level.planes["cells"].name
     start_job(&job, from_python=True)
     clear_call(&call)
+    call.as_array, call.name = level.as_array, <PyObject*>name
     try:
         if not open_call(&job, &call, &given):
             raise explain(level)
@@ -137,48 +138,30 @@ cdef object whole_route(Job* job, Call* call):
 
 
 cdef object whole_table(Job* job, Call* call):
-    cdef Py_ssize_t i, height = call.grid.whole.height, width = call.grid.whole.width
-    cdef int64_t no_route = INT64_MIN if call.is_forwards else INT64_MAX
+    cdef Py_ssize_t height = call.grid.whole.height, width = call.grid.whole.width
     cdef int64_t* entries
-    cdef dg_wide* needs
-    cdef dg_table table
-    cdef bint as_array = call.as_array
-    if as_array:
-        array = new_array(height, width, &entries)
-    else:
-        require_memory(LIST_BYTES_PER_VALUE * size_of(&call.grid))
-        entries = <int64_t*>take_or_raise(job, height, width * sizeof(int64_t))
-
+    shape = height, width
+    array = room_for_entries(job, shape, size_of(&call.grid), call.as_array, &entries)
+    cdef dg_table table = table_in(entries, width, call.small_origin, call.is_forwards)
     cdef Outcome outcome = TOO_WIDE
     if -DG_LIMIT < call.small_origin < DG_LIMIT:
-        table = dg_table(entries, width, 1, call.small_origin, no_route, call.is_forwards)
-        outcome = fill_table(job, call, table, False)
-    if outcome == DONE and as_array:
-        return array
+        outcome = sweep_into(job, call, table, False)
     if outcome == DONE:
-        return [list_of(job, entries + i * width, width, no_route) for i in range(height)]
+        return array if call.as_array else lists_of(job, entries, shape, table.no_route)
 
-    if outcome == TOO_WIDE:
+    if outcome == TOO_WIDE and (call.name != NULL or not call.as_array):
         require_memory((8 + sizeof(dg_wide)) * size_of(&call.grid))
-        needs = <dg_wide*>take_or_raise(job, height, width * sizeof(dg_wide))
-        table = dg_table(<int64_t*>needs, 2 * width, 2, 0, 0, False)
-        outcome = fill_table(job, call, table, True)
-    if outcome == DONE:
-        rows = table_of_wides(job, call, needs, entries if as_array else NULL)
-        return array if as_array else rows
-    return no_answer(job, call, outcome)
+        table.data = <int64_t*>take_or_raise(job, height, width * sizeof(dg_wide))
+        table.row_step, table.column_step = 2 * width, 2
+        outcome = sweep_into(job, call, table, True)
+    if outcome != DONE:
+        return no_answer(job, call, outcome)
+    rows = table_of_wides(job, call, <dg_wide*>table.data, entries)
+    return array if call.as_array else rows
 
 
-cdef Outcome fill_table(Job* job, Call* call, dg_table table, bint is_wide) except *:
-    cdef Grid oriented
-    cdef Sweep whole
-    cdef Mark mark = job.mark
+cdef Outcome sweep_into(Job* job, Call* call, dg_table table, bint is_wide) except *:
     cdef void* state = begin_work(job, call, size_of(&call.grid))
-    cdef Outcome outcome = prepare(job, &call.grid, call.is_forwards, False, &oriented)
-    if outcome == DONE:
-        plan(&whole, &oriented, all_of(&oriented))
-        whole.table, whole.has_wide_table = table, is_wide
-        outcome = sweep(job, &whole)
+    cdef Outcome outcome = fill_table(job, &call.grid, table, is_wide, call.is_forwards)
     end_work(job, state)
-    job.mark = mark
     return outcome

@@ -22,13 +22,12 @@ cdef struct Arguments:  # A grid and its `_input.Options`, all borrowed.
 
 
 cdef struct Call:
-    # The engine's needs are counted from an origin, so that an exit needs 0. Backwards,
-    # health is `origin + need` with the floor as origin; forwards it is `start - need`.
     Grid grid
-    PyObject* origin  # borrowed; it may be a NumPy integer
+    PyObject* origin  # as in `set_bounds`; it is borrowed, and may be a NumPy integer
     int64_t small_origin  # cut to DG_LIMIT
     bint is_forwards, as_array
     Py_ssize_t threads  # or -1
+    PyObject* name  # of the grid, or NULL if the call must decline rather than raise
     Outcome outcome  # why a question gave no answer
     # What the grid points into.
     Py_buffer[4] views
@@ -46,8 +45,10 @@ cdef void close_call(Call* call) noexcept
 # Each of these takes only plain input: lists, tuples, ints, NumPy arrays, memoryviews, and
 # what `_input` makes of anything else. For other input, good or bad, it returns False.
 cdef bint open_call(Job* job, Call* call, const Arguments* given) except -1
-# The planes may have three axes, and the grid is the first of the stack.
+# The planes may have three axes, and the grid is the first. Its bounds are not set.
 cdef bint open_stack(Job* job, Call* call, const Arguments* given) except -1
+cdef bint open_limits(Call* call, const Arguments* given) except -1
+cdef bint read_option(PyObject* value, int64_t* word) except -1
 cdef bint open_part(Job* job, Call* call, part, dict planes) except -1
 
 

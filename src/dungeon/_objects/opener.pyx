@@ -14,6 +14,7 @@ from dungeon._engine.grid cimport (
     is_within_limits,
     no_bound,
     plane_at,
+    set_bounds,
     sort_doors,
 )
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Outcome, take_or_raise
@@ -22,6 +23,7 @@ from dungeon._objects.buffers cimport (
     PY_LITTLE_ENDIAN,
     forget_view,
     is_list_or_tuple,
+    is_ndarray,
     is_plain_buffer,
     open_buffer,
     release_view,
@@ -43,6 +45,7 @@ cdef enum:
 
 cdef void clear_call(Call* call) noexcept:
     cdef int p
+    call.name = NULL
     for p in range(DG_PLANES):
         forget_view(&call.views[p])
         call.sources[p].rows = call.sources[p].reader = NULL
@@ -52,6 +55,7 @@ cdef void close_call(Call* call) noexcept:
     cdef int p
     for p in range(DG_PLANES):
         release_view(&call.views[p])
+        Py_XDECREF(call.sources[p].rows)
         Py_XDECREF(call.sources[p].reader)
 
 
@@ -61,11 +65,26 @@ cdef inline PyObject* hold(value) noexcept:
 
 
 cdef bint open_call(Job* job, Call* call, const Arguments* given) except -1:
-    return open_arguments(job, call, given, False) and pack_rows(job, call)
+    return (
+        open_grid(job, call, given, False)
+        and open_limits(call, given)
+        and pack_rows(job, call)
+    )
 
 
 cdef bint open_stack(Job* job, Call* call, const Arguments* given) except -1:
-    return open_arguments(job, call, given, True)
+    cdef const Py_buffer* views = call.views
+    cdef Py_ssize_t layers
+    cdef int p
+    if not is_plain_buffer(<object>given.cells) or not open_grid(job, call, given, True):
+        return False
+    for p in range(DG_PLANES):
+        if call.sources[p].rows != NULL or views[DG_CELLS].ndim != 3:
+            return False
+        layers = views[p].shape[0] if views[p].ndim == 3 else views[DG_CELLS].shape[0]
+        if layers != views[DG_CELLS].shape[0] and (layers != 1 or p == DG_WALLS):
+            return False
+    return True
 
 
 cdef bint open_part(Job* job, Call* call, part, dict planes) except -1:
@@ -85,12 +104,17 @@ cdef bint open_part(Job* job, Call* call, part, dict planes) except -1:
     )
 
 
-cdef inline bint open_arguments(
+cdef inline bint open_grid(
     Job* job, Call* call, const Arguments* given, bint is_stack
 ) except -1:
     """This runs no Python code, so nothing can change while it is opened."""
     cdef Grid* grid = &call.grid
+    cdef int64_t threads = 0
     grid.whole.goes_on_right = grid.whole.goes_on_down = False
+    call.is_forwards = <object>given.start is not NO_START
+    if not read_option(given.threads, &threads) or threads < 1 and threads != -1:
+        return False
+    call.threads = min(threads, MOST_THREADS)
     return (
         open_planes(
             call,
@@ -102,11 +126,10 @@ cdef inline bint open_arguments(
         )
         and open_doors(job, &grid.whole, <object>given.entrances, &grid.entrances)
         and open_doors(job, &grid.whole, <object>given.exits, &grid.exits)
-        and open_rules(call, given)
     )
 
 
-cdef inline bint read_option(PyObject* value, int64_t* word) except -1:
+cdef bint read_option(PyObject* value, int64_t* word) except -1:
     """Whether it is plainly an integer. `word` receives it, cut to DG_LIMIT."""
     cdef int32_t small
     if read_small_int(value, &small):
@@ -123,46 +146,27 @@ cdef dg_wide as_bound(integer) except *:
     return wide if is_within_limits(wide) else no_bound(1 if wide.high > 0 else -1)
 
 
-cdef inline int subtract(
-    PyObject* a, int64_t a_word, PyObject* b, int64_t b_word, dg_wide* bound
-) except -1:
-    if -DG_LIMIT < a_word < DG_LIMIT and -DG_LIMIT < b_word < DG_LIMIT:
-        bound[0] = dg_widen(a_word - b_word)
-    else:
-        bound[0] = as_bound(PyNumber_Index(<object>a) - PyNumber_Index(<object>b))
-    return 0
-
-
-cdef inline bint open_rules(Call* call, const Arguments* given) except -1:
-    cdef dg_grid* whole = &call.grid.whole
-    cdef bint has_cap = <object>given.cap is not None
-    cdef int64_t floor = 0, cap = 0, start = 0, threads = 0
-    call.is_forwards = <object>given.start is not NO_START
-    if not (
-        read_option(given.floor, &floor)
-        and read_option(given.threads, &threads)
-        and (threads > 0 or threads == -1)
-        and (not has_cap or read_option(given.cap, &cap))
-        and (not call.is_forwards or read_option(given.start, &start))
-    ):
+cdef inline bint read_limit(Call* call, PyObject* value, dg_wide* above_origin) except -1:
+    cdef int64_t word = 0
+    if not read_option(value, &word):
         return False
-    call.origin, call.small_origin = given.floor, floor
-    call.threads = min(threads, MOST_THREADS)
-    whole.low, whole.high = dg_widen(0), no_bound(1)
-    if has_cap:
-        subtract(given.cap, cap, given.floor, floor, &whole.high)
-    if whole.high.high < 0 or not call.is_forwards:
-        return whole.high.high >= 0
+    if -DG_LIMIT < word < DG_LIMIT and -DG_LIMIT < call.small_origin < DG_LIMIT:
+        above_origin[0] = dg_widen(word - call.small_origin)
+    else:  # Both may be huge, and yet lie close together.
+        origin = PyNumber_Index(<object>call.origin)
+        above_origin[0] = as_wide(PyNumber_Index(<object>value) - origin)
+    return True
 
-    call.origin, call.small_origin = given.start, start
-    whole.low = no_bound(-1)
-    if has_cap:
-        subtract(given.start, start, given.cap, cap, &whole.low)
-    subtract(given.start, start, given.floor, floor, &whole.high)
-    if whole.high.high < 0:  # No route survives, but bad cells must still be found.
-        whole.low = whole.high = dg_widen(0)
-        call.grid.entrances = Doors(Area(0, 0, 0, 0), dg_doors(NULL, 0))
-    return not dg_less(dg_widen(0), whole.low)
+
+cdef bint open_limits(Call* call, const Arguments* given) except -1:
+    cdef dg_wide floor, cap = dg_words(DG_WIDE_GAIN, 0)
+    call.origin = given.start if call.is_forwards else given.floor
+    return (
+        read_option(call.origin, &call.small_origin)
+        and read_limit(call, given.floor, &floor)
+        and (<object>given.cap is None or read_limit(call, given.cap, &cap))
+        and set_bounds(&call.grid, floor, cap, dg_widen(0), call.is_forwards)
+    )
 
 
 cdef inline bint open_planes(
@@ -217,31 +221,43 @@ cdef bint open_plane(Call* call, int p, value, bint is_stack, Area* shape) excep
     cdef Source* source = &call.sources[p]
     cdef Py_ssize_t layer = -1
     if is_list_or_tuple(value):
-        first = row_at(value, 0)
-        if not is_list_or_tuple(first):
-            return False
-        source[0] = Source(<PyObject*>value, NULL, Py_SIZE(value), Py_SIZE(first), p, False)
-    elif type(value) is Rows:
+        return open_rows(call, p, value, shape)
+    if type(value) is Rows:
         rows = value.rows
-        source[0] = Source(<PyObject*>rows, NULL, value.height, value.width, p, False)
-        source.reader, source.has_unit = hold(value), value.unit is not None
-    else:
-        if not is_plain_buffer(value):
-            if type(value) is not Layer:
-                return False
-            value, layer = value.stack, value.index
-        if not open_buffer(value, view, plane):
+        source[0] = Source(hold(rows), hold(value), value.height, value.width, p, False)
+        source.has_unit, plane.data = value.unit is not None, NULL
+        shape.height, shape.width = source.height, source.width
+        return source.height > 0 and source.width > 0
+    if not is_plain_buffer(value):
+        if type(value) is not Layer:
             return False
-        if view.ndim != (2 if layer < 0 else 3) and not (is_stack and view.ndim == 3):
-            return False
-        if layer >= view.shape[0]:
-            return False
-        plane.data += max(layer, 0) * plane.layer_stride
-        shape.height, shape.width = view.shape[view.ndim - 2], view.shape[view.ndim - 1]
-        return plane.type != DG_BOOL or p == DG_WALLS or open_as_bad(call, p)
-    plane.data = NULL
-    shape.height, shape.width = source.height, source.width
-    return source.height > 0 and source.width > 0
+        value, layer = value.stack, value.index
+    if not open_buffer(value, view, plane):
+        # pandas holds a grid that it read from Parquet as an array of arrays.
+        is_of_rows = view.ndim == 1 and view.format[0] == b"O" and is_ndarray(value)
+        return is_of_rows and open_rows(call, p, value.tolist(), shape)
+    if view.ndim != (2 if layer < 0 else 3) and not (is_stack and view.ndim == 3):
+        return False
+    if layer >= view.shape[0]:
+        return False
+    plane.data += max(layer, 0) * plane.layer_stride
+    shape.height, shape.width = view.shape[view.ndim - 2], view.shape[view.ndim - 1]
+    return plane.type != DG_BOOL or p == DG_WALLS or open_as_bad(call, p)
+
+
+cdef inline bint open_rows(Call* call, int p, rows, Area* shape) except -1:
+    cdef Py_buffer view
+    cdef dg_plane row
+    first = row_at(rows, 0)
+    shape.height = Py_SIZE(rows)
+    shape.width = Py_SIZE(first) if is_list_or_tuple(first) else 0
+    if shape.width == 0 and is_ndarray(first):
+        if open_buffer(first, &view, &row) and view.ndim == 1:
+            shape.width = view.shape[0]
+        release_view(&view)
+    call.sources[p] = Source(hold(rows), NULL, shape.height, shape.width, p, False)
+    call.grid.whole.planes[p].data = NULL
+    return shape.width > 0
 
 
 cdef bint open_as_bad(Call* call, int p) noexcept:

@@ -94,7 +94,7 @@ static inline int get_view(PyObject* value, Py_buffer* view) {
 }
 
 // Marks a view as not held, so that releasing it does nothing.
-static inline void forget_view(Py_buffer* view) { view->obj = NULL; }
+static inline void forget_view(Py_buffer* view) { view->obj = NULL, view->ndim = 0; }
 
 static inline void release_view(Py_buffer* view) {
   if (view->obj) PyBuffer_Release(view);

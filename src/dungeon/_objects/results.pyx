@@ -8,7 +8,7 @@ from cpython.unicode cimport PyUnicode_DecodeASCII
 from libc.stdint cimport INT64_MAX, INT64_MIN
 
 from dungeon._engine.grid cimport has_moves, has_route, is_within_limits, no_route
-from dungeon._engine.job cimport DONE, Outcome, count_work, raise_failure
+from dungeon._engine.job cimport DONE, Outcome, count_work, raise_failure, take_or_raise
 from dungeon._engine.kernel cimport *
 from dungeon._objects.buffers cimport get_view, release_view
 from dungeon._objects.numbers cimport as_int
@@ -26,6 +26,7 @@ cdef enum:
 
 
 cdef object Route = _results.Route, new_object = object.__new__
+cdef double LIST_BYTES_PER_VALUE = _results.LIST_BYTES_PER_VALUE
 cdef double BYTES_SURE_TO_FIT = _results.BYTES_SURE_TO_FIT
 cdef tuple numpy_parts = None  # NumPy is imported only when an array is first returned.
 
@@ -41,18 +42,20 @@ cdef int count_objects(Job* job, Py_ssize_t count) except -1:
     return 0 if outcome == DONE else raise_failure(job, outcome)
 
 
-cdef object new_array(Py_ssize_t height, Py_ssize_t width, int64_t** data):
+cdef object room_for_entries(
+    Job* job, tuple shape, double count, bint as_array, int64_t** data
+):
     global numpy_parts
     cdef Py_buffer view
+    require_memory(count * (8 if as_array else LIST_BYTES_PER_VALUE))
+    if not as_array:
+        data[0] = <int64_t*>take_or_raise(job, <size_t>count, sizeof(int64_t))
+        return None
     if numpy_parts is None:
         import numpy
 
         if numpy_parts is None:
             numpy_parts = numpy.empty, numpy.dtype(numpy.int64)
-    require_memory(8.0 * height * abs(width))
-    shape = <object>height
-    if width >= 0:
-        shape = shape, <object>width
     array = numpy_parts[0](shape, numpy_parts[1])
     get_view(array, &view)
     data[0] = <int64_t*>view.buf
@@ -83,36 +86,39 @@ cdef object health_of(const Call* call, dg_wide need):
     return above_origin(call, negated(need) if call.is_forwards else need)
 
 
-cdef list list_of(Job* job, const int64_t* entries, Py_ssize_t count, int64_t mark):
+cdef list lists_of(Job* job, const int64_t* entries, tuple shape, int64_t blank):
+    cdef Py_ssize_t k, count = shape[0], each = 1
     cdef list values = [None] * count
-    cdef Py_ssize_t k
+    inner = shape[1:]
+    for length in inner:
+        each *= <Py_ssize_t>length
     for k in range(count):
-        if entries[k] != mark:
+        if inner:
+            values[k] = lists_of(job, entries + k * each, inner, blank)
+        elif entries[k] != blank:
             values[k] = entries[k]
         count_objects(job, 1)
     return values
 
 
-cdef list table_of_wides(Job* job, const Call* call, const dg_wide* needs, int64_t* array):
+cdef list table_of_wides(Job* job, const Call* call, const dg_wide* needs, int64_t* out):
     cdef Py_ssize_t i, j, width = call.grid.whole.width
-    cdef int64_t mark = _results.as_entry(None, call.is_forwards, "grid")
     rows = []
     for i in range(call.grid.whole.height):
         row = []
         for j in range(width):
             health = health_of(call, needs[i * width + j])
             count_objects(job, 1)
-            if array == NULL:
+            if not call.as_array:
                 row.append(health)
-            elif health is None:
-                array[i * width + j] = mark
-            elif INT64_MIN < health < INT64_MAX:  # Only the ends need a closer look.
-                array[i * width + j] = health
-            else:
-                entry = _results.as_entry(health, call.is_forwards, "grid", i, j)
-                array[i * width + j] = entry
-        if array == NULL:
-            rows.append(row)
+                continue
+            if health is None:
+                health = INT64_MIN if call.is_forwards else INT64_MAX
+            elif not INT64_MIN < health < INT64_MAX:
+                name = <object>call.name
+                health = _results.as_entry(health, call.is_forwards, name, i, j)
+            out[i * width + j] = health
+        rows.append(row)
     return rows
 
 

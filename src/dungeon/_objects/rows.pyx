@@ -10,7 +10,7 @@ from cpython.object cimport Py_SIZE
 from cpython.ref cimport Py_INCREF
 from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.math cimport fabs
-from libc.stdint cimport INT32_MAX, int32_t, int64_t
+from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t
 
 from dungeon._engine.grid cimport is_wall, mark_readable_if_dense, plane_at
 from dungeon._engine.job cimport (
@@ -254,6 +254,14 @@ cdef Outcome copy_values(
     cdef dg_wide[VALUES_PER_READ] values
     cdef Py_ssize_t j, start = 0, count
     cdef Outcome outcome
+    cdef int32_t* small = <int32_t*>run.out
+    if mask == NULL and plane.type != DG_BOOL and not run.is_wide:
+        read_values(plane, 0, run.start, 1, run.count, DG_INT32, small)
+        count = 0
+        for j in range(run.count):
+            count += small[j] == INT32_MIN  # It is bad, or too large.
+        if count == 0:
+            return DONE
     while start < run.count:
         count = min(run.count - start, VALUES_PER_READ)
         read_wides(plane, 0, run.start + start, count, values)

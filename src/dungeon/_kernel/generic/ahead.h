@@ -36,6 +36,14 @@ class Lookahead {
     return {plane, top - rows, rows, grid.width};
   }
 
+  // Over the grids of a stack that lie end to end, from the group after grid `first`.
+  static Lookahead over_stack(const void* begin, ptrdiff_t layer_bytes, ptrdiff_t size,
+                              ptrdiff_t first, ptrdiff_t group) {
+    const dg_plane grids = {
+        static_cast<const char*>(begin), layer_bytes, size, 0, DG_BOOL, false, {}, {}};
+    return {grids, first + group, group, layer_bytes / size};
+  }
+
   DG_INLINE void advance(ptrdiff_t steps) {
     if (!pace) return;
     const uintptr_t bytes = uintptr_t(steps) * pace;

@@ -31,24 +31,23 @@ class Feed {
     // Member by member, since one wide load of several fresh stores would stall.
     runs.first = at.first, runs.stride = at.stride, runs.count = at.count;
     runs.columns = at.columns;
-    runs.lag = at.lag, runs.vectors = at.vectors, runs.skipped = at.skipped;
+    runs.vectors = at.vectors, runs.skipped = at.skipped;
     if (!is_laid_out) lay_out();
     is_constant = false;
     // Between these addresses, every run can be read for a whole block.
-    const ptrdiff_t span = (runs.count - 1) * (runs.stride - runs.lag * plane.column_stride);
+    const ptrdiff_t span = (runs.count - 1) * (runs.stride - plane.column_stride);
     const ptrdiff_t bytes = block_length * std::abs(plane.column_stride);
     lowest = uintptr_t(plane.readable_begin) - uintptr_t(std::min<ptrdiff_t>(span, 0));
     highest = uintptr_t(plane.readable_end) - uintptr_t(std::max<ptrdiff_t>(span, 0) + bytes);
   }
 
-  // `taken` is how many of the block's steps will be used.
-  DG_INLINE void read(ptrdiff_t start, ptrdiff_t taken = block_length) {
+  DG_INLINE void read(ptrdiff_t start) {
     const ptrdiff_t step = plane.column_stride;
     const ptrdiff_t lowest_step = step < 0 ? start + block_length - 1 : start;
     const uintptr_t at = uintptr_t(runs.first) + uintptr_t(lowest_step * step);
-    ahead.advance(taken);
+    ahead.advance(block_length);
     if (in_place && (is_readable(at) || is_all_real(start))) {
-      in_place(reinterpret_cast<const char*>(at), offsets, runs.vectors,
+      in_place(reinterpret_cast<const char*>(at), offsets, runs.vectors, block_length,
                block.at[lowest_step - start], step < 0 ? -breadth<Lane> : breadth<Lane>);
     } else if (!is_constant) {
       read_through_copy(start);
@@ -74,7 +73,7 @@ class Feed {
   // Lines a multiple of 4096 bytes apart share a set of the cache, and 16 runs in one set
   // evict each other half read. It takes 32 runs if they alternate between two sets.
   DG_INLINE bool crowds_cache() const {
-    const size_t between = size_t(runs.stride - runs.lag * plane.column_stride);
+    const size_t between = size_t(runs.stride - plane.column_stride);
     constexpr size_t period = breadth<Lane> < 32 ? 4096 : 2048, slack = 4;
     return breadth<Lane> >= 16 && (between + slack) % period <= 2 * slack &&
            std::abs(runs.stride) > 1024;
@@ -159,12 +158,11 @@ class Feed {
 
   // Finds each lane's offset. A lane with no run repeats the nearest, which is safe to read.
   DG_NOINLINE void lay_out() {
-    const ptrdiff_t between = runs.stride - runs.lag * plane.column_stride;
-    const int interleaved = runs.lag ? runs.vectors : 1;
+    const ptrdiff_t between = runs.stride - plane.column_stride;
     for (int v = 0; v < runs.vectors; v++) {
-      const int first = (interleaved == 1 ? v * lanes<Lane> : v) - runs.skipped;
       for (int lane = 0; lane < lanes<Lane>; lane++) {
-        const int r = std::max(std::min(first + lane * interleaved, int(runs.count) - 1), 0);
+        const int r =
+            std::max(std::min(v + lane * runs.vectors - runs.skipped, int(runs.count) - 1), 0);
         offsets[v * lanes<Lane> + lane] = r * between;
       }
     }
@@ -175,15 +173,14 @@ class Feed {
   }
 
   DG_INLINE bool is_all_real(ptrdiff_t start) const {
-    return runs.count && start >= (runs.count - 1) * runs.lag &&
-           start + block_length <= runs.columns;
+    return runs.count && start >= runs.count - 1 && start + block_length <= runs.columns;
   }
 
   DG_NOINLINE void read_through_copy(ptrdiff_t start) {
     using Int = std::conditional_t<sizeof(Lane) == 2, int8_t, Lane>;
     static constexpr EvenOffsets<Lane, block_length * sizeof(Int)> in_order;
     static constexpr EvenOffsets<Lane, block_length * sizeof(Int), depth> interleaved;
-    const ptrdiff_t* rows = runs.lag && runs.vectors == depth ? interleaved.at : in_order.at;
+    const ptrdiff_t* rows = runs.vectors == depth ? interleaved.at : in_order.at;
     alignas(Vector) Int copy[breadth<Lane>][block_length];
     const char* copied = reinterpret_cast<const char*>(copy);
     if (runs.count < breadth<Lane> || !is_all_real(start)) std::memset(copy, 0, sizeof copy);
@@ -192,14 +189,15 @@ class Feed {
     } else {
       for_values_of<Gather<Int>>(plane)(runs, plane.column_stride, start, copy);
     }
-    LoadBlock<Lane>::template run<Int>(copied, rows, runs.vectors, block.at[0], breadth<Lane>);
+    LoadBlock<Lane>::template run<Int>(copied, rows, runs.vectors, block_length, block.at[0],
+                                       breadth<Lane>);
     is_constant = plane.column_stride == 0;
   }
 
   const dg_plane& plane;
   RunCopies& copies;
   typename LoadBlock<Lane>::Function in_place = nullptr;
-  Runs runs = {nullptr, 0, -1, 0, 0, 0, 0};
+  Runs runs = {nullptr, 0, -1, 0, 0, 0};
   ptrdiff_t offsets[breadth<Lane>];
   uintptr_t lowest, highest;
   bool is_constant;

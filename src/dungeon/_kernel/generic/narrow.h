@@ -16,7 +16,15 @@ struct NarrowStep {
 
   DG_INLINE void copy(const NarrowStep&) {}
 
-  static DG_INLINE Vector lesser(Vector a, Vector b) { return L::min(a, b); }
+  template <bool some_blocked>
+  static DG_INLINE Vector better_move(Vector a, Vector b, Vector) {
+    return L::min(a, b);
+  }
+
+  template <bool some_blocked>
+  static DG_INLINE Vector cut(Vector gain, Vector) {
+    return gain;
+  }
 
   template <bool some_blocked>
   static DG_INLINE Vector before(Vector after, Vector gain, Vector) {

@@ -5,12 +5,11 @@
 
 namespace {
 
-// Some runs of values, side by side in lanes. Step k of run r is in its column
-// `k - r * lag`, if that lies from 0 to `columns`; elsewhere, any value will do.
+// The rows of a strip, side by side in lanes. Step k of run r is in its column `k - r`, if
+// that lies from 0 to `columns`; elsewhere, any value will do.
 struct Runs {
   const char* first;
   ptrdiff_t stride, count, columns;
-  int lag;      // 1 for the rows of a strip, and 0 for the grids of a stack
   int vectors;  // how many hold them: 1, or `depth`
   int skipped;  // the rows of those vectors that come before the first run
 };
@@ -22,7 +21,7 @@ struct Gather {
   static void run(const Runs runs, ptrdiff_t step, ptrdiff_t start,
                   Int (*__restrict out)[block_length]) {
     DG_UNROLL_BY(1) for (ptrdiff_t r = 0; r < runs.count; r++) {
-      const ptrdiff_t column = start - r * runs.lag;
+      const ptrdiff_t column = start - r;
       const char* run = runs.first + r * runs.stride;
       Int* to = out[r + runs.skipped];
       // With a step of 0, one block serves for all.
@@ -46,23 +45,47 @@ struct Gather {
   }
 };
 
-// Reads a block from the runs at `at + offsets[slot]`. Step k goes to `out + k * step`.
+// Reads `length` steps of the runs at `at + offsets[slot]`. Step k goes to `out + k * step`.
+// It reads and writes at least as many steps as a Reader takes at once.
 template <class Lane>
 struct LoadBlock {
-  using Function = void (*)(const char*, const ptrdiff_t*, ptrdiff_t, Lane*, ptrdiff_t);
+  using Function = void (*)(const char*, const ptrdiff_t*, ptrdiff_t, ptrdiff_t, Lane*,
+                            ptrdiff_t);
 
   template <class Value>
   static DG_NOINLINE void run(const char* at, const ptrdiff_t* offsets, ptrdiff_t vectors,
-                              Lane* out, ptrdiff_t step) {
-    constexpr ptrdiff_t count = Reader<Lane, Value>::count;
-    DG_UNROLL_BY(1) for (ptrdiff_t k = block_length - count; k >= 0; k -= count) {
-      DG_UNROLL_BY(1)
-      for (ptrdiff_t first = 0; first < vectors * lanes<Lane>; first += lanes<Lane>) {
-        Vector values[count];
-        Reader<Lane, Value>::read(at + k * ptrdiff_t{sizeof(Value)}, offsets + first, values);
-        DG_UNROLL for (ptrdiff_t i = count - 1; i >= 0; i--) {
-          store(out + (k + i) * step + first, values[i]);
-        }
+                              ptrdiff_t length, Lane* out, ptrdiff_t step) {
+    constexpr ptrdiff_t count = Reader<Lane, Value>::count, size = sizeof(Value);
+    DG_UNROLL_BY(1)
+    for (ptrdiff_t v = 0; v < vectors; v++, offsets += lanes<Lane>, out += lanes<Lane>) {
+      ptrdiff_t k = length;
+      DG_UNROLL_BY(1) while (k >= block_length) {
+        k -= block_length;
+        take<Value, block_length / count>(at + k * size, offsets, out + k * step, step);
+      }
+      DG_UNROLL_BY(1) while (k > 0) {
+        k = std::max<ptrdiff_t>(k - count, 0);
+        take<Value, 1>(at + k * size, offsets, out + k * step, step);
+      }
+    }
+  }
+
+  // All that is wanted of a run is loaded at once, before another can evict it from the cache.
+  template <class Value, int reads>
+  static DG_INLINE void take(const char* at, const ptrdiff_t* offsets, Lane* out,
+                             ptrdiff_t step) {
+    using Read = Reader<Lane, Value>;
+    Vector words[reads][Read::side];
+    DG_UNROLL for (int i = 0; i < Read::side; i++) {
+      DG_UNROLL for (int n = 0; n < reads; n++) {
+        words[n][i] =
+            Read::words_at(at + n * Read::count * sizeof(Value), offsets + i, Read::side);
+      }
+    }
+    DG_UNROLL for (int n = 0; n < reads; n++) {
+      transpose_in_pieces<Lane>(words[n]);
+      DG_UNROLL for (int i = 0; i < Read::count; i++, out += step) {
+        store(out, value_of<Lane, Value>(words[n], i));
       }
     }
   }

@@ -1,143 +1,217 @@
 // Solves a group of small grids of one shape at once, one grid in each lane.
+//
+// That is the plain single-row recurrence, on vectors. The lanes never meet, so every rule
+// fits: a door is a fact about a cell, and bounds for each grid are a window for each lane.
 #pragma once
 
-#include "table.h"
+#include "band.h"
 
 namespace {
 
-// Whether each row of a grid continues in memory where the one before it ends.
-bool rows_join(const dg_plane& plane, ptrdiff_t width) {
-  return !plane.data || plane.row_stride == width * plane.column_stride;
-}
-
-// The visitor that runs the single-row recurrence over the cells, last to first.
-template <class Lane, Rules rules>
-struct Cells {
-  using L = Lanes<Lane>;
-  using AnyStep = Step<Lane, rules>;
-  template <class Value, int direction>
-  static constexpr bool is_worth_own_code =
-      direction > 0 && sizeof(Lane) == 4 && std::is_signed_v<Value>&& std::is_integral_v<Value>;
-
-  Vector right[depth];
-  AnyStep step;
-  Feed<Lane>* walls;
-  Vector *row, *row_end, *down;  // `depth` vectors for each column, and those to come next
-
-  DG_INLINE void copy(const Cells& other) {
-    DG_UNROLL for (int v = 0; v < depth; v++) right[v] = other.right[v];
-    step.copy(other.step);
-    walls = other.walls, row = other.row, row_end = other.row_end, down = other.down;
-  }
-
-  DG_INLINE void begin_block(ptrdiff_t start) {
-    if constexpr (AnyStep::has_walls) walls->read(start);
-  }
-
-  DG_INLINE void operator()(ptrdiff_t k, const Vector* cells) {
-    if (down == row) {
-      down = row_end;
-      DG_UNROLL for (int v = 0; v < depth; v++) right[v] = L::splat(-1);
-    }
-    down -= depth;
-    DG_UNROLL for (int v = 0; v < depth; v++) {
-      Vector blocked = L::splat(0);
-      if constexpr (AnyStep::has_walls) {
-        blocked = step.blocked_by(walls->block.get(k & (block_length - 1), v));
-      }
-      down[v] = right[v] = step.template before<AnyStep::has_walls>(
-          step.lesser(down[v], right[v]), cells[v], blocked);
-    }
-  }
-
-  // Takes the last steps of a run, which fill no whole block.
-  DG_INLINE void sweep_short(Feed<Lane>& cells, const Steps steps) {
-    cells.read(steps.start, steps.to - steps.from);
-    if constexpr (AnyStep::has_walls) walls->read(steps.start, steps.to - steps.from);
-    Cells local;
-    local.copy(*this);
-    for (ptrdiff_t k = steps.to - 1; k >= steps.from; k--) {
-      Vector step_cells[depth];
-      DG_UNROLL for (int v = 0; v < depth; v++) step_cells[v] = cells.block.get(k, v);
-      local(k, step_cells);
-    }
-    copy(local);
-  }
-};
-
-struct StackRoom {
-  RunCopies copies;
-  Vector row[DG_LONGEST_STACK_ROW * depth];
-};
-
 template <class Lane>
-struct Groups {
-  static constexpr bool takes_moves = false;
+class Group {
+ public:
+  using Function = bool (*)(Group&, ptrdiff_t, ptrdiff_t);
 
-  // Solves grids `start` to `stop`, and returns where the first group that failed begins.
-  template <Rules rules>
-  static ptrdiff_t run(const dg_grid& grid, ptrdiff_t start, ptrdiff_t stop,
-                       const Window<Lane>& window, const dg_table& answers, void* room) {
-    constexpr int first_plane = Step<Lane, rules>::first_plane;
-    const ptrdiff_t width = grid.width;
-    // A run holds all of a grid if its rows join, and otherwise one row at a time.
-    const bool is_flat =
-        rows_join(grid.planes[DG_CELLS], width) && rows_join(grid.planes[DG_WALLS], width);
-    const ptrdiff_t length = is_flat ? grid.height * width : width;
-    auto& [copies, row] = *new (place_in<StackRoom>(room)) StackRoom;
-    Feed<Lane> feeds[] = {{grid.planes[DG_WALLS], copies}, {grid.planes[DG_CELLS], copies}};
-    for (int p = first_plane; p <= DG_CELLS && is_flat; p++) {
-      dg_plane runs = grid.planes[p];
-      runs.row_stride = runs.layer_stride;
-      if (runs.row_stride)
-        feeds[p].ahead = {runs, start + 2 * breadth<Lane>, breadth<Lane>, length};
+  Group(const dg_stack& of, ptrdiff_t first, Across<Lane>* room) : stack(of), row(room) {
+    const dg_grid& grid = stack.grid;
+    const bool ends_at_exit = stack.doors[grid.height * grid.width - 1] & DG_IS_EXIT;
+    rules = rules_for(grid, stack.are_shared && ends_at_exit &&
+                                Window<Lane>::suits_plain(*stack.low, *stack.high, 0));
+    int planes = 0;
+    for (int p = 0; p < DG_PLANES; p++) {
+      bands[p].open(grid.planes[p], first);
+      planes += grid.planes[p].data && grid.planes[p].layer_stride;
     }
-    Cells<Lane, rules> cells = {{}, {}, feeds + DG_WALLS, row, row + width * depth, row};
-    cells.step.start(window);
+    const ptrdiff_t length = planes > 2 ? band_length / 2 : band_length;
+    band_width = std::min(grid.width, length), band_height = length / band_width;
+    is_plain(rules) ? place_windows<Rules::plain>(0, 1) : place_windows<Rules::bounded>(0, 1);
+  }
 
-    for (; start < stop; start += breadth<Lane>) {
-      const ptrdiff_t count = std::min<ptrdiff_t>(stop - start, breadth<Lane>);
-      DG_UNROLL_BY(1) for (ptrdiff_t n = 0; n < width * depth; n++) {
-        row[n] = Lanes<Lane>::splat(n / depth == width - 1 ? window.lowest : Lane(-1));
-      }
-      for (ptrdiff_t i = is_flat ? 0 : grid.height - 1; i >= 0; i--) {
-        DG_UNROLL for (int p = first_plane; p <= DG_CELLS; p++) {
-          const dg_plane& plane = grid.planes[p];
-          const char* first = address_in(plane, i, 0) + start * plane.layer_stride;
-          feeds[p].aim({first, plane.layer_stride, count, length, 0, depth, 0});
+  // Solves `count` grids from number `first`, and returns whether that was exact.
+  bool solve(ptrdiff_t first, ptrdiff_t count) {
+    if (!stack.are_shared) place_windows<Rules::bounded>(first, count);
+    return under<Group>(rules)(*this, first, count);
+  }
+
+  template <Rules heeded>
+  static bool run(Group& self, ptrdiff_t first, ptrdiff_t count) {
+    const dg_grid& grid = self.stack.grid;
+    Sweep<Step<Lane, heeded>> sweep;
+    DG_UNROLL for (int v = 0; v < depth; v++) sweep.steps[v].start(self.lowest.get(v));
+    self.least.fill(-1);
+    DG_UNROLL_BY(1) for (ptrdiff_t j = 0; j < grid.width; j++) self.row[j].fill(-1);
+
+    for (ptrdiff_t bottom = grid.height; bottom > 0; bottom -= self.band_height) {
+      for (ptrdiff_t right = grid.width; right > 0; right -= self.band_width) {
+        const ptrdiff_t top = std::max<ptrdiff_t>(bottom - self.band_height, 0);
+        const ptrdiff_t left = std::max<ptrdiff_t>(right - self.band_width, 0);
+        const Region region = {first, count, top, left, bottom - top, right - left};
+        DG_UNROLL for (int p = Step<Lane, heeded>::first_plane;
+                       p <= Step<Lane, heeded>::last_plane; p++) {
+          Region held = region;  // No move leads out of the grid.
+          held.height -= p == DG_DOWN && bottom == grid.height;
+          held.width -= p == DG_RIGHT && right == grid.width;
+          self.bands[p].load(held);
         }
-        if (length % block_length) cells.sweep_short(feeds[DG_CELLS], Steps::before(length));
-        if (length >= block_length) feeds[DG_CELLS].visit(0, length & -block_length, cells);
+        sweep.over(self, region);
+        if (self.stack.is_table)
+          write_tables(self.stack.out, self.origins, region, self.needs());
       }
-      if (!cells.step.is_exact(window, grid)) return start;
-
-      Lane needs[breadth<Lane>];
-      std::memcpy(needs, row, sizeof needs);
-      write_entries(answers, window, needs, count, answers.data + start, 1);
     }
-    return stop;
+    bool is_exact = true;
+    DG_UNROLL for (int v = 0; v < depth; v++) {
+      is_exact &= sweep.steps[v].is_exact(self.highest.get(v), self.too_low.get(v), grid);
+    }
+    if (!self.stack.is_table) self.write_answers(first, count);
+    return is_exact;
   }
+
+ private:
+  template <class AnyStep>
+  struct Sweep {
+    AnyStep steps[depth];
+
+    // The recurrence, over the cells of a region from last to first.
+    DG_INLINE void over(Group& group, const Region& region) {
+      const dg_grid& grid = group.stack.grid;
+      const bool is_table = group.stack.is_table, cuts = group.bands[DG_CELLS].needs_cut;
+      const bool cuts_moves = group.bands[DG_RIGHT].needs_cut || group.bands[DG_DOWN].needs_cut;
+      const ptrdiff_t columns_with_right = grid.width - 1 - region.left;
+      Across<Lane>* const below = group.row + region.left;
+      for (ptrdiff_t i = region.height - 1; i >= 0; i--) {
+        const uint8_t* doors = group.stack.doors + (region.top + i) * grid.width + region.left;
+        const bool has_down = region.top + i < grid.height - 1;
+        const Across<Lane>* values[DG_PLANES];
+        ptrdiff_t across[DG_PLANES];
+        DG_UNROLL for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
+          group.bands[p].ahead.advance(region.width);
+          across[p] = group.bands[p].column_step;
+          values[p] = group.bands[p].cells() + i * group.bands[p].row_step;
+        }
+        Vector need[depth];  // The row ends in a column with no route.
+        DG_UNROLL for (int v = 0; v < depth; v++) need[v] = below[region.width].get(v);
+
+        DG_UNROLL_BY(1) for (ptrdiff_t j = region.width - 1; j >= 0; j--) {
+          const auto value = [&](int p) { return values[p] + j * across[p]; };
+          const uint8_t door = doors[j];
+          Vector down[depth], blocked[depth], gain[depth];
+          DG_UNROLL for (int v = 0; v < depth; v++) {
+            down[v] = below[j].get(v), gain[v] = value(DG_CELLS)->get(v);
+            blocked[v] = Lanes<Lane>::splat(0);
+            if constexpr (AnyStep::has_walls)
+              blocked[v] = steps[v].blocked_by(value(DG_WALLS)->get(v));
+          }
+          if constexpr (AnyStep::has_moves) {
+            if (has_down) take_move(down, *value(DG_DOWN), blocked, cuts_moves);
+            if (j < columns_with_right) take_move(need, *value(DG_RIGHT), blocked, cuts_moves);
+          }
+          if (door & DG_IS_EXIT) {
+            DG_UNROLL for (int v = 0; v < depth; v++) down[v] =
+                AnyStep::lesser(down[v], group.goal.get(v));
+          }
+          if (cuts) {
+            DG_UNROLL for (int v = 0; v < depth; v++) {
+              gain[v] = steps[v].template cut<AnyStep::has_walls>(gain[v], blocked[v]);
+            }
+          }
+          DG_UNROLL for (int v = 0; v < depth; v++) {
+            const Vector after =
+                steps[v].template better_move<AnyStep::has_walls>(down[v], need[v], blocked[v]);
+            need[v] = steps[v].template before<AnyStep::has_walls>(after, gain[v], blocked[v]);
+            below[j].set(v, need[v]);
+          }
+          if (is_table) {
+            DG_UNROLL for (int v = 0; v < depth; v++) group.needs()[i * region.width + j].set(
+                v, need[v]);
+          } else if (door & DG_IS_ENTRANCE) {
+            DG_UNROLL for (int v = 0; v < depth; v++)
+                group.least.set(v, AnyStep::lesser(group.least.get(v), need[v]));
+          }
+        }
+      }
+    }
+
+    DG_INLINE void take_move(Vector* needs, const Across<Lane>& gains, const Vector* blocked,
+                             bool cuts) {
+      DG_UNROLL for (int v = 0; v < depth; v++) {
+        Vector gain = gains.get(v);
+        if (cuts)
+          gain = steps[v].template cut_move<AnyStep::has_walls>(gain, needs[v], blocked[v]);
+        needs[v] = AnyStep::before_move(needs[v], gain);
+      }
+    }
+  };
+
+  // With a `count` of 1, all lanes get the window of the first grid.
+  template <Rules heeded>
+  DG_NOINLINE void place_windows(ptrdiff_t first, ptrdiff_t count) {
+    int64_t lows[breadth<Lane>], highs[breadth<Lane>];  // Copies, so that it is vectorised.
+    const auto pad = [&](const int64_t* from, int64_t* to) {
+      if (count == breadth<Lane>) return void(std::memcpy(to, from + first, sizeof lows));
+      for (int lane = 0; lane < breadth<Lane>; lane++)
+        to[lane] = from[first + std::min<ptrdiff_t>(lane, count - 1)];
+    };
+    pad(stack.low, lows), pad(stack.high, highs), pad(stack.offset, origins);
+    const uint64_t flip = stack.out.is_negated ? ~uint64_t{0} : 0;
+    for (int lane = 0; lane < breadth<Lane>; lane++) {
+      const int64_t high = highs[lane], is_dead = high >> 63;
+      const Window<Lane> window(heeded, lows[lane], high & ~is_dead, 0);
+      lowest.at[lane] = window.lowest, highest.at[lane] = window.highest;
+      too_low.at[lane] = window.too_low(), goal.at[lane] = window.goal() | Lane(is_dead);
+      origins[lane] = int64_t(uint64_t(origins[lane]) + (uint64_t(window.base) ^ flip) - flip);
+    }
+  }
+
+  DG_INLINE void write_answers(ptrdiff_t first, ptrdiff_t count) const {
+    const int64_t flip = stack.out.is_negated ? -1 : 0, no_route = stack.out.no_route;
+    int64_t* __restrict out = stack.out.data + first;
+    for (ptrdiff_t lane = 0; lane < count; lane++) {
+      const uint64_t entry = uint64_t(origins[lane]) + uint64_t((least.at[lane] ^ flip) - flip);
+      out[lane] = least.at[lane] < 0 ? no_route : int64_t(entry);
+    }
+  }
+
+  Across<Lane>* needs() { return table_room + block_length; }
+
+  const dg_stack& stack;
+  Rules rules;
+  ptrdiff_t band_height, band_width;
+  Across<Lane>* row;
+  Across<Lane> lowest, highest, too_low, goal, least;
+  int64_t origins[breadth<Lane>];  // The entry for a lane of 0.
+  Band<Lane> bands[DG_PLANES];
+  Across<Lane> table_room[block_length + band_length + block_length];
 };
 
+// Solves groups from grid `first` on, and returns where the first that overflowed begins.
 template <class Lane>
-ptrdiff_t solve_in(const dg_grid& grid, ptrdiff_t start, ptrdiff_t stop,
-                   const dg_table& answers, void* room) {
-  const Window<Lane> window(grid, 0, true);
-  return under<Groups<Lane>>(window.rules)(grid, start, stop, window, answers, room);
+ptrdiff_t solve_groups(const dg_stack& stack, ptrdiff_t first, ptrdiff_t stop, void* room) {
+  static_assert(DG_LARGEST_GROUP % breadth<Lane> == 0);
+  const ptrdiff_t cells = stack.grid.height * stack.grid.width;
+  char* const place = static_cast<char*>(place_in<Group<Lane>>(room));
+  auto* const row = reinterpret_cast<Across<Lane>*>(place + sizeof(Group<Lane>));
+  auto& group = *new (place) Group<Lane>(stack, first, row);
+  row[stack.grid.width].fill(-1);
+  for (; first < stop; first += breadth<Lane>) {
+    const ptrdiff_t count = std::min<ptrdiff_t>(stop - first, breadth<Lane>);
+    if (!group.solve(first, count)) return first;
+    dg_count(stack.tally, sizeof(Lane) == 4 ? DG_STACKS_32 : DG_STACKS_64, count * cells);
+  }
+  return stop;
 }
 
-ptrdiff_t solve_stack(const dg_grid* first, ptrdiff_t count, const dg_table* answers,
-                      int64_t* tally, void* room) {
-  const ptrdiff_t cells = first->height * first->width;
+bool solve_stack(const dg_stack* stack, void* room) {
+  bool is_solved = true;
   ptrdiff_t done = 0;
-  for (ptrdiff_t next = 0; done == next && done < count;) {
-    done = solve_in<int32_t>(*first, next, count, *answers, room);
-    dg_count(tally, DG_STACKS_32, (done - next) * cells);
-    next = std::min(done + breadth<int32_t>, count);
-    dg_count(tally, DG_STACKS_64, (next - done) * cells);
-    done = solve_in<int64_t>(*first, done, next, *answers, room);
+  while ((done = solve_groups<int32_t>(*stack, done, stack->count, room)) < stack->count) {
+    const ptrdiff_t next = std::min(done + breadth<int32_t>, stack->count);
+    done = solve_groups<int64_t>(*stack, done, next, room);
+    for (; done < next; done++, is_solved = false) {
+      stack->unsolved[done * stack->out.layer_step] = ~stack->out.no_route;
+    }
   }
-  return done;
+  return is_solved;
 }
 
 }  // namespace

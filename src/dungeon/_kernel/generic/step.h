@@ -11,16 +11,15 @@ namespace {
 template <class Lane, Rules rules>
 struct Step {
   using L = Lanes<Lane>;
-  static constexpr bool is_plain = rules == Rules::plain;
-  static constexpr bool has_walls = rules == Rules::walled || rules == Rules::all;
-  static constexpr bool has_moves = rules >= Rules::moving;
+  static constexpr bool is_plain = ::is_plain(rules), has_walls = ::has_walls(rules);
+  static constexpr bool has_moves = ::has_moves(rules);
   static constexpr int first_plane = has_walls ? DG_WALLS : DG_CELLS;
   static constexpr int last_plane = has_moves ? DG_DOWN : DG_CELLS;
 
   Vector low, most_need, least_need, least_gain, wall_bits;
 
-  DG_INLINE void start(const Window<Lane>& window) {
-    low = L::splat(window.lowest);
+  DG_INLINE void start(Vector lowest) {
+    low = lowest;
     most_need = least_gain = wall_bits = L::splat(0);
     least_need = L::splat(-1);
   }
@@ -42,32 +41,62 @@ struct Step {
     return L::sub(L::splat(0), walls);
   }
 
-  // The need before a gain, given the need after it. Where `blocked` is -1 there is no
-  // route, whatever the gain.
+  // A gain of the greatest size carries any need out of the window, as a larger one would,
+  // but it cannot wrap round. Values of 8 and 16 bits need no cutting.
+  template <bool some_blocked>
+  DG_INLINE Vector cut(Vector gain, Vector blocked) {
+    if constexpr (is_plain) return gain;
+    constexpr Lane most = Window<Lane>::greatest_gain;
+    if constexpr (some_blocked) gain = bit_or(gain, blocked);
+    least_gain = L::min(least_gain, gain);
+    return L::max(L::min(gain, L::splat(most)), L::splat(-most));
+  }
+
+  // A move into a wall may hold anything, so one to a cell with no route is not read.
+  template <bool some_blocked>
+  DG_INLINE Vector cut_move(Vector gain, Vector after, Vector blocked) {
+    return cut<some_blocked>(gain, has_walls ? bit_or(blocked, L::signs(after)) : blocked);
+  }
+
+  // The need before a gain that has been cut, given the need after it. Where `blocked` is -1
+  // there is no route, whatever the gain.
   template <bool some_blocked>
   DG_INLINE Vector before(Vector after, Vector gain, Vector blocked) {
     if constexpr (is_plain) {
-      // max(0, after - gain), in a form that is exact as an unsigned number.
-      const Vector need = L::sub(L::max(after, gain), gain);
-      most_need = bit_or(most_need, need);
-      return need;
+      return noted(before_move(after, gain));
     } else {
-      constexpr Lane most = Window<Lane>::greatest_gain;
-      if constexpr (some_blocked) gain = bit_or(gain, blocked);
-      least_gain = L::min(least_gain, gain);
-      // A gain this large carries any need out of the window, as a larger one would, but
-      // it cannot wrap round.
-      gain = L::max(L::min(gain, L::splat(most)), L::splat(-most));
       // Where there is no route, the lower bound gets the sign bit. The unsigned maximum
       // then keeps that bit, so no gain can bring the route back.
-      const Vector sign = L::splat(unfit<Lane>);
       const Vector bound = some_blocked ? bit_or(low, blocked) : low;
-      const Vector need =
-          L::max_unsigned(L::sub(after, gain), bit_or(bit_and(after, sign), bound));
-      most_need = L::max(most_need, need);
-      least_need = L::min_unsigned(least_need, need);
-      return need;
+      return noted(L::max_unsigned(L::sub(after, gain), bit_or(sign_of(after), bound)));
     }
+  }
+
+  // The same for a move, but only `better_move` finishes it, since the worse is dropped.
+  static DG_INLINE Vector before_move(Vector after, Vector gain) {
+    // max(0, after - gain), in a form that is exact as an unsigned number.
+    if constexpr (is_plain) return L::sub(L::max(after, gain), gain);
+    return bit_or(L::sub(after, gain), sign_of(after));
+  }
+
+  template <bool some_blocked>
+  DG_INLINE Vector raised(Vector need, Vector blocked) const {
+    if constexpr (is_plain || !has_moves) return need;
+    return L::max_unsigned(need, some_blocked ? bit_or(low, blocked) : low);
+  }
+
+  template <bool some_blocked>
+  DG_INLINE Vector better_move(Vector down, Vector right, Vector blocked) {
+    const Vector need = raised<some_blocked>(lesser(down, right), blocked);
+    return has_moves ? noted(need) : need;
+  }
+
+  static DG_INLINE Vector sign_of(Vector need) { return bit_and(need, L::splat(unfit<Lane>)); }
+
+  DG_INLINE Vector noted(Vector need) {
+    most_need = is_plain ? bit_or(most_need, need) : L::max(most_need, need);
+    if constexpr (!is_plain) least_need = L::min_unsigned(least_need, need);
+    return need;
   }
 
   // The same, in the lanes that have a cell. The others keep what they `held`.
@@ -75,12 +104,12 @@ struct Step {
   DG_INLINE Vector before_if(Mask is_busy, Vector after, Vector gain, Vector blocked,
                              Vector held) {
     if constexpr (is_plain) {
-      const Vector need = L::where(is_busy, L::sub(L::max(after, gain), gain), held);
+      const Vector need = L::where(is_busy, before_move(after, gain), held);
       most_need =
           bit_or(most_need, may_hold_no_route ? L::where(is_busy, need, L::splat(0)) : need);
       return need;
     } else {
-      return L::where(is_busy, before<true>(after, gain, blocked), held);
+      return L::where(is_busy, before<true>(after, cut<true>(gain, blocked), blocked), held);
     }
   }
 
@@ -90,20 +119,13 @@ struct Step {
     return is_plain ? bit_and(needs, L::splat(Window<Lane>::plain_span)) : needs;
   }
 
-  // A move into a wall may hold anything, so one to a cell with no route is not read.
-  template <bool some_blocked>
-  DG_INLINE Vector before_move(Vector after, Vector gain, Vector blocked) {
-    return before<some_blocked>(after, gain,
-                                has_walls ? bit_or(blocked, L::signs(after)) : blocked);
-  }
-
-  DG_INLINE bool is_exact(const Window<Lane>& window, const dg_grid& grid) const {
-    const Vector highest = L::splat(window.highest);
+  // The arguments are those of the window, which may differ from lane to lane.
+  DG_INLINE bool is_exact(Vector highest, Vector too_low, const dg_grid& grid) const {
     if constexpr (is_plain) {
       return !any_bit(and_not(most_need, highest));
     } else {
       uint32_t failed = L::bits(L::greater(most_need, highest));
-      if (!window.ends_at_low) failed |= L::bits(L::equal(least_need, low));
+      failed |= L::bits(L::equal(least_need, too_low));
       if (sizeof(Lane) == 4 || has_fractions(grid)) {
         failed |= L::bits(L::equal(least_gain, L::splat(unfit<Lane>)));
       }
@@ -121,16 +143,14 @@ struct Step {
 
 // The function `Operation::run<rules>`, for rules that are known only at run time.
 template <class Operation>
-DG_INLINE auto under(Rules rules) {
+DG_INLINE typename Operation::Function under(Rules rules) {
   switch (rules) {
     case Rules::plain: return Operation::template run<Rules::plain>;
+    case Rules::plain_moving: return Operation::template run<Rules::plain_moving>;
     case Rules::bounded: return Operation::template run<Rules::bounded>;
     case Rules::walled: return Operation::template run<Rules::walled>;
-    case Rules::moving:
-      return Operation::template run < Operation::takes_moves ? Rules::moving
-                                                              : Rules::bounded > ;
-    default:
-      return Operation::template run < Operation::takes_moves ? Rules::all : Rules::walled > ;
+    case Rules::moving: return Operation::template run<Rules::moving>;
+    default: return Operation::template run<Rules::all>;
   }
 }
 

@@ -31,7 +31,7 @@ struct Strip {
     const ptrdiff_t real_columns = std::min(width, columns - left);
     const ptrdiff_t count = real_columns ? std::min(height, rows - top) : 0;
     const char* first = count ? address_in(plane, top, left) : nullptr;
-    return {first, plane.row_stride, count, real_columns, 1, vectors<Lane>(), skipped<Lane>()};
+    return {first, plane.row_stride, count, real_columns, vectors<Lane>(), skipped<Lane>()};
   }
 
   // The first block, and the end of the last, in which every lane has a cell.
@@ -96,8 +96,9 @@ struct Diagonals {
       Vector down = v + 1 < vectors ? front[v + 1] : wrapped, right = front[v];
       const Vector blocked =
           look<AnyStep::has_walls>(down, right, L::splat(0), d & (block_length - 1), v);
-      front[v] =
-          step.template before<AnyStep::has_walls>(step.lesser(down, right), cells[v], blocked);
+      const Vector after = step.template better_move<AnyStep::has_walls>(down, right, blocked);
+      const Vector gain = step.template cut<AnyStep::has_walls>(cells[v], blocked);
+      front[v] = step.template before<AnyStep::has_walls>(after, gain, blocked);
     }
     top[d - origin] = L::first(front[0]);
   }
@@ -141,9 +142,11 @@ struct Diagonals {
         Vector down = v + 1 < vectors ? front[v + 1] : wrapped, right = front[v];
         const Vector blocked =
             look<true>(down, right, L::where(is_busy, L::splat(0), L::splat(-1)), k, v);
-        Vector after = step.lesser(down, right);
+        Vector after = step.template better_move<true>(down, right, blocked);
         if constexpr (takes_notes) {
-          note(L::equal(after, L::where(prefers_right, right, down)), notes.choices, k, v);
+          const Vector preferred = L::where(prefers_right, right, down);
+          note(L::equal(after, step.template raised<false>(preferred, blocked)), notes.choices,
+               k, v);
           if (!AnyStep::is_plain && notes.exits) {
             after = step.lesser(after, notes.exits->get(k, v));
             notes.exits->set(k, v, after);
@@ -167,10 +170,12 @@ struct Diagonals {
       blocked = bit_or(blocked, step.blocked_by(feeds[DG_WALLS].block.get(k, v)));
     }
     if constexpr (AnyStep::has_moves) {
-      down = step.template before_move<some_blocked>(down, feeds[DG_DOWN].block.get(k, v),
-                                                     blocked);
-      right = step.template before_move<some_blocked>(right, feeds[DG_RIGHT].block.get(k, v),
-                                                      blocked);
+      const Vector to_down = feeds[DG_DOWN].block.get(k, v);
+      const Vector to_right = feeds[DG_RIGHT].block.get(k, v);
+      down =
+          step.before_move(down, step.template cut_move<some_blocked>(to_down, down, blocked));
+      right = step.before_move(right,
+                               step.template cut_move<some_blocked>(to_right, right, blocked));
     }
     return blocked;
   }

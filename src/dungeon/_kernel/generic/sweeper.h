@@ -10,20 +10,22 @@ namespace {
 template <class Lane>
 struct Sweeper {
   const dg_tile& tile;
+  const Rules rules;
   const Window<Lane> window;
   RunCopies copies;
   Feed<Lane> feeds[DG_PLANES];
   Block<Lane> needs, exits;
   TableRows<Lane> table;
 
-  Sweeper(const dg_tile& of, const Window<Lane>& in)
+  Sweeper(const dg_tile& of, Rules heeded, const Window<Lane>& in)
       : tile(of),
+        rules(heeded),
         window(in),
         feeds{{of.grid.planes[DG_WALLS], copies},
               {of.grid.planes[DG_CELLS], copies},
               {of.grid.planes[DG_RIGHT], copies},
               {of.grid.planes[DG_DOWN], copies}} {
-    for (int p = DG_RIGHT; window.rules >= Rules::moving && p < DG_PLANES; p++) {
+    for (int p = DG_RIGHT; has_moves(rules) && p < DG_PLANES; p++) {
       if (!tile.grid.planes[p].data) feeds[p].block.fill(0);
     }
   }
@@ -32,8 +34,8 @@ struct Sweeper {
   // lanes at both ends, and may be the same memory. `column` holds the needs right of the
   // strip, and receives those of its left column. Returns whether nothing overflowed.
   bool sweep(const Strip& strip, const Lane* below, Lane* top, Lane* column) {
-    const auto run = strip.vectors<Lane>() == 1 ? under<Pass<1>>(window.rules)
-                                                : under<Pass<depth>>(window.rules);
+    const auto run =
+        strip.vectors<Lane>() == 1 ? under<Pass<1>>(rules) : under<Pass<depth>>(rules);
     dg_count(tile.tally, sizeof(Lane) == 4 ? DG_STRIPS_32 : DG_STRIPS_64,
              strip.height * strip.width);
     return run(*this, strip, below + strip.left, top + strip.left, column);
@@ -65,12 +67,13 @@ struct Sweeper {
   // The sweep itself, compiled for each count of vectors and each set of rules.
   template <int vectors>
   struct Pass {
-    static constexpr bool takes_moves = true;
+    using Function = bool (*)(Sweeper&, const Strip&, const Lane*, Lane*, Lane*);
 
-    template <Rules rules>
+    template <Rules heeded>
     static bool run(Sweeper& self, const Strip& given, const Lane* below, Lane* top,
                     Lane* column) {
-      using AnyStep = Step<Lane, rules>;
+      using AnyStep = Step<Lane, heeded>;
+      using L = Lanes<Lane>;
       const Strip strip = given;
       const dg_tile& tile = self.tile;
       const ptrdiff_t skipped = strip.skipped<Lane>();
@@ -84,7 +87,7 @@ struct Sweeper {
       uint8_t* choices = tile.choices.bits ? self.place_choices(strip) : nullptr;
 
       Diagonals<Lane, AnyStep, vectors> diagonals;
-      diagonals.step.start(self.window);
+      diagonals.step.start(L::splat(self.window.lowest));
       diagonals.feeds = self.feeds;
       diagonals.origin = 0, diagonals.below = below - (strip.height - 1), diagonals.top = top;
       Lane front[vectors * lanes<Lane>];
@@ -139,7 +142,8 @@ struct Sweeper {
         }
         for (ptrdiff_t r = 0; r < strip.height; r++) column[r] = front[slot_of_row(r)];
       }
-      return diagonals.step.is_exact(self.window, tile.grid);
+      return diagonals.step.is_exact(L::splat(self.window.highest),
+                                     L::splat(self.window.too_low()), tile.grid);
     }
   };
 

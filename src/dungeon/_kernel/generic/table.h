@@ -7,12 +7,12 @@ namespace {
 
 // Writes `count` lanes as entries, `step` apart.
 template <class Lane>
-DG_INLINE void write_entries(const dg_table& table, const Window<Lane>& window,
-                             const Lane* from, ptrdiff_t count, int64_t* out, ptrdiff_t step) {
+DG_INLINE void write_entries(const dg_table& table, int64_t window_base, const Lane* from,
+                             ptrdiff_t count, int64_t* out, ptrdiff_t step) {
   using L = Lanes<int64_t>;
   // To subtract a lane, add its complement and 1.
   const int64_t flip = table.is_negated ? -1 : 0, no_route = table.no_route;
-  const uint64_t base = uint64_t(window.base);
+  const uint64_t base = uint64_t(window_base);
   const uint64_t offset = uint64_t(table.offset) + (table.is_negated ? 1 - base : base);
   if (step != 1 || count < lanes<int64_t>) {
     DG_UNROLL_BY(1) for (ptrdiff_t j = 0; j < count; j++) {
@@ -20,12 +20,17 @@ DG_INLINE void write_entries(const dg_table& table, const Window<Lane>& window,
     }
     return;
   }
-  for (ptrdiff_t end = count; end > 0; end -= lanes<int64_t>) {
-    const ptrdiff_t j = std::max<ptrdiff_t>(end - lanes<int64_t>, 0);
+  const auto write = [&](ptrdiff_t j) {
     const Vector lane = sizeof(Lane) == 8 ? load(from + j) : load_widened(from + j);
     const Vector entry = L::add(bit_xor(lane, L::splat(flip)), L::splat(int64_t(offset)));
     store(out + j, L::where(L::greater(L::splat(0), lane), L::splat(no_route), entry));
-  }
+  };
+  // A store across two cache lines costs double, so all but the two ends are aligned.
+  const ptrdiff_t last = count - lanes<int64_t>;
+  ptrdiff_t j = lanes<int64_t> - uintptr_t(out) / sizeof *out % lanes<int64_t>;
+  write(0);
+  DG_UNROLL_BY(2) for (; j < last; j += lanes<int64_t>) write(j);
+  write(last);
 }
 
 // Holds the needs of several blocks as rows, so that they are written in long runs.
@@ -71,7 +76,7 @@ class TableRows {
       const ptrdiff_t column = strip.left + (step < 0 ? end - 1 : begin);
       int64_t* out = table.data + (strip.top + r) * table.row_step + column * step;
       const Lane* from = rows[slot<Lane>(r + skipped, vectors)] + block_length + place;
-      write_entries(table, window, from, end - begin, out, std::abs(step));
+      write_entries(table, window.base, from, end - begin, out, std::abs(step));
       // The hardware does not prefetch a stream of writes for each row.
       if (std::abs(step) != 1 || strip.width < 4 * length) continue;
       const uintptr_t next = uintptr_t(out) - uintptr_t(step * length) * sizeof *out;

@@ -5,22 +5,25 @@
 
 namespace {
 
-// Places the window around a need from the borders, since those near it will be similar.
-template <class Lane>
-DG_INLINE Window<Lane> window_for(const dg_tile& tile, ptrdiff_t bottom) {
-  if (!tile.row) return {tile.grid, 0, true};
+// Some need from the borders of the rows above `bottom`. Those near it will be similar.
+DG_INLINE int64_t typical_need(const dg_tile& tile, ptrdiff_t bottom) {
+  if (!tile.row) return 0;
   const dg_wide* right = tile.column ? tile.column + bottom - 1 : nullptr;
   const dg_wide* typical = tile.row + tile.grid.width - 1;
   if (right && typical->high == DG_NO_ROUTE) typical = right;
-  // With no wall or cap, every cell has a route if the last one has.
-  const bool has_way_out = typical->high != DG_NO_ROUTE && !tile.exits.count;
   for (ptrdiff_t j = tile.grid.width - 1; j >= 0 && typical->high == DG_NO_ROUTE; j--) {
     typical = tile.row + j;
   }
   for (ptrdiff_t i = bottom - 1; right && i >= 0 && typical->high == DG_NO_ROUTE; i--) {
     typical = tile.column + i;
   }
-  return {tile.grid, typical->high == DG_NO_ROUTE ? 0 : dg_narrow(*typical), has_way_out};
+  return typical->high == DG_NO_ROUTE ? 0 : dg_narrow(*typical);
+}
+
+// With no wall or cap, every cell has a route if the last one has.
+DG_INLINE bool has_way_out(const dg_tile& tile, ptrdiff_t bottom) {
+  return !tile.row || tile.row[tile.grid.width - 1].high != DG_NO_ROUTE ||
+         (tile.column && tile.column[bottom - 1].high != DG_NO_ROUTE);
 }
 
 // Returns whether the needs below the tile, and that of any exit, are in the window.
@@ -39,7 +42,13 @@ DG_INLINE bool start_row(const dg_tile& tile, const Window<Lane>& window, Lane* 
 template <class Lane>
 DG_NOINLINE ptrdiff_t climb(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t limit,
                             void* room) {
-  const Window<Lane> window = window_for<Lane>(tile, bottom);
+  const int64_t low = dg_narrow(tile.grid.low), high = dg_narrow(tile.grid.high);
+  const int64_t typical = typical_need(tile, bottom);
+  const bool may_be_plain = has_way_out(tile, bottom) && !tile.exits.count &&
+                            Window<Lane>::suits_plain(low, high, typical);
+  Rules rules = rules_for(tile.grid, may_be_plain);
+  if (rules == Rules::plain_moving) rules = Rules::moving;
+  const Window<Lane> window(rules, low, high, typical);
   const ptrdiff_t width = tile.grid.width;
   Lane* below = static_cast<Lane*>(room) + DG_SCRATCH_BYTES / sizeof(Lane) + DG_TALLEST_STRIP;
   Lane* top = below + width + 2 * DG_TALLEST_STRIP;
@@ -47,9 +56,9 @@ DG_NOINLINE ptrdiff_t climb(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t lim
     std::memset(row - breadth<Lane>, 0, breadth<Lane> * sizeof(Lane));
   }
   if (!start_row(tile, window, below)) return bottom;
-  auto& sweeper = *new (place_in<Sweeper<Lane>>(room)) Sweeper<Lane>(tile, window);
+  auto& sweeper = *new (place_in<Sweeper<Lane>>(room)) Sweeper<Lane>(tile, rules, window);
   const bool may_narrow =
-      sizeof(Lane) == 4 && window.rules == Rules::plain && suits_narrow_lanes(tile);
+      sizeof(Lane) == 4 && rules == Rules::plain && suits_narrow_lanes(tile);
 
   while (bottom > limit) {
     const bool is_narrow = may_narrow && bottom >= narrow_height;

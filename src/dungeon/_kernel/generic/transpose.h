@@ -58,16 +58,15 @@ template <class Lane, class Value>
 struct Reader {
   static constexpr int side = per_piece<Lane>, count = std::max(side, per_piece<Value>);
 
+  // Piece k of the result has the values at `at + offsets[k * n]`.
+  static DG_INLINE Vector words_at(const char* at, const ptrdiff_t* offsets, int n) {
+    if constexpr (sizeof(Value) <= sizeof(Lane)) return load_pieces(at, offsets, n);
+    return narrowed<Value>(load_half(at, offsets, n, 0), load_half(at, offsets, n, 1));
+  }
+
   static DG_INLINE void read(const char* at, const ptrdiff_t* offsets, Vector* out) {
     Vector words[side];
-    DG_UNROLL for (int i = 0; i < side; i++) {
-      if constexpr (sizeof(Value) > sizeof(Lane)) {
-        words[i] = narrowed<Value>(load_half(at, offsets + i, side, 0),
-                                   load_half(at, offsets + i, side, 1));
-      } else {
-        words[i] = load_pieces(at, offsets + i, side);
-      }
-    }
+    DG_UNROLL for (int i = 0; i < side; i++) words[i] = words_at(at, offsets + i, side);
     transpose_in_pieces<Lane>(words);
     DG_UNROLL for (int i = 0; i < count; i++) out[i] = value_of<Lane, Value>(words, i);
   }

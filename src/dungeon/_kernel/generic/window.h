@@ -9,12 +9,26 @@
 namespace {
 
 enum class Rules {
-  plain,    // Every cell has a route, and only `low` can be reached.
-  bounded,  // A cell may have no route, and either end of the window may be reached.
-  walled,   // as bounded, with walls
-  moving,   // as bounded, with gains on the moves
-  all,      // walls, and gains on the moves
+  plain,         // Every cell has a route, and only `low` can be reached.
+  plain_moving,  // as plain, with gains on the moves
+  bounded,       // A cell may have no route, and either end of the window may be reached.
+  walled,        // as bounded, with walls
+  moving,        // as bounded, with gains on the moves
+  all,           // walls, and gains on the moves
 };
+
+constexpr bool is_plain(Rules rules) { return rules < Rules::bounded; }
+constexpr bool has_walls(Rules rules) { return rules == Rules::walled || rules == Rules::all; }
+constexpr bool has_moves(Rules rules) {
+  return rules == Rules::plain_moving || rules >= Rules::moving;
+}
+
+DG_INLINE Rules rules_for(const dg_grid& grid, bool may_be_plain) {
+  const bool moves = grid.planes[DG_RIGHT].data || grid.planes[DG_DOWN].data;
+  if (grid.planes[DG_WALLS].data) return moves ? Rules::all : Rules::walled;
+  if (may_be_plain) return moves ? Rules::plain_moving : Rules::plain;
+  return moves ? Rules::moving : Rules::bounded;
+}
 
 template <class Lane>
 struct Window {
@@ -23,40 +37,39 @@ struct Window {
   // Under any other rules, gains are clamped to this, which exceeds the window's span.
   static constexpr Lane greatest_gain = top_lane / 4 + 1;
 
-  Rules rules;
   int64_t base;
   Lane lowest, highest;  // the lanes that are real needs
-  // Whether each end is the grid's own bound. Reaching any other end is an overflow.
-  bool ends_at_low, ends_at_high;
+  // To reach an end that is not the grid's own bound is an overflow.
+  bool ends_at_low;
+
+  // Whether plain rules can hold a need, with room to spare and no `high` in the way.
+  static DG_INLINE bool suits_plain(int64_t low, int64_t high, int64_t need) {
+    return low > -DG_LIMIT && low + plain_span < high && need <= low + plain_span / 2;
+  }
 
   // `typical` is some need to be held, around which the window is put.
-  Window(const dg_grid& grid, int64_t typical, bool has_way_out) {
-    const int64_t low = dg_narrow(grid.low), high = dg_narrow(grid.high);
-    const bool has_moves = grid.planes[DG_RIGHT].data || grid.planes[DG_DOWN].data;
-    if (grid.planes[DG_WALLS].data) {
-      rules = has_moves ? Rules::all : Rules::walled;
-    } else {
-      rules = has_moves ? Rules::moving : Rules::bounded;
-    }
+  DG_INLINE Window(Rules rules, int64_t low, int64_t high, int64_t typical) {
     const bool has_low = low > -DG_LIMIT, has_high = high < DG_LIMIT;
-    if (rules == Rules::bounded && has_way_out && has_low && low + plain_span < high &&
-        typical <= low + plain_span / 2) {
-      rules = Rules::plain;
+    if (is_plain(rules)) {
       base = low, lowest = 0, highest = plain_span;
-      ends_at_low = true, ends_at_high = false;
+      ends_at_low = true;
       return;
     }
     constexpr int64_t span = greatest_gain - 1;
     const int64_t ceiling = std::min(high, DG_LIMIT - 1);
     const int64_t bottom = std::max(low, std::min(typical + span / 2, ceiling) - span);
     const int64_t top = std::min(bottom + span, ceiling);
-    ends_at_low = has_low && bottom == low, ends_at_high = has_high && top == high;
+    const bool ends_at_high = has_high & (top == high);
+    ends_at_low = has_low & (bottom == low);
     // A real `high` is put at the highest lane, so that passing it sets the sign bit, which
     // is no route. Any other top lies far lower, so that passing it shows as an overflow.
     lowest = ends_at_high ? Lane(top_lane - (top - bottom)) : greatest_gain;
     highest = Lane(lowest + (top - bottom));
     base = int64_t(uint64_t(bottom) - uint64_t(lowest));
   }
+
+  // The lane that shows an overflow at the bottom, or else 0, which no need reaches.
+  DG_INLINE Lane too_low() const { return ends_at_low ? 0 : lowest; }
 
   // The lane for a need of 0, which is that of an exit.
   bool holds_goal() const { return base <= -lowest && base >= -highest; }

@@ -1,0 +1,185 @@
+// Brings some cells of a group of grids into vectors, one grid in each lane, and back.
+#pragma once
+
+#include "table.h"
+
+namespace {
+
+// A rectangle of cells, which is the same in each of `count` grids from number `first`.
+struct Region {
+  ptrdiff_t first, count, top, left, height, width;
+};
+
+// The values of one cell in every grid of a group.
+template <class Lane>
+struct alignas(Vector) Across {
+  Lane at[breadth<Lane>];
+
+  DG_INLINE Vector get(int v) const { return load(at + v * lanes<Lane>); }
+  DG_INLINE void set(int v, Vector to) { store(at + v * lanes<Lane>, to); }
+  DG_INLINE void fill(Lane with) {
+    DG_UNROLL for (int v = 0; v < depth; v++) set(v, Lanes<Lane>::splat(with));
+  }
+};
+
+// Reads a run of cells of any type and layout, value by value.
+template <class Lane>
+struct GatherAcross {
+  template <class Value, bool swapped>
+  static void run(const char* at, const ptrdiff_t* offsets, ptrdiff_t step, ptrdiff_t length,
+                  Across<Lane>* out) {
+    const bool is_shared = offsets[breadth<Lane> - 1] == 0;
+    DG_UNROLL_BY(1) for (ptrdiff_t k = 0; k < length; k++, out++) {
+      out->fill(read_value<Lane, Value, swapped>(at + k * step));
+      DG_UNROLL_BY(2) for (int lane = 1; lane < breadth<Lane> && !is_shared; lane++) {
+        out->at[lane] = read_value<Lane, Value, swapped>(at + k * step + offsets[lane]);
+      }
+    }
+  }
+};
+
+// Reads a run of cells where the grids are the last axis in memory, as the lanes are.
+template <class Lane>
+struct LoadAcross {
+  using Function = void (*)(const char*, ptrdiff_t, ptrdiff_t, Across<Lane>*);
+
+  template <class Value>
+  static void run(const char* at, ptrdiff_t step, ptrdiff_t length,
+                  Across<Lane>* __restrict out) {
+    static constexpr EvenOffsets<Lane, per_piece<Lane> * sizeof(Value)> pieces;
+    DG_UNROLL_BY(1) for (ptrdiff_t k = 0; k < length; k++) {
+      const char* from = at + k * step;
+      // The hardware does not prefetch a stream for each cell.
+      for (size_t line = 0; line < breadth<Lane> * sizeof(Value); line += cache_line) {
+        prefetch<true>(uintptr_t(from) +
+                       2 * std::max<size_t>(breadth<Lane> * sizeof(Value), cache_line) + line);
+      }
+      if constexpr (sizeof(Value) < sizeof(Lane)) {
+        Value values[breadth<Lane>];
+        std::memcpy(values, from, sizeof values);
+        for (int lane = 0; lane < breadth<Lane>; lane++) out[k].at[lane] = values[lane];
+      } else {
+        DG_UNROLL for (int v = 0; v < depth; v++, from += lanes<Lane> * sizeof(Value)) {
+          const Vector words = Reader<Lane, Value>::words_at(from, pieces.at, 1);
+          out[k].set(v, value_of<Lane, Value>(&words, 0));
+        }
+      }
+    }
+  }
+};
+
+// The cells of a band stay in the first cache, from their loading to their step.
+constexpr ptrdiff_t band_length = 128;
+
+// One plane's values in a region. Those of a broadcast axis are held once.
+template <class Lane>
+class Band {
+ public:
+  ptrdiff_t row_step = 0, column_step = 0;
+  bool needs_cut;
+  Lookahead ahead;
+
+  Across<Lane>* cells() { return room + block_length; }
+
+  void open(const dg_plane& of, ptrdiff_t first) {
+    plane = &of, laid_out = 0;
+    needs_cut = of.data && of.type >= DG_INT32;
+    is_constant = !of.data || !(of.row_stride || of.column_stride || of.layer_stride);
+    if (is_constant) {
+      const ptrdiff_t shared[breadth<Lane>] = {};
+      cells()->fill(0);
+      if (of.data) for_values_of<GatherAcross<Lane>>(of)(of.data, shared, 0, 1, cells());
+      needs_cut = cells()->at[0] < INT16_MIN || cells()->at[0] > INT16_MAX;
+      return;
+    }
+    dg_plane by_grids = of;
+    by_grids.column_stride = std::max<ptrdiff_t>(of.layer_stride, 0);
+    across = for_reader_of<Lane, LoadAcross<Lane>>(by_grids);
+    along = of.layer_stride ? for_reader_of<Lane, LoadBlock<Lane>>(of) : nullptr;
+    if (along && of.readable_begin) {
+      ahead = Lookahead::over_stack(of.readable_begin, of.layer_stride,
+                                    std::abs(of.column_stride), first, breadth<Lane>);
+    }
+  }
+
+  DG_INLINE void load(const Region& region) {
+    if (!is_constant && region.height && region.width) load_runs(region);
+  }
+
+ private:
+  DG_NOINLINE void load_runs(Region region) {
+    const ptrdiff_t down = plane->row_stride, step = plane->column_stride;
+    const char* first =
+        address_in(*plane, region.top, region.left) + region.first * plane->layer_stride;
+    ptrdiff_t runs = down ? region.height : 1, length = step ? region.width : 1;
+    row_step = down ? length : 0, column_step = step != 0;
+    if (down == length * step) length *= runs, runs = 1;
+    // A lane with no grid repeats the last, which is safe to read.
+    for (int lane = 0; lane < breadth<Lane> && laid_out != region.count; lane++) {
+      offsets[lane] = std::min<ptrdiff_t>(lane, region.count - 1) * plane->layer_stride;
+    }
+    laid_out = region.count;
+
+    // A short run is read past its end, so the runs go in the order that mends that.
+    for (ptrdiff_t n = 0; n < runs; n++) {
+      const ptrdiff_t run = step < 0 ? runs - 1 - n : n, least = step < 0 ? length - 1 : 0;
+      const char* at = first + run * down;
+      Across<Lane>* out = cells() + run * length;
+      if (across && region.count == breadth<Lane>) {
+        across(at, step, length, out);
+      } else if (along && (length >= block_length || has_room_after(at + least * step))) {
+        along(at + least * step, offsets, depth, length, out[least].at,
+              step < 0 ? -breadth<Lane> : breadth<Lane>);
+      } else {
+        for_values_of<GatherAcross<Lane>> (*plane)(at, offsets, step, length, out);
+      }
+    }
+  }
+
+  DG_INLINE bool has_room_after(const char* at) const {
+    const ptrdiff_t bytes = std::max<ptrdiff_t>(offsets[breadth<Lane> - 1], 0) +
+                            block_length * std::abs(plane->column_stride);
+    return plane->readable_end && plane->readable_end - at >= bytes;
+  }
+
+  const dg_plane* plane;
+  bool is_constant;
+  typename LoadAcross<Lane>::Function across;
+  typename LoadBlock<Lane>::Function along;
+  ptrdiff_t laid_out, offsets[breadth<Lane>];
+  Across<Lane> room[block_length + band_length + block_length];
+};
+
+// Writes the needs of a region to the table of each grid. `needs` has room after its end.
+template <class Lane>
+DG_NOINLINE void write_tables(const dg_table& tables, const int64_t* origins,
+                              const Region& region, const Across<Lane>* needs) {
+  static constexpr EvenOffsets<Lane, sizeof *needs> forwards;
+  static constexpr EvenOffsets<Lane, -ptrdiff_t{sizeof *needs}> backwards;
+  constexpr int count = per_piece<Lane>;
+  const ptrdiff_t cells = region.height * region.width, step = tables.column_step;
+  const ptrdiff_t length = tables.row_step == region.width * step ? cells : region.width;
+  for (int first = 0; first < region.count; first += count) {
+    // A table that runs backwards through memory gets its cells in reverse.
+    alignas(Vector) Lane grids[count][band_length];
+    DG_UNROLL_BY(1) for (ptrdiff_t k = 0; k < cells; k += lanes<Lane>) {
+      Vector some[count];
+      const Lane* from = needs[step < 0 ? cells - 1 - k : k].at + first;
+      Reader<Lane, Lane>::read(reinterpret_cast<const char*>(from),
+                               step < 0 ? backwards.at : forwards.at, some);
+      DG_UNROLL for (int i = 0; i < count; i++) store(grids[i] + k, some[i]);
+    }
+    for (int lane = first; lane < std::min<ptrdiff_t>(first + count, region.count); lane++) {
+      dg_table table = tables;
+      table.offset = origins[lane];
+      table.data += (region.first + lane) * table.layer_step + region.top * table.row_step +
+                    (region.left + (step < 0 ? length - 1 : 0)) * step;
+      for (ptrdiff_t k = 0, i = 0; k < cells; k += length, i++) {
+        const Lane* from = grids[lane - first] + (step < 0 ? cells - length - k : k);
+        write_entries(table, 0, from, length, table.data + i * table.row_step, std::abs(step));
+      }
+    }
+  }
+}
+
+}  // namespace

@@ -1,0 +1,304 @@
+"""Every question in a batch, limits for each grid, and columns of grids."""
+
+import random
+from array import array
+from functools import partial
+
+import pytest
+
+np = pytest.importorskip("numpy")
+
+import dungeon
+from dungeon import GridError
+from layouts import DTYPES, LAYOUTS, whole_range
+from oracles import Level, remembered
+from support import CLASSIC, NINE, check_container, without
+
+QUESTIONS = "min_health", "final_health", "health_table", "reach_table"
+LIMITS = "floor", "cap", "start"
+
+
+def batch_call(question, grids, start=None, **options):
+    call = getattr(dungeon, f"{question}_batch")
+    options = without(
+        options, {"health_table": "entrances", "reach_table": "exits"}.get(question)
+    )
+    is_forwards = question in ("final_health", "reach_table")
+    return partial(call, grids, *[start] * is_forwards, **options)
+
+
+@remembered
+def expected(grids, **rules):
+    """For each question, the result for each grid. The rules are arrays and integers."""
+    results = {question: [] for question in QUESTIONS}
+    for k, grid in enumerate(grids):
+        own = {}
+        for name, rule in rules.items():
+            if np.ndim(rule) == (1 if name in LIMITS else 3):
+                rule = rule[k]
+            own[name] = rule.tolist() if hasattr(rule, "tolist") else rule
+        level = Level(grid.tolist(), **without(own, "start"))
+        needs, reach = level.health_table(), level.reach_table(own["start"])
+        found = level.min_health(needs), level.final_health(reach), needs, reach
+        for question, result in zip(QUESTIONS, found, strict=True):
+            results[question].append(result)
+    return results
+
+
+def check_all(grids, given=None, forms=None, **rules):
+    given = grids if given is None else given
+    for question, results in expected(grids, **rules).items():
+        blank = dungeon.NO_ROUTE if question in QUESTIONS[::2] else dungeon.UNREACHED
+        call = batch_call(question, given, **rules | (forms or {}))
+        check_container(call, results, hasattr(given, "__array__"), blank)
+
+
+def every_rule(count, height, width):
+    rng = np.random.default_rng(count)
+    return {
+        "walls": rng.random((count, height, width)) < 0.05,
+        "right": rng.integers(-3, 2, (count, height, width - 1)) if width > 1 else 0,
+        "down": rng.integers(-3, 2, width)[None],
+        "floor": rng.integers(-2, 3, count),
+        "cap": rng.integers(20, 60, count),
+        "start": rng.integers(-1, 21, count),
+        "entrances": "left",
+        "exits": [(-1, -1), (0, -1), (height // 2, width // 2)],
+    }
+
+
+@pytest.mark.parametrize(
+    "shape", [(1, 1), (1, 9), (9, 1), (3, 3), (13, 11), (2, 131)], ids=str
+)
+@pytest.mark.parametrize("count", [1, 9, 32, 35])
+def test_every_rule_at_any_count(backend, count, shape):
+    grids = np.random.default_rng(50).integers(-4, 5, (count, *shape), "i2")
+    rules = every_rule(count, *shape)
+    check_all(grids, start=9)
+    check_all(grids, start=9, right=-1, down=-2, exits="bottom")
+    check_all(grids, **rules)
+    lists = {name: rules[name].tolist() for name in ("walls", *LIMITS)}
+    check_all(grids, grids.tolist(), lists, **rules)
+    check_all(grids, memoryview(grids), without(lists, "walls"), **rules)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_type_and_layout(compiled, layout):
+    grids, rules = (
+        np.random.default_rng(51).integers(0, 3, (67, 4, 6)),
+        every_rule(67, 4, 6),
+    )
+    for dtype in DTYPES:
+        forms = {"walls": LAYOUTS[layout](rules["walls"].astype(dtype))}
+        forms["right"] = LAYOUTS[layout](rules["right"].astype(dtype.replace("u", "i")))
+        forms["cap"] = rules["cap"].astype(dtype)
+        check_all(grids, LAYOUTS[layout](grids.astype(dtype)), forms, **rules)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "i4", "u4", "i8", "f4", "f8"])
+def test_values_near_the_ends_of_each_width(backend, dtype):
+    rng, (low, high) = random.Random(dtype), whole_range(dtype)
+    edges = [
+        sign * 2**bits + by
+        for bits in (28, 29, 30, 31, 60, 61)
+        for sign in (-1, 1)
+        for by in (-1, 0, 1)
+    ]
+    edges = [low, high, *(value for value in edges if low <= value <= high)]
+    grids = np.ones((100, 2, 3), dtype)
+    for k in rng.sample(range(100), 9):
+        grids[k, rng.randrange(2), rng.randrange(3)] = rng.choice(edges)
+    whole = np.frompyfunc(int, 1, 1)(grids)
+    limits = np.array(
+        [rng.choice([9, 9, 9, abs(rng.choice(edges)) + 1]) for _ in grids], "O"
+    )
+    for rules in (
+        {"start": 5},
+        {"start": 5, "cap": limits + 5},
+        {"start": limits, "down": low},
+    ):
+        forms = {name: rules[name].tolist() for name in LIMITS if np.ndim(rules.get(name))}
+        check_all(whole, memoryview(grids), forms, **rules)
+        check_all(whole, grids, forms, **rules)
+
+
+def test_one_grid_under_many_starts_and_caps(backend):
+    grids = np.broadcast_to(np.array(CLASSIC), (40, 3, 3))
+    check_all(grids, start=np.arange(40) // 2, cap=np.arange(40) + 1)
+
+
+def test_the_forms_of_a_limit(backend):
+    pandas = pytest.importorskip("pandas")
+    for grids in [NINE] * 9, np.array([NINE] * 9):
+        for form in tuple, np.array, pandas.Series, partial(array, "h"), bytes, np.float32:
+            assert list(dungeon.min_health_batch(grids, floor=form(range(9)))) == [
+                *range(8, 17)
+            ]
+        assert list(dungeon.final_health_batch(grids, range(9, 18))) == [*range(1, 10)]
+        odd = [None, 9.0, np.int8(9), 2**300, *[None] * 5]
+        assert list(dungeon.min_health_batch(grids, cap=odd)) == [9] * 9
+    assert dungeon.min_health_batch(iter([NINE] * 2), cap=[8, None]) == [None, 9]
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_errors_name_the_grid_and_the_place(backend, question):
+    def message(grids, error, **options):
+        with pytest.raises(error) as caught:
+            batch_call(question, grids, **{"start": 5} | options)()
+        assert caught.type is error
+        return str(caught.value)
+
+    def but(value, others):
+        return [value if k == 33 else others for k in range(40)]
+
+    stack = np.zeros((40, 2, 3))
+    for grids in stack, stack.tolist(), memoryview(stack), list(stack):
+        for form in list, np.array:
+            found = message(grids, ValueError, cap=form(but(0, 9)))
+            assert found == "cap[33] is 0; it must be at least floor, 1"
+            found = message(grids, ValueError, cap=9, floor=form(but(10, 1)))
+            assert found == "cap is 9; it must be at least floor[33], 10"
+            found = message(grids, ValueError, floor=form(but(0.5, 1)))
+            assert found == "floor[33] is 0.5; it must be an integer"
+            if question in QUESTIONS[1::2]:
+                found = message(grids, ValueError, cap=form(but(4, 9)))
+                assert found == "start is 5; it must be at most cap[33], 4"
+                found = message(grids, ValueError, cap=9, start=form(but(10, 1)))
+                assert found == "start[33] is 10; it must be at most cap, 9"
+        assert message(grids, TypeError, floor=but(None, 1)).startswith("floor[33] is None")
+        assert message(grids, TypeError, cap=np.ones(40, bool)).startswith("cap[0] is True")
+        masked = np.ma.masked_equal(but(0, 9), 0)
+        assert message(grids, TypeError, cap=masked).startswith("cap[33] is masked")
+        assert message(grids, TypeError, cap=np.ones((40, 1))).startswith("cap is array")
+        for count in 1, 39, 41:
+            for given in grids, iter(stack):
+                assert message(given, ValueError, cap=[9] * count).startswith(
+                    f"cap has length {count};"
+                )
+
+    stack[20, 1, 2] = stack[35, 0, 0] = 0.5
+    for grids in stack, stack.tolist():
+        assert message(grids, GridError, cap=but(0, 9)).startswith("grids[20][1][2] is 0.5")
+
+
+def test_a_result_that_no_array_holds(backend):
+    stack = np.zeros((40, 1, 2), "i8")
+    stack[30, 0, 1] = -(2**63)
+    with pytest.raises(OverflowError, match=r"^grids\[30\]\[0\]\[0\] needs"):
+        dungeon.health_table_batch(stack)
+    stack[30, 0, 1] = 2**63 - 1
+    with pytest.raises(OverflowError, match=r"^grids\[30\]\[0\]\[1\] leaves"):
+        dungeon.reach_table_batch(stack, 1)
+    with pytest.raises(OverflowError, match=r"^grids\[30\] leaves"):
+        dungeon.final_health_batch(stack, 1)
+
+
+def test_tables_are_one_array_only_for_one_array(backend):
+    stack = np.array([NINE] * 3)
+    table = dungeon.health_table(NINE)
+    for given in stack.astype("O"), np.ma.array(stack), stack:
+        assert (
+            dungeon.health_table_batch(given, walls=[[[0] * 3] * 2] * 3).tolist()
+            == [table] * 3
+        )
+    first, second = dungeon.health_table_batch([stack[0], NINE])
+    assert (first.tolist(), second) == (table, table)
+    assert dungeon.reach_table_batch(stack[:0], 1).shape == (0, 2, 3)
+    assert dungeon.reach_table_batch([], []) == []
+
+
+def columns_of(grids):
+    pa, pl, pd = map(pytest.importorskip, ["pyarrow", "polars", "pandas"])
+    column, padded = pa.array(grids), pa.array([grids[-1], *grids, grids[0]])
+    large = pa.large_list(pa.large_list(column.type.value_type.value_type))
+    return [
+        column,
+        column.cast(large),
+        padded[1:-1],
+        pa.chunked_array([column[:1], column[1:]]),
+        pl.Series(column),
+        pl.Series(padded)[1:-1],
+        pl.concat([pl.Series(column[:1]), pl.Series(column[1:])], rechunk=False),
+        pd.Series(column, dtype=pd.ArrowDtype(column.type)),
+    ]
+
+
+@pytest.mark.parametrize("is_ragged", [False, True])
+def test_columns_of_grids(backend, is_ragged):
+    rng = np.random.default_rng(52)
+    shapes = [rng.integers(1, 5, 2) if is_ragged else (3, 4) for _ in range(20)]
+    grids = [rng.integers(-9, 5, shape) for shape in shapes]
+    grids[3][0, 0] = -(2**53) - 1
+    results, lists = expected(grids, start=12), [grid.tolist() for grid in grids]
+    columns = columns_of(lists)
+    for column in *columns, columns[0].to_pandas(), np.fromiter(map(list, grids), "O"):
+        check_container(batch_call("min_health", column), results["min_health"], True, None)
+        call = batch_call("final_health", column, 12)
+        check_container(call, results["final_health"], True, dungeon.UNREACHED)
+    for column in columns:
+        tables = dungeon.health_table_batch(column)
+        assert type(tables) is list
+        assert [table.tolist() for table in tables] == results["health_table"]
+    walls = [(grid == 0).tolist() for grid in grids]
+    for column in columns_of(walls):
+        assert dungeon.min_health_batch(lists, walls=column) == dungeon.min_health_batch(
+            lists, walls=walls
+        )
+
+
+@pytest.mark.parametrize(
+    ("second", "pattern"),
+    [
+        ([[1, None], [2**53 + 1, 0]], r"grids\[1\]\[0\]\[1\] is None"),
+        ([[1, 2], None], r"grids\[1\]\[1\] is None"),
+        ([[1, 2, 3], [4]], r"grids\[1\]\[1\] has length 1"),
+        ([[], []], r"grids\[1\] is empty"),
+        ([], r"grids\[1\] is empty"),
+        (None, r"grids\[1\] must be"),
+    ],
+)
+def test_a_bad_grid_in_a_column(backend, second, pattern):
+    for column in columns_of([[[1, 2], [3, 4]], second, [[1, 2], [3, 4]]]):
+        with pytest.raises((GridError, TypeError), match=pattern):
+            dungeon.min_health_batch(column)
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_threads_change_nothing(compiled, started_threads, question):
+    grids = np.random.default_rng(53).integers(-9, 5, (3000, 40, 40), "i1")
+    limits = {"start": np.arange(3000) // 9, "cap": np.arange(3000) + 1}
+    alone = batch_call(question, grids, **limits)()
+    assert not started_threads
+    assert (batch_call(question, grids, threads=2, **limits)() == alone).all()
+    assert started_threads.pop()
+    blank = dungeon.NO_ROUTE if question in QUESTIONS[::2] else dungeon.UNREACHED
+    found = batch_call(question, list(grids), threads=2, **limits)()
+    assert (np.array([blank if each is None else each for each in found]) == alone).all()
+    assert started_threads
+
+
+def test_on_dask(backend):
+    da = pytest.importorskip("dask.array")
+    grids, rules = (
+        np.random.default_rng(54).integers(-4, 5, (20, 3, 4)),
+        every_rule(20, 3, 4),
+    )
+    results, chunked = expected(grids, **rules), da.from_array(grids, (9, 3, 2))
+    with pytest.importorskip("dask").config.set(scheduler="synchronous"):
+        check_container(
+            batch_call("min_health", chunked, **rules),
+            results["min_health"],
+            True,
+            dungeon.NO_ROUTE,
+        )
+        check_container(
+            batch_call("final_health", chunked, **rules),
+            results["final_health"],
+            True,
+            dungeon.UNREACHED,
+        )
+        with pytest.raises(ValueError, match=r"^cap\[19\] is 0"):
+            dungeon.min_health_batch(chunked, cap=range(19, -1, -1))
+    for question in QUESTIONS[2:]:
+        with pytest.raises(TypeError, match=f"^{question}_batch does not take a Dask"):
+            batch_call(question, chunked, 1)()
