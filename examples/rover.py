@@ -2,16 +2,17 @@
 
 Moves go only right and down, which on a map is east and south. A route that is found can be
 driven, but one that doubles back round a cliff is never found, and may be cheaper or the
-only one. On this raster with a 30% slope limit, 65 of 96 trips that could be driven had no
-route of east and south moves alone. So "no route" here does not mean that none exists.
+only one. So "no route" here does not mean that none exists.
 """
+
+from bisect import bisect_left
 
 import numpy as np
 from matplotlib import cbook
 
 import dungeon
 
-CAPACITY, RESERVE = 5000, 250  # Watt-hours.
+CAPACITY, RESERVE, ON_ARRIVAL = 5000, 250, 600  # Watt-hours.
 STEEPEST = 32  # Metres of rise per cell.
 
 with np.load(cbook.get_sample_data("jacksboro_fault_dem.npz", asfileobj=False)) as file:
@@ -38,6 +39,18 @@ if route is None:
 print(f"Leave with at least {route.start_health} of {CAPACITY} Wh.")
 print(f"Tightest at {route.path[route.tightest]}.")
 print(f"A full battery can arrive with {dungeon.final_health(sun, CAPACITY, **rules)} Wh.")
+
+needed = dungeon.min_health(sun, finish=ON_ARRIVAL, **rules)
+print(f"To arrive with {ON_ARRIVAL} Wh, leave with {needed}.")
+
+
+def is_enough(capacity):
+    full = rules | {"cap": capacity, "finish": ON_ARRIVAL}
+    return dungeon.final_health(sun, capacity, **full) is not None
+
+
+smallest = bisect_left(range(CAPACITY), True, lo=RESERVE, key=is_enough)
+print(f"The smallest battery that does so, starting full, holds {smallest} Wh.")
 
 crossing = dungeon.best_route(sun, entrances="left", exits="right", **rules)
 print(

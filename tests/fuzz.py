@@ -203,12 +203,14 @@ class Case:
 
     def draw_limits(self):
         """In a batch, any of them may be one for each grid."""
-        names = "floor", "cap", "start"
+        names = "floor", "cap", "start", "finish"
         own = [name for name in names if self.is_batch and self.chance(0.25)]
         shared = self.random_limits(self.levels[0])
         for level in self.levels:
-            floor, cap, start = self.random_limits(level) if own else shared
-            level.floor, level.cap, level.start = shared
+            floor, cap, start, finish = self.random_limits(level) if own else shared
+            level.floor, level.cap, level.start, level.finish = shared
+            if "finish" in own:
+                level.finish = finish
             if "floor" in own:
                 level.floor = floor if level.cap is None else min(floor, level.cap)
             if "cap" in own:
@@ -222,6 +224,8 @@ class Case:
                 limits[name] = np.array(values[::-1], "i8")[::-1]
         self.start = limits.pop("start")
         self.options |= limits
+        if self.question in ("reach_table", "play"):
+            del self.options["finish"]
 
     def random_limits(self, first):
         """A floor, a cap and a start, which are often just enough or just too little."""
@@ -239,7 +243,13 @@ class Case:
         start = floor + rng.choice([enough - 1, enough, headroom, 4 * enough])
         if self.chance(0.15):
             start = rng.choice([0, floor + abs(rng.choice(LIMITS))])
-        return floor, cap, start if cap is None else min(start, cap)
+        finish = None
+        if self.chance(0.3) and self.question not in ("reach_table", "play"):
+            finish = floor + rng.choice(
+                [-1, 1, 2, rng.randint(0, enough), headroom, headroom + 1]
+            )
+            finish = rng.choice(LIMITS) if self.chance(0.1) else finish
+        return floor, cap, start if cap is None else min(start, cap), finish
 
     def ask_oracle(self, level):
         if self.call == "play":

@@ -75,14 +75,20 @@ class Level:
         down=0,
         entrances=(0, 0),
         exits=(-1, -1),
+        finish=None,
     ):
         self.height, self.width = height, width = len(grid), len(grid[0])
-        self.grid, self.floor, self.cap = grid, floor, cap
+        self.grid, self.floor, self.cap, self.finish = grid, floor, cap, finish
         self.walls = walls or spread(0, height, width)
         self.right = spread(right, height, width - 1)
         self.down = spread(down, height - 1, width)
         self.entrances = doors_of(entrances, height, width)
         self.exits = doors_of(exits, height, width)
+
+    @property
+    def goal(self):
+        """The least health that may be left at an exit."""
+        return self.floor if self.finish is None else max(self.floor, self.finish)
 
     def after(self, health, gain):
         if health is None:
@@ -120,10 +126,10 @@ class Level:
         for i in reversed(range(self.height)):
             for j in reversed(range(self.width)):
                 need, other = self.ways_out(needs, i, j)
-                if (i, j) in self.exits:
-                    need = self.floor
-                elif need is None or (other is not None and other < need):
+                if need is None or (other is not None and other < need):
                     need = other
+                if (i, j) in self.exits and (self.cap is None or self.goal <= self.cap):
+                    need = self.goal if need is None else min(need, self.goal)
                 if not self.walls[i][j]:
                     needs[i][j] = self.before(need, self.grid[i][j])
         return needs
@@ -145,7 +151,8 @@ class Level:
         return min({needs[i][j] for i, j in self.entrances} - {None}, default=None)
 
     def final_health(self, reach):
-        return max({reach[i][j] for i, j in self.exits} - {None}, default=None)
+        left = {reach[i][j] for i, j in self.exits} - {None}
+        return max((health for health in left if health >= self.goal), default=None)
 
     def safest_route(self, needs):
         """The fields of the `Route` without a start, by the rule for ties."""
@@ -154,8 +161,10 @@ class Level:
             return None
         entrance = i, j = min((i, j) for i, j in self.entrances if needs[i][j] == start)
         moves = ""
-        while (i, j) not in self.exits:
+        while True:
             down, right = self.ways_out(needs, i, j)
+            if (i, j) in self.exits and min({down, right, self.goal} - {None}) == self.goal:
+                break
             if right is None or (down is not None and down <= right):
                 moves, i = moves + "D", i + 1
             else:
@@ -204,10 +213,12 @@ class Level:
         return health if health >= self.floor else None
 
     def need_of(self, gains):
-        plenty = self.floor + sum(map(abs, gains)) if self.cap is None else self.cap
-        return least_start(
-            lambda start: self.left_after(gains, start) is not None, self.floor, plenty
-        )
+        def finishes(start):
+            left = self.left_after(gains, start)
+            return left is not None and left >= self.goal
+
+        plenty = self.goal + sum(map(abs, gains)) if self.cap is None else self.cap
+        return least_start(finishes, self.floor, plenty)
 
     def route(self, moves, start, entrance):
         levels = self.replay(self.gains(moves, entrance), start)

@@ -152,13 +152,16 @@ def check_every_call(
     table = partial(dungeon.health_table, given, **without(options, "entrances"))
     check_container(table, needs, as_array, dungeon.NO_ROUTE)
     for start, reach, _, _ in forwards[1:]:
-        table = partial(dungeon.reach_table, given, start, **without(options, "exits"))
+        table = partial(
+            dungeon.reach_table, given, start, **without(options, "exits", "finish")
+        )
         check_container(table, reach, as_array, dungeon.UNREACHED)
-    planes = without(options, "entrances", "exits", "threads")
+    planes = without(options, "entrances", "exits", "finish", "threads")
     for start, moves, path, health, _ in filter(None, [safest, forwards[-1][-1]]):
         played = dungeon.play(given, moves, start, entrance=path[0], **planes)
         assert fields(played)[:3] == (True, path, health)
-        assert least <= played.need <= start
+        assert played.need <= start
+        assert least <= played.need or "finish" in rules
 
 
 def smallest_stack():

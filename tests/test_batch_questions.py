@@ -15,14 +15,13 @@ from oracles import Level, remembered
 from support import CLASSIC, NINE, check_container, without
 
 QUESTIONS = "min_health", "final_health", "health_table", "reach_table"
-LIMITS = "floor", "cap", "start"
+LIMITS = "floor", "cap", "start", "finish"
 
 
 def batch_call(question, grids, start=None, **options):
     call = getattr(dungeon, f"{question}_batch")
-    options = without(
-        options, {"health_table": "entrances", "reach_table": "exits"}.get(question)
-    )
+    lacks = {"health_table": ["entrances"], "reach_table": ["exits", "finish"]}
+    options = without(options, *lacks.get(question, []))
     is_forwards = question in ("final_health", "reach_table")
     return partial(call, grids, *[start] * is_forwards, **options)
 
@@ -62,6 +61,7 @@ def every_rule(count, height, width):
         "floor": rng.integers(-2, 3, count),
         "cap": rng.integers(20, 60, count),
         "start": rng.integers(-1, 21, count),
+        "finish": rng.integers(-3, 25, count),
         "entrances": "left",
         "exits": [(-1, -1), (0, -1), (height // 2, width // 2)],
     }

@@ -93,3 +93,11 @@ def test_one_grid_beyond_the_lanes_takes_no_other_group_with_it(vector):
     grids, starts = losses((3200, 5, 5), "i8"), [10**4] * 3200
     grids[1000, 0, :2], starts[2000] = (2**62, -(2**62)), 2**62
     assert shares(dungeon.final_health_batch, grids, starts)["stacks 32"] >= 0.98
+
+
+def test_a_finish_keeps_the_lanes_and_the_early_exit(vector):
+    for call in dungeon.min_health, dungeon.health_table, dungeon.best_route:
+        assert shares(call, losses((90, 90)), finish=500) == {"strips 32": 1}
+    grids = losses((320, 7, 7))
+    assert shares(dungeon.min_health_batch, grids, finish=range(320)) == {"stacks 32": 1}
+    assert sum(shares(dungeon.min_health, -losses((300, 300)), finish=500).values()) < 0.1

@@ -13,7 +13,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {
     "demo.py": ["min_health: 7", "RRDD", "backend: "],
     "level_picker.py": ["easy: needs 2 by", "hard: needs 29 by", "player 2\n"],
-    "rover.py": ["Leave with at least", "Tightest", "west edge"],
+    "rover.py": ["Leave with at least", "Tightest", "smallest battery", "west edge"],
     "solar_sensor.py": ["The least charge", "the most is left", "breaks the reserve"],
 }
 

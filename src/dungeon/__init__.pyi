@@ -50,6 +50,7 @@ class _Sure(_Moves, total=False):
     walls: None
     floor: int
     cap: None
+    finish: int | None
 
 @type_check_only
 class _Rules(_Moves, total=False):
@@ -64,6 +65,7 @@ class _FromEntrances(_Rules, total=False):
 @type_check_only
 class _ToExits(_Rules, total=False):
     exits: _Doors
+    finish: int | None
 
 @type_check_only
 class _Trip(_FromEntrances, _ToExits): ...
@@ -73,6 +75,7 @@ class _AllSure(_Moves, total=False):
     walls: None
     floor: Each
     cap: None
+    finish: Each | None
 
 @type_check_only
 class _AllRules(_Moves, total=False):
@@ -87,6 +90,7 @@ class _AllFromEntrances(_AllRules, total=False):
 @type_check_only
 class _AllToExits(_AllRules, total=False):
     exits: _Doors
+    finish: Each | None
 
 @type_check_only
 class _AllTrips(_AllFromEntrances, _AllToExits): ...

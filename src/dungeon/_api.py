@@ -57,6 +57,7 @@ def min_health(
     walls: object = None,
     floor: int = 1,
     cap: int | None = None,
+    finish: int | None = None,
     threads: int = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
@@ -80,6 +81,8 @@ def min_health(
         Health must be at least this at the start and after every move and cell.
     cap
         Health never exceeds this, at the start or after any move or cell.
+    finish
+        Health must be at least this after the exit's cell.
     threads
         The most threads to use, or -1 for every core.
     entrances, exits
@@ -120,6 +123,7 @@ def best_route(
     walls: object = None,
     floor: int = 1,
     cap: int | None = None,
+    finish: int | None = None,
     threads: int = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
@@ -129,9 +133,9 @@ def best_route(
     """Find a route that survives on the least health, or leaves the most from `start`.
 
     Without `start`, it begins at the first entrance with the least need, takes the move
-    that needs less, down on a tie, and ends at the first exit met. With `start`, it ends
-    at the first exit with the most health, and comes from above on a tie. The other
-    parameters are those of `min_health`.
+    that needs less, down on a tie, and ends at an exit unless going on needs less. With
+    `start`, it ends at the first exit with the most health, and comes from above on a tie.
+    The other parameters are those of `min_health`.
 
     Returns
     -------
@@ -159,6 +163,7 @@ def health_table(
     walls: object = None,
     floor: int = 1,
     cap: int | None = None,
+    finish: int | None = None,
     threads: int = 1,
     exits: object = (-1, -1),
     right: object = 0,
@@ -231,6 +236,7 @@ def final_health(
     walls: object = None,
     floor: int = 1,
     cap: int | None = None,
+    finish: int | None = None,
     threads: int = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
@@ -248,7 +254,8 @@ def final_health(
     Returns
     -------
     int or None
-        None if every route dies, which is when `start` is below `min_health`.
+        None if no route survives and leaves `finish`, which is when `start` is below
+        `min_health`.
 
     Examples
     --------
@@ -267,6 +274,7 @@ def min_health_batch(
     walls: object = None,
     floor: Each = 1,
     cap: Each | None = None,
+    finish: Each | None = None,
     threads: int = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
@@ -282,7 +290,7 @@ def min_health_batch(
         grids of any shapes.
     walls, right, down
         One for each grid, or a single 2-D one for all.
-    floor, cap
+    floor, cap, finish
         One integer for all, or a sequence with one for each grid. The other parameters
         are those of `min_health`, and hold for every grid.
 
@@ -314,6 +322,7 @@ def final_health_batch(
     walls: object = None,
     floor: Each = 1,
     cap: Each | None = None,
+    finish: Each | None = None,
     threads: int = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
@@ -341,6 +350,7 @@ def health_table_batch(
     walls: object = None,
     floor: Each = 1,
     cap: Each | None = None,
+    finish: Each | None = None,
     threads: int = 1,
     exits: object = (-1, -1),
     right: object = 0,

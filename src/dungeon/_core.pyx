@@ -1,7 +1,5 @@
-"""The compiled backend: the twins of the calls, a `_solver.Backend`, and the C entry."""
+"""The compiled backend: a `_solver.Backend`, the twins of the calls, and the C entry."""
 
-cimport cython
-from cpython.object cimport PyObject
 from libc.string cimport memset
 
 from dungeon._engine cimport kernel
@@ -9,26 +7,13 @@ from dungeon._engine.early_exit cimport least_need
 from dungeon._engine.grid cimport Grid, door_at, mark_readable_if_dense, no_bound, plane_at
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Job, Outcome, end_job, start_job
 from dungeon._engine.kernel cimport *
-from dungeon._objects cimport opener
-from dungeon._objects.batches cimport ask_stack
-from dungeon._objects.buffers cimport is_ndarray, signed_type
-from dungeon._objects.calls cimport (
-    Question,
-    ask_level,
-    ask_plain,
-    best_health,
-    whole_route,
-    whole_table,
-)
-from dungeon._objects.opener cimport Arguments, arguments_of
+from dungeon._objects.buffers cimport signed_type
+from dungeon._objects.calls cimport ask_level, best_health, whole_route, whole_table
 
 from dungeon import _fallback
-from dungeon._input import Options
 from dungeon._objects.batches import answer_items, answer_stack  # no-cython-lint
 from dungeon._objects.parts import sweep_part, trace_part  # no-cython-lint
-
-cdef object FIRST = opener.FIRST_CELL, LAST = opener.LAST_CELL, NO_START = opener.NO_START
-cdef bint declines_all = False
+from dungeon._objects.twins import Twins, decline_all  # no-cython-lint
 
 
 def supported_backends():
@@ -41,9 +26,8 @@ def supported_backends():
 
 def choose(str name):
     """Use a supported backend from now on. With "python", the twins decline every call."""
-    global declines_all
-    declines_all = name == "python"
-    if not declines_all:
+    decline_all(name == "python")
+    if name != "python":
         kernel.chosen = kernel.supported(supported_backends().index(name))
 
 
@@ -57,112 +41,6 @@ def route(level, /):
 
 def table(level, /):
     return ask_level(whole_table, level, _fallback.table)
-
-
-class Twins:
-    """Each stands in front of the call of its name in `_api`, its `__wrapped__`."""
-
-    @cython.binding(True)
-    def min_health(
-        grid, *, walls=None, floor=1, cap=None, threads=1,
-        entrances=FIRST, exits=LAST, right=0, down=0,
-    ):
-        return answer_or_decline("min_health", best_health, arguments_of(
-            grid, walls, right, down, floor, cap, NO_START, threads, entrances, exits
-        ))
-
-    @cython.binding(True)
-    def final_health(
-        grid, start, *, walls=None, floor=1, cap=None, threads=1,
-        entrances=FIRST, exits=LAST, right=0, down=0,
-    ):
-        return answer_or_decline("final_health", best_health, arguments_of(
-            grid, walls, right, down, floor, cap, start, threads, entrances, exits
-        ))
-
-    @cython.binding(True)
-    def health_table(
-        grid, *, walls=None, floor=1, cap=None, threads=1, exits=LAST, right=0, down=0
-    ):
-        return answer_or_decline("health_table", whole_table, arguments_of(
-            grid, walls, right, down, floor, cap, NO_START, threads, FIRST, exits
-        ))
-
-    @cython.binding(True)
-    def reach_table(
-        grid, start, *, walls=None, floor=1, cap=None, threads=1,
-        entrances=FIRST, right=0, down=0,
-    ):
-        return answer_or_decline("reach_table", whole_table, arguments_of(
-            grid, walls, right, down, floor, cap, start, threads, entrances, LAST
-        ))
-
-    @cython.binding(True)
-    def best_route(
-        grid, *, start=None, walls=None, floor=1, cap=None, threads=1,
-        entrances=FIRST, exits=LAST, right=0, down=0,
-    ):
-        start = NO_START if start is None else start
-        return answer_or_decline("best_route", whole_route, arguments_of(
-            grid, walls, right, down, floor, cap, start, threads, entrances, exits
-        ))
-
-    @cython.binding(True)
-    def min_health_batch(
-        grids, *, walls=None, floor=1, cap=None, threads=1,
-        entrances=FIRST, exits=LAST, right=0, down=0,
-    ):
-        return answer_all_or_decline("min_health_batch", False, arguments_of(
-            grids, walls, right, down, floor, cap, NO_START, threads, entrances, exits
-        ))
-
-    @cython.binding(True)
-    def final_health_batch(
-        grids, start, *, walls=None, floor=1, cap=None, threads=1,
-        entrances=FIRST, exits=LAST, right=0, down=0,
-    ):
-        return answer_all_or_decline("final_health_batch", False, arguments_of(
-            grids, walls, right, down, floor, cap, start, threads, entrances, exits
-        ))
-
-    @cython.binding(True)
-    def health_table_batch(
-        grids, *, walls=None, floor=1, cap=None, threads=1, exits=LAST, right=0, down=0
-    ):
-        return answer_all_or_decline("health_table_batch", True, arguments_of(
-            grids, walls, right, down, floor, cap, NO_START, threads, FIRST, exits
-        ))
-
-    @cython.binding(True)
-    def reach_table_batch(
-        grids, start, *, walls=None, floor=1, cap=None, threads=1,
-        entrances=FIRST, right=0, down=0,
-    ):
-        return answer_all_or_decline("reach_table_batch", True, arguments_of(
-            grids, walls, right, down, floor, cap, start, threads, entrances, LAST
-        ))
-
-
-cdef object answer_all_or_decline(str name, bint is_table, Arguments given):
-    cdef bint as_array = is_ndarray(<object>given.cells)
-    answer = NotImplemented if declines_all else ask_stack(&given, is_table, as_array, None)
-    return run_body(name, &given) if answer is NotImplemented else answer
-
-
-cdef inline object answer_or_decline(str name, Question question, Arguments given):
-    answer = NotImplemented if declines_all else ask_plain(question, &given, False)
-    return run_body(name, &given) if answer is NotImplemented else answer
-
-
-cdef object run_body(str name, const Arguments* given):
-    """Pass on all but the defaults, since no call takes every option."""
-    cdef PyObject** values = <PyObject**>given
-    options = {}
-    for at, option in enumerate(Options._fields, 1):
-        value = <object>values[<Py_ssize_t>at]
-        if value is not Options._field_defaults[option]:
-            options[option] = value
-    return getattr(Twins, name).__wrapped__(<object>given.cells, **options)
 
 
 cdef Status min_health(
@@ -184,6 +62,7 @@ cdef Status min_health(
     plane[0] = plane_at(cells, signed_type(cell_bytes), row_stride, column_stride)
     mark_readable_if_dense(plane, cell_bytes, 1, rows, columns)
     grid.whole.height, grid.whole.width, grid.whole.high = rows, columns, no_bound(1)
+    grid.most_need = no_bound(1)
     grid.entrances, grid.exits = door_at(0, 0), door_at(rows - 1, columns - 1)
 
     cdef Job job

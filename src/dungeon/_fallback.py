@@ -5,7 +5,7 @@ A cell's need is the least health with which it can be entered and an exit still
     need[i][j] = max(floor, min(need[i + 1][j], need[i][j + 1]) - grid[i][j])
 
 So one sweep from the last cell to the first finds them all, and holds only one row. Here
-needs are counted from the floor, `low` and `high` bound them, and None is no route.
+an exit needs 0, `low` and `high` stand for the floor and the cap, and None is no route.
 """
 
 from __future__ import annotations
@@ -201,7 +201,7 @@ def route(level: Level) -> Route | None:
         trail = trace_part(part, [None] * len(span), [None] * len(rows), level.place(*door))
     except Unreadable:
         raise explain(level) from None
-    return trail and _results.route_along(door, trail, level.start, level.floor, level.cap)
+    return trail and _results.route_along(level, door, trail)
 
 
 def answer_stack(*_: object) -> Any:

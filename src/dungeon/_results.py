@@ -7,7 +7,7 @@ from itertools import accumulate
 from math import prod
 from typing import NamedTuple, TypeAlias
 
-from ._input import quote
+from ._input import Level, quote
 from ._input.buffers import NumPyArray
 from ._machine import usable_memory
 
@@ -113,17 +113,18 @@ def health_after_each(gains: list[int], start: int, cap: int | None) -> list[int
     return levels
 
 
-def route_along(
-    door: tuple[int, int], trail: Trail, start: int | None, floor: int, cap: int | None
-) -> Route:
+def route_along(level: Level, door: tuple[int, int], trail: Trail) -> Route | None:
     """The route of a whole trail from `door`. With a start, that was traced backwards."""
-    moves, gains, _ = trail
+    (moves, gains, _), start, cap = trail, level.start, level.cap
     if start is None:
-        start = floor - min(accumulate(gains, initial=0))
+        lowest = min(accumulate(gains, initial=0))
+        start = max(level.floor - lowest, level.finish - sum(gains))
     else:
         door = door[0] - moves.count("D"), door[1] - moves.count("R")
         moves, gains = moves[::-1], gains[::-1]
     levels = health_after_each(gains, start, cap)
+    if levels[-1] < level.finish:
+        return None
     tightest = (levels.index(min(levels)) + 1) // 2
     return Route(start, moves, path_of(door, moves), tuple(levels[::2]), tightest)
 

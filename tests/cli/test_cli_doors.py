@@ -146,3 +146,19 @@ def test_the_grid_that_a_door_misses_is_named():
     status, out, err = run("[[0, 0]] [[0]]", "--exit", "0,1")
     assert (status, out) == (2, "1\n")
     assert "grid 2: --exit 0,1 is outside the 1 x 1 grid" in err
+
+
+def test_finish(backend, monkeypatch, tmp_path):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert answers(CLASSIC, "--finish", 2, "--route")[:2] == ["8", "moves: DDRR"]
+    assert answers(CLASSIC, "--finish", 3, "--table")[-1].split() == ["1", "1", "8"]
+    assert run(CLASSIC, "--finish", 37, "--start", 8) == (1, "no route\n", "")
+    assert run(CLASSIC, "--finish", 21, "--cap", 20) == (1, "no route\n", "")
+    picture = run(CLASSIC, "--finish", 30, "--start", 8, "--show").out
+    assert "(-3)" in picture  # The route by the top row survives, but leaves only 2.
+    assert "finish: health 36, where 30 is wanted" in picture
+    assert "--finish" in refusal(CLASSIC, "--finish", 2, "--start", 8, "--play", "R")
+    assert "--finish" in run('{"grid": [[1]], "finish": 5}').err
+    pytest.importorskip("matplotlib")
+    assert run(CLASSIC, "--finish", 30, "--plot", tmp_path / "level.svg").out == "8\n"
+    assert "finish" in (tmp_path / "level.svg").read_text("utf-8")

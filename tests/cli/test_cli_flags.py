@@ -144,7 +144,7 @@ def test_help_lists_the_flags():
     assert flags == {
         *("help", "version", "floor", "cap", "start", "threads", "format"),
         *("route", "table", "show", "plot", "json", "header", "no-header"),
-        *("entrance", "exit", "richest", "play"),
+        *("entrance", "exit", "richest", "play", "finish"),
     }
 
 

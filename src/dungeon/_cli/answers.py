@@ -134,7 +134,8 @@ def _off_every_route(
     needs = {(i, j): need(i, j) for i in rows for j in columns}
     del need  # One table at a time.
     reach = _reader(
-        dungeon.reach_table(cells, start, **_without(rules, "exits")), dungeon.UNREACHED
+        dungeon.reach_table(cells, start, **_without(rules, "exits", "finish")),
+        dungeon.UNREACHED,
     )
 
     def is_crossed(i: int, j: int, need: int) -> bool:

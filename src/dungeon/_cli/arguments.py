@@ -23,6 +23,7 @@ class Arguments(argparse.Namespace):
     floor: int
     cap: int | None
     start: int | None
+    finish: int | None
     entrance: list[Where]
     exit: list[Where]
     richest: bool
@@ -83,6 +84,7 @@ def _parser() -> _Parser:
     )
     number("--floor", 1, "health must stay at least this (default: 1)")
     number("--cap", None, "health never rises above this")
+    number("--finish", None, "health must be at least this after the exit")
     number("--start", None, "print the most health left after starting with this")
     for flag, corner in ("--entrance", "top-left"), ("--exit", "bottom-right"):
         text = f"ROW,COLUMN or a side; may be repeated (default: the {corner} cell)"
@@ -146,6 +148,8 @@ def _check_start(arguments: Arguments) -> None:
         raise Refusal(f"{'--play' if plays else '--richest'} needs --start")
     if plays and arguments.richest:
         raise Refusal("--play cannot be combined with --richest, which picks other moves")
+    if plays and arguments.finish is not None:
+        raise Refusal("--play cannot be combined with --finish, as it may stop anywhere")
     entrances = arguments.entrance
     if plays and entrances and (len(entrances) > 1 or entrances[0] in SIDES):
         raise Refusal("--play needs one --entrance, as ROW,COLUMN")
@@ -153,7 +157,7 @@ def _check_start(arguments: Arguments) -> None:
 
 def _checked_rules(arguments: Arguments) -> dict[str, Any]:
     """Have the library judge the numbers now, rather than after a long read."""
-    names = ("floor", "cap", "threads")
+    names = ("floor", "cap", "finish", "threads")
     rules = {
         name: getattr(arguments, name) for name in names if f"--{name}" in arguments.flags
     }

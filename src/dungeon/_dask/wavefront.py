@@ -33,8 +33,7 @@ def route(level: Level) -> Route | None:
     best = wavefront.sweep(keep=True)
     if best is None:
         return None
-    trail = wavefront.trace(best[1])
-    return route_along(best[1], trail, level.start, level.floor, level.cap)
+    return route_along(level, best[1], wavefront.trace(best[1]))
 
 
 def table(level: Level) -> NoReturn:

@@ -13,13 +13,14 @@ cdef enum:
     FLOOR
     CAP
     START
+    FINISH
     LIMITS
 
 
 cdef struct Stack:  # Grids that lie a layer apart, in the planes of the first.
     const Grid* first
     Py_ssize_t count
-    dg_plane[3] limits  # Each is a row with a value for each grid, or broadcast.
+    dg_plane[4] limits  # Each is a row with a value for each grid, or broadcast.
     bint is_forwards, is_table
     int64_t* entries
 

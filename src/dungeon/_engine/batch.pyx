@@ -1,6 +1,6 @@
 """Many grids in one call, shared among threads."""
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport INT64_MIN, uint8_t
 from libc.string cimport memset
 
 from dungeon._engine cimport kernel
@@ -127,10 +127,12 @@ cdef Outcome solve_layer(Job* job, Batch* batch, Py_ssize_t k) noexcept nogil:
         read_wides(&stack.limits[n], 0, k, 1, &limits[n])
         is_good &= limits[n].high != DG_INVALID
     cdef bint turns = stack.is_forwards
-    cdef dg_wide origin = limits[START if turns else FLOOR]
+    cdef dg_wide floor = limits[FLOOR], finish = limits[FINISH], origin = limits[START]
+    if not turns:
+        origin = finish if dg_less(floor, finish) else floor
     cdef dg_table out
     out = table_in(entries_of(stack, k), grid.whole.width, dg_narrow(origin), turns)
-    is_good &= set_bounds(&grid, limits[FLOOR], limits[CAP], origin, turns)
+    is_good &= set_bounds(&grid, floor, limits[CAP], origin, finish, turns)
     move_to_layer(&grid.whole, k)
     cdef Request request = Request(&grid, out, stack.is_table)
     if not is_good:
@@ -223,10 +225,20 @@ cdef Outcome solve_in_lanes(
         for k in range(0 if is_ordinary else lanes.count):
             if limits.origin[0 if lanes.are_shared else k] == DG_INVALID:
                 lanes.unsolved[k * lanes.out.layer_step] = ~lanes.out.no_route
+        if batch.stack.is_forwards and not lanes.is_table:
+            drop_unfinished(lanes.unsolved, lanes.count, batch.stack, limits.given[FINISH])
         start += lanes.count
     job.mark = mark
     cdef Outcome outcome = count_work(job, cells)
     return TOO_WIDE if outcome == DONE and not is_solved else outcome
+
+
+cdef inline void drop_unfinished(
+    int64_t* answers, Py_ssize_t count, const Stack* stack, const int64_t* finishes
+) noexcept nogil:
+    cdef Py_ssize_t k, mask = -1 if stack.limits[FINISH].column_stride else 0
+    for k in range(count if mask or finishes[0] > INT64_MIN + 1 else 0):
+        answers[k] = answers[k] if answers[k] >= finishes[k & mask] else INT64_MIN
 
 
 cdef bint read_limits(
@@ -236,7 +248,7 @@ cdef bint read_limits(
 
     One whose limits are bad, or whose origin is huge, gets an origin of DG_INVALID.
     """
-    cdef int64_t floor, cap, origin, far = DG_LIMIT + DG_LIMIT // 2
+    cdef int64_t floor, cap, origin, finish, far = DG_LIMIT + DG_LIMIT // 2
     cdef bint are_ordinary = True, turns = stack.is_forwards
     cdef Py_ssize_t k
     cdef Py_ssize_t[LIMITS] masks  # One that all share is read once.
@@ -245,15 +257,18 @@ cdef bint read_limits(
         read_words(&stack.limits[k], 0, first, count if masks[k] else 1, out.given[k])
     for k in range(count):
         floor, cap = out.given[FLOOR][k & masks[FLOOR]], out.given[CAP][k & masks[CAP]]
-        origin = out.given[START][k & masks[START]] if turns else floor
+        finish = out.given[FINISH][k & masks[FINISH]]
+        origin = out.given[START][k & masks[START]] if turns else max(floor, finish)
         out.origin[k] = origin
         if not (
             DG_INVALID < floor <= min(cap, far)
-            and -DG_LIMIT // 4 < origin <= min(cap, DG_LIMIT // 4)
+            and -DG_LIMIT // 4 < origin <= min(cap if turns else far, DG_LIMIT // 4)
+            and DG_INVALID < finish
+            and -far < cap
         ):
             floor = cap = origin = 0
             out.origin[k], are_ordinary = DG_INVALID, False
         floor, cap = max(floor, -far), min(cap, far)
-        out.low[k] = max(origin - cap, -DG_LIMIT) if turns else floor - origin
+        out.low[k] = max(origin - cap if turns else floor - origin, -DG_LIMIT)
         out.high[k] = min(origin - floor if turns else cap - origin, DG_LIMIT)
     return are_ordinary

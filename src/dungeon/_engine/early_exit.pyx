@@ -17,6 +17,7 @@ from dungeon._engine.grid cimport (
     is_column_major,
     is_corner_to_corner,
     is_wall,
+    no_route,
     size_of,
     transpose_plane,
     turn,
@@ -64,6 +65,8 @@ cdef Outcome least_need(
         plan(&whole, &oriented, all_of(&oriented))
         outcome = sweep(job, &whole)
         need[0] = whole.best.need
+        if dg_less(grid.most_need, need[0]):
+            need[0] = no_route()
     job.mark = mark
     return outcome
 
@@ -81,6 +84,7 @@ cdef bint is_hopeful(const Grid* grid) noexcept nogil:
         or walls.data != NULL and walls.type > DG_UINT8
         or min(grid.whole.height, grid.whole.width) < SAMPLE
         or has_moves(grid)
+        or dg_narrow(grid.whole.low) <= -DG_LIMIT // 4
         or not is_corner_to_corner(grid)
     ):
         return False
@@ -93,7 +97,7 @@ cdef bint is_hopeful(const Grid* grid) noexcept nogil:
     read_words(&diagonal, 0, 0, SAMPLE, sample)
     for j in range(SAMPLE):
         gains += sample[j] >= 0
-    return 5 * gains > SAMPLE
+    return 5 * gains > SAMPLE  # More than a fifth of them are not losses.
 
 
 cdef bint proves(Job* job, const Grid* grid, Py_ssize_t side, dg_wide* need) noexcept nogil:
@@ -104,25 +108,26 @@ cdef bint proves(Job* job, const Grid* grid, Py_ssize_t side, dg_wide* need) noe
     corner.whole.height = corner.whole.width = side
     plan(&part, &corner, all_of(&corner))
     part.row, part.column = row, column
-    for k in range(side):
-        row[k] = column[k] = dg_widen(0)
+    for k in range(side):  # Any way out of the corner needs only the floor.
+        row[k] = column[k] = grid.whole.low
     cdef Outcome outcome = sweep(job, &part)
     need[0] = row[0]
-    cdef bint goes_on = outcome == DONE and dg_narrow(need[0]) < DG_LIMIT // 2
+    cdef bint goes_on = outcome == DONE and dg_narrow(need[0]) < DG_LIMIT // 4
+    cdef dg_wide start = dg_minus(need[0], grid.whole.low)  # above the floor
 
     if goes_on:  # Play the corner forwards from that bound, as `final_health` would.
         turn(&corner.whole)
-        corner.whole.low, corner.whole.high = dg_minus(need[0], grid.whole.high), need[0]
+        corner.whole.low, corner.whole.high = dg_minus(need[0], grid.whole.high), start
         corner.exits = Doors(Area(side - 1, side - 1, 1, 1), corner.exits.listed)
         fill_outer_borders(&corner, part.area, row, column)
         goes_on = sweep(job, &part) == DONE
-    if not goes_on:
+    if not goes_on:  # With no way out of the corner, there is no route.
         return outcome == DONE and not has_route(need[0])
 
     cdef Place best = Place(0, 0, -1)
     for k in range(side):
-        best = richer(best, side - 1, side - 1 - k, need[0], row[k])
-        best = richer(best, side - 1 - k, side - 1, need[0], column[k])
+        best = richer(best, side - 1, side - 1 - k, start, row[k])
+        best = richer(best, side - 1 - k, side - 1, start, column[k])
     return best.health >= 0 and reaches_the_end(job, grid, best)
 
 
@@ -150,13 +155,14 @@ cdef bint reaches_the_end(Job* job, const Grid* grid, Place place) noexcept nogi
     cdef Py_ssize_t i = place.row, j = place.column, farthest = 0, tries = 0
     cdef size_t known = 0, newest = 0
     cdef int64_t below, beside, health = place.health
-    cdef int64_t cap = min(dg_narrow(grid.whole.high), DG_LIMIT // 2)
+    cdef int64_t finish = -dg_narrow(grid.whole.low)
+    cdef int64_t cap = min(dg_narrow(grid.whole.high), DG_LIMIT // 4) + finish
     cdef double slope = <double>last_column / last_row, rows_left
     cdef Place[DETOURS] detours
     cdef Py_ssize_t goes_down
     while True:
         while health < 0:
-            if i + j > farthest:
+            if i + j > farthest:  # Progress renews the allowance of detours.
                 farthest, tries = i + j, DETOURS
             if known == 0 or tries == 0:
                 return False
@@ -164,7 +170,7 @@ cdef bint reaches_the_end(Job* job, const Grid* grid, Place place) noexcept nogi
             i, j, health = place.row, place.column, place.health
             newest, known, tries = newest - 1, known - 1, tries - 1
         if i == last_row and j == last_column:
-            return True
+            return health >= finish  # The cap is at least that, or there would be no exit.
         if (i + j) % 256 == 0 and count_work(job, 1 << 14) != DONE:
             return False
         below = gain_at(&cells, &walls, i + 1, j) if i < last_row else -DG_LIMIT

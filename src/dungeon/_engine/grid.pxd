@@ -32,6 +32,7 @@ ctypedef Outcome (*Fetch)(
 cdef struct Grid:
     dg_grid whole
     Doors entrances, exits
+    dg_wide most_need  # An entrance that needs more leaves less than the finish.
     # A large plane of Python rows has a source in place of data, and is packed by tiles.
     Fetch fetch  # NULL if none has
     void* sources[4]
@@ -57,6 +58,15 @@ cdef inline dg_wide no_route() noexcept nogil:
 
 cdef inline bint has_route(dg_wide need) noexcept nogil:
     return need.high != DG_NO_ROUTE
+
+
+cdef inline bint is_negative(dg_wide value) noexcept nogil:
+    return value.high < 0
+
+
+cdef inline dg_wide no_limit(int sign) noexcept nogil:
+    """The cap, or the finish, of a call that has none."""
+    return dg_words(sign * DG_WIDE_GAIN, 0)
 
 
 cdef inline dg_wide no_bound(int sign) noexcept nogil:
@@ -97,8 +107,12 @@ cdef inline Area extent_of(const dg_grid* grid, int plane) noexcept nogil:
     )
 
 
+cdef inline Doors doors_on(Area area) noexcept nogil:
+    return Doors(area, dg_doors(NULL, 0))
+
+
 cdef inline Doors door_at(Py_ssize_t row, Py_ssize_t column) noexcept nogil:
-    return Doors(Area(row, column, 1, 1), dg_doors(NULL, 0))
+    return doors_on(Area(row, column, 1, 1))
 
 
 cdef inline bint is_only(const Doors* doors, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
@@ -146,20 +160,23 @@ cdef inline dg_table table_in(
 
 
 cdef inline bint set_bounds(
-    Grid* grid, dg_wide floor, dg_wide cap, dg_wide origin, bint is_forwards
+    Grid* grid, dg_wide floor, dg_wide cap, dg_wide origin, dg_wide finish, bint is_forwards
 ) noexcept nogil:
     """Count needs from an origin, so that an exit needs 0. False if they make no sense.
 
-    Backwards, health is `origin + need`, and the origin is the floor. Forwards it is
-    `origin - need`, and the origin is the start. The origin must be within the limits.
+    Backwards, health is `origin + need`, and the origin is the floor or the finish,
+    whichever is higher. Forwards it is `origin - need`, and the origin is the start. The
+    origin must be within the limits.
     """
     cdef dg_wide low = dg_minus(origin, cap) if is_forwards else dg_minus(floor, origin)
     cdef dg_wide high = dg_minus(origin, floor) if is_forwards else dg_minus(cap, origin)
+    cdef Doors* goals = &grid.entrances if is_forwards else &grid.exits
     grid.whole.low = low if is_within_limits(low) else no_bound(-1)
     grid.whole.high = high if is_within_limits(high) else no_bound(1)
-    if high.high < 0:  # No route survives, but bad cells must still be found.
+    grid.most_need = dg_minus(origin, finish) if is_forwards else no_bound(1)
+    if is_negative(high):  # No route survives, but bad cells must still be found.
         grid.whole.low = grid.whole.high = dg_widen(0)
-        grid.entrances = Doors(Area(0, 0, 0, 0), dg_doors(NULL, 0))
+        goals.area.height = goals.area.width = goals.listed.count = 0
     return not (dg_less(cap, floor) or dg_less(dg_widen(0), low))
 
 

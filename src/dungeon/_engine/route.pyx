@@ -14,7 +14,9 @@ from dungeon._engine.grid cimport (
     extent_of,
     has_plane,
     has_route,
+    is_negative,
     is_only,
+    no_route,
     size_of,
     word_at,
 )
@@ -76,6 +78,8 @@ cdef Outcome find_route(
         trail.has_ended = is_only(&oriented.exits, walker.row, walker.column)
     if not trail.has_ended:
         return BAD_INPUT  # The grid has changed since it was swept.
+    if dg_less(grid.most_need, trail.need):
+        trail.need = no_route()
     if turns:
         first = as_given(&oriented, walker.row, walker.column)
     trail.row, trail.column = first.top, first.left
@@ -161,8 +165,8 @@ cdef Outcome trace_halves(
     cdef Area near = area, far = area
     cdef Sweep part
     # Long rows are read faster, so the width is halved only if it is far the greater.
-    cdef bint is_stacked = 4 * area.height >= area.width
-    if is_stacked:
+    cdef bint splits_rows = 4 * area.height >= area.width
+    if splits_rows:
         near.height = area.height // 2
         far.top, far.height = area.top + near.height, area.height - near.height
     else:
@@ -179,7 +183,7 @@ cdef Outcome trace_halves(
     memcpy(part.row, far_row, far.width * sizeof(dg_wide))
     memcpy(part.column, far_column, far.height * sizeof(dg_wide))
     cdef Outcome outcome = sweep(job, &part)
-    if outcome == DONE and is_stacked:
+    if outcome == DONE and splits_rows:
         outcome = trace(job, walker, near, part.row, column)
     elif outcome == DONE:
         outcome = trace(job, walker, near, row, part.column)
@@ -193,7 +197,7 @@ cdef inline bint ends_at(dg_doors exits, Py_ssize_t i, Py_ssize_t j) noexcept no
     cdef Py_ssize_t k = dg_find_door(exits, i, j)
     if k == exits.count or exits.at[k].row != i or exits.at[k].column != j:
         return False
-    return exits.at[k].need.high == 0
+    return not is_negative(exits.at[k].need)
 
 
 cdef void walk(Walker* walker, const Sweep* swept) noexcept nogil:

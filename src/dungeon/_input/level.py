@@ -121,6 +121,7 @@ class Level(_Rectangle):
     floor: int
     cap: int | None
     start: int | None
+    finish: int
     threads: int
     entrances: Doors
     exits: Doors
@@ -130,17 +131,19 @@ class Level(_Rectangle):
     def as_part(self) -> Part:
         """The sweep that answers the call.
 
-        Without a start, needs are counted from the floor. With one, the grid is turned, so
+        Without a start, needs are counted from the finish. With one, the grid is turned, so
         that the sweep begins at the entrances. A need is then how much of the start has
         been lost: the cap is the least that can be, and losing too much is no route.
         """
-        floor, cap, start = self.floor, self.cap, self.start
+        floor, cap, start, finish = self.floor, self.cap, self.start, self.finish
         shape, turns = (self.height, self.width), start is not None
         entrances = DoorIndex(self.entrances, *shape, turns)
         exits = DoorIndex(self.exits, *shape, turns)
         if start is None:
-            high = None if cap is None else cap - floor
-            return Part(self.planes, entrances, exits, 0, high)
+            if cap is not None and cap < finish:
+                exits = DoorIndex([], *shape)
+            high = None if cap is None else cap - finish
+            return Part(self.planes, entrances, exits, floor - finish, high)
         if start < floor:
             entrances = DoorIndex([], *shape)
         planes: dict[str, Plane] = {key: Turned(each) for key, each in self.planes.items()}
@@ -152,11 +155,12 @@ class Level(_Rectangle):
         return (i, j) if self.start is None else (self.height - 1 - i, self.width - 1 - j)
 
     def health_of(self, needs: list[int | None]) -> list[int | None]:
-        """The health that each need of that part stands for."""
-        floor, start = self.floor, self.start
+        """The health that each need of that part stands for; None if it is too little."""
+        start, finish = self.start, self.finish
         if start is None:
-            return [None if need is None else floor + need for need in needs]
-        return [None if need is None else start - need for need in needs]
+            return [None if need is None else finish + need for need in needs]
+        most = start - finish
+        return [None if need is None or need > most else start - need for need in needs]
 
     def as_arguments(self) -> tuple[object, ...]:
         """The grid and the `Options` of the same call, in forms that the core takes."""

@@ -31,7 +31,7 @@ def open_level(grid: object, options: Options, index: int | None = None) -> Leve
 def open_planes(grid: object, options: Options, index: int | None = None) -> Level:
     """A level with no doors yet, whose planes may still be masked or hold bools."""
     level = Level()
-    level.floor, level.cap, level.start = open_limits(options)
+    level.floor, level.cap, level.start, level.finish = open_limits(options)
     level.threads = open_threads(options.threads)
     level.as_array = hasattr(grid, "__array__")
 

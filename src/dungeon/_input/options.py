@@ -17,7 +17,7 @@ class _NoStart:
 
 
 NO_START = _NoStart()
-LIMITS = "floor", "cap", "start"  # In a batch, each may be one for each grid.
+LIMITS = "floor", "cap", "start", "finish"  # In a batch, each may be one for each grid.
 
 
 class Options(NamedTuple):
@@ -29,6 +29,7 @@ class Options(NamedTuple):
     floor: object = 1
     cap: object = None
     start: object = NO_START
+    finish: object = None
     threads: object = 1
     entrances: object = (0, 0)
     exits: object = (-1, -1)
@@ -49,8 +50,8 @@ _DEFAULTS = Options()
 
 def open_limits(
     options: Options, name_of: Callable[[str], str] = str
-) -> tuple[int, int | None, int | None]:
-    """The floor, the cap and the start, as integers that make sense together."""
+) -> tuple[int, int | None, int | None, int]:
+    """The four `LIMITS`, as integers that make sense together. No finish is the floor."""
     floor = as_integer(options.floor, name_of("floor"))
     cap = None if options.cap is None else as_integer(options.cap, name_of("cap"))
     if cap is not None and cap < floor:
@@ -58,15 +59,18 @@ def open_limits(
             f"{name_of('cap')} is {quote(cap)}; "
             f"it must be at least {name_of('floor')}, {quote(floor)}"
         )
+    finish = floor
+    if options.finish is not None:
+        finish = max(floor, as_integer(options.finish, name_of("finish")))
     if options.start is NO_START:
-        return floor, cap, None
+        return floor, cap, None, finish
     start = as_integer(options.start, name_of("start"))
     if cap is not None and start > cap:
         raise ValueError(
             f"{name_of('start')} is {quote(start)}; "
             f"it must be at most {name_of('cap')}, {quote(cap)}"
         )
-    return floor, cap, start
+    return floor, cap, start, finish
 
 
 def open_threads(threads: object) -> int:

@@ -6,6 +6,7 @@ from libc.stdint cimport int64_t
 
 from dungeon._engine.batch cimport (
     CAP,
+    FINISH,
     LIMITS,
     START,
     Request,
@@ -13,7 +14,7 @@ from dungeon._engine.batch cimport (
     solve_each,
     solve_stack,
 )
-from dungeon._engine.grid cimport move_to_layer, plane_at, size_of, table_in
+from dungeon._engine.grid cimport move_to_layer, no_limit, plane_at, size_of, table_in
 from dungeon._engine.job cimport (
     DONE,
     Job,
@@ -75,7 +76,7 @@ cdef object ask_stack(const Arguments* given, bint is_table, bint as_array, alon
     cdef Call call
     cdef Stack stack
     cdef Py_buffer[LIMITS] views
-    cdef PyObject** limits = [given.floor, given.cap, given.start]
+    cdef PyObject** limits = <PyObject**>&given.floor  # The four lie side by side.
     cdef int n
     start_job(&job, from_python=True)
     clear_call(&call)
@@ -99,7 +100,7 @@ cdef object ask_stack(const Arguments* given, bint is_table, bint as_array, alon
 
 
 cdef bint open_limit(Job* job, Stack* stack, int n, value, Py_buffer* view) except -1:
-    """A floor, cap or start: one integer, or a list or an array with one for each grid."""
+    """A limit: one integer, or a list or an array with one for each grid."""
     cdef dg_plane* plane = &stack.limits[n]
     if is_plain_buffer(value):
         is_row = open_buffer(value, view, plane) and view.ndim == 1
@@ -113,8 +114,8 @@ cdef bint open_limit(Job* job, Stack* stack, int n, value, Py_buffer* view) exce
     plane[0] = plane_at(values, DG_WIDE, 0, sizeof(dg_wide) * is_listed)
     for k in range(count):
         each = row_at(value, k) if is_listed else value
-        if each is None and n == CAP:
-            values[k] = dg_words(DG_WIDE_GAIN, 0)
+        if each is None and n in (CAP, FINISH):
+            values[k] = no_limit(1 if n == CAP else -1)
         elif read_option(<PyObject*>each, &word):
             values[k] = as_wide(PyNumber_Index(each))
         elif is_listed:
@@ -156,11 +157,13 @@ cdef object ask_layer(
 ):
     """One grid of a stack as a single call, whose result may be of any size."""
     cdef Mark mark = job.mark
-    floor, cap, start = [
-        each[k] if is_list_or_tuple(each) or is_plain_buffer(each) else each
-        for each in (<object>given.floor, <object>given.cap, <object>given.start)
-    ]
-    given.floor, given.cap, given.start = <PyObject*>floor, <PyObject*>cap, <PyObject*>start
+    cdef PyObject** limits = &given.floor  # The four lie side by side.
+    cdef int n
+    values = []
+    for n in range(LIMITS):
+        each = <object>limits[n]
+        values.append(each[k] if is_list_or_tuple(each) or is_plain_buffer(each) else each)
+        limits[n] = <PyObject*>values[n]
     call.as_array, answer = as_array, NotImplemented
     move_to_layer(&call.grid.whole, k)
     if open_limits(&call, &given):

@@ -16,6 +16,7 @@ cdef struct Arguments:  # A grid and its `_input.Options`, all borrowed.
     PyObject* floor
     PyObject* cap
     PyObject* start
+    PyObject* finish
     PyObject* threads
     PyObject* entrances
     PyObject* exits
@@ -53,12 +54,12 @@ cdef bint open_part(Job* job, Call* call, part, dict planes) except -1
 
 
 cdef inline Arguments arguments_of(
-    cells, walls, right, down, floor, cap, start, threads, entrances, exits
+    cells, walls, right, down, floor, cap, start, finish, threads, entrances, exits
 ) noexcept:
     return Arguments(
         <PyObject*>cells, <PyObject*>walls, <PyObject*>right, <PyObject*>down,
-        <PyObject*>floor, <PyObject*>cap, <PyObject*>start, <PyObject*>threads,
-        <PyObject*>entrances, <PyObject*>exits,
+        <PyObject*>floor, <PyObject*>cap, <PyObject*>start, <PyObject*>finish,
+        <PyObject*>threads, <PyObject*>entrances, <PyObject*>exits,
     )
 
 

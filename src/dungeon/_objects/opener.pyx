@@ -11,8 +11,10 @@ from dungeon._engine.grid cimport (
     Doors,
     door_at,
     extent_of,
+    is_negative,
     is_within_limits,
     no_bound,
+    no_limit,
     plane_at,
     set_bounds,
     sort_doors,
@@ -159,13 +161,23 @@ cdef inline bint read_limit(Call* call, PyObject* value, dg_wide* above_origin) 
 
 
 cdef bint open_limits(Call* call, const Arguments* given) except -1:
-    cdef dg_wide floor, cap = dg_words(DG_WIDE_GAIN, 0)
+    """False too if the cap is below the floor or the start. `_input` words the error."""
+    cdef dg_wide floor, cap = no_limit(1), finish = no_limit(-1)
     call.origin = given.start if call.is_forwards else given.floor
+    if not read_option(call.origin, &call.small_origin):
+        return False
+    if <object>given.finish is not None:
+        if not read_limit(call, given.finish, &finish):
+            return False
+        if not call.is_forwards and not is_negative(finish):
+            call.origin = given.finish
+            read_option(call.origin, &call.small_origin)
     return (
-        read_option(call.origin, &call.small_origin)
-        and read_limit(call, given.floor, &floor)
+        read_limit(call, given.floor, &floor)
         and (<object>given.cap is None or read_limit(call, given.cap, &cap))
-        and set_bounds(&call.grid, floor, cap, dg_widen(0), call.is_forwards)
+        and set_bounds(&call.grid, floor, cap, dg_widen(0), finish, call.is_forwards)
+        # Far below a huge finish, a cap and a floor can no longer be told apart.
+        and (is_within_limits(cap) or not is_negative(cap) or call.name != NULL)
     )
 
 

@@ -158,6 +158,7 @@ cdef object route_along(Job* job, const Call* call, const Trail* trail):
     cdef bint goes_down = False, moves_add = has_moves(&call.grid)
 
     for step in range(trail.length + 1):
+        # The move into the cell, if moves add anything, and then the cell.
         for k in range(2 * step - (moves_add and step > 0), 2 * step + 1):
             health = dg_lesser(dg_minus(health, negated(trail.gains[k])), cap)
             if not is_within_limits(health):

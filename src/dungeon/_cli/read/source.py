@@ -9,6 +9,7 @@ from ..console import Progress
 _SETTINGS = {
     "cap": "cap|capacity|max_?(?:health|hp)",
     "floor": "floor",
+    "finish": "finish",
     "start": "start|(?:start|starting|initial)_?(?:health|hp)",
     "entrance": "entrances?",
     "exit": "exits?",

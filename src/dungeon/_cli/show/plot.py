@@ -190,12 +190,16 @@ def _mark_tightest(axes: Axes, x: float, y: float, size: float, label: str = "")
 def _draw_health(axes: Axes, route: dungeon.Route, scene: Scene) -> None:
     floor, cap = scene.arguments.floor, scene.arguments.cap
     levels = [route.start_health, *route.health]
+    finish = scene.arguments.finish
     unit, label = _unit([*levels, floor], "health")
     heights = [level / unit for level in levels]
     axes.plot(heights, color=_ROUTE, marker="." if len(levels) <= 80 else "")
     axes.axhline(floor / unit, color="#b2182b", linestyle="--", label="floor")
     if cap is not None and cap in levels:  # A cap out of reach would flatten the curve.
         axes.axhline(cap / unit, color="#2166ac", linestyle=":", label="cap")
+    if finish is not None and finish > floor:
+        ends = len(levels) - 1 - len(levels) / 8, len(levels) - 1
+        axes.hlines(finish / unit, *ends, color="#1b7837", linestyle="-.", label="finish")
     name = scene.tightest_name.replace("tightest", "tightest cell")
     _mark_tightest(axes, route.tightest + 1, heights[route.tightest + 1], 10, name)
     axes.set(xlabel="cells entered", ylabel=label)
@@ -203,4 +207,4 @@ def _draw_health(axes: Axes, route: dungeon.Route, scene: Scene) -> None:
         axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, frameon=False)
