@@ -13,6 +13,7 @@ MODULES = {
     "sizes": "min_health signed converted rules tables routes forwards "
     "early_exit failed_exit",
     "batches": "stacks batch_inputs",
+    "compiled": "from_numba",
     "options": "doors moves",
     "evenness": "every_side backends",
     "inputs": "arrays shapes layouts lists importing",

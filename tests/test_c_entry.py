@@ -17,9 +17,17 @@ import pytest
 np = pytest.importorskip("numpy")
 pytest.importorskip("Cython")
 
-from layouts import LAYOUTS
-from oracles import simple_table
-from support import NINE, ROOT, child_environment, random_grid
+from layouts import DTYPES, LAYOUTS
+from oracles import Level, simple_table
+from support import (
+    NINE,
+    ROOT,
+    child_environment,
+    random_doors,
+    random_grid,
+    random_moves,
+    random_walls,
+)
 
 pytestmark = [
     pytest.mark.native,
@@ -81,8 +89,66 @@ def test_bad_arguments(caller):
     assert solve(grid.ctypes.data, 8, (2**62, 2**62), (0, 0)) == ("no memory", -1)
 
 
+@pytest.fixture(scope="session")
+def ask(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("querier")
+    shutil.copy(ROOT / "tests" / "querier.pyx", folder)
+    return build(folder, "querier").ask
+
+
+@pytest.mark.parametrize("layout", [name for name in LAYOUTS if name != "swapped"])
+def test_every_rule_through_a_query(ask, compiled, layout):
+    rng, lay = random.Random(layout), LAYOUTS[layout]
+    for dtype in DTYPES[:-1] * 3:
+        shape, signed = (rng.randint(2, 20), rng.randint(2, 20)), dtype.replace("u", "i")
+        grid = random_grid(rng, *shape, -3 * (dtype == signed), 3)
+        moves, doors = random_moves(rng, *shape, -2, 1), random_doors(rng, *shape, 3)
+        rules = {
+            "walls": random_walls(rng, *shape, 0.05),
+            **rng.choice([moves, {"right": -1, "down": 2**40}]),
+            "floor": rng.randint(-2, 2),
+            "cap": rng.randint(9, 60),
+            "finish": rng.randint(0, 12),
+            "entrances": rng.choice(["top", "left", doors[0], doors[:2]]),
+            "exits": rng.choice(["bottom", "right", doors[2], doors]),
+        }
+        rules = dict(rng.sample(sorted(rules.items()), rng.randint(0, 8)))
+        given = {
+            name: lay(np.array(rule, signed)) if isinstance(rule, list) else rule
+            for name, rule in rules.items()
+        }
+        level, cells = Level(grid, **rules), lay(np.array(grid, dtype))
+        assert ask(cells, **given) == level.min_health(level.health_table())
+        assert ask(cells, 9, **given) == level.final_health(level.reach_table(9))
+
+
+def test_a_bad_query(ask, compiled):
+    grid = np.array(NINE, "f8")
+    for bad in [
+        {"extra_size": 8},
+        {"cap": 0},
+        {"cap": 5, "start": 6},
+        {"exits": (2, 0)},
+        {"exits": (0, -4)},
+        {"exits": "middle"},
+        {"entrances": np.array([[0, 0], [-(2**63), 0]])},
+        {"entrances": np.array([[0.5, 0]])},
+        {"entrances": np.zeros((1, 2), bool)},
+        {"entrances": np.zeros((1, 2))[:0]},
+        {"walls": np.zeros((2, 3), complex)},
+    ]:
+        assert ask(grid, **bad) == "bad argument", bad
+    assert ask(grid[:0]) == "bad argument"
+    assert ask(grid / 2) == ask(grid > 0) == ask(grid, walls=grid) == "bad value"
+    assert ask(grid, right=grid[:, 1:] * np.nan, cap=1) == "bad value"
+    assert ask(grid * 1e300) == ask(grid, floor=2**63 - 8) == "overflow"
+    assert ask(-grid, 2**63 - 1) == "overflow"
+    assert ask(grid, floor=2**63 - 9) == 2**63 - 1
+    assert ask(grid, floor=-(2**63), cap=2**63 - 1) == 8 - 2**63
+
+
 def test_the_example_in_the_manual(tmp_path):
     manual = (ROOT / "docs" / "embedding.md").read_text("utf-8")
     source = re.search(r"```cython\n(.*?)```", manual, re.S)[1]
     (tmp_path / "from_manual.pyx").write_text(source)
-    assert build(tmp_path, "from_manual").solve(np.array(NINE, "i4")) == 9
+    assert build(tmp_path, "from_manual").least_charge(np.array(NINE, "i4"), 20) == 12

@@ -19,7 +19,7 @@ EXAMPLES = {
 
 
 def skip_unless_importable(source):
-    for name in re.findall(r"(?:import|from) (numpy|dask|matplotlib)", source):
+    for name in re.findall(r"(?:import|from) (numpy|dask|matplotlib|numba)", source):
         pytest.importorskip(name)
 
 

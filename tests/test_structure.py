@@ -16,7 +16,18 @@ SOURCE = ROOT / "src" / "dungeon"
 
 # Each part may import only itself and later ones. "" is the public package.
 ORDER = [
-    *("__main__", "_cli", "", "_api", "_play", "_dask", "_batch", "_backend", "_solver"),
+    *(
+        "__main__",
+        "_cli",
+        "_numba",
+        "",
+        "_api",
+        "_play",
+        "_dask",
+        "_batch",
+        "_backend",
+        "_solver",
+    ),
     *("_core", "_objects", "_fallback", "_engine", "_results", "_input", "_machine"),
 ]
 CYTHON_IMPORT = re.compile(
@@ -90,4 +101,4 @@ def test_pyinstaller_finds_every_module_without_a_hook():
     found = {node.identifier for node in graph.nodes() if node.filename}
     files = [p for p in home.rglob("*") if p.name.endswith((".py", *EXTENSION_SUFFIXES))]
     modules = {name_of(path, home) for path in files}
-    assert {name for name in modules - found if part_of(name) not in ORDER[:2]} == set()
+    assert {name for name in modules - found if part_of(name) not in ORDER[:3]} == set()

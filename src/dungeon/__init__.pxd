@@ -1,2 +1,12 @@
-# The entry for other Cython modules: `from dungeon cimport min_health, Status`.
-from dungeon._core cimport Status, min_health
+# The entries for other Cython modules, as in `from dungeon cimport Query, Status, solve`.
+from dungeon._core cimport (
+    Doors,
+    Plane,
+    Query,
+    Side,
+    Status,
+    ValueType,
+    min_health,
+    new_query,
+    solve,
+)

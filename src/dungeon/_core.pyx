@@ -1,11 +1,19 @@
 """The compiled backend: a `_solver.Backend`, the twins of the calls, and the C entry."""
 
-from libc.string cimport memset
+from libc.stdint cimport INT64_MAX
 
-from dungeon._engine cimport kernel
+from dungeon._engine cimport doors, grid, kernel
 from dungeon._engine.early_exit cimport least_need
-from dungeon._engine.grid cimport Grid, door_at, mark_readable_if_dense, no_bound, plane_at
-from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Job, Outcome, end_job, start_job
+from dungeon._engine.grid cimport Grid, no_limit, plane_at
+from dungeon._engine.job cimport (
+    BAD_INPUT,
+    DONE,
+    OUT_OF_MEMORY,
+    Job,
+    Outcome,
+    end_job,
+    start_job,
+)
 from dungeon._engine.kernel cimport *
 from dungeon._objects.buffers cimport signed_type
 from dungeon._objects.calls cimport ask_level, best_health, whole_route, whole_table
@@ -52,27 +60,109 @@ cdef Status min_health(
     Py_ssize_t column_stride,
     int64_t* answer,
 ) noexcept nogil:
-    if cells == NULL or answer == NULL or rows < 1 or columns < 1:
+    cdef Query query
+    cdef int64_t need = 0
+    if answer == NULL or cell_bytes not in (1, 2, 4, 8):
         return BAD_ARGUMENT
-    if cell_bytes not in (1, 2, 4, 8):
-        return BAD_ARGUMENT
-    cdef Grid grid
-    memset(&grid, 0, sizeof(grid))
-    cdef dg_plane* plane = &grid.whole.planes[DG_CELLS]
-    plane[0] = plane_at(cells, signed_type(cell_bytes), row_stride, column_stride)
-    mark_readable_if_dense(plane, cell_bytes, 1, rows, columns)
-    grid.whole.height, grid.whole.width, grid.whole.high = rows, columns, no_bound(1)
-    grid.most_need = no_bound(1)
-    grid.entrances, grid.exits = door_at(0, 0), door_at(rows - 1, columns - 1)
+    new_query(&query)
+    query.rows, query.columns = rows, columns
+    query.cells = Plane(cells, signed_type(cell_bytes), row_stride, column_stride)
+    cdef Status status = solve(&query, &need)
+    if status == OK and need < INT64_MAX:
+        answer[0] = need
+    return OVERFLOW if need == INT64_MAX else status
 
+
+cdef Status solve(const Query* query, int64_t* answer) noexcept nogil:
+    if query == NULL or answer == NULL or query.size != sizeof(Query):
+        return BAD_ARGUMENT
     cdef Job job
-    cdef dg_wide need
+    cdef Grid level
+    cdef dg_wide[2] gains
+    cdef dg_wide need, floor = dg_widen(query.floor), finish = dg_widen(query.finish)
+    cdef dg_wide cap = dg_widen(query.cap) if query.has_cap else no_limit(1)
+    cdef bint turns = query.has_start != 0
+    cdef dg_wide origin = dg_widen(query.start if turns else max(query.floor, query.finish))
+    if not open_planes(query, &level, gains):
+        return BAD_ARGUMENT
+
     start_job(&job, from_python=False)
-    cdef Outcome outcome = least_need(&job, &grid, False, &need)
+    cdef Outcome outcome = open_doors(&job, &level, &query.entrances, &level.entrances)
+    if outcome == DONE:
+        outcome = open_doors(&job, &level, &query.exits, &level.exits)
+    cdef bint is_good = outcome != BAD_INPUT
+    is_good &= grid.set_bounds(&level, floor, cap, origin, finish, turns)
+    if is_good and outcome == DONE:
+        outcome = least_need(&job, &level, turns, &need)
     end_job(&job)
-    if outcome == OUT_OF_MEMORY:
-        return NO_MEMORY
-    if outcome != DONE or need.high != 0 or need.low >= <unsigned long long>DG_NO_ROUTE - 1:
-        return OVERFLOW
-    answer[0] = need.low + 1
-    return OK
+    if not is_good:
+        return BAD_ARGUMENT
+    if outcome == BAD_INPUT:
+        return BAD_VALUE
+    if outcome != DONE:
+        return NO_MEMORY if outcome == OUT_OF_MEMORY else OVERFLOW
+    if not grid.has_route(need):
+        return NO_ROUTE
+    need = dg_minus(origin, need if turns else dg_minus(dg_widen(0), need))
+    if dg_fits_word(need):
+        answer[0] = need.low
+    return OK if dg_fits_word(need) else OVERFLOW
+
+
+cdef inline bint open_planes(
+    const Query* query, Grid* level, dg_wide* gains
+) noexcept nogil:
+    cdef dg_grid* whole = &level.whole
+    cdef const Plane** given = [&query.walls, &query.cells, &query.right, &query.down]
+    cdef int64_t gain
+    cdef int p
+    if query.cells.data == NULL or not 0 < min(query.rows, query.columns):
+        return False
+    whole.height, whole.width, level.fetch = query.rows, query.columns, NULL
+    whole.goes_on_right = whole.goes_on_down = False
+    for p in range(DG_PLANES):
+        whole.planes[p].data = NULL
+        extent = grid.extent_of(whole, p)
+        if extent.height == 0 or extent.width == 0:
+            continue
+        if given[p].data != NULL:
+            if not as_plane(given[p], &whole.planes[p], extent.height, extent.width):
+                return False
+            grid.refuse_bools(&whole.planes[p], p)
+        elif p >= DG_RIGHT:
+            gain = query.down_gain if p == DG_DOWN else query.right_gain
+            gains[p - DG_RIGHT] = dg_widen(gain)
+            grid.set_constant(&whole.planes[p], &gains[p - DG_RIGHT])
+    return whole.height == query.rows and whole.width == query.columns
+
+
+cdef inline bint as_plane(
+    const Plane* given, dg_plane* plane, Py_ssize_t height, Py_ssize_t width
+) noexcept nogil:
+    """The values of `ValueType` are those of `dg_type`."""
+    if <size_t>given.type > <size_t>FLOAT64:
+        return False
+    cdef dg_type kind = <dg_type>given.type
+    plane[0] = plane_at(given.data, kind, given.row_stride, given.column_stride)
+    grid.mark_readable_if_dense(plane, grid.bytes_of(plane.type), 1, height, width)
+    return True
+
+
+cdef inline Outcome open_doors(
+    Job* job, const Grid* level, const Doors* given, grid.Doors* out
+) noexcept nogil:
+    cdef dg_plane pairs
+    cdef dg_door door
+    if given.side != 0:
+        if not 1 <= given.side <= 4:
+            return BAD_INPUT
+        out[0] = doors.side_of(&level.whole, given.side - 1)
+        return DONE
+    if given.pairs.data != NULL:
+        if given.count < 1 or not as_plane(&given.pairs, &pairs, given.count, 2):
+            return BAD_INPUT
+        return doors.read_pairs(job, &level.whole, &pairs, given.count, out)
+    if not doors.place_door(&level.whole, given.row, given.column, &door):
+        return BAD_INPUT
+    out[0] = grid.door_at(door.row, door.column)
+    return DONE

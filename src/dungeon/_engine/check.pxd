@@ -1,4 +1,5 @@
-from dungeon._engine.grid cimport Area, Grid, has_plane, orient
+from dungeon._engine.doors cimport orient
+from dungeon._engine.grid cimport Area, Grid, has_plane
 from dungeon._engine.job cimport DONE, Job, Outcome
 from dungeon._engine.kernel cimport *
 

@@ -40,16 +40,19 @@ cdef struct Grid:
     bint is_turned, is_transposed
 
 
-cdef Outcome orient(
-    Job* job, const Grid* given, bint turns, bint finds_route, Grid* out
-) noexcept nogil
+cdef extern from *:
+    """
+    static const dg_wide BAD_GAIN = {0, DG_INVALID};
+    """
+    const dg_wide BAD_GAIN
+
+
 cdef void view(const Grid* given, bint turns, bint transposes, Grid* out) noexcept nogil
 cdef Outcome load(Job* job, const Grid* grid, const Area* area, dg_grid* out) noexcept nogil
 cdef bint copy_as(
     Job* job, dg_plane* plane, Py_ssize_t height, Py_ssize_t width, dg_type kind
 ) noexcept nogil
 cdef void turn(dg_grid* grid) noexcept nogil
-cdef void sort_doors(dg_doors* doors) noexcept nogil
 
 
 cdef inline dg_wide no_route() noexcept nogil:
@@ -188,6 +191,24 @@ cdef inline dg_plane plane_at(
     )
 
 
+cdef inline void set_constant(dg_plane* plane, dg_wide* gain) noexcept nogil:
+    """One gain for every move. It is narrowed in place, so as to widen no other plane."""
+    cdef int64_t word = dg_narrow(gain[0])
+    cdef int32_t small = <int32_t>word
+    plane.data = NULL
+    if word != 0:
+        plane[0] = plane_at(gain, DG_INT64 if dg_fits_word(gain[0]) else DG_WIDE, 0, 0)
+    if word != 0 and word == small:
+        plane.type = DG_INT32
+        memcpy(gain, &small, sizeof(small))
+
+
+cdef inline void refuse_bools(dg_plane* plane, int p) noexcept nogil:
+    """Bools are no gains. Each is read as a bad value, which a wall may still hide."""
+    if plane.type == DG_BOOL and p != DG_WALLS:
+        plane[0] = plane_at(&BAD_GAIN, DG_WIDE, 0, 0)
+
+
 cdef inline const char* address_in(
     const dg_plane* plane, Py_ssize_t row, Py_ssize_t column
 ) noexcept nogil:
@@ -242,8 +263,10 @@ cdef inline dg_doors doors_in(dg_doors doors, Area area) noexcept nogil:
 
 
 cdef inline size_t bytes_of(dg_type kind) noexcept nogil:
-    """For integers, whose types come in pairs of one size."""
-    return sizeof(dg_wide) if kind == DG_WIDE else 1 << (kind - 1) // 2
+    """For all but a long double. The integers come in pairs of one size."""
+    if kind >= DG_FLOAT16:
+        return sizeof(dg_wide) if kind == DG_WIDE else 2 << kind - DG_FLOAT16
+    return 1 << (kind - 1) // 2
 
 
 cdef inline bint is_native(const dg_plane* plane, dg_type kind) noexcept nogil:

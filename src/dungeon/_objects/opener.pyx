@@ -6,6 +6,7 @@ from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.tuple cimport PyTuple_GET_ITEM
 from libc.stdint cimport int32_t
 
+from dungeon._engine.doors cimport place_door, read_pairs, side_of, sort_doors
 from dungeon._engine.grid cimport (
     Area,
     Doors,
@@ -15,14 +16,13 @@ from dungeon._engine.grid cimport (
     is_within_limits,
     no_bound,
     no_limit,
-    plane_at,
+    refuse_bools,
     set_bounds,
-    sort_doors,
+    set_constant,
 )
-from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Outcome, take_or_raise
+from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Outcome, raise_failure, take_or_raise
 from dungeon._engine.kernel cimport *
 from dungeon._objects.buffers cimport (
-    PY_LITTLE_ENDIAN,
     forget_view,
     is_list_or_tuple,
     is_ndarray,
@@ -38,6 +38,7 @@ from dungeon import _input
 cdef object Layer = _input.Layer, Rows = _input.Rows  # Quicker to reach than globals.
 FIRST_CELL, LAST_CELL = _input.Options().entrances, _input.Options().exits
 NO_START = _input.NO_START
+cdef tuple SIDES = _input.doors.SIDES
 
 
 cdef enum:
@@ -213,9 +214,7 @@ cdef inline bint open_moves(Call* call, int p, value, bint is_stack) except -1:
     if read_option(<PyObject*>value, &word):
         if has_moves and word != 0:
             gain[0] = as_wide(PyNumber_Index(value))
-            plane[0] = plane_at(gain, DG_INT64 if dg_fits_word(gain[0]) else DG_WIDE, 0, 0)
-            if word == <int32_t>word:  # So that it widens no other plane.
-                plane.type, plane.data = DG_INT32, plane.data + 4 * (not PY_LITTLE_ENDIAN)
+            set_constant(plane, gain)
         return True
     # With no such moves, only `_input` can tell whether the plane would have fitted.
     if not has_moves or not open_plane(call, p, value, is_stack, &shape):
@@ -254,7 +253,8 @@ cdef bint open_plane(Call* call, int p, value, bint is_stack, Area* shape) excep
         return False
     plane.data += max(layer, 0) * plane.layer_stride
     shape.height, shape.width = view.shape[view.ndim - 2], view.shape[view.ndim - 1]
-    return plane.type != DG_BOOL or p == DG_WALLS or open_as_bad(call, p)
+    refuse_bools(plane, p)
+    return True
 
 
 cdef inline bint open_rows(Call* call, int p, rows, Area* shape) except -1:
@@ -270,13 +270,6 @@ cdef inline bint open_rows(Call* call, int p, rows, Area* shape) except -1:
     call.sources[p] = Source(hold(rows), NULL, shape.height, shape.width, p, False)
     call.grid.whole.planes[p].data = NULL
     return shape.width > 0
-
-
-cdef bint open_as_bad(Call* call, int p) noexcept:
-    """Bools are no gains. Each is read as a bad value, which a wall may still hide."""
-    call.constants[p] = dg_words(DG_INVALID, 0)
-    call.grid.whole.planes[p] = plane_at(&call.constants[p], DG_WIDE, 0, 0)
-    return True
 
 
 cdef inline bint pack_rows(Job* job, Call* call) except -1:
@@ -316,24 +309,15 @@ cdef inline bint open_doors(Job* job, const dg_grid* grid, value, Doors* doors) 
         doors[0] = door_at(door.row, door.column)
         return True
     if type(value) is str:
-        return open_side(grid, value, doors)
+        if value in SIDES:
+            doors[0] = side_of(grid, SIDES.index(value))
+        return value in SIDES
     if not read_doors(job, grid, value, doors):
         return False
     if doors.listed.count == 1:
         doors[0] = door_at(doors.listed.at[0].row, doors.listed.at[0].column)
         return True
     return doors.listed.count > 0
-
-
-cdef bint open_side(const dg_grid* grid, str side, Doors* doors) except -1:
-    doors.listed = dg_doors(NULL, 0)
-    if side == "top" or side == "bottom":
-        doors.area = Area(0 if side == "top" else grid.height - 1, 0, 1, grid.width)
-    elif side == "left" or side == "right":
-        doors.area = Area(0, 0 if side == "left" else grid.width - 1, grid.height, 1)
-    else:
-        return False
-    return True
 
 
 cdef inline bint read_door(const dg_grid* grid, value, dg_door* door) except -1:
@@ -349,42 +333,27 @@ cdef inline bint read_door(const dg_grid* grid, value, dg_door* door) except -1:
     )
 
 
-cdef inline bint place_door(
-    const dg_grid* grid, int64_t i, int64_t j, dg_door* door
-) noexcept:
-    i, j = i + grid.height if i < 0 else i, j + grid.width if j < 0 else j
-    door.row, door.column = i, j
-    return 0 <= i < grid.height and 0 <= j < grid.width
-
-
 cdef bint read_doors(Job* job, const dg_grid* grid, value, Doors* doors) except -1:
     cdef Py_buffer view
-    cdef dg_plane plane
-    cdef Py_ssize_t k, count
-    cdef int64_t[2] place
-    forget_view(&view)
-    try:
-        if is_list_or_tuple(value):
-            count = Py_SIZE(value)
-        elif is_plain_buffer(value) and open_buffer(value, &view, &plane):
-            if view.ndim != 2 or view.shape[1] != 2:
-                return False
-            if not DG_BOOL < plane.type <= DG_UINT64:
-                return False
-            count = view.shape[0]
-        else:
-            return False
+    cdef dg_plane pairs
+    cdef Py_ssize_t k, count = Py_SIZE(value) if is_list_or_tuple(value) else -1
+    cdef Outcome outcome
+    if count >= 0:
         doors.area = Area(0, 0, 0, 0)
         doors.listed = dg_doors(<dg_door*>take_or_raise(job, count, sizeof(dg_door)), count)
         for k in range(count):
-            if is_list_or_tuple(value):
-                if not read_door(grid, row_at(value, k), doors.listed.at + k):
-                    return False
-            else:
-                read_words(&plane, k, 0, 2, place)
-                if not place_door(grid, place[0], place[1], doors.listed.at + k):
-                    return False
+            if not read_door(grid, row_at(value, k), doors.listed.at + k):
+                return False
+        sort_doors(&doors.listed)
+        return True
+    forget_view(&view)
+    try:
+        if not (is_plain_buffer(value) and open_buffer(value, &view, &pairs)):
+            return False
+        if view.ndim != 2 or view.shape[1] != 2 or pairs.type > DG_UINT64:
+            return False
+        outcome = read_pairs(job, grid, &pairs, view.shape[0], doors)
+        raise_failure(job, outcome)
+        return outcome == DONE
     finally:
         release_view(&view)
-    sort_doors(&doors.listed)
-    return True
