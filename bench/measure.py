@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import repeat
 from textwrap import dedent
 from typing import Any, TypeAlias
@@ -15,6 +16,7 @@ import dungeon
 
 Array: TypeAlias = np.ndarray[Any, Any]
 Call: TypeAlias = Callable[[], object]
+Solve: TypeAlias = Callable[[Array], object]
 # A list is several ways to do one job, of which the fastest counts.
 Entrant: TypeAlias = Call | list[Call]
 Row: TypeAlias = tuple[str, ...]
@@ -23,6 +25,7 @@ Walk: TypeAlias = tuple[int, tuple[tuple[int, int], ...], tuple[int, ...]]
 
 HEADER = ("work", "dungeon", "peer", "result", "target")
 PLENTY = 10**7  # As a start, it survives every route. As a cap, it allows them all.
+BLANKS = None, dungeon.NO_ROUTE, dungeon.UNREACHED
 MET, MISSED = "met", "**missed**"
 UNITS = {"s": 1, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
 
@@ -36,6 +39,8 @@ class Effort:
     """How long to measure. The command line sets it."""
 
     rounds: int = 12
+    seed: int = 0
+    jobs: int = 60
     sides: Sequence[int] = (3, 8, 16, 32, 64, 200, 1000, 4000)
 
 
@@ -92,6 +97,20 @@ def race(*entrants: Entrant, agreeing: int = 0) -> list[float]:
         if time.perf_counter() > give_up:
             break
     return [min(best[call] for call in team) for team in teams]
+
+
+def on_new_grids(grids: Sequence[Array], ours: Solve, *peers: list[Solve]) -> list[float]:
+    """The seconds for one grid. A repeated grid would teach the processor its branches."""
+    for build in (build for peer in peers for build in peer):
+        answer, theirs = ours(grids[0]), build(grids[0])
+        require_agreement(theirs if answer is None and theirs in BLANKS else answer, theirs)
+    teams = [[partial(_each, solve, grids) for solve in team] for team in ([ours], *peers)]
+    return [seconds / len(grids) for seconds in race(*teams)]
+
+
+def _each(solve: Solve, grids: Sequence[Array]) -> None:
+    for grid in grids:
+        solve(grid)
 
 
 def turn(call: Call, best: float, length: float = _SECONDS_PER_TURN) -> float:

@@ -14,6 +14,7 @@ MODULES = {
     "early_exit failed_exit",
     "batches": "stacks batch_inputs",
     "compiled": "from_numba",
+    "search": "search",
     "options": "doors moves",
     "evenness": "every_side backends",
     "inputs": "arrays shapes layouts lists importing",
@@ -34,6 +35,8 @@ def parse_arguments() -> argparse.Namespace:
         type=lambda text: [int(side) for side in text.split(",")],
         help="such as 32,200, for the sections that go by size",
     )
+    parser.add_argument("--seed", type=int, default=0, help="of the search for cliffs")
+    parser.add_argument("--jobs", type=int, default=effort.jobs, help="that it draws")
     parser.add_argument("--quick", action="store_true", help="few turns, sides up to 1000")
     parser.add_argument("--write", action="store_true", help="update the manual and README")
     arguments = parser.parse_args()
@@ -59,6 +62,7 @@ def main() -> None:
     if arguments.quick:
         effort.rounds, effort.sides = 3, effort.sides[:-1]
     effort.sides = arguments.sides or effort.sides
+    effort.seed, effort.jobs = arguments.seed, arguments.jobs
     # An installed package has its bytecode, so the children that are timed get it too.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print(f"# dungeon {dungeon.__version__} on {dungeon.backend()}")

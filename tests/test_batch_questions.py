@@ -302,3 +302,12 @@ def test_on_dask(backend):
     for question in QUESTIONS[2:]:
         with pytest.raises(TypeError, match=f"^{question}_batch does not take a Dask"):
             batch_call(question, chunked, 1)()
+
+
+@pytest.mark.parametrize("gain", [2**31, 2**40, -(2**31), -(2**40)])
+def test_a_huge_move_beside_a_small_one(backend, gain):
+    grids, right = np.zeros((40, 2, 2), "i4"), np.zeros((40, 2, 1), "i8")
+    grids[:, 0, 1], grids[:, 1, 0], right[33, 0] = -9, -5, gain
+    check_all(grids, start=7, right=right)
+    with pytest.raises(GridError, match=r"^right\[33\]\[0\]\[0\] is nan"):
+        dungeon.min_health_batch(grids, right=np.where(right, np.nan, 0))

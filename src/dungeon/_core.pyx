@@ -119,7 +119,7 @@ cdef inline bint open_planes(
     if query.cells.data == NULL or not 0 < min(query.rows, query.columns):
         return False
     whole.height, whole.width, level.fetch = query.rows, query.columns, NULL
-    whole.goes_on_right = whole.goes_on_down = False
+    whole.goes_on_right = whole.goes_on_down = level.top = level.left = 0
     for p in range(DG_PLANES):
         whole.planes[p].data = NULL
         extent = grid.extent_of(whole, p)

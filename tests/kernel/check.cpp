@@ -174,9 +174,8 @@ bool check_tile() {
   const ptrdiff_t width = one_in(200) ? +DG_WIDEST_TILE : between(1, one_in(3) ? 400 : 70);
   const Case test(1, height, width);
   const dg_grid& grid = test.grid;
-  // A border that the plane of moves does not reach is closed.
-  const bool has_column = !one_in(3) && (grid.goes_on_right || !grid.planes[DG_RIGHT].data);
-  Needs row = test.border(width, grid.goes_on_down || !grid.planes[DG_DOWN].data);
+  const bool has_column = !one_in(3);
+  Needs row = test.border(width, !one_in(9));
   Needs column = test.border(height, has_column);
   auto top = as_wides(row), left = as_wides(column);
   auto entrances = test.doors(), exits = test.doors();
@@ -220,8 +219,8 @@ bool check_tile() {
   }
   for (const dg_door& door : exits) {
     const Case::Cell& cell = cells[door.row * width + door.column];
-    is_right &=
-        door.row < rows_left || cell.need == no_route || to_need(door.need) == cell.after;
+    is_right &= door.row < rows_left || !tile.choices.bits || cell.need == no_route ||
+                to_need(door.need) == cell.after;
   }
   return is_right;
 }

@@ -11,7 +11,8 @@ from dungeon._engine.kernel cimport *
 cdef Outcome read_pairs(
     Job* job, const dg_grid* grid, const dg_plane* pairs, Py_ssize_t count, Doors* doors
 ) noexcept nogil
-cdef void sort_doors(dg_doors* doors) noexcept nogil
+# The rectangle from the first entrance to the last exit. It may be empty.
+cdef Area trip_of(const Grid* grid) noexcept nogil
 cdef Outcome orient(
     Job* job, const Grid* given, bint turns, bint finds_route, Grid* out
 ) noexcept nogil

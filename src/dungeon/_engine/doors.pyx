@@ -1,33 +1,68 @@
-"""Lists and sorts the doors of a grid."""
+"""Finds the rectangle between the doors, and puts listed doors in the order of a sweep."""
 
-from libc.stdlib cimport qsort
+from libc.string cimport memset
 
 from dungeon._engine.grid cimport (
-    THINNEST_FOR_VECTORS,
-    has_moves,
-    is_column_major,
+    all_of,
+    holds,
+    is_negative,
     move_area,
     no_route,
+    reads_better_transposed,
     view,
 )
-from dungeon._engine.job cimport BAD_INPUT, DONE, OUT_OF_MEMORY, count_work, take
+from dungeon._engine.job cimport (
+    BAD_INPUT,
+    DONE,
+    INTERRUPTED,
+    OUT_OF_MEMORY,
+    count_work,
+    take,
+)
+
+
+cdef enum:
+    DOORS_PER_CHECK = 256  # for signals
+    MOST_BITS_PER_PASS = 11
 
 
 cdef Outcome read_pairs(
     Job* job, const dg_grid* grid, const dg_plane* pairs, Py_ssize_t count, Doors* doors
 ) noexcept nogil:
-    cdef Py_ssize_t k
-    cdef int64_t[2] place
+    cdef int64_t[DOORS_PER_CHECK][2] places
+    cdef Py_ssize_t k, some, done = 0
     cdef dg_door* at = <dg_door*>take(job, count, sizeof(dg_door))
+    cdef Outcome outcome = BAD_INPUT if pairs.type == DG_BOOL else DONE
     doors[0] = Doors(Area(0, 0, 0, 0), dg_doors(at, count))
-    if at == NULL:
-        return OUT_OF_MEMORY
-    for k in range(count):
-        read_words(pairs, k, 0, 2, place)
-        if pairs.type == DG_BOOL or not place_door(grid, place[0], place[1], at + k):
-            return BAD_INPUT
-    sort_doors(&doors.listed)
-    return DONE
+    while at != NULL and done < count and outcome == DONE:
+        some = min(count - done, DOORS_PER_CHECK)
+        read_values(pairs, done, 0, some, 2, DG_INT64, places)
+        for k in range(some):
+            if not place_door(grid, places[k][0], places[k][1], at + done + k):
+                return BAD_INPUT
+        done, outcome = done + some, count_work(job, 16 * some)
+    return outcome if at != NULL else OUT_OF_MEMORY
+
+
+cdef inline bint is_interrupted(Job* job, Py_ssize_t k) noexcept nogil:
+    return k % DOORS_PER_CHECK == 0 and count_work(job, 16 * DOORS_PER_CHECK) != DONE
+
+
+cdef Area trip_of(const Grid* grid) noexcept nogil:
+    cdef Area first = grid.entrances.area, last = grid.exits.area
+    cdef Py_ssize_t k, top = first.top, left = first.left
+    cdef Py_ssize_t bottom = last.top + last.height, right = last.left + last.width
+    if first.height == 0:
+        top, left = grid.whole.height, grid.whole.width
+    for k in range(grid.entrances.listed.count):
+        top = min(top, grid.entrances.listed.at[k].row)
+        left = min(left, grid.entrances.listed.at[k].column)
+    for k in range(grid.exits.listed.count):
+        bottom = max(bottom, grid.exits.listed.at[k].row + 1)
+        right = max(right, grid.exits.listed.at[k].column + 1)
+    if last.height == grid.exits.listed.count == 0 or top >= bottom or left >= right:
+        return Area(0, 0, 0, 0)
+    return Area(top, left, bottom - top, right - left)
 
 
 cdef Outcome orient(
@@ -37,77 +72,103 @@ cdef Outcome orient(
 
     On the grid turned by 180 degrees, the backward recurrence plays the game forwards.
     The recurrence is symmetric too, so rows may run whichever way is faster to read.
+
+    Once a grid is cropped to its trip, a side or a single door lies on its edge. The
+    borders of the sweep then stand for it: an exit is a need of 0 just outside.
     """
-    cdef dg_grid* whole = &out.whole
-    cdef bint transposes = is_column_major(&given.whole.planes[DG_CELLS])
-    if min(given.whole.height, given.whole.width) < THINNEST_FOR_VECTORS:
-        transposes = given.whole.width > given.whole.height
-    view(given, turns, transposes and given.fetch == NULL, out)
-
-    # Doors on the sides where a sweep begins and ends are served by its borders. But a
-    # border has no move to it, nor can it settle a tie between an exit and a move.
-    cdef Area first = out.entrances.area, last = out.exits.area
-    cdef bint on_top = first.top == 0 and first.height == 1
-    cdef bint on_left = first.left == 0 and first.width == 1
-    cdef bint on_bottom = last.top == whole.height - 1
-    cdef bint on_right = last.left == whole.width - 1
-    cdef bint suits_border = (
-        on_bottom and on_right if finds_route else on_bottom or on_right
-    )
-    if not (on_top or on_left) and not list_doors(job, given, out, &out.entrances):
-        return OUT_OF_MEMORY
-    if not (suits_border and last.height) or has_moves(given):
-        return DONE if list_doors(job, given, out, &out.exits) else OUT_OF_MEMORY
-    return DONE
+    view(given, turns, reads_better_transposed(given), out)
+    cdef Outcome outcome = DONE
+    cdef Area exits = out.exits.area
+    # A route must end at an exit even if going on needs as little. With exits down the
+    # right side a tie goes on, so unless going on can never need less, they are listed.
+    cdef bint is_upright = (exits.width if out.is_transposed else exits.height) > 1
+    if out.exits.listed.count or finds_route and is_upright and is_negative(out.whole.low):
+        outcome = list_doors(job, given, out, &out.exits)
+    if out.entrances.listed.count and outcome == DONE:
+        outcome = list_doors(job, given, out, &out.entrances)
+    return outcome
 
 
-cdef bint list_doors(
+cdef Outcome list_doors(
     Job* job, const Grid* given, const Grid* out, Doors* doors
 ) noexcept nogil:
-    """List the doors in new memory, as they lie in `out`. Their area has been moved.
-
-    Returns False if there is no memory, or if the job has been interrupted.
-    """
-    cdef Area area = doors.area, place
-    cdef Py_ssize_t k, count = doors.listed.count + area.height * area.width
+    """List the doors in new memory, as they lie in `out`. Their area has been moved."""
+    cdef Area area = doors.area, place = area
+    cdef dg_doors listed = doors.listed
+    cdef Py_ssize_t k, n, kept = 0, count = listed.count + area.height * area.width
     cdef dg_door* at = <dg_door*>take(job, count, sizeof(dg_door))
-    cdef dg_door* door
     if at == NULL:
-        return False
+        return OUT_OF_MEMORY
     for k in range(count):
-        if doors.listed.count:
-            place = Area(doors.listed.at[k].row, doors.listed.at[k].column, 1, 1)
+        if listed.count:
+            n = count - 1 - k if out.is_turned else k  # So that a sorted list stays sorted.
+            place = Area(listed.at[n].row, listed.at[n].column, 1, 1)
+            place.top, place.left = place.top - given.top, place.left - given.left
+            if not holds(all_of(given), place.top, place.left):
+                continue
             move_area(given, out, &place)
-            door = at + (count - 1 - k if out.is_turned else k)
-            door.row, door.column = place.top, place.left
         else:
-            door = at + k
-            door.row, door.column = area.top + k // area.width, area.left + k % area.width
-        door.need = no_route()
-        if count_work(job, 16) != DONE:
-            return False
-    doors[0] = Doors(Area(0, 0, 0, 0), dg_doors(at, count))
-    sort_doors(&doors.listed)
-    return True
+            place.top = area.top + k * (area.width == 1)
+            place.left = area.left + k * (area.width > 1)
+        at[kept] = dg_door(place.top, place.left, no_route())
+        kept += 1
+        if is_interrupted(job, k):
+            return INTERRUPTED
+    doors[0] = Doors(Area(0, 0, 0, 0), dg_doors(at, kept))
+    return sort_doors(job, &out.whole, &doors.listed)
 
 
-cdef int compare_doors(const void* first, const void* second) noexcept nogil:
-    cdef const dg_door* a = <const dg_door*>first
-    cdef const dg_door* b = <const dg_door*>second
-    cdef Py_ssize_t gap = a.row - b.row if a.row != b.row else a.column - b.column
-    return (gap > 0) - (gap < 0)
-
-
-cdef void sort_doors(dg_doors* doors) noexcept nogil:
-    """Put them in row-major order, and drop repeats."""
-    cdef Py_ssize_t k = 1, kept = 1
-    while k < doors.count and compare_doors(doors.at + k - 1, doors.at + k) < 0:
-        k += 1
-    if k >= doors.count:
-        return
-    qsort(doors.at, doors.count, sizeof(dg_door), compare_doors)
+cdef Outcome sort_doors(Job* job, const dg_grid* grid, dg_doors* doors) noexcept nogil:
+    """Put them in row-major order, and drop repeats. A radix sort takes linear time."""
+    cdef dg_door* at = doors.at
+    cdef Py_ssize_t k, kept = 1
+    cdef bint is_sorted = True, is_by_columns = True
     for k in range(1, doors.count):
-        if compare_doors(doors.at + kept - 1, doors.at + k):
-            doors.at[kept] = doors.at[k]
-            kept += 1
+        is_sorted &= (at[k - 1].row < at[k].row) | (
+            (at[k - 1].row == at[k].row) & (at[k - 1].column < at[k].column)
+        )
+        is_by_columns &= at[k - 1].column <= at[k].column
+    if is_sorted:
+        return DONE
+    cdef dg_door* spare = <dg_door*>take(job, doors.count, sizeof(dg_door))
+    cdef Outcome outcome = DONE if spare != NULL else OUT_OF_MEMORY
+    if outcome == DONE and not is_by_columns:
+        outcome = sort_by(job, doors, &spare, False, grid.width)
+    if outcome == DONE:
+        outcome = sort_by(job, doors, &spare, True, grid.height)
+    at = doors.at
+    for k in range(1, doors.count if outcome == DONE else 0):
+        at[kept] = at[k]
+        kept += (at[k].row != at[kept - 1].row) | (at[k].column != at[kept - 1].column)
     doors.count = kept
+    return outcome
+
+
+cdef Outcome sort_by(
+    Job* job, dg_doors* doors, dg_door** spare, bint by_row, Py_ssize_t length
+) noexcept nogil:
+    """A stable sort by row or by column, which is below `length`, a few bits at a time."""
+    cdef Py_ssize_t k, digit, total, count = doors.count, shift = 0, bits = 3
+    while bits < MOST_BITS_PER_PASS and 1 << bits < min(count, length):
+        bits += 1
+    cdef Py_ssize_t digits = 1 << bits
+    cdef Py_ssize_t* places = <Py_ssize_t*>take(job, digits, sizeof(Py_ssize_t))
+    cdef Outcome outcome = DONE if places != NULL else OUT_OF_MEMORY
+    cdef const dg_door* door
+    while outcome == DONE and shift < 63 and (length - 1) >> shift:
+        memset(places, 0, digits * sizeof(Py_ssize_t))
+        for k in range(count):
+            door = doors.at + k
+            places[(door.row if by_row else door.column) >> shift & digits - 1] += 1
+        total = 0
+        for digit in range(digits):
+            places[digit], total = total, total + places[digit]
+        for k in range(count):
+            door = doors.at + k
+            digit = (door.row if by_row else door.column) >> shift & digits - 1
+            spare[0][places[digit]] = door[0]
+            places[digit] += 1
+            if is_interrupted(job, k):
+                return INTERRUPTED
+        doors.at, spare[0], shift = spare[0], doors.at, shift + bits
+    return outcome

@@ -6,7 +6,7 @@ survives on that, it is the answer, and no unread cell can change it.
 
 from libc.stdint cimport int64_t, uint8_t
 
-from dungeon._engine.check cimport prepare
+from dungeon._engine.doors cimport orient
 from dungeon._engine.grid cimport (
     Area,
     Doors,
@@ -25,7 +25,14 @@ from dungeon._engine.grid cimport (
 )
 from dungeon._engine.job cimport BAD_INPUT, DONE, INTERRUPTED, Mark, count_work
 from dungeon._engine.kernel cimport *
-from dungeon._engine.sweep cimport Sweep, fill_outer_borders, plan, sweep
+from dungeon._engine.sweep cimport (
+    Sweep,
+    fill_outer_borders,
+    plan,
+    prepare,
+    sweep,
+    sweep_small,
+)
 
 
 cdef enum:
@@ -47,10 +54,32 @@ cdef struct Place:
 cdef Outcome least_need(
     Job* job, const Grid* grid, bint turns, dg_wide* need
 ) noexcept nogil:
+    cdef Grid room
+    cdef Mark mark = job.mark
+    cdef bint is_small
+    cdef dg_wide most = grid.most_need
+    cdef Outcome outcome = prepare(job, &grid, &room, NULL, False)
+    need[0] = no_route()
+    if outcome == DONE and grid != NULL:
+        is_small = size_of(grid) <= DG_WIDEST_TILE and grid.fetch == NULL
+        if is_small and is_corner_to_corner(grid):
+            outcome = sweep_small(job, grid, turns, need)
+            if outcome == DONE:
+                outcome = count_work(job, grid.whole.height * grid.whole.width)
+        else:
+            outcome = prove_or_sweep(job, grid, turns, need)
+    if dg_less(most, need[0]):
+        need[0] = no_route()
+    job.mark = mark
+    return outcome
+
+
+cdef Outcome prove_or_sweep(
+    Job* job, const Grid* grid, bint turns, dg_wide* need
+) noexcept nogil:
     cdef Grid oriented
     cdef Sweep whole
-    cdef Mark mark = job.mark
-    cdef Outcome outcome = prepare(job, grid, turns, False, &oriented)
+    cdef Outcome outcome = orient(job, grid, turns, False, &oriented)
     cdef bint is_worth_trying = not turns and size_of(grid) >= FEWEST_CELLS
     if outcome == DONE and is_worth_trying and is_hopeful(&oriented):
         if proves(job, &oriented, SMALL_CORNER, need) or (
@@ -65,9 +94,6 @@ cdef Outcome least_need(
         plan(&whole, &oriented, all_of(&oriented))
         outcome = sweep(job, &whole)
         need[0] = whole.best.need
-        if dg_less(grid.most_need, need[0]):
-            need[0] = no_route()
-    job.mark = mark
     return outcome
 
 

@@ -36,6 +36,7 @@ cdef struct Grid:
     # A large plane of Python rows has a source in place of data, and is packed by tiles.
     Fetch fetch  # NULL if none has
     void* sources[4]
+    Py_ssize_t top, left  # where it was cropped from; sources and listed doors are not
     # How it differs from the grid that was given. It is turned before it is transposed.
     bint is_turned, is_transposed
 
@@ -47,12 +48,12 @@ cdef extern from *:
     const dg_wide BAD_GAIN
 
 
+cdef void crop(const Grid* given, Area area, Grid* out) noexcept nogil
 cdef void view(const Grid* given, bint turns, bint transposes, Grid* out) noexcept nogil
 cdef Outcome load(Job* job, const Grid* grid, const Area* area, dg_grid* out) noexcept nogil
 cdef bint copy_as(
     Job* job, dg_plane* plane, Py_ssize_t height, Py_ssize_t width, dg_type kind
 ) noexcept nogil
-cdef void turn(dg_grid* grid) noexcept nogil
 
 
 cdef inline dg_wide no_route() noexcept nogil:
@@ -108,6 +109,10 @@ cdef inline Area extent_of(const dg_grid* grid, int plane) noexcept nogil:
         grid.height - (plane == DG_DOWN and not grid.goes_on_down),
         grid.width - (plane == DG_RIGHT and not grid.goes_on_right),
     )
+
+
+cdef inline bint holds(Area area, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
+    return 0 <= i - area.top < area.height and 0 <= j - area.left < area.width
 
 
 cdef inline Doors doors_on(Area area) noexcept nogil:
@@ -250,7 +255,7 @@ cdef inline void transpose_plane(dg_plane* plane) noexcept nogil:
 
 
 cdef inline dg_doors doors_in(dg_doors doors, Area area) noexcept nogil:
-    """Those from the first cell of the area to its last door, in row-major order."""
+    """A slice with every door of the area, which ends with one. Others may lie between."""
     if doors.count == 0:
         return doors
     cdef Py_ssize_t begin = dg_find_door(doors, area.top, area.left)
@@ -296,6 +301,63 @@ cdef inline void mark_readable_if_dense(
             plane.data + min(down, 0) * (rows - 1) + min(across, 0) * (columns - 1)
         )
         plane.readable_end = plane.readable_begin + size * rows * columns * layers
+
+
+cdef inline void copy(dg_grid* out, const dg_grid* grid) noexcept nogil:
+    """Most planes are absent, and to copy them would show in the time of a small call."""
+    cdef int p
+    for p in range(DG_PLANES):
+        out.planes[p].data = NULL
+        if grid.planes[p].data != NULL:
+            out.planes[p] = grid.planes[p]
+    out.height, out.width, out.low, out.high = grid.height, grid.width, grid.low, grid.high
+    out.goes_on_right, out.goes_on_down = grid.goes_on_right, grid.goes_on_down
+
+
+cdef inline void transpose(dg_grid* grid) noexcept nogil:
+    cdef int p
+    for p in range(DG_PLANES):
+        transpose_plane(&grid.planes[p])
+    cdef dg_plane* planes = grid.planes
+    planes[DG_RIGHT], planes[DG_DOWN] = planes[DG_DOWN], planes[DG_RIGHT]
+    grid.height, grid.width = grid.width, grid.height
+    grid.goes_on_right, grid.goes_on_down = grid.goes_on_down, grid.goes_on_right
+
+
+cdef inline void turn_plane(dg_plane* plane, Area extent) noexcept nogil:
+    if plane.data != NULL:
+        plane.data = address_in(plane, extent.height - 1, extent.width - 1)
+        plane.row_stride, plane.column_stride = -plane.row_stride, -plane.column_stride
+
+
+cdef inline void turn(dg_grid* grid) noexcept nogil:
+    cdef int p
+    for p in range(DG_PLANES):
+        turn_plane(&grid.planes[p], extent_of(grid, p))
+
+
+cdef inline void view_planes(
+    const dg_grid* given, bint turns, bint transposes, dg_grid* out
+) noexcept nogil:
+    copy(out, given)
+    if turns:
+        turn(out)
+    if transposes:
+        transpose(out)
+
+
+cdef inline bint is_thin(Py_ssize_t height, Py_ssize_t width) noexcept nogil:
+    return min(height, width) < THINNEST_FOR_VECTORS
+
+
+cdef inline bint reads_better_transposed(const Grid* grid) noexcept nogil:
+    """Vectors read along memory. The single row runs along the short side."""
+    cdef const dg_grid* whole = &grid.whole
+    if grid.fetch != NULL:
+        return False
+    if is_thin(whole.height, whole.width):
+        return whole.width > whole.height
+    return is_column_major(&whole.planes[DG_CELLS])
 
 
 cdef inline void move_to_layer(dg_grid* grid, Py_ssize_t layer) noexcept nogil:

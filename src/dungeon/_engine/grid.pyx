@@ -6,72 +6,66 @@ from dungeon._engine.job cimport DONE, take
 from dungeon._engine.kernel cimport *
 
 
-cdef inline void copy(dg_grid* out, const dg_grid* grid) noexcept nogil:
-    """Most planes are absent, and to copy them would show in the time of a small call."""
+cdef void crop(const Grid* given, Area area, Grid* out) noexcept nogil:
+    """An area as a grid of its own, which no move leaves."""
+    cdef Doors* doors
+    cdef int p
+    out[0] = given[0]
+    out.top, out.left = area.top, area.left
+    out.whole.height, out.whole.width = area.height, area.width
+    move_planes(&out.whole, area)
+    for p in range(2):
+        doors = &out.exits if p else &out.entrances
+        doors.area = overlap(doors.area, area)
+
+
+cdef inline Area overlap(Area doors, Area area) noexcept nogil:
+    """Counted from the corner of the area."""
+    cdef Py_ssize_t top = max(doors.top - area.top, 0)
+    cdef Py_ssize_t left = max(doors.left - area.left, 0)
+    cdef Py_ssize_t bottom = min(doors.top + doors.height - area.top, area.height)
+    cdef Py_ssize_t right = min(doors.left + doors.width - area.left, area.width)
+    if top >= bottom or left >= right:
+        return Area(0, 0, 0, 0)
+    return Area(top, left, bottom - top, right - left)
+
+
+cdef inline void move_planes(dg_grid* grid, Area area) noexcept nogil:
+    cdef Area extent
     cdef int p
     for p in range(DG_PLANES):
-        out.planes[p].data = NULL
-        if grid.planes[p].data != NULL:
-            out.planes[p] = grid.planes[p]
-    out.height, out.width, out.low, out.high = grid.height, grid.width, grid.low, grid.high
-    out.goes_on_right, out.goes_on_down = grid.goes_on_right, grid.goes_on_down
+        extent = extent_of(grid, p)
+        if extent.height == 0 or extent.width == 0:
+            grid.planes[p].data = NULL
+        elif grid.planes[p].data != NULL:
+            grid.planes[p].data = address_in(&grid.planes[p], area.top, area.left)
 
 
 cdef void view(const Grid* given, bint turns, bint transposes, Grid* out) noexcept nogil:
     """The same grid another way round. Listed doors are left as they were."""
-    copy(&out.whole, &given.whole)
+    view_planes(&given.whole, turns, transposes, &out.whole)
     out.entrances, out.exits, out.fetch = given.entrances, given.exits, given.fetch
     out.is_turned, out.is_transposed = turns, transposes
+    out.top, out.left = given.top, given.left
     if given.fetch != NULL:
         memcpy(out.sources, given.sources, sizeof(out.sources))
     if turns:
-        turn(&out.whole)
         out.entrances, out.exits = given.exits, given.entrances
-    if transposes:
-        transpose(&out.whole)
     move_area(given, out, &out.entrances.area)
     move_area(given, out, &out.exits.area)
-
-
-cdef inline void transpose(dg_grid* grid) noexcept nogil:
-    cdef int p
-    for p in range(DG_PLANES):
-        transpose_plane(&grid.planes[p])
-    cdef dg_plane* planes = grid.planes
-    planes[DG_RIGHT], planes[DG_DOWN] = planes[DG_DOWN], planes[DG_RIGHT]
-    grid.height, grid.width = grid.width, grid.height
-    grid.goes_on_right, grid.goes_on_down = grid.goes_on_down, grid.goes_on_right
-
-
-cdef inline void turn_plane(dg_plane* plane, Area extent) noexcept nogil:
-    if plane.data != NULL:
-        plane.data = address_in(plane, extent.height - 1, extent.width - 1)
-        plane.row_stride, plane.column_stride = -plane.row_stride, -plane.column_stride
-
-
-cdef void turn(dg_grid* grid) noexcept nogil:
-    cdef int p
-    for p in range(DG_PLANES):
-        turn_plane(&grid.planes[p], extent_of(grid, p))
 
 
 cdef Outcome load(
     Job* job, const Grid* grid, const Area* area, dg_grid* out
 ) noexcept nogil:
     """An area of the grid, with all of its planes in memory."""
-    cdef Area extent
     cdef int p
     copy(out, &grid.whole)
     if area.height < out.height or area.width < out.width:
         out.goes_on_down |= area.top + area.height < out.height
         out.goes_on_right |= area.left + area.width < out.width
         out.height, out.width = area.height, area.width
-        for p in range(DG_PLANES):
-            extent = extent_of(out, p)
-            if extent.height == 0 or extent.width == 0:
-                out.planes[p].data = NULL
-            elif out.planes[p].data != NULL:
-                out.planes[p].data = address_in(&out.planes[p], area.top, area.left)
+        move_planes(out, area[0])
     if grid.fetch == NULL:
         return DONE
 
@@ -94,6 +88,7 @@ cdef Outcome fetch_plane(
         area.top = whole.height - area.top - area.height
         area.left = whole.width - area.left - area.width
         turn_plane(&walls, extent_of(out, DG_WALLS))
+    area.top, area.left = area.top + grid.top, area.left + grid.left
     cdef bint is_covered = p == DG_CELLS and walls.data != NULL
     cdef Outcome outcome = grid.fetch(
         job, grid.sources[p], area, &walls if is_covered else NULL, &out.planes[p]

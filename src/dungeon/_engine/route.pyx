@@ -6,7 +6,8 @@ An area too large for that is halved, and the needs between the halves are a che
 
 from libc.string cimport memcpy
 
-from dungeon._engine.check cimport prepare
+from dungeon._engine.check cimport check_moves
+from dungeon._engine.doors cimport orient
 from dungeon._engine.grid cimport (
     Area,
     all_of,
@@ -14,6 +15,7 @@ from dungeon._engine.grid cimport (
     extent_of,
     has_plane,
     has_route,
+    holds,
     is_negative,
     is_only,
     no_route,
@@ -26,6 +28,7 @@ from dungeon._engine.sweep cimport (
     Sweep,
     fill_outer_borders,
     plan,
+    prepare,
     sweep,
     tile_area,
     tile_choices,
@@ -45,9 +48,12 @@ cdef struct Walker:  # Its places and moves are those of the oriented grid.
 cdef Outcome find_route(
     Job* job, const Grid* grid, bint turns, Trail* trail
 ) noexcept nogil:
-    cdef Grid oriented
-    cdef Outcome outcome = start_trail(job, grid, turns, &oriented, trail)
-    if outcome != DONE:
+    cdef Grid room, oriented
+    cdef Outcome outcome = prepare(job, &grid, &room, NULL, False)
+    trail.need = no_route()
+    if outcome == DONE and grid != NULL:
+        outcome = start_trail(job, grid, turns, &oriented, trail)
+    if outcome != DONE or grid == NULL:
         return outcome
     cdef Walker walker = Walker(&oriented, 0, 0, trail)
     cdef Sweep whole
@@ -69,20 +75,19 @@ cdef Outcome find_route(
     if outcome != DONE or not has_route(trail.need):
         return outcome
 
-    # An exit in the last cell is a need of 0 in the border, so the walk has gone one move
-    # too far.
+    # An exit on the edge is a need of 0 in the border, so the walk went a move too far.
     if not trail.has_ended and oriented.exits.area.height:
         trail.length -= 1
         walker.row -= trail.moves[trail.length] == b"D"
         walker.column -= trail.moves[trail.length] == b"R"
-        trail.has_ended = is_only(&oriented.exits, walker.row, walker.column)
+        trail.has_ended = holds(oriented.exits.area, walker.row, walker.column)
     if not trail.has_ended:
         return BAD_INPUT  # The grid has changed since it was swept.
     if dg_less(grid.most_need, trail.need):
         trail.need = no_route()
     if turns:
         first = as_given(&oriented, walker.row, walker.column)
-    trail.row, trail.column = first.top, first.left
+    trail.row, trail.column = grid.top + first.top, grid.left + first.left
     restore_moves(&oriented, trail)
     return DONE
 
@@ -91,7 +96,9 @@ cdef Outcome cross_part(
     Job* job, const Grid* part, dg_wide* row, dg_wide* column, Trail* trail
 ) noexcept nogil:
     cdef Grid oriented
-    cdef Outcome outcome = start_trail(job, part, False, &oriented, trail)
+    cdef Outcome outcome = check_moves(job, part)
+    if outcome == DONE:
+        outcome = start_trail(job, part, False, &oriented, trail)
     if outcome != DONE:
         return outcome
     cdef Walker walker = Walker(&oriented, trail.row, trail.column, trail)
@@ -107,7 +114,7 @@ cdef Outcome start_trail(
 ) noexcept nogil:
     trail.moves = <char*>take(job, grid.whole.height + grid.whole.width, 1)
     trail.length, trail.has_ended = 0, False
-    return prepare(job, grid, turns, True, oriented) if trail.moves else OUT_OF_MEMORY
+    return orient(job, grid, turns, True, oriented) if trail.moves else OUT_OF_MEMORY
 
 
 cdef void restore_moves(const Grid* oriented, Trail* trail) noexcept nogil:
@@ -212,12 +219,15 @@ cdef void walk(Walker* walker, const Sweep* swept) noexcept nogil:
     cdef dg_row_bits bits
     cdef Area tile
     cdef bint goes_down
+    # If no need is below 0, the route ends at the first exit that it meets.
+    cdef Area ends = walker.grid.exits.area
+    ends.height *= not is_negative(walker.grid.whole.low)
     while i < bottom and j < right and not trail.has_ended:
         up = (bottom - 1 - i) // swept.tile_height
         back = (right - 1 - j) // swept.tile_width
         tile, choices = tile_area(swept, up, back), tile_choices(swept, up, back)
         while i < tile.top + tile.height and j < tile.left + tile.width:
-            if exits.count and ends_at(exits, i, j):
+            if holds(ends, i, j) or exits.count and ends_at(exits, i, j):
                 trail.has_ended = True
                 break
             bits = choices.rows[i - tile.top]

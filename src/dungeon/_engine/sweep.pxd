@@ -3,8 +3,14 @@ from dungeon._engine.job cimport Job, Outcome
 from dungeon._engine.kernel cimport *
 
 
+cdef enum:
+    # A small grid from corner to corner saves the time of making borders. If it needs
+    # wider lanes, it is swept again whole.
+    MOST_CELLS_WITHOUT_BORDERS = 1 << 16
+
+
 cdef struct Sweep:
-    const Grid* grid  # as `prepare` leaves it
+    const Grid* grid  # as `orient` leaves it
     Area area
     # The needs below and right of the area, which become those of its top row and left
     # column. If they are NULL, the area is the whole grid, and its doors stand for them.
@@ -20,6 +26,15 @@ cdef struct Sweep:
 
 
 cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil
+# Points `grid` at its trip, which may be put in `room`, or at NULL if there is none. What
+# lies outside has no route, and is read only if it may be bad or to fill a table.
+cdef Outcome prepare(
+    Job* job, const Grid** grid, Grid* room, dg_table* table, bint is_wide
+) noexcept nogil
+# The least need of a small grid from corner to corner, with no tiles or borders.
+cdef Outcome sweep_small(
+    Job* job, const Grid* grid, bint turns, dg_wide* need
+) noexcept nogil
 # A wide table receives the needs themselves, each in two entries.
 cdef Outcome fill_table(
     Job* job, const Grid* grid, dg_table table, bint is_wide, bint turns

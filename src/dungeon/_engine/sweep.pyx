@@ -3,17 +3,22 @@
 from libc.stdint cimport uint8_t
 
 from dungeon._engine cimport kernel
-from dungeon._engine.check cimport prepare
+from dungeon._engine.check cimport check_moves, may_be_bad
+from dungeon._engine.doors cimport orient, trip_of
 from dungeon._engine.grid cimport (
-    THINNEST_FOR_VECTORS,
     all_of,
     as_given,
+    crop,
     doors_in,
+    doors_on,
     has_route,
     is_corner_to_corner,
+    is_thin,
     load,
     no_route,
+    reads_better_transposed,
     table_at,
+    view_planes,
 )
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Mark, count_work, take
 from dungeon._engine.kernel cimport *
@@ -28,9 +33,6 @@ from dungeon._engine.threads cimport (
 
 cdef enum:
     FEWEST_CELLS_FOR_VECTORS = 128
-    # A small grid from corner to corner saves the time of making borders. If it needs
-    # wider lanes, it is swept again whole.
-    MOST_CELLS_WITHOUT_BORDERS = 1 << 16
     # A thinner area has too few tiles side by side to share out.
     THINNEST_FOR_THREADS = 128
     # Python objects are packed a tile at a time, which is small enough for the cache.
@@ -77,16 +79,72 @@ cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil:
     return outcome
 
 
+cdef Outcome sweep_small(
+    Job* job, const Grid* grid, bint turns, dg_wide* need
+) noexcept nogil:
+    cdef dg_tile tile
+    view_planes(&grid.whole, turns, reads_better_transposed(grid), &tile.grid)
+    tile.row = tile.column = NULL
+    tile.first, tile.tally, tile.top, tile.left = need, kernel.tally, 0, 0
+    tile.entrances.count = tile.exits.count = tile.choices.prefers_right = 0
+    tile.table.data, tile.choices.bits = NULL, NULL
+    return widen_as_needed(job, &tile, False)
+
+
+cdef Outcome prepare(
+    Job* job, const Grid** grid, Grid* room, dg_table* table, bint is_wide
+) noexcept nogil:
+    cdef const Grid* given = grid[0]
+    cdef Outcome outcome = check_moves(job, given)
+    if outcome != DONE or is_corner_to_corner(given):
+        return outcome
+    cdef Area trip = trip_of(given)
+    cdef Py_ssize_t height = given.whole.height, width = given.whole.width
+    cdef Py_ssize_t bottom = trip.top + trip.height, right = trip.left + trip.width
+    # Each overlaps the trip by a cell, so that the moves between them are read too.
+    cdef Area[4] around
+    around[0] = Area(0, 0, trip.top + (trip.top > 0), width)
+    around[1] = Area(trip.top, 0, trip.height, trip.left + (trip.left > 0))
+    around[2] = Area(trip.top, right - 1, trip.height, width - right + (right < width))
+    around[3] = Area(bottom - 1, 0, height - bottom + (bottom < height), width)
+    if trip.height == 0:
+        around[3] = all_of(given)
+    cdef bint is_read = table != NULL
+    cdef int k
+    for k in range(DG_PLANES):
+        is_read |= may_be_bad(given, k)
+    for k in range(4 if is_read else 0):
+        if around[k].height and around[k].width and outcome == DONE:
+            crop(given, around[k], room)
+            room.entrances = room.exits = doors_on(Area(0, 0, 0, 0))
+            outcome = sweep_whole(job, room, False, table, is_wide)
+    grid[0] = room if trip.height else NULL
+    crop(given, trip, room)
+    return outcome
+
+
 cdef Outcome fill_table(
     Job* job, const Grid* grid, dg_table table, bint is_wide, bint turns
+) noexcept nogil:
+    cdef Grid room
+    cdef Outcome outcome = prepare(job, &grid, &room, &table, is_wide)
+    if outcome != DONE or grid == NULL:
+        return outcome
+    return sweep_whole(job, grid, turns, &table, is_wide)
+
+
+cdef Outcome sweep_whole(
+    Job* job, const Grid* grid, bint turns, const dg_table* table, bint is_wide
 ) noexcept nogil:
     cdef Grid oriented
     cdef Sweep whole
     cdef Mark mark = job.mark
-    cdef Outcome outcome = prepare(job, grid, turns, False, &oriented)
+    cdef Outcome outcome = orient(job, grid, turns, False, &oriented)
+    plan(&whole, &oriented, all_of(&oriented))
+    if table != NULL:
+        whole.table, whole.has_wide_table = table[0], is_wide
+        whole.table.data += grid.top * table.row_step + grid.left * table.column_step
     if outcome == DONE:
-        plan(&whole, &oriented, all_of(&oriented))
-        whole.table, whole.has_wide_table = table, is_wide
         outcome = sweep(job, &whole)
     job.mark = mark
     return outcome
@@ -110,7 +168,7 @@ cdef inline void cut(Sweep* sweep, Py_ssize_t threads) noexcept nogil:
     if threads > 1:
         height = min(height, whole_strips(pieces(area.height, 8 * threads)))
         width = min(width, whole_strips(pieces(area.width, 2 * threads)))
-    if height * width > most:
+    if height * width > most:  # It is rounded down to whole strips.
         height = most // width // PACKED_HEIGHT * PACKED_HEIGHT
         height -= height % DG_TALLEST_STRIP if height > DG_TALLEST_STRIP else 0
     sweep.tile_height, sweep.tiles_down = height, pieces(area.height, height)
@@ -224,11 +282,14 @@ cdef Outcome sweep_tile(
 cdef inline Outcome widen_as_needed(
     Job* job, dg_tile* tile, bint has_wide_table
 ) noexcept nogil:
-    """The kernel takes lanes of 16, 32 and 64 bits; the single row, what it leaves."""
+    """The kernel sweeps upwards in lanes of 16, 32 and 64 bits, until those overflow.
+
+    The single row then takes one strip, and the kernel goes on above it.
+    """
     cdef Py_ssize_t top, bottom = tile.grid.height, width = tile.grid.width
     if (
         kernel.chosen == NULL
-        or min(bottom, width) < THINNEST_FOR_VECTORS
+        or is_thin(bottom, width)
         or bottom * width < FEWEST_CELLS_FOR_VECTORS
         or has_wide_table
     ):

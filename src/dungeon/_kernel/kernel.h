@@ -15,7 +15,8 @@ enum {
   DG_WIDEST_TILE = 8192,  // The longer its rows, the faster a tile streams.
   DG_TALLEST_STRIP = 64,  // The most rows that advance in one step.
   DG_LARGEST_GROUP = 32,  // The most grids of a stack that do. Any kernel's count divides it.
-  DG_SCRATCH_BYTES = 104 * 1024,
+  DG_SCRATCH_BYTES = 48 * 1024,
+  DG_STACK_SCRATCH_BYTES = 104 * 1024,
 };
 
 typedef enum {
@@ -59,7 +60,8 @@ typedef struct {
   dg_plane planes[DG_PLANES];
   ptrdiff_t height, width;
   dg_wide low, high;
-  // Whether the planes hold the moves out of the last column, and out of the last row.
+  // Whether the planes hold the moves out of the last column, and out of the last row. If
+  // not, those add nothing.
   // With walls, a move is not looked at unless it leads to a cell that has a route.
   bool goes_on_right, goes_on_down;
 } dg_grid;
@@ -135,7 +137,7 @@ typedef struct {
 
 // The room that the kernel works in, for rows of this width.
 static inline size_t dg_room_bytes(ptrdiff_t width) {
-  return DG_SCRATCH_BYTES + 2 * (size_t)(width + 2 * DG_TALLEST_STRIP) * sizeof(int64_t);
+  return DG_SCRATCH_BYTES + 3 * (size_t)(width + 2 * DG_TALLEST_STRIP) * sizeof(int64_t);
 }
 
 enum { DG_IS_EXIT = 1, DG_IS_ENTRANCE = 2 };
@@ -155,7 +157,7 @@ typedef struct {
 } dg_stack;
 
 static inline size_t dg_stack_room_bytes(ptrdiff_t width) {
-  return DG_SCRATCH_BYTES + (size_t)(width + 1) * DG_LARGEST_GROUP * sizeof(int32_t);
+  return DG_STACK_SCRATCH_BYTES + (size_t)(width + 1) * DG_LARGEST_GROUP * sizeof(int32_t);
 }
 
 typedef struct {

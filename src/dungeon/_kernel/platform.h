@@ -50,7 +50,7 @@
 #endif
 #define DG_UNROLL DG_UNROLL_BY(16)
 
-#if defined(_MSC_VER) && (defined(DG_X86_64) || defined(DG_ARM64))
+#if defined(_MSC_VER)
 #include <intrin.h>
 #endif
 
@@ -64,6 +64,16 @@ static DG_INLINE void prefetch(uintptr_t address) {
   _mm_prefetch(reinterpret_cast<const char*>(address), is_far ? _MM_HINT_T2 : _MM_HINT_T0);
 #elif defined(DG_ARM64)
   __prefetch(reinterpret_cast<const void*>(address));
+#endif
+}
+
+static DG_INLINE int lowest_bit(uint32_t bits) {
+#if defined(__GNUC__) || defined(__clang__)
+  return __builtin_ctz(bits);
+#else
+  unsigned long index;
+  _BitScanForward(&index, bits);
+  return int(index);
 #endif
 }
 

@@ -63,7 +63,12 @@ DG_INLINE Int convert(Value value) {
     return value;
   } else if constexpr (std::is_same_v<Int, Value> && sizeof(Int) < 8) {
     return value;
+  } else if constexpr (std::is_same_v<Value, int64_t> && sizeof(Int) == 4) {
+    return Int(value) == value ? Int(value) : unfit<Int>;
   } else {
+    if constexpr (std::is_floating_point_v<Value>) {  // The usual case, in few steps.
+      if (std::fabs(value) < Value(0x1p30) && Value(Int(value)) == value) return Int(value);
+    }
     const dg_wide wide = as_wide(value);
     const Int low = Int(wide.low);
     if (dg_fits_word(wide) && low == int64_t(wide.low) && low != unfit<Int>) return low;

@@ -85,7 +85,7 @@ cdef object ask_stack(const Arguments* given, bint is_table, bint as_array, alon
     try:
         if not open_stack(&job, &call, given):
             return NotImplemented
-        stack.first, stack.count = &call.grid, call.views[DG_CELLS].shape[0]
+        stack.first, stack.count = &call.grid, call.layers[DG_CELLS]
         stack.is_forwards, stack.is_table = call.is_forwards, is_table
         for n in range(LIMITS):
             value = <object>limits[n] if n != START or call.is_forwards else 0

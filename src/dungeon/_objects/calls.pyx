@@ -2,7 +2,7 @@
 
 from cpython.object cimport PyObject
 from cpython.pystate cimport PyThreadState
-from libc.stdint cimport int64_t
+from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
 
 from dungeon._engine.early_exit cimport least_need
 from dungeon._engine.check cimport find_bad_area
@@ -10,8 +10,10 @@ from dungeon._engine.grid cimport Area, has_route, size_of, table_in
 from dungeon._engine.job cimport (
     BAD_INPUT,
     DONE,
+    INTERRUPTED,
     TOO_WIDE,
     Outcome,
+    count_work,
     end_job,
     raise_failure,
     start_job,
@@ -146,6 +148,11 @@ cdef object whole_table(Job* job, Call* call):
     cdef Outcome outcome = TOO_WIDE
     if -DG_LIMIT < call.small_origin < DG_LIMIT:
         outcome = sweep_into(job, call, table, False)
+    elif INT64_MIN <= <object>call.origin <= INT64_MAX:  # Adding it may overflow.
+        table.offset = 0
+        outcome = sweep_into(job, call, table, False)
+        if outcome == DONE:
+            outcome = add_origin(job, table, height * width, <object>call.origin)
     if outcome == DONE:
         return array if call.as_array else lists_of(job, entries, shape, table.no_route)
 
@@ -165,3 +172,20 @@ cdef Outcome sweep_into(Job* job, Call* call, dg_table table, bint is_wide) exce
     cdef Outcome outcome = fill_table(job, &call.grid, table, is_wide, call.is_forwards)
     end_work(job, state)
     return outcome
+
+
+cdef Outcome add_origin(
+    Job* job, dg_table table, Py_ssize_t count, int64_t origin
+) noexcept:
+    """TOO_WIDE if an entry does not fit, or would pass for no route."""
+    cdef int64_t least = (INT64_MIN + table.is_negated) - min(origin, 0)
+    cdef int64_t most = (INT64_MAX - (not table.is_negated)) - max(origin, 0)
+    cdef Py_ssize_t k
+    for k in range(count):
+        if table.data[k] != table.no_route:
+            if not least <= table.data[k] <= most:
+                return TOO_WIDE
+            table.data[k] += origin
+        if k % 4096 == 0 and count_work(job, 4096) != DONE:
+            return INTERRUPTED
+    return DONE

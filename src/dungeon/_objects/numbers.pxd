@@ -11,6 +11,7 @@ from dungeon._engine.kernel cimport *
 cdef extern from "peek.h":
     # Whether it is an exact int of one digit, which is 30 bits.
     bint read_small_int(PyObject* value, int32_t* out)
+    bint read_large_int(PyObject* value, int64_t* out)
 
 
 cdef inline bint has_type_named(value, const char* beginning) noexcept:

@@ -32,6 +32,7 @@ cdef struct Call:
     Outcome outcome  # why a question gave no answer
     # What the grid points into.
     Py_buffer[4] views
+    Py_ssize_t[4] layers  # The first axis of each view.
     Source[4] sources
     dg_wide[4] constants
 

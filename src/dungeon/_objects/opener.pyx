@@ -6,7 +6,7 @@ from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.tuple cimport PyTuple_GET_ITEM
 from libc.stdint cimport int32_t
 
-from dungeon._engine.doors cimport place_door, read_pairs, side_of, sort_doors
+from dungeon._engine.doors cimport place_door, read_pairs, side_of
 from dungeon._engine.grid cimport (
     Area,
     Doors,
@@ -20,7 +20,14 @@ from dungeon._engine.grid cimport (
     set_bounds,
     set_constant,
 )
-from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Outcome, raise_failure, take_or_raise
+from dungeon._engine.job cimport (
+    DONE,
+    OUT_OF_MEMORY,
+    Outcome,
+    count_work,
+    raise_failure,
+    take_or_raise,
+)
 from dungeon._engine.kernel cimport *
 from dungeon._objects.buffers cimport (
     forget_view,
@@ -76,18 +83,17 @@ cdef bint open_call(Job* job, Call* call, const Arguments* given) except -1:
 
 
 cdef bint open_stack(Job* job, Call* call, const Arguments* given) except -1:
-    cdef const Py_buffer* views = call.views
-    cdef Py_ssize_t layers
+    cdef const Py_ssize_t* layers = call.layers
     cdef int p
     if not is_plain_buffer(<object>given.cells) or not open_grid(job, call, given, True):
         return False
     for p in range(DG_PLANES):
-        if call.sources[p].rows != NULL or views[DG_CELLS].ndim != 3:
+        if call.sources[p].rows != NULL:
             return False
-        layers = views[p].shape[0] if views[p].ndim == 3 else views[DG_CELLS].shape[0]
-        if layers != views[DG_CELLS].shape[0] and (layers != 1 or p == DG_WALLS):
-            return False
-    return True
+        if call.views[p].ndim == 3 and layers[p] != layers[DG_CELLS]:
+            if layers[p] != 1 or p == DG_WALLS:
+                return False
+    return call.views[DG_CELLS].ndim == 3
 
 
 cdef bint open_part(Job* job, Call* call, part, dict planes) except -1:
@@ -110,7 +116,7 @@ cdef bint open_part(Job* job, Call* call, part, dict planes) except -1:
 cdef inline bint open_grid(
     Job* job, Call* call, const Arguments* given, bint is_stack
 ) except -1:
-    """This runs no Python code, so nothing can change while it is opened."""
+    """No Python code runs while the planes are opened, so none can change."""
     cdef Grid* grid = &call.grid
     cdef int64_t threads = 0
     grid.whole.goes_on_right = grid.whole.goes_on_down = False
@@ -187,7 +193,7 @@ cdef inline bint open_planes(
 ) except -1:
     cdef dg_grid* whole = &call.grid.whole
     cdef Area shape
-    call.grid.fetch, call.grid.is_turned, call.grid.is_transposed = NULL, False, False
+    call.grid.fetch, call.grid.top, call.grid.left = NULL, 0, 0
     if not open_plane(call, DG_CELLS, cells, is_stack, &shape):
         return False
     whole.height, whole.width = shape.height, shape.width
@@ -251,6 +257,7 @@ cdef bint open_plane(Call* call, int p, value, bint is_stack, Area* shape) excep
         return False
     if layer >= view.shape[0]:
         return False
+    call.layers[p] = view.shape[0]
     plane.data += max(layer, 0) * plane.layer_stride
     shape.height, shape.width = view.shape[view.ndim - 2], view.shape[view.ndim - 1]
     refuse_bools(plane, p)
@@ -344,7 +351,7 @@ cdef bint read_doors(Job* job, const dg_grid* grid, value, Doors* doors) except 
         for k in range(count):
             if not read_door(grid, row_at(value, k), doors.listed.at + k):
                 return False
-        sort_doors(&doors.listed)
+            raise_failure(job, count_work(job, 64))
         return True
     forget_view(&view)
     try:

@@ -2,7 +2,8 @@
 
 from cpython.unicode cimport PyUnicode_DecodeASCII
 
-from dungeon._engine.check cimport prepare
+from dungeon._engine.check cimport check_moves
+from dungeon._engine.doors cimport orient
 from dungeon._engine.grid cimport (
     Grid,
     all_of,
@@ -84,7 +85,9 @@ cdef object swept(Job* job, Call* call, dg_wide* row, dg_wide* column):
     cdef Sweep whole
     cdef Py_ssize_t k, i, j
     cdef void* state = begin_work(job, call, size_of(&call.grid))
-    cdef Outcome outcome = prepare(job, &call.grid, False, False, &grid)
+    cdef Outcome outcome = check_moves(job, &call.grid)
+    if outcome == DONE:
+        outcome = orient(job, &call.grid, False, False, &grid)
     if outcome == DONE:
         plan(&whole, &grid, all_of(&grid))
         whole.row, whole.column = row, column

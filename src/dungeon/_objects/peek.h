@@ -23,6 +23,13 @@ static inline int read_small_int(PyObject* value, int32_t* out) {
   return 1;
 }
 
+// Whether it is an exact int that fits an int64.
+static inline int read_large_int(PyObject* value, int64_t* out) {
+  int overflow = !PyLong_CheckExact(value);
+  if (!overflow) *out = PyLong_AsLongLongAndOverflow(value, &overflow);
+  return !overflow;
+}
+
 // How a dtype and an array begin in NumPy 1 and 2. Every module built on them relies on it.
 typedef struct {
   PyObject head;

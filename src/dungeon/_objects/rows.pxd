@@ -14,7 +14,7 @@ cdef struct Source:
     bint has_unit  # Then a bare array is unusual too.
 
 
-# Packs an area as int32 or, if that will not do, as wide values.
+# Packs an area in the narrowest that will do of int32, int64 and wide values.
 cdef Outcome pack(
     Job* job, Source* source, Area area, const dg_plane* walls, dg_plane* out
 ) except? INTERRUPTED

@@ -12,7 +12,7 @@ from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.math cimport fabs
 from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t
 
-from dungeon._engine.grid cimport is_wall, mark_readable_if_dense, plane_at
+from dungeon._engine.grid cimport bytes_of, is_wall, mark_readable_if_dense, plane_at
 from dungeon._engine.job cimport (
     BAD_INPUT,
     DONE,
@@ -33,6 +33,7 @@ from dungeon._objects.numbers cimport (
     as_wide,
     has_type_named,
     is_numpy_integer,
+    read_large_int,
     read_small_int,
 )
 
@@ -55,7 +56,7 @@ cdef struct Run:  # Part of a row, and where it goes.
     const dg_plane* walls  # NULL, or a plane that has those over this run in its `row`
     Py_ssize_t row
     char* out
-    bint is_wide
+    dg_type kind
 
 
 cdef Outcome fetch(
@@ -77,11 +78,11 @@ cdef Outcome pack(
         area.left, area.width = 0, 1
     cdef Mark mark = job.mark
     cdef Run run = Run(
-        source.width, area.left, area.width, source.plane, walls, 0, NULL, False
+        source.width, area.left, area.width, source.plane, walls, 0, NULL, DG_INT32
     )
     cdef Outcome outcome = pack_runs(job, source, area, &run, out)
-    if outcome == TOO_WIDE:
-        job.mark, run.is_wide = mark, True
+    while outcome == TOO_WIDE:
+        job.mark, run.kind = mark, DG_INT64 if run.kind == DG_INT32 else DG_WIDE
         outcome = pack_runs(job, source, area, &run, out)
     if source.plane > DG_CELLS:
         out.row_stride *= source.height > 1
@@ -92,12 +93,12 @@ cdef Outcome pack(
 cdef inline Outcome pack_runs(
     Job* job, Source* source, Area area, Run* run, dg_plane* out
 ) except? INTERRUPTED:
-    cdef Py_ssize_t i, size = sizeof(dg_wide) if run.is_wide else sizeof(int32_t)
+    cdef Py_ssize_t i, size = bytes_of(run.kind)
     cdef char* memory = <char*>take(job, area.height * area.width, size)
     cdef Outcome outcome
     if memory == NULL:
         return OUT_OF_MEMORY
-    out[0] = plane_at(memory, DG_WIDE if run.is_wide else DG_INT32, area.width * size, size)
+    out[0] = plane_at(memory, run.kind, area.width * size, size)
     mark_readable_if_dense(out, size, 1, area.height, area.width)
     for i in range(area.height):
         run.row, run.out = i, memory + i * area.width * size
@@ -127,7 +128,10 @@ cdef inline Outcome read_items(row, const Run* run) except? INTERRUPTED:
             if Py_SIZE(row) != run.width:
                 return BAD_INPUT
             items = PySequence_Fast_ITEMS(row) + run.start
-            if not run.is_wide:
+            if run.kind == DG_INT64:
+                while j < count and read_large_int(items[j], <int64_t*>run.out + j):
+                    j += 1
+            elif run.kind == DG_INT32:
                 while j < count and read_small_int(items[j], out + j):
                     j += 1
                 if run.plane == DG_WALLS:
@@ -137,7 +141,7 @@ cdef inline Outcome read_items(row, const Run* run) except? INTERRUPTED:
             if j == count:
                 return DONE
             value = <object>items[j]
-        # An object under a wall is not asked for its value, since that runs its own code.
+        # An object under a wall is not asked for its value, which would run its own code.
         if type(value) is not int and type(value) is not float and is_covered(run, j):
             outcome = put(run, j, dg_widen(0))
         else:
@@ -184,18 +188,20 @@ cdef inline bint is_covered(const Run* run, Py_ssize_t j) noexcept:
 
 cdef inline Outcome put(const Run* run, Py_ssize_t j, dg_wide value) noexcept:
     """A bad move is kept as it is, since it is no error if it touches a wall."""
-    cdef bint is_small = dg_fits_word(value) and <int32_t>value.low == <int64_t>value.low
-    if not is_small:
+    cdef bint is_word = dg_fits_word(value)
+    if not (is_word and <int32_t>value.low == <int64_t>value.low):
         if run.plane == DG_WALLS:
             return BAD_INPUT
         if is_covered(run, j):
             value = dg_widen(0)
         elif run.plane == DG_CELLS and value.high == DG_INVALID:
             return BAD_INPUT
-        elif not run.is_wide:
+        elif run.kind == DG_INT32 or run.kind == DG_INT64 and not is_word:
             return TOO_WIDE
-    if run.is_wide:
+    if run.kind == DG_WIDE:
         (<dg_wide*>run.out)[j] = value
+    elif run.kind == DG_INT64:
+        (<int64_t*>run.out)[j] = value.low
     else:
         (<int32_t*>run.out)[j] = <int32_t>value.low
     return DONE
@@ -255,7 +261,7 @@ cdef Outcome copy_values(
     cdef Py_ssize_t j, start = 0, count
     cdef Outcome outcome
     cdef int32_t* small = <int32_t*>run.out
-    if mask == NULL and plane.type != DG_BOOL and not run.is_wide:
+    if mask == NULL and plane.type != DG_BOOL and run.kind == DG_INT32:
         read_values(plane, 0, run.start, 1, run.count, DG_INT32, small)
         count = 0
         for j in range(run.count):

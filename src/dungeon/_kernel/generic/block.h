@@ -25,9 +25,9 @@ constexpr int slot(ptrdiff_t row, int vectors) {
 }
 
 // An aligned place in the scratch memory, for what is too large for a thread's stack.
-template <class Thing>
+template <class Thing, size_t bytes = DG_SCRATCH_BYTES>
 DG_INLINE void* place_in(void* room) {
-  static_assert(sizeof(Thing) + alignof(Thing) <= DG_SCRATCH_BYTES);
+  static_assert(sizeof(Thing) + alignof(Thing) <= bytes);
   return static_cast<char*>(room) + (0 - reinterpret_cast<uintptr_t>(room)) % alignof(Thing);
 }
 

@@ -115,7 +115,7 @@ DG_NOINLINE ptrdiff_t sweep_narrow_strip(const dg_grid& grid, const Strip& strip
         next = first;
       } else {
         const Steps steps = Steps::before(next);
-        diagonals.sweep_ragged<false>(strip, steps, cells, nullptr, {});
+        diagonals.sweep_block<true, false>(strip, steps, cells, nullptr, {});
         next = steps.start + steps.from;
       }
     }

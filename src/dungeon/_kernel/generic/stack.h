@@ -189,7 +189,7 @@ template <class Lane>
 ptrdiff_t solve_groups(const dg_stack& stack, ptrdiff_t first, ptrdiff_t stop, void* room) {
   static_assert(DG_LARGEST_GROUP % breadth<Lane> == 0);
   const ptrdiff_t cells = stack.grid.height * stack.grid.width;
-  char* const place = static_cast<char*>(place_in<Group<Lane>>(room));
+  char* const place = static_cast<char*>(place_in<Group<Lane>, DG_STACK_SCRATCH_BYTES>(room));
   auto* const row = reinterpret_cast<Across<Lane>*>(place + sizeof(Group<Lane>));
   auto& group = *new (place) Group<Lane>(stack, first, row);
   row[stack.grid.width].fill(-1);

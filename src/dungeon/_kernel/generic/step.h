@@ -27,9 +27,8 @@ struct Step {
   // Only what these rules use, so that the rest takes no registers.
   DG_INLINE void copy(const Step& other) {
     most_need = other.most_need;
-    if constexpr (!is_plain) {
-      low = other.low, least_need = other.least_need, least_gain = other.least_gain;
-    }
+    if constexpr (!is_plain) low = other.low, least_need = other.least_need;
+    if constexpr (!is_plain || has_moves) least_gain = other.least_gain;
     if constexpr (has_walls) wall_bits = other.wall_bits;
   }
 
@@ -55,6 +54,8 @@ struct Step {
   // A move into a wall may hold anything, so one to a cell with no route is not read.
   template <bool some_blocked>
   DG_INLINE Vector cut_move(Vector gain, Vector after, Vector blocked) {
+    // An unfit gain acts as a huge loss. The plain step would miss that of the worse move.
+    if constexpr (is_plain) least_gain = L::min(least_gain, gain);
     return cut<some_blocked>(gain, has_walls ? bit_or(blocked, L::signs(after)) : blocked);
   }
 
@@ -88,7 +89,8 @@ struct Step {
   template <bool some_blocked>
   DG_INLINE Vector better_move(Vector down, Vector right, Vector blocked) {
     const Vector need = raised<some_blocked>(lesser(down, right), blocked);
-    return has_moves ? noted(need) : need;
+    // The plain step of a lane with no cell has no meaning, so it must not count.
+    return has_moves ? noted(is_plain && some_blocked ? and_not(need, blocked) : need) : need;
   }
 
   static DG_INLINE Vector sign_of(Vector need) { return bit_and(need, L::splat(unfit<Lane>)); }
@@ -109,7 +111,7 @@ struct Step {
           bit_or(most_need, may_hold_no_route ? L::where(is_busy, need, L::splat(0)) : need);
       return need;
     } else {
-      return L::where(is_busy, before<true>(after, cut<true>(gain, blocked), blocked), held);
+      return L::where(is_busy, before<true>(after, gain, blocked), held);
     }
   }
 
@@ -121,15 +123,17 @@ struct Step {
 
   // The arguments are those of the window, which may differ from lane to lane.
   DG_INLINE bool is_exact(Vector highest, Vector too_low, const dg_grid& grid) const {
-    if constexpr (is_plain) {
+    // An unfit gain was too large for the lane, or no integer.
+    if constexpr (!is_plain || has_moves) {
+      const bool is_unfit = L::bits(L::equal(least_gain, L::splat(unfit<Lane>)));
+      if (is_unfit && (sizeof(Lane) == 4 || has_fractions(grid))) return false;
+    }
+    if constexpr (is_plain) {  // `most_need` is an OR here, and `highest` is all low bits.
       return !any_bit(and_not(most_need, highest));
     } else {
-      uint32_t failed = L::bits(L::greater(most_need, highest));
-      failed |= L::bits(L::equal(least_need, too_low));
-      if (sizeof(Lane) == 4 || has_fractions(grid)) {
-        failed |= L::bits(L::equal(least_gain, L::splat(unfit<Lane>)));
-      }
-      return !failed && !(has_walls && any_bit(and_not(wall_bits, L::splat(1))));
+      if (L::bits(L::greater(most_need, highest)) | L::bits(L::equal(least_need, too_low)))
+        return false;
+      return !(has_walls && any_bit(and_not(wall_bits, L::splat(1))));
     }
   }
 

@@ -36,7 +36,10 @@ struct Strip {
 
   // The first block, and the end of the last, in which every lane has a cell.
   ptrdiff_t full_start() const { return (height - 1 + block_length - 1) & -block_length; }
-  ptrdiff_t full_stop() const { return width & -block_length; }
+  // With moves, the last column is left out, since those out of it may not count.
+  ptrdiff_t full_stop(bool has_moves = false) const {
+    return (width - has_moves) & -block_length;
+  }
 };
 
 template <class Lane, int vectors>
@@ -74,10 +77,24 @@ struct Diagonals {
   ptrdiff_t origin;
   const Lane* below;
   Lane* top;
+  // A move out of the grid adds nothing. These say which those are.
+  Vector keeps_down;  // a mask for the last vector
+  Lane last_column;   // or one that no lane reaches
+
+  DG_INLINE void end_moves_at(const Strip& strip, const dg_grid& grid) {
+    Lane mask[lanes<Lane>];
+    std::fill_n(mask, lanes<Lane>, Lane(-1));
+    if (strip.top + strip.height == grid.height && !grid.goes_on_down)
+      mask[lanes<Lane> - 1] = 0;
+    keeps_down = load(mask);
+    last_column =
+        Lane(strip.width - (strip.left + strip.width == grid.width && !grid.goes_on_right));
+  }
 
   DG_INLINE void copy(const Diagonals& other) {
     DG_UNROLL for (int v = 0; v < vectors; v++) front[v] = other.front[v];
     step.copy(other.step);
+    if constexpr (AnyStep::has_moves) keeps_down = other.keeps_down;
     feeds = other.feeds, origin = other.origin, below = other.below, top = other.top;
   }
 
@@ -91,11 +108,11 @@ struct Diagonals {
 
   // For a diagonal with a cell in every lane.
   DG_INLINE void operator()(ptrdiff_t d, const Vector* cells) {
-    const Vector wrapped = L::shift_in(front[0], below + (d - origin));
+    const Vector wrapped = under_front(d - origin);
     DG_UNROLL for (int v = 0; v < vectors; v++) {
       Vector down = v + 1 < vectors ? front[v + 1] : wrapped, right = front[v];
-      const Vector blocked =
-          look<AnyStep::has_walls>(down, right, L::splat(0), d & (block_length - 1), v);
+      const Vector blocked = look<AnyStep::has_walls>(down, right, L::splat(0), L::splat(-1),
+                                                      d & (block_length - 1), v);
       const Vector after = step.template better_move<AnyStep::has_walls>(down, right, blocked);
       const Vector gain = step.template cut<AnyStep::has_walls>(cells[v], blocked);
       front[v] = step.template before<AnyStep::has_walls>(after, gain, blocked);
@@ -112,11 +129,12 @@ struct Diagonals {
     copy(lent);
   }
 
-  // Steps in which some lanes may have no cell, as at both ends of a strip. It stores each
-  // step's needs in `needs`, unless that is null.
-  template <bool takes_notes>
-  DG_INLINE void sweep_ragged(const Strip& strip, const Steps steps, Feed<Lane>& cells,
-                              Block<Lane>* needs, const Notes<Lane> notes) {
+  // A block of steps, by way of the stored cells. If it is ragged, as at both ends of a strip,
+  // some lanes have no cell. It stores each step's needs in `needs`, unless that is null.
+  template <bool is_ragged, bool takes_notes>
+  DG_INLINE void sweep_block(const Strip& strip, const Steps steps, Feed<Lane>& cells,
+                             Block<Lane>* needs, const Notes<Lane> notes) {
+    constexpr bool some_blocked = is_ragged || AnyStep::has_walls;
     cells.read(steps.start);
     begin_block(steps.start);
     // A lane has a cell while its column lies from 0 to the width. With the sign bit
@@ -135,14 +153,19 @@ struct Diagonals {
     }
 
     DG_UNROLL_BY(1) for (ptrdiff_t k = steps.to - 1; k >= steps.from; k--) {
-      const Vector wrapped = L::shift_in(front[0], below + (steps.start - origin + k));
+      const Vector wrapped = under_front(steps.start - origin + k);
       DG_UNROLL for (int v = 0; v < vectors; v++) {
         columns[v] = L::add(columns[v], L::splat(-1));
         const auto is_busy = L::greater(past_end, columns[v]);
         Vector down = v + 1 < vectors ? front[v + 1] : wrapped, right = front[v];
-        const Vector blocked =
-            look<true>(down, right, L::where(is_busy, L::splat(0), L::splat(-1)), k, v);
-        Vector after = step.template better_move<true>(down, right, blocked);
+        Vector blocked = L::splat(0), keeps_right = L::splat(-1);
+        if constexpr (is_ragged) blocked = L::where(is_busy, blocked, L::splat(-1));
+        if constexpr (is_ragged && AnyStep::has_moves) {
+          const auto is_last = L::equal(columns[v], L::splat(Lane(bias + last_column)));
+          keeps_right = L::where(is_last, L::splat(0), keeps_right);
+        }
+        blocked = look<some_blocked>(down, right, blocked, keeps_right, k, v);
+        Vector after = step.template better_move<some_blocked>(down, right, blocked);
         if constexpr (takes_notes) {
           const Vector preferred = L::where(prefers_right, right, down);
           note(L::equal(after, step.template raised<false>(preferred, blocked)), notes.choices,
@@ -152,8 +175,13 @@ struct Diagonals {
             notes.exits->set(k, v, after);
           }
         }
-        front[v] = step.template before_if<takes_notes>(is_busy, after, cells.block.get(k, v),
-                                                        blocked, front[v]);
+        const Vector gain = step.template cut<some_blocked>(cells.block.get(k, v), blocked);
+        if constexpr (is_ragged) {
+          front[v] =
+              step.template before_if<takes_notes>(is_busy, after, gain, blocked, front[v]);
+        } else {
+          front[v] = step.template before<some_blocked>(after, gain, blocked);
+        }
       }
       if (needs) {
         DG_UNROLL for (int v = 0; v < vectors; v++) needs->set(k, v, front[v]);
@@ -162,16 +190,25 @@ struct Diagonals {
     }
   }
 
+  // The needs below the last vector.
+  DG_INLINE Vector under_front(ptrdiff_t k) const {
+    const Vector needs = L::shift_in(front[0], below + k);
+    if constexpr (AnyStep::has_moves) return AnyStep::without_no_route(needs);
+    return needs;
+  }
+
   // Turns the neighbours' needs into those before the moves to them. Returns `blocked`,
   // with the walls added.
   template <bool some_blocked>
-  DG_INLINE Vector look(Vector& down, Vector& right, Vector blocked, ptrdiff_t k, int v) {
+  DG_INLINE Vector look(Vector& down, Vector& right, Vector blocked, Vector keeps_right,
+                        ptrdiff_t k, int v) {
     if constexpr (AnyStep::has_walls) {
       blocked = bit_or(blocked, step.blocked_by(feeds[DG_WALLS].block.get(k, v)));
     }
     if constexpr (AnyStep::has_moves) {
-      const Vector to_down = feeds[DG_DOWN].block.get(k, v);
-      const Vector to_right = feeds[DG_RIGHT].block.get(k, v);
+      Vector to_down = feeds[DG_DOWN].block.get(k, v);
+      if (v == vectors - 1) to_down = bit_and(to_down, keeps_down);
+      const Vector to_right = bit_and(feeds[DG_RIGHT].block.get(k, v), keeps_right);
       down =
           step.before_move(down, step.template cut_move<some_blocked>(to_down, down, blocked));
       right = step.before_move(right,

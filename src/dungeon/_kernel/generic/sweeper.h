@@ -12,15 +12,17 @@ struct Sweeper {
   const dg_tile& tile;
   const Rules rules;
   const Window<Lane> window;
+  uint32_t* door_room;  // two words for each diagonal
   RunCopies copies;
   Feed<Lane> feeds[DG_PLANES];
   Block<Lane> needs, exits;
   TableRows<Lane> table;
 
-  Sweeper(const dg_tile& of, Rules heeded, const Window<Lane>& in)
+  Sweeper(const dg_tile& of, Rules heeded, const Window<Lane>& in, void* room)
       : tile(of),
         rules(heeded),
         window(in),
+        door_room(static_cast<uint32_t*>(room)),
         feeds{{of.grid.planes[DG_WALLS], copies},
               {of.grid.planes[DG_CELLS], copies},
               {of.grid.planes[DG_RIGHT], copies},
@@ -83,38 +85,48 @@ struct Sweeper {
       DG_UNROLL for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
         if (tile.grid.planes[p].data) self.aim(p, strip);
       }
-      const StripDoors entrances(tile.entrances, tile, strip), exits(tile.exits, tile, strip);
+      StripDoors entrances(tile.entrances, tile, strip, self.door_room);
+      StripDoors exits(tile.exits, tile, strip, self.door_room + strip.diagonals());
       uint8_t* choices = tile.choices.bits ? self.place_choices(strip) : nullptr;
 
       Diagonals<Lane, AnyStep, vectors> diagonals;
       diagonals.step.start(L::splat(self.window.lowest));
       diagonals.feeds = self.feeds;
+      if constexpr (AnyStep::has_moves) diagonals.end_moves_at(strip, tile.grid);
       diagonals.origin = 0, diagonals.below = below - (strip.height - 1), diagonals.top = top;
       Lane front[vectors * lanes<Lane>];
       std::memset(front, 0xff, sizeof front);
+      // A lane with no row is swept too, in full blocks. It must not seem to overflow.
+      for (ptrdiff_t r = -skipped; r < 0 && AnyStep::is_plain; r++) front[slot_of_row(r)] = 0;
       if (tile.column || strip.width < tile.grid.width) {
         for (ptrdiff_t r = 0; r < strip.height; r++) front[slot_of_row(r)] = column[r];
       }
       DG_UNROLL for (int v = 0; v < vectors; v++) {
         const Vector needs = load(front + v * lanes<Lane>);
+        // The highest need could tie with a real one, and lead a route off the grid.
         diagonals.front[v] = choices ? needs : AnyStep::without_no_route(needs);
       }
 
       Feed<Lane>& cells = self.feeds[DG_CELLS];
-      const bool keeps_all = skipped || choices || tile.table.data;
+      // A short strip's first row is in no vector's first lane, so it is read from the block.
+      const bool copies_top = skipped && (tile.row || strip.top);
+      const bool keeps_needs = copies_top || tile.table.data;
+      const ptrdiff_t full_start = strip.full_start(),
+                      full_stop = strip.full_stop(AnyStep::has_moves);
       for (ptrdiff_t stop = strip.diagonals(); stop > 0;) {
         if constexpr (vectors == depth) {
-          if (!keeps_all && stop <= strip.full_stop()) {
+          if (!skipped && !keeps_needs && !choices && stop <= full_stop) {
             const ptrdiff_t start =
-                exits.clear_from(entrances.clear_from(strip.full_start(), stop), stop);
+                exits.clear_from(entrances.clear_from(full_start, stop), stop);
             if (start < stop) diagonals.sweep_full(cells, start, stop), stop = start;
           }
         }
         const Steps steps = Steps::before(stop);
+        const bool has_exits = exits.lie_on(steps.start + steps.from, stop);
+        const bool has_entrances = entrances.lie_on(steps.start + steps.from, stop);
+        const bool is_full = stop <= full_stop && stop > full_start;
         stop = steps.start + steps.from;
-        const bool has_exits = exits.lie_on(steps), has_entrances = entrances.lie_on(steps);
-        Block<Lane>* needs =
-            skipped || has_entrances || tile.table.data ? &self.needs : nullptr;
+        Block<Lane>* needs = keeps_needs || has_entrances ? &self.needs : nullptr;
         if (has_exits) self.mark_exits(exits, steps, skipped, vectors);
         if (has_exits || choices) {
           uint8_t unwanted[block_length * breadth<Lane> / 8];
@@ -122,25 +134,33 @@ struct Sweeper {
               has_exits ? &self.exits : nullptr,
               choices ? choices + steps.start * (breadth<Lane> / 8) : unwanted,
               tile.choices.prefers_right};
-          diagonals.template sweep_ragged<true>(strip, steps, cells, needs, notes);
+          if (is_full) {
+            diagonals.template sweep_block<false, true>(strip, steps, cells, needs, notes);
+          } else {
+            diagonals.template sweep_block<true, true>(strip, steps, cells, needs, notes);
+          }
+        } else if (is_full) {
+          diagonals.template sweep_block<false, false>(strip, steps, cells, needs, {});
         } else {
-          diagonals.template sweep_ragged<false>(strip, steps, cells, needs, {});
+          diagonals.template sweep_block<true, false>(strip, steps, cells, needs, {});
         }
-        if (skipped) {
+        if (copies_top) {
           DG_UNROLL_BY(1) for (ptrdiff_t k = steps.from; k < steps.to; k++) {
             top[steps.start + k] = self.needs.at[k][slot_of_row(0)];
           }
         }
-        if (has_exits) self.note(exits, steps, self.exits, skipped, vectors);
+        if (has_exits && choices) self.note(exits, steps, self.exits, skipped, vectors);
         if (has_entrances) self.note(entrances, steps, self.needs, skipped, vectors);
         if (tile.table.data) self.table.add(tile.table, self.window, given, steps, self.needs);
       }
 
-      if (tile.column || strip.left) {
+      if (tile.column || strip.left || skipped) {
         DG_UNROLL for (int v = 0; v < vectors; v++) {
           store(front + v * lanes<Lane>, diagonals.front[v]);
         }
-        for (ptrdiff_t r = 0; r < strip.height; r++) column[r] = front[slot_of_row(r)];
+        top[0] = front[slot_of_row(0)];
+        for (ptrdiff_t r = 0; r < strip.height && (tile.column || strip.left); r++)
+          column[r] = front[slot_of_row(r)];
       }
       return diagonals.step.is_exact(L::splat(self.window.highest),
                                      L::splat(self.window.too_low()), tile.grid);
@@ -150,15 +170,15 @@ struct Sweeper {
   DG_NOINLINE void mark_exits(const StripDoors& doors, Steps steps, ptrdiff_t skipped,
                               int vectors) {
     exits.fill(-1);
-    doors.each(steps, [&](dg_door&, ptrdiff_t k, ptrdiff_t r) {
+    doors.each(steps, [&](ptrdiff_t k, int r) {
       exits.at[k][slot<Lane>(r + skipped, vectors)] = window.goal();
     });
   }
 
-  DG_NOINLINE void note(const StripDoors& doors, Steps steps, const Block<Lane>& from,
+  DG_NOINLINE void note(StripDoors& doors, Steps steps, const Block<Lane>& from,
                         ptrdiff_t skipped, int vectors) const {
-    doors.each(steps, [&](dg_door& door, ptrdiff_t k, ptrdiff_t r) {
-      door.need = window.to_need(from.at[k][slot<Lane>(r + skipped, vectors)]);
+    doors.each(steps, [&](ptrdiff_t k, int r) {
+      doors.take(r).need = window.to_need(from.at[k][slot<Lane>(r + skipped, vectors)]);
     });
   }
 };

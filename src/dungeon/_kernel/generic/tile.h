@@ -20,10 +20,18 @@ DG_INLINE int64_t typical_need(const dg_tile& tile, ptrdiff_t bottom) {
   return typical->high == DG_NO_ROUTE ? 0 : dg_narrow(*typical);
 }
 
-// With no wall or cap, every cell has a route if the last one has.
-DG_INLINE bool has_way_out(const dg_tile& tile, ptrdiff_t bottom) {
-  return !tile.row || tile.row[tile.grid.width - 1].high != DG_NO_ROUTE ||
-         (tile.column && tile.column[bottom - 1].high != DG_NO_ROUTE);
+// Whether no cell lacks a route, as long as there is no wall and the cap is out of reach.
+DG_INLINE bool has_every_route(const dg_tile& tile, ptrdiff_t bottom) {
+  const dg_grid& grid = tile.grid;
+  const bool goes_down = !tile.row || tile.row[grid.width - 1].high != DG_NO_ROUTE;
+  const bool goes_right = tile.column && tile.column[bottom - 1].high != DG_NO_ROUTE;
+  if (tile.exits.count || !(goes_down || goes_right)) return false;
+  if (!grid.planes[DG_RIGHT].data && !grid.planes[DG_DOWN].data) return true;
+  // A gain would open a closed border, which the plain step holds as the highest need.
+  const bool has_cap = grid.high.high < DG_WIDE_LIMIT,
+             has_below = grid.goes_on_down || bottom < grid.height;
+  return !has_cap && !tile.choices.bits && (goes_down || !has_below) &&
+         (goes_right || !grid.goes_on_right);
 }
 
 // Returns whether the needs below the tile, and that of any exit, are in the window.
@@ -44,10 +52,8 @@ DG_NOINLINE ptrdiff_t climb(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t lim
                             void* room) {
   const int64_t low = dg_narrow(tile.grid.low), high = dg_narrow(tile.grid.high);
   const int64_t typical = typical_need(tile, bottom);
-  const bool may_be_plain = has_way_out(tile, bottom) && !tile.exits.count &&
-                            Window<Lane>::suits_plain(low, high, typical);
-  Rules rules = rules_for(tile.grid, may_be_plain);
-  if (rules == Rules::plain_moving) rules = Rules::moving;
+  const Rules rules = rules_for(tile.grid, has_every_route(tile, bottom) &&
+                                               Window<Lane>::suits_plain(low, high, typical));
   const Window<Lane> window(rules, low, high, typical);
   const ptrdiff_t width = tile.grid.width;
   Lane* below = static_cast<Lane*>(room) + DG_SCRATCH_BYTES / sizeof(Lane) + DG_TALLEST_STRIP;
@@ -56,7 +62,8 @@ DG_NOINLINE ptrdiff_t climb(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t lim
     std::memset(row - breadth<Lane>, 0, breadth<Lane> * sizeof(Lane));
   }
   if (!start_row(tile, window, below)) return bottom;
-  auto& sweeper = *new (place_in<Sweeper<Lane>>(room)) Sweeper<Lane>(tile, rules, window);
+  auto& sweeper = *new (place_in<Sweeper<Lane>>(room))
+                      Sweeper<Lane>(tile, rules, window, top + width + DG_TALLEST_STRIP);
   const bool may_narrow =
       sizeof(Lane) == 4 && rules == Rules::plain && suits_narrow_lanes(tile);
 
@@ -81,15 +88,16 @@ DG_NOINLINE ptrdiff_t climb(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t lim
   }
 
   window.to_needs(below, tile.row ? width : 1, tile.row ? tile.row : tile.first);
+  // With no borders there is nowhere to keep partial work.
   return tile.row || bottom == 0 ? bottom : tile.grid.height;
 }
 
 ptrdiff_t sweep(const dg_tile* tile, void* room) {
   // After this many rows in 64 bits, 32 get another try.
-  constexpr ptrdiff_t wide_rows = 256;
+  constexpr ptrdiff_t rows_in_64_bits = 256;
   ptrdiff_t bottom = tile->grid.height;
   while (bottom > 0) {
-    const ptrdiff_t limit = tile->row ? std::max<ptrdiff_t>(bottom - wide_rows, 0) : 0;
+    const ptrdiff_t limit = tile->row ? std::max<ptrdiff_t>(bottom - rows_in_64_bits, 0) : 0;
     ptrdiff_t reached = climb<int32_t>(*tile, bottom, 0, room);
     if (reached == bottom) reached = climb<int64_t>(*tile, bottom, limit, room);
     if (reached == bottom) break;

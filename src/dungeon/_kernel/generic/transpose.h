@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../read.h"
-#include "block.h"
+#include "window.h"
 
 namespace {
 
@@ -24,15 +24,38 @@ DG_INLINE void transpose_in_pieces(Vector* v) {
   }
 }
 
+// A loss or a gain that leaves every window, as one too large for a lane would. Under a cap
+// it is a wall or a refill, so such a value needs no wider lanes.
+DG_INLINE Vector huge_with_sign_of(Vector high_words) {
+  using L = Lanes<int32_t>;
+  return bit_xor(L::signs(high_words), L::splat(Window<int32_t>::plain_span + 1));
+}
+
+// `values` are floats as int32, or unfit. One whose high word lies from `least` up to
+// `infinity`, but for its sign, is whole and huge.
+DG_INLINE Vector with_huge_floats(Vector values, Vector high_words, int32_t least,
+                                  int32_t infinity) {
+  using L = Lanes<int32_t>;
+  if (!L::bits(L::equal(values, L::splat(unfit<int32_t>)))) return values;
+  const Vector size =
+      L::add(bit_and(high_words, L::splat(INT32_MAX)), L::splat(INT32_MAX - infinity + 1));
+  const auto is_huge = L::greater(size, L::splat(INT32_MAX - infinity + least));
+  return L::where(is_huge, huge_with_sign_of(high_words), values);
+}
+
 // Two halves of 64-bit values as 32-bit lanes.
 template <class Value>
 DG_INLINE Vector narrowed(Vector a, Vector b) {
   using L = Lanes<int32_t>;
-  if constexpr (std::is_same_v<Value, double>) a = whole_doubles(a), b = whole_doubles(b);
-  const Vector low = evens(a, b), high = odds(a, b), sign = L::signs(low);
+  constexpr bool is_float = std::is_same_v<Value, double>;
+  const Vector first = is_float ? whole_doubles(a) : a,
+               second = is_float ? whole_doubles(b) : b;
+  const Vector low = evens(first, second), high = odds(first, second), sign = L::signs(low);
   const auto fits = std::is_unsigned_v<Value> ? L::equal(bit_or(high, sign), L::splat(0))
                                               : L::equal(high, sign);
-  return L::where(fits, low, L::splat(unfit<int32_t>));
+  const Vector values = L::where(fits, low, L::splat(unfit<int32_t>));
+  if constexpr (is_float) return with_huge_floats(values, odds(a, b), 0x43300000, 0x7ff00000);
+  return values;
 }
 
 // Value i of some transposed words, as lanes.
@@ -44,7 +67,7 @@ DG_INLINE Vector value_of(const Vector* words, int i) {
     const Vector field = L::signed_field(words[i / per_lane], i % per_lane * bits, bits);
     return std::is_signed_v<Value> ? field : bit_and(field, L::splat(Value(-1)));
   } else if constexpr (std::is_same_v<Value, float>) {
-    return whole_floats(words[i]);
+    return with_huge_floats(whole_floats(words[i]), words[i], 0x4f000000, 0x7f800000);
   } else if constexpr (std::is_same_v<Value, uint32_t>) {
     return L::min_unsigned(words[i], L::splat(unfit<Lane>));
   } else {

@@ -33,7 +33,7 @@ DG_INLINE Rules rules_for(const dg_grid& grid, bool may_be_plain) {
 template <class Lane>
 struct Window {
   static constexpr Lane top_lane = std::numeric_limits<Lane>::max();
-  static constexpr Lane plain_span = sizeof(Lane) == 4 ? top_lane : top_lane / 4;
+  static constexpr Lane plain_span = top_lane / (sizeof(Lane) == 4 ? 2 : 4);
   // Under any other rules, gains are clamped to this, which exceeds the window's span.
   static constexpr Lane greatest_gain = top_lane / 4 + 1;
 
@@ -83,6 +83,7 @@ struct Window {
     for (ptrdiff_t i = 0; i < count; i++) {
       const uint64_t lane = needs[i].low - offset;
       const uint64_t no_route = 0 - uint64_t(needs[i].high == DG_NO_ROUTE);
+      // It is not 0 if the need takes more than one word.
       const uint64_t lost = uint64_t(needs[i].high ^ int64_t(needs[i].low) >> 63);
       outside |= (lost | uint64_t(lane - least > span)) & ~no_route;
       out[i] = Lane(lane | no_route);

@@ -1,0 +1,137 @@
+"""A seeded search for cliffs: random jobs, beside Numba and at ten times their size."""
+
+import random
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import dungeon
+from loops import numba_for
+from measure import (
+    PLENTY,
+    Array,
+    Row,
+    cells,
+    duration,
+    effort,
+    on_new_grids,
+    times,
+    verdict,
+)
+
+CALLS = "min_health", "final_health", "health_table", "reach_table", "best_route", "richest"
+TYPES = "int8", "int16", "int32", "int32", "int64", "int64", "uint8", "float32", "float64"
+SHORT_SIDES = 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24, 33, 50, 100
+LAYOUTS = "C", "C", "C", "Fortran", "reversed", "a window"
+LEAST_SPEED, MOST_GROWTH, SHOWN = 0.8, 16, 70
+
+
+class Job(NamedTuple):
+    call: str
+    dtype: str
+    layout: str
+    is_wide: bool
+    short: int
+    cells: int
+    rules: tuple[str, ...]
+
+    def shape(self, scale: int = 1) -> tuple[int, int]:
+        long = self.cells * scale // self.short
+        return (self.short, long) if self.is_wide else (long, self.short)
+
+    def __str__(self) -> str:
+        size = "x".join(map(str, self.shape()))
+        return ", ".join([f"`{self.call}`", size, self.dtype, self.layout, *self.rules])
+
+
+def draw(rng: random.Random) -> Job:
+    rules = [name for name in ("walls", "cap") if rng.random() < 0.25]
+    rules += rng.choice([[], [], ["steps"], ["planes"]])
+    rules += rng.choice([[], [], [], ["top to bottom"], ["left to right"], ["1% exits"]])
+    size = rng.choice([10_000, 30_000, 100_000])
+    picks = [
+        rng.choice(each) for each in (CALLS, TYPES, LAYOUTS, (True, False), SHORT_SIDES)
+    ]
+    return Job(*picks, size, tuple(rules))
+
+
+def laid_out(array: Array, layout: str) -> Array:
+    if layout == "a window":
+        return np.pad(array, 3)[3:-3, 3:-3]
+    return (
+        np.asfortranarray(array)
+        if layout == "Fortran"
+        else array[::-1, ::-1]
+        if layout == "reversed"
+        else array
+    )
+
+
+def options_of(job: Job, shape: tuple[int, int]) -> dict[str, Any]:
+    rng, (height, width) = np.random.default_rng(3), shape
+    rules, options = set(job.rules), dict[str, Any]()
+    if job.call in ("final_health", "reach_table", "richest"):
+        options["start"] = 100 * PLENTY
+    if "walls" in rules:  # The top row and the right column stay open.
+        walls = rng.random(shape) < 0.05
+        walls[0] = walls[:, -1] = False
+        options["walls"] = laid_out(walls, job.layout)
+    if "cap" in rules:
+        options["cap"] = 200 * PLENTY
+    if "steps" in rules:
+        options |= {"right": -1, "down": -2}
+    if "planes" in rules:
+        gains = cells(shape, job.dtype.removeprefix("u"))
+        options["right"] = laid_out(gains[:, 1:].copy(), job.layout)
+        options["down"] = laid_out(gains[1:].copy(), job.layout)
+    for name in rules & {"top to bottom", "left to right"}:
+        options["entrances"], _, options["exits"] = name.split()
+    if "1% exits" in rules:
+        options["exits"] = np.argwhere(rng.random(shape) < 0.01)
+        options["exits"][-1] = height - 1, width - 1
+    options.pop(
+        {"health_table": "entrances", "reach_table": "exits"}.get(job.call, ""), None
+    )
+    return options
+
+
+def seconds_of(job: Job, scale: int) -> list[float]:
+    """Ours and, at the first scale, Numba's."""
+    shape, name = job.shape(scale), job.call.replace("richest", "best_route")
+    options = options_of(job, shape)
+    count = max(2, 200_000 // (job.cells * scale))
+    grids = [laid_out(each, job.layout) for each in cells((count, *shape), job.dtype)]
+    ours = partial(getattr(dungeon, name), **options)
+    if scale > 1:
+        return on_new_grids(grids, ours)
+    return on_new_grids(grids, ours, numba_for(name, grids[0], **options))
+
+
+def search() -> Iterator[Row]:
+    yield "the worst jobs", "dungeon", "over Numba", "ten times the cells", "target"
+    rng, found = random.Random(effort.seed), []
+    for job in (draw(rng) for _ in range(effort.jobs)):
+        (ours, numba), [larger] = seconds_of(job, 1), seconds_of(job, 10)
+        found.append(
+            (
+                min(numba / ours / LEAST_SPEED, MOST_GROWTH * ours / larger),
+                job,
+                ours,
+                numba,
+                larger,
+            )
+        )
+    for margin, job, ours, numba, larger in sorted(found)[:SHOWN]:
+        goal = verdict(f"{LEAST_SPEED}x and {MOST_GROWTH}x", margin >= 1)
+        yield str(job), duration(ours), times(numba / ours), times(larger / ours), goal
+    speeds = [numba / ours for *_, ours, numba, _ in found]
+    missed = sum(margin < 1 for margin, *_ in found)
+    yield (
+        f"the median of {len(found)}, of which {missed} missed",
+        "",
+        times(float(np.median(speeds))),
+        "",
+        "",
+    )
