@@ -309,6 +309,14 @@ def test_only_the_short_side_takes_memory(compiled, np, shape):
     assert peak_growth(setup, "min_health(grid); final_health(grid, 10**9)") < 2**21
 
 
+@pytest.mark.parametrize("side", ["top", "bottom", "left", "right"])
+def test_a_side_of_doors_takes_no_memory(compiled, np, side):
+    setup = "grid = numpy.broadcast_to(numpy.int8(-1), (8, 10**6))"
+    call = f"min_health(each, down=-1, **{{doors: {side!r}}})"
+    work = f"[{call} for each in (grid, grid.T) for doors in ('entrances', 'exits')]"
+    assert peak_growth(setup, work) < 2**21
+
+
 def test_broadcast_planes_are_never_expanded(compiled, np):
     setup = "a = numpy.arange(5999, dtype='f4') % 7 - 5"
     work = "min_health(numpy.broadcast_to(0, (6000, 6000)), right=a, down=a[:, None])"

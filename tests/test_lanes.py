@@ -1,5 +1,7 @@
 """The vector code does the work that it should. No answer would show if it did not."""
 
+import sys
+
 import pytest
 
 np = pytest.importorskip("numpy")
@@ -101,3 +103,21 @@ def test_a_finish_keeps_the_lanes_and_the_early_exit(vector):
     grids = losses((320, 7, 7))
     assert shares(dungeon.min_health_batch, grids, finish=range(320)) == {"stacks 32": 1}
     assert sum(shares(dungeon.min_health, -losses((300, 300)), finish=500).values()) < 0.1
+
+
+def test_a_trip_sweeps_only_the_rectangle_between_its_doors(vector):
+    grid, trip = losses((400, 400)), {"entrances": (100, 200), "exits": (139, 299)}
+    for call in dungeon.min_health, dungeon.best_route:
+        assert shares(call, grid, **trip) == {"strips 32": 40 * 100 / 400**2}
+
+
+@pytest.mark.parametrize("shape", [(3, 500), (500, 3), (500, 12)])
+def test_thin_grids_use_the_single_row(vector, shape):
+    assert shares(dungeon.min_health, losses(shape)) == {"single row": 1}
+
+
+def test_huge_values_that_change_nothing_do_not_widen_the_lanes(vector):
+    grid = losses((90, 90), "f4")
+    assert shares(dungeon.reach_table, grid, sys.maxsize) == {"strips 32": 1}
+    grid[::7, 3::5] = np.finfo("f4").min
+    assert shares(dungeon.min_health, grid, cap=10**6) == {"strips 32": 1}

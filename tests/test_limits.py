@@ -73,6 +73,7 @@ def test_rows_that_share_a_set_of_the_cache(compiled, dtype, step):
 LONG_CALLS = [
     "min_health(cells(0, 32, 10**9))",
     "min_health_batch(cells(0, 10**6, 1100, 1100))",
+    "min_health(cells(0, 8, 10**10), entrances='top', exits='bottom', down=-1)",
 ]
 
 

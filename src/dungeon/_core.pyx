@@ -144,7 +144,7 @@ cdef inline bint as_plane(
         return False
     cdef dg_type kind = <dg_type>given.type
     plane[0] = plane_at(given.data, kind, given.row_stride, given.column_stride)
-    grid.mark_readable_if_dense(plane, grid.bytes_of(plane.type), 1, height, width)
+    grid.mark_readable(plane, grid.bytes_of(plane.type), 1, height, width)
     return True
 
 

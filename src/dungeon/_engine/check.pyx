@@ -38,7 +38,7 @@ cdef Outcome find_bad_area(Job* job, const Grid* grid, Area* area) noexcept nogi
 
 cdef bint is_good(const dg_grid* part, Area area) noexcept nogil:
     cdef int64_t[AREA_CELLS] values
-    cdef Py_ssize_t i, j, count
+    cdef Py_ssize_t k, height, count
     cdef int64_t bits = 0
     cdef int p
     for p in range(DG_PLANES):
@@ -47,13 +47,13 @@ cdef bint is_good(const dg_grid* part, Area area) noexcept nogil:
         if part.planes[p].type < (DG_BOOL + 1 if p == DG_WALLS else DG_FLOAT16):
             continue
         count = min(area.width, extent_of(part, p).width)
-        for i in range(min(area.height, extent_of(part, p).height)):
-            read_words(&part.planes[p], i, 0, count, values)
-            for j in range(count):
-                if p == DG_WALLS:
-                    bits |= values[j]
-                elif values[j] == DG_INVALID and not is_ignored(part, p, i, j):
-                    return False
+        height = min(area.height, extent_of(part, p).height)
+        read_values(&part.planes[p], 0, 0, height, count, DG_INT64, values)
+        for k in range(height * count):
+            if p == DG_WALLS:
+                bits |= values[k]
+            elif values[k] == DG_INVALID and not is_ignored(part, p, k // count, k % count):
+                return False
     return bits == 0 or bits == 1
 
 

@@ -9,7 +9,7 @@ from dungeon._engine.kernel cimport *
 
 
 cdef enum:
-    THINNEST_FOR_VECTORS = 6  # The single row takes a thinner grid, along its short side.
+    SMALLEST_PAGE = 4096
 
 
 cdef struct Area:
@@ -285,22 +285,27 @@ cdef inline bint is_column_major(const dg_plane* plane) noexcept nogil:
     return <uint64_t>llabs(plane.row_stride) - 1 < <uint64_t>llabs(plane.column_stride) - 1
 
 
-cdef inline void mark_readable_if_dense(
+cdef inline void mark_readable(
     dg_plane* plane, Py_ssize_t size, Py_ssize_t layers, Py_ssize_t rows, Py_ssize_t columns
 ) noexcept nogil:
-    """Values with no gaps between them let the kernel read past the end of a row."""
+    """The kernel may read past the end of a row, if no page can lie between the rows."""
     cdef Py_ssize_t down = plane.row_stride, across = plane.column_stride
-    if across == 0 and down == 0:  # Its sides may be too long to multiply.
+    cdef Py_ssize_t gap
+    if llabs(across) == size and (llabs(down) != size or columns == 1):
+        gap = llabs(down) - size * columns
+    elif llabs(down) == size:
+        gap = llabs(across) - size * rows
+    else:
         return
-    cdef bint by_rows = llabs(across) == size and llabs(down) == size * columns
-    cdef bint by_columns = llabs(down) == size and llabs(across) == size * rows
-    if not (by_rows or by_columns):
+    if not 0 <= gap < (SMALLEST_PAGE if layers == 1 else 1):
         return
     if layers == 1 or plane.layer_stride == size * rows * columns:
         plane.readable_begin = (
             plane.data + min(down, 0) * (rows - 1) + min(across, 0) * (columns - 1)
         )
-        plane.readable_end = plane.readable_begin + size * rows * columns * layers
+        plane.readable_end = (
+            plane.data + max(down, 0) * (rows - 1) + max(across, 0) * (columns - 1)
+        ) + size + plane.layer_stride * (layers - 1)
 
 
 cdef inline void copy(dg_grid* out, const dg_grid* grid) noexcept nogil:
@@ -346,18 +351,27 @@ cdef inline void view_planes(
         transpose(out)
 
 
-cdef inline bint is_thin(Py_ssize_t height, Py_ssize_t width) noexcept nogil:
-    return min(height, width) < THINNEST_FOR_VECTORS
+cdef inline bint is_thin(
+    Py_ssize_t height, Py_ssize_t width, bint moves_add
+) noexcept nogil:
+    """Whether the single row is faster than strips.
+
+    Few rows leave lanes empty. So do the slanted ends of a strip, which is all that short
+    rows have, and there each plane of moves is read in full as well.
+    """
+    if height <= 32:
+        return min(height, width) < 6
+    return width < (20 if moves_add else 13)
 
 
 cdef inline bint reads_better_transposed(const Grid* grid) noexcept nogil:
     """Vectors read along memory. The single row runs along the short side."""
-    cdef const dg_grid* whole = &grid.whole
+    cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
     if grid.fetch != NULL:
         return False
-    if is_thin(whole.height, whole.width):
-        return whole.width > whole.height
-    return is_column_major(&whole.planes[DG_CELLS])
+    if is_column_major(&grid.whole.planes[DG_CELLS]):
+        return width > height if is_thin(width, height, has_moves(grid)) else True
+    return width > height and is_thin(height, width, has_moves(grid))
 
 
 cdef inline void move_to_layer(dg_grid* grid, Py_ssize_t layer) noexcept nogil:

@@ -25,6 +25,7 @@ cdef extern from *:
     """
     /* No route, in one word. Small gains move it, but never below the limit. */
     #define DG_FAR (DG_LIMIT + DG_LIMIT / 2)
+    /* A route crosses a tile in under 4 * DG_WIDEST_TILE gains. */
     #define DG_SMALL_GAIN (DG_LIMIT / 16 / DG_WIDEST_TILE)
     """
     const int64_t DG_FAR, DG_SMALL_GAIN

@@ -1,6 +1,8 @@
 """The single-row DP: the `scalar` backend, and what the vector kernel leaves to it.
 
-That is tiny and thin grids, and rows whose needs pass 64 bits. Start at `sweep_rows`.
+That is tiny and thin grids, and rows whose needs pass 64 bits. The DP is `sweep_rows` and
+`step`, over `before` in needs.pxd. The rest, read from the end up, only picks a loop: the
+width of the needs, then the type of the gains, then the rules.
 """
 
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint64_t
@@ -73,6 +75,7 @@ cdef struct Slab:
     dg_table table
     bint has_wide_table, prefers_right
     dg_doors entrances, exits  # Those not yet passed.
+    Py_ssize_t door_row  # The next that has any.
     uint8_t* choices  # of the row in hand
     uint64_t choice_bits, wall_bits, gain_bits  # The last two are checked at the end.
 
@@ -87,22 +90,37 @@ cdef inline void sweep_rows(
 
     Likewise `column`, unless it is NULL, from the needs right of them into their left one.
     """
-    cdef Py_ssize_t i, j, last = 0 if rules & LINE else cells.shape[1] - 1
+    cdef Py_ssize_t i, last = 0 if rules & LINE else cells.shape[1] - 1
+    cdef int doorless = rules & ~DOORS
     # The last column's need stays in a register, so a row need not wait for a store.
-    cdef Need need, last_need = row[last]
+    cdef Need last_need = row[last]
     for i in range(cells.shape[0] - 1, -1, -1):
-        if rules & CHOICES:
-            place_choices(slab, i)
-        if column == NULL:
-            need = step(cells[i, last], last_need, last_need, slab, i, last, rules | CLOSED)
+        if rules & DOORS and i == slab.door_row:
+            last_need = sweep_row(cells, row, last_need, column, slab, i, last, rules)
+            find_door_row(slab)
         else:
-            need = step(cells[i, last], last_need, column[i], slab, i, last, rules | EDGE)
-        last_need = need
-        for j in range(last - 1, -1, -1):
-            row[j] = need = step(cells[i, j], row[j], need, slab, i, j, rules)
-        if column != NULL:
-            column[i] = need
+            last_need = sweep_row(cells, row, last_need, column, slab, i, last, doorless)
     row[last] = last_need
+
+
+cdef inline Need sweep_row(
+    const Gain[:, :] cells, Need[::1] row, Need last_need, Need* column, Slab* slab,
+    Py_ssize_t i, Py_ssize_t last, int rules,
+) noexcept nogil:
+    cdef Py_ssize_t j
+    cdef Need need
+    if rules & CHOICES:
+        place_choices(slab, i)
+    if column == NULL:
+        need = step(cells[i, last], last_need, last_need, slab, i, last, rules | CLOSED)
+    else:
+        need = step(cells[i, last], last_need, column[i], slab, i, last, rules | EDGE)
+    last_need = need
+    for j in range(last - 1, -1, -1):
+        row[j] = need = step(cells[i, j], row[j], need, slab, i, j, rules)
+    if column != NULL:
+        column[i] = need
+    return last_need
 
 
 cdef inline Need step(
@@ -124,6 +142,7 @@ cdef inline Need step(
             beside = before_move(beside, <const Gain*>address_in(right, i, j), slab, rules)
     if rules & CHOICES:
         is_worse = is_less(below, beside) if slab.prefers_right else is_less(beside, below)
+        # Each bit enters at the bottom, so a byte is right once j is a multiple of 8.
         slab.choices[j >> 3] = slab.choice_bits = 2 * slab.choice_bits + (not is_worse)
 
     beside = below if rules & CLOSED else lesser(below, beside)
@@ -148,6 +167,7 @@ cdef inline Need step(
 
 cdef inline Need before_gain(Need after, Gain gain, Slab* slab, int rules) noexcept nogil:
     if Need is int64_t and Gain is int64_t:
+        # A small gain, plus this, is below twice it. So an OR shows if all were small.
         slab.gain_bits |= <uint64_t>gain + DG_SMALL_GAIN
     return before(after, gain, &slab.bounds, rules & LOW, rules & HIGH)
 
@@ -155,7 +175,8 @@ cdef inline Need before_gain(Need after, Gain gain, Slab* slab, int rules) noexc
 cdef inline Need before_move(
     Need after, const Gain* gain, Slab* slab, int rules
 ) noexcept nogil:
-    if Gain is int64_t or Gain is dg_wide:  # Only these can be bad. See `dg_grid`.
+    # Among walls, a move to a cell with no route is not read. Only these types can be bad.
+    if Gain is int64_t or Gain is dg_wide:
         if rules & WALLS and slab.tile.grid.planes[DG_WALLS].data != NULL:
             if not has_route(to_wide(after)):
                 return after
@@ -175,6 +196,15 @@ cdef inline dg_door* pass_door(
     doors.count -= 1
     dg_skip_doors(doors, tile.left, slab.width)
     return door
+
+
+cdef inline void find_door_row(Slab* slab) noexcept nogil:
+    slab.door_row = -1
+    if slab.exits.count:
+        slab.door_row = slab.exits.at[slab.exits.count - 1].row
+    if slab.entrances.count:
+        slab.door_row = max(slab.door_row, slab.entrances.at[slab.entrances.count - 1].row)
+    slab.door_row -= slab.tile.top + slab.top
 
 
 cdef inline void place_choices(Slab* slab, Py_ssize_t i) noexcept nogil:
@@ -218,7 +248,7 @@ cdef inline Outcome view_and_sweep(
     const Gain[:, :] cells=None, Need[::1] row=None,
 ) noexcept nogil:
     cdef Slab slab = given[0]  # A copy can stay in registers.
-    # The views are filled in by hand, since acquiring one takes the GIL and 300 ns.
+    # The views are never passed, but filled in by hand: to acquire one takes the GIL.
     cells._data, row._data = <char*>first, <char*>needs
     cells.shape[0], cells.shape[1] = slab.height, slab.width
     cells.strides[0] = slab.planes[DG_CELLS].row_stride
@@ -237,27 +267,33 @@ cdef Outcome sweep_under(
     int rules, const Slab* slab, const Gain* first, Need* row, Need* column
 ) noexcept nogil:
     """Pick the leanest loop that heeds all of the rules."""
-    cdef int bounded = LOW | HIGH | WALLS
-    if rules | LOW == LOW:
+    cdef int bounded = LOW | HIGH, walled = bounded | WALLS
+    if is_within(rules, LOW):
         return view_and_sweep(slab, first, row, column, LOW)
     if Need is int64_t:
         if rules == HIGH:
             return view_and_sweep(slab, first, row, column, HIGH)
-        if rules | bounded == bounded:
-            return view_and_sweep(slab, first, row, column, bounded)
+        if is_within(rules, walled):
+            return view_and_sweep(slab, first, row, column, walled)
     if Need is int64_t and (Gain is int32_t or Gain is int64_t):
         if rules == LOW | MOVES:
             return view_and_sweep(slab, first, row, column, LOW | MOVES)
         if rules == HIGH | MOVES:
             return view_and_sweep(slab, first, row, column, HIGH | MOVES)
-        if not rules & DOORS:
+        if is_within(rules, bounded | MOVES):
             return view_and_sweep(slab, first, row, column, bounded | MOVES)
-        if not rules & MOVES:
-            return view_and_sweep(slab, first, row, column, bounded | DOORS)
+        if is_within(rules, LOW | DOORS):
+            return view_and_sweep(slab, first, row, column, LOW | DOORS)
+        if is_within(rules, walled | DOORS):
+            return view_and_sweep(slab, first, row, column, walled | DOORS)
     if Gain is int8_t or Gain is int16_t:
         return TOO_WIDE  # Never reached: `gain_type` widens these for the other rules.
     else:
-        return view_and_sweep(slab, first, row, column, bounded | MOVES | DOORS)
+        return view_and_sweep(slab, first, row, column, walled | MOVES | DOORS)
+
+
+cdef inline bint is_within(int rules, int heeded) noexcept nogil:
+    return not rules & ~heeded
 
 
 cdef inline Outcome sweep_typed(
@@ -327,6 +363,8 @@ cdef inline Outcome sweep_in(
     cdef const dg_plane* planes = &tile.grid.planes[0]
     cdef int p, rules = rules_of(tile, &slab.bounds)
     cdef dg_type kind = gain_type(planes, rules, Need is dg_wide)
+    # The loop that is picked may heed more rules than there are.
+    cdef bint may_read_moves = rules & (MOVES | DOORS) or Need is dg_wide
     cdef Outcome outcome = DONE
     cdef Mark mark = job.mark
     cdef Area area
@@ -335,7 +373,7 @@ cdef inline Outcome sweep_in(
         if slab.height * slab.width > CELLS_PER_COPY:
             slab.height = min(slab.height, max(CELLS_PER_COPY // slab.width, 1))
         slab.top = bottom = bottom - slab.height
-        for p in range(DG_PLANES if rules >= MOVES or Need is dg_wide else DG_RIGHT):
+        for p in range(DG_PLANES if may_read_moves else DG_RIGHT):
             if not view_plane(job, slab, p, DG_UINT8 if p == DG_WALLS else kind):
                 return OUT_OF_MEMORY
         slab.rows_with_down = extent_of(&tile.grid, DG_DOWN).height - slab.top
@@ -346,6 +384,7 @@ cdef inline Outcome sweep_in(
             area = Area(tile.top + slab.top, tile.left, slab.height, slab.width)
             slab.entrances = doors_in(tile.entrances, area)
             slab.exits = doors_in(tile.exits, area)
+        find_door_row(slab)
         outcome = sweep_typed(
             rules, kind, slab, row, column + slab.top - top if column else NULL
         )

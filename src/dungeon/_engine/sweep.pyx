@@ -287,9 +287,11 @@ cdef inline Outcome widen_as_needed(
     The single row then takes one strip, and the kernel goes on above it.
     """
     cdef Py_ssize_t top, bottom = tile.grid.height, width = tile.grid.width
+    cdef const dg_plane* planes = tile.grid.planes
+    cdef bint moves_add = planes[DG_RIGHT].data != NULL or planes[DG_DOWN].data != NULL
     if (
         kernel.chosen == NULL
-        or is_thin(bottom, width)
+        or is_thin(bottom, width, moves_add)
         or bottom * width < FEWEST_CELLS_FOR_VECTORS
         or has_wide_table
     ):

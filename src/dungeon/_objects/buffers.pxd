@@ -2,7 +2,7 @@
 
 from cpython.memoryview cimport PyMemoryView_Check
 
-from dungeon._engine.grid cimport mark_readable_if_dense, plane_at
+from dungeon._engine.grid cimport mark_readable, plane_at
 from dungeon._engine.kernel cimport *
 
 
@@ -71,7 +71,7 @@ cdef inline bint open_buffer(value, Py_buffer* view, dg_plane* plane) except -1:
     if axes > 1:
         plane.row_stride = view.strides[axes - 2]
         plane.layer_stride = view.strides[0] if axes == 3 and view.shape[0] > 1 else 0
-        mark_readable_if_dense(
+        mark_readable(
             plane,
             view.itemsize,
             view.shape[0] if axes == 3 else 1,

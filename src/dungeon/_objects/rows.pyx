@@ -12,7 +12,7 @@ from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.math cimport fabs
 from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t
 
-from dungeon._engine.grid cimport bytes_of, is_wall, mark_readable_if_dense, plane_at
+from dungeon._engine.grid cimport bytes_of, is_wall, mark_readable, plane_at
 from dungeon._engine.job cimport (
     BAD_INPUT,
     DONE,
@@ -99,7 +99,7 @@ cdef inline Outcome pack_runs(
     if memory == NULL:
         return OUT_OF_MEMORY
     out[0] = plane_at(memory, run.kind, area.width * size, size)
-    mark_readable_if_dense(out, size, 1, area.height, area.width)
+    mark_readable(out, size, 1, area.height, area.width)
     for i in range(area.height):
         run.row, run.out = i, memory + i * area.width * size
         row = row_at(<object>source.rows, area.top + i)

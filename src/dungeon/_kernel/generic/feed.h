@@ -33,7 +33,7 @@ class Feed {
     runs.columns = at.columns;
     runs.vectors = at.vectors, runs.skipped = at.skipped;
     if (!is_laid_out) lay_out();
-    is_constant = false;
+    is_constant = is_constant && is_laid_out && plane.row_stride == 0;
     // Between these addresses, every run can be read for a whole block.
     const ptrdiff_t span = (runs.count - 1) * (runs.stride - plane.column_stride);
     const ptrdiff_t bytes = block_length * std::abs(plane.column_stride);
@@ -200,7 +200,7 @@ class Feed {
   Runs runs = {nullptr, 0, -1, 0, 0, 0};
   ptrdiff_t offsets[breadth<Lane>];
   uintptr_t lowest, highest;
-  bool is_constant;
+  bool is_constant = false;  // Whether the block holds what every block would.
 };
 
 }  // namespace
