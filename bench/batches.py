@@ -1,7 +1,7 @@
 """Many small grids in one call, beside a Numba loop over the whole stack."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
@@ -60,6 +60,7 @@ JOBS: dict[str, tuple[str, Callable[[Array], dict[str, Any]], float]] = {
 }
 
 
+@cache
 def timed(name: str, side: int, dtype: str = "int32") -> list[float]:
     """Our seconds, Numba's, and those of only reading the stack or converting it."""
     call, grids = JOBS[name][0], stack(side, dtype)

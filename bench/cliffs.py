@@ -16,6 +16,7 @@ import plain
 from dungeon import final_health, min_health, min_health_batch
 from measure import (
     HEADER,
+    PLENTY,
     Call,
     Row,
     cells,
@@ -55,6 +56,16 @@ def sentinels() -> Iterator[Row]:
     yield within("0.1% of floats -1e30, with a cap", ours, "Numba, unchecked", theirs, 2.5)
     awkward, ordinary = partial(capped, rows), partial(capped, grid.tolist())
     yield beside("0.1% -2**63 in lists, with a cap", awkward, "without them", ordinary, 0)
+
+    grid = cells((1000, 1000), "float32")
+    raster = np.where(chance[:1000, :1000] < 0.01, np.float32(-3.4e38), grid)
+    ours, theirs = race(
+        partial(min_health, raster, cap=PLENTY), numba(peers.min_health, grid)
+    )
+    yield within("a raster's no-data of -3.4e38, under a cap", ours, "Numba", theirs, 2)
+    grid = -abs(cells((1000, 1000)))
+    highest, high = (partial(dungeon.reach_table, grid, x) for x in (sys.maxsize, 10**18))
+    yield beside("`reach_table` from `sys.maxsize`", highest, "`10**18`", high, 0)
 
     grid = -cells((1000, 1000))  # Gains, which take health over 2**63 above the floor.
     lowest, low = (partial(final_health, grid, 0, floor=-x) for x in (sys.maxsize, 10**18))
@@ -96,6 +107,17 @@ def objects() -> Iterator[Row]:
     )
     yield beside("600x600 `list(masked_array)`", masked, "`list(array)`", bare)
 
+    grid = cells((1000, 1000), "int64")
+    rows = list(grid)
+    ours, theirs = race(
+        partial(min_health, rows), lambda: min_health(np.array(rows)), agreeing=2
+    )
+    yield within("a list of NumPy rows", ours, "`np.array(rows)` and the call", theirs, 2.5)
+    ours, theirs = race(
+        *(partial(min_health, each.tolist()) for each in (grid - 2**32, grid))
+    )
+    yield within("lists of cells near 2**32", ours, "small cells", theirs, 2.75)
+
     rows = cells((32, 200_000)).tolist()
     deques, lists = partial(min_health, [*map(deque, rows)]), partial(min_health, rows)
     yield beside("32 deques of 200,000 cells", deques, "as lists", lists)
@@ -129,7 +151,17 @@ def interrupts() -> Iterator[Row]:
     yield HEADER
     huge = np.broadcast_to(cells((100_000,)), (100_000, 100_000))
     many = np.broadcast_to(cells((64, 64)), (10**7, 64, 64))
+    doors = np.random.default_rng(0).integers(0, 100_000, (10**7, 2))
     for work, call in (
+        ("ten million unsorted exits", partial(min_health, huge, exits=doors)),
+        (
+            "a million exits as tuples",
+            partial(min_health, huge, exits=[(-1, -1), (9, 9)] * 500_000),
+        ),
+        (
+            "a list of ten million grids",
+            partial(min_health_batch, [[[1]]] * 10**7, threads=2),
+        ),
         ("`min_health`", partial(min_health, huge)),
         ("`min_health`, two threads", partial(min_health, huge, threads=2)),
         ("`best_route`", partial(dungeon.best_route, huge)),

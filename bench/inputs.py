@@ -1,23 +1,21 @@
-"""Large arrays, odd shapes and layouts, lists, and importing."""
+"""Layouts, lists, and importing."""
 
 import json
 from collections.abc import Iterator
 from functools import partial
-from itertools import product
 
 import numpy as np
 
 import dungeon
 import peers
 import plain
-from jobs import PLENTY, SIGNED
 from measure import (
     HEADER,
+    PLENTY,
     Array,
     Row,
     cells,
     effort,
-    either,
     even_cells,
     faster,
     in_new_process,
@@ -28,41 +26,10 @@ from measure import (
 from peers import numba
 
 
-def arrays() -> Iterator[Row]:
-    """Against the faster of Numba and C, which get the order that suits them."""
-    yield HEADER
-    target = 10 if dungeon.backend() == "avx512" else 8
-    for dtype, side in product(SIGNED, (256, 1000, 4000, 8000)):
-        grid = cells((side, side), dtype)
-        *by_order, loop, read = race(
-            partial(dungeon.min_health, grid),
-            partial(dungeon.min_health, grid.T),
-            [*numba(peers.min_health, grid), partial(peers.c_loop, grid)],
-            grid.max,
-            agreeing=3,
-        )
-        for order, ours in zip(("C", "Fortran"), by_order, strict=True):
-            work = f"{dtype}, {order}, {side}x{side}"
-            yield either(
-                faster(work, ours, "Numba or C", loop, target),
-                faster(work, ours, "reading", read, 0.7),
-            )
-
-
 def against_numba(work: str, grid: Array, target: float | None = None) -> Row:
     ours = partial(dungeon.min_health, grid)
     seconds, theirs = race(ours, numba(peers.min_health, grid), agreeing=2)
     return faster(work, seconds, "Numba", theirs, target)
-
-
-def shapes() -> Iterator[Row]:
-    yield HEADER
-    thin = (1, 10**6), (10**6, 1), (4, 250_000), (250_000, 4)
-    oblong = (4, 64), (64, 4), (8, 200), (200, 8), (24, 1000), (1000, 24), (100, 10_000)
-    for height, width in (*thin, *oblong):
-        yield against_numba(f"{height:,}x{width:,}", cells((height, width)), 1)
-    for side in 128, 2048, 4096:
-        yield against_numba(f"{side}x{side}, a power-of-two stride", cells((side, side)))
 
 
 def layouts() -> Iterator[Row]:

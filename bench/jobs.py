@@ -1,4 +1,4 @@
-"""Each call on a square grid of any side, beside Numba doing the same job."""
+"""Each call on square grids of any side, beside Numba doing the same job."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -8,128 +8,85 @@ import numpy as np
 
 import dungeon
 import peers
-from measure import Array, Call, cells, even_cells, race, walls_for
-from peers import numba
+from measure import PLENTY, Array, Solve, cells, even_cells, on_new_grids, walls_for
 
-# As a start, it survives every route. As a cap, it allows them all.
-PLENTY = 10**7
-CELLS_PER_BATCH = 2**20
+# Enough that no processor remembers their branches, and few enough for its cache.
+CELLS_IN_TURN, MOST_GRIDS = 200_000, 2000
 
 
 class Job(NamedTuple):
-    ours: Call
-    numba: list[Call]
-    # What bounds a large grid: reading the inputs, or writing the table.
-    limit: Call
-    grids: int = 1
+    """Each function takes one grid."""
+
+    grids: list[Array]
+    ours: Solve
+    numba: list[Solve]
+    limit: Solve = np.max  # What bounds a large grid: reading it, or writing the table.
 
 
 class Seconds(NamedTuple):
-    """For one grid."""
-
     ours: float
     numba: float
     limit: float
 
 
-def as_signed(grid: Array) -> Array:
-    return grid if grid.dtype.kind == "i" else grid.astype(np.int64)
+def squares(side: int, dtype: str = "int32") -> list[Array]:
+    return list(cells((min(CELLS_IN_TURN // side**2 + 1, MOST_GRIDS), side, side), dtype))
 
 
-def min_health(side: int, dtype: str = "int32", order: str = "C") -> Job:
-    grid = cells((side, side), dtype)
-    # A transposed grid has the same answer, so Numba keeps the order that suits it.
-    given = grid if order == "C" else grid.T
-    ours = partial(dungeon.min_health, given)
-    return Job(ours, numba(peers.min_health, as_signed(grid)), grid.max)
+def fill(grid: Array) -> Array:
+    return np.full(grid.shape, 1, np.int64)
+
+
+def plain(name: str, side: int, dtype: str = "int32") -> Job:
+    grids = squares(side, dtype)
+    numba = peers.ready(getattr(peers, name), grids[0])
+    return Job(grids, getattr(dungeon, name), numba, fill if "table" in name else np.max)
+
+
+def forwards(name: str, side: int) -> Job:
+    grids, call, peer = (
+        squares(side),
+        getattr(dungeon, name),
+        name.replace("best", "richest"),
+    )
+    builds = peers.ready(getattr(peers, peer), grids[0], PLENTY)
+    numba: list[Solve] = [lambda grid, build=build: build(grid, PLENTY) for build in builds]
+    return Job(
+        grids,
+        lambda grid: call(grid, start=PLENTY),
+        numba,
+        fill if "table" in name else np.max,
+    )
+
+
+def with_rules(side: int) -> Job:
+    grids = squares(side)
+    walls = walls_for(grids[0])
+    builds = peers.ready(peers.with_rules, grids[0], walls, PLENTY)
+    return Job(
+        grids,
+        lambda grid: dungeon.min_health(grid, walls=walls, cap=PLENTY),
+        [lambda grid, build=build: build(grid, walls, PLENTY) for build in builds],
+        lambda grid: (grid.max(), walls.view(np.uint8).max()),
+    )
 
 
 def early_exit(side: int) -> Job:
-    grid = even_cells((side, side))
-    return Job(partial(dungeon.min_health, grid), numba(peers.min_health, grid), grid.max)
+    grids = [even_cells((side, side), seed) for seed in range(len(squares(side)))]
+    return Job(grids, dungeon.min_health, peers.ready(peers.min_health, grids[0]))
 
 
-def with_rules(side: int, make_cells: Callable[..., Array] = cells) -> Job:
-    grid = make_cells((side, side))
-    walls = walls_for(grid)
-    # With keywords, `partial` is slower than a lambda.
-    return Job(
-        lambda: dungeon.min_health(grid, walls=walls, cap=PLENTY),
-        numba(peers.with_rules, grid, walls, PLENTY),
-        lambda: (grid.max(), walls.view(np.uint8).max()),
-    )
-
-
-def final_health(side: int, dtype: str = "int32") -> Job:
-    grid = cells((side, side), dtype)
-    ours = partial(dungeon.final_health, grid, PLENTY)
-    return Job(ours, numba(peers.final_health, as_signed(grid), PLENTY), grid.max)
-
-
-def health_table(side: int) -> Job:
-    grid = cells((side, side))
-    fill = partial(np.full, grid.shape, 1, np.int64)
-    return Job(partial(dungeon.health_table, grid), numba(peers.health_table, grid), fill)
-
-
-def reach_table(side: int) -> Job:
-    grid = cells((side, side))
-    fill = partial(np.full, grid.shape, 1, np.int64)
-    ours = partial(dungeon.reach_table, grid, PLENTY)
-    return Job(ours, numba(peers.reach_table, grid, PLENTY), fill)
-
-
-def best_route(side: int) -> Job:
-    grid = cells((side, side))
-    return Job(partial(dungeon.best_route, grid), numba(peers.best_route, grid), grid.max)
-
-
-def richest_route(side: int) -> Job:
-    grid = cells((side, side))
-    return Job(
-        lambda: dungeon.best_route(grid, start=PLENTY),
-        numba(peers.richest_route, grid, PLENTY),
-        grid.max,
-    )
-
-
-def batch(side: int) -> Job:
-    grids = cells((max(2, CELLS_PER_BATCH // side**2), side, side))
-    ours = partial(dungeon.min_health_batch, grids)
-    return Job(ours, numba(peers.batch, grids), grids.max, len(grids))
-
-
-def batch_with_rules(side: int) -> Job:
-    grids = cells((max(2, CELLS_PER_BATCH // side**2), side, side))
-    walls = walls_for(grids)
-    return Job(
-        lambda: dungeon.min_health_batch(grids, walls=walls, cap=PLENTY),
-        numba(peers.batch_with_rules, grids, walls, PLENTY),
-        lambda: (grids.max(), walls.view(np.uint8).max()),
-        len(grids),
-    )
-
-
-SIGNED = "int8", "int16", "int32", "int64"
-CONVERTED = "float32", "float64", "uint8", "uint16", "uint32", "uint64"
+TYPES = "int8", "int16", "int64", "float32", "float64"
 JOBS: dict[str, Callable[[int], Job]] = {
-    "`min_health`": min_health,
+    "`min_health`": partial(plain, "min_health"),
     "with walls and a cap": with_rules,
-    "`final_health`": final_health,
-    "`final_health`, uint8": partial(final_health, dtype="uint8"),
-    "`final_health`, uint32": partial(final_health, dtype="uint32"),
-    "`health_table`": health_table,
-    "`reach_table`": reach_table,
-    "`best_route`": best_route,
-    "`best_route` with a start": richest_route,
-    "a batch, per grid": batch,
-    "a batch with walls and a cap": batch_with_rules,
+    "`final_health`": partial(forwards, "final_health"),
+    "`health_table`": partial(plain, "health_table"),
+    "`reach_table`": partial(forwards, "reach_table"),
+    "`best_route`": partial(plain, "best_route"),
+    "`best_route` with a start": partial(forwards, "best_route"),
     "cells in [-1000, 1000]": early_exit,
-    "cells in [-1000, 1000], walls and a cap": partial(with_rules, make_cells=even_cells),
-    **{dtype: partial(min_health, dtype=dtype) for dtype in SIGNED + CONVERTED},
-    **{
-        f"{dtype}, Fortran": partial(min_health, dtype=dtype, order="F") for dtype in SIGNED
-    },
+    **{dtype: partial(plain, "min_health", dtype=dtype) for dtype in TYPES},
 }
 
 
@@ -137,5 +94,4 @@ JOBS: dict[str, Callable[[int], Job]] = {
 def timed(name: str, side: int) -> Seconds:
     """Measured once in a run, so that the manual shows the figures that were judged."""
     job = JOBS[name](side)
-    seconds = race(job.ours, job.numba, job.limit, agreeing=2)
-    return Seconds(*(each / job.grids for each in seconds))
+    return Seconds(*on_new_grids(job.grids, job.ours, job.numba, job.limit))

@@ -4,16 +4,15 @@ Each option is a constant of a closure, so the compiled loop holds only what the
 None of it checks for overflow or for bad input.
 """
 
-import platform
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-import llvmlite.binding as llvm
 import numpy as np
 from numba import njit
 
 from measure import Array
+from peers import ready
 
 FAR = 2**61
 NO_ROUTE, UNREACHED = 2**63 - 1, -(2**63)
@@ -156,8 +155,7 @@ def _stack(rules: Rules) -> Callable[..., Any]:
 
 @cache
 def _builds(rules: Rules, is_stack: bool) -> list[Any]:
-    count = 2 if platform.machine() in ("x86_64", "AMD64") else 1
-    return [njit((_stack if is_stack else _single)(rules)) for _ in range(count)]
+    return [njit((_stack if is_stack else _single)(rules)) for _ in range(2)]
 
 
 def _mask(doors: Any, shape: tuple[int, ...], corner: int) -> Array:
@@ -167,11 +165,7 @@ def _mask(doors: Any, shape: tuple[int, ...], corner: int) -> Array:
 
 
 def numba_for(call: str, grid: Array, **options: Any) -> list[Callable[[Array], Any]]:
-    """What a call with these options does, as functions of a grid like this one.
-
-    Numba turns min and max into branches on x86, which win on some grids and lose badly
-    on others. So there are two builds, with and without them, and the faster counts.
-    """
+    """What a call with these options does, as functions of a grid like this one."""
     get, is_stack = options.get, call.endswith("_batch")
     entrances, exits, right = get("entrances"), get("exits"), get("right", 0)
     sides = {"top": "top to bottom", "bottom": "top to bottom"}
@@ -192,7 +186,7 @@ def numba_for(call: str, grid: Array, **options: Any) -> list[Callable[[Array], 
     given = get("walls", 0), right, get("down", 0), cap, get("start", 0)
     given += tuple(masks[:: -1 if rules.forwards else 1])
 
-    def ready(build: Any) -> Callable[[Array], Any]:
+    def with_options(build: Any) -> Callable[[Array], Any]:
         # NumPy allocates the tables: it asks for huge pages, and Numba does not.
         def into_array(grid: Array) -> Array:
             out = np.empty(grid.shape if rules.result == "table" else len(grid), np.int64)
@@ -207,15 +201,6 @@ def numba_for(call: str, grid: Array, **options: Any) -> list[Callable[[Array], 
 
         if is_stack or rules.result == "table":
             return into_array
-        return as_tuples if rules.result == "route" else _bound(build, given)
+        return as_tuples if rules.result == "route" else lambda grid: build(grid, *given, 0)
 
-    calls = list(map(ready, _builds(rules, is_stack)))
-    for each, has_branches in zip(calls, ("true", "false"), strict=False):
-        if len(calls) > 1:
-            llvm.set_option("", f"-x86-cmov-converter={has_branches}")
-        each(grid)
-    return calls
-
-
-def _bound(build: Any, given: tuple[Any, ...]) -> Callable[[Array], Any]:
-    return lambda grid: build(grid, *given, 0)
+    return ready(list(map(with_options, _builds(rules, is_stack))), grid)

@@ -6,27 +6,21 @@ from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+import batches as stacks
 import dungeon
-from jobs import timed
+from jobs import TYPES, timed
 from measure import Row, duration, effort, markdown, times
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = ROOT / "README.md", ROOT / "docs/performance.md"
 CHART = ROOT / "docs/speed.png"
 
-BATCH = "a batch, per grid"
 CALLS = (
     *("`min_health`", "with walls and a cap", "`final_health`", "`health_table`"),
-    *("`reach_table`", "`best_route`", BATCH),
+    *("`reach_table`", "`best_route`"),
 )
-TYPES = "int8", "int16", "int32", "int64", "float32", "float64"
 EVEN = "cells in [-1000, 1000]"
-README_SIDES = 8, 32, 200, 4000
-LARGEST_IN_A_BATCH = 200
-
-
-def sides_of(name: str, sides: Sequence[int]) -> list[int]:
-    return [side for side in sides if name != BATCH or side <= LARGEST_IN_A_BATCH]
+README_SIDES = 7, 32, 200, 4000
 
 
 def speed_up(name: str, side: int) -> float:
@@ -40,15 +34,34 @@ def by_size(names: Sequence[str], sides: Sequence[int], form: str) -> Iterator[R
             side: form.format(
                 time=duration(timed(name, side).ours), ratio=times(speed_up(name, side))
             )
-            for side in sides_of(name, sides)
+            for side in sides
         }
         yield name, *(figures.get(side, "") for side in sides)
 
 
 def overview() -> Iterator[Row]:
     """Each call's speed over Numba's."""
-    names = *CALLS[:-1], "`best_route` with a start", BATCH, EVEN
+    names = *CALLS, "`best_route` with a start", EVEN
     return by_size(names, effort.sides, "{ratio}")
+
+
+def batches() -> Iterator[Row]:
+    """The speed over Numba for int8 and int32 stacks. The last column is for targets."""
+    sides = 7, 19, 40
+    yield "", *(f"{side}x{side}" for side in sides), ""
+    for name in stacks.JOBS:
+        seconds = [
+            [stacks.timed(name, side, dtype) for dtype in ("int8", "int32")]
+            for side in sides
+        ]
+        yield (
+            name,
+            *(
+                ", ".join(times(numba / ours) for ours, numba, _ in pair)
+                for pair in seconds
+            ),
+            "",
+        )
 
 
 def processor() -> str:
@@ -77,7 +90,7 @@ def draw_chart() -> None:
     axes = figure.subplots()
     axes.set(xscale="log", yscale="log", xlabel="side of an int32 grid")
     for name in CALLS:
-        sides = sides_of(name, effort.sides)
+        sides = effort.sides
         ratios = [speed_up(name, side) for side in sides]
         axes.plot(sides, ratios, marker="o", markersize=4, label=name.strip("`"))
     axes.axhline(1, color="black", linewidth=0.8, linestyle="--", label="Numba")

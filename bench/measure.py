@@ -41,7 +41,7 @@ class Effort:
     rounds: int = 12
     seed: int = 0
     jobs: int = 60
-    sides: Sequence[int] = (3, 8, 16, 32, 64, 200, 1000, 4000)
+    sides: Sequence[int] = (3, 7, 16, 32, 64, 200, 1000, 4000)
 
 
 effort = Effort()
@@ -55,9 +55,9 @@ def cells(shape: tuple[int, ...], dtype: str = "int32") -> Array:
     return (abs(values) if dtype.startswith("u") else values).astype(dtype, copy=False)
 
 
-def even_cells(shape: tuple[int, ...]) -> Array:
+def even_cells(shape: tuple[int, ...], seed: int = 0) -> Array:
     """As many gains as losses, so that the early exit can prove the answer."""
-    grid = np.random.default_rng(0).integers(-1000, 1001, shape, np.int32)
+    grid = np.random.default_rng(seed).integers(-1000, 1001, shape, np.int32)
     grid[0, 0] = -1000  # So that the answer is not the floor.
     return grid
 
@@ -99,13 +99,16 @@ def race(*entrants: Entrant, agreeing: int = 0) -> list[float]:
     return [min(best[call] for call in team) for team in teams]
 
 
-def on_new_grids(grids: Sequence[Array], ours: Solve, *peers: list[Solve]) -> list[float]:
+def on_new_grids(
+    grids: Sequence[Array], ours: Solve, numba: list[Solve], *others: Solve
+) -> list[float]:
     """The seconds for one grid. A repeated grid would teach the processor its branches."""
-    for build in (build for peer in peers for build in peer):
+    for build in numba:
         answer, theirs = ours(grids[0]), build(grids[0])
         require_agreement(theirs if answer is None and theirs in BLANKS else answer, theirs)
-    teams = [[partial(_each, solve, grids) for solve in team] for team in ([ours], *peers)]
-    return [seconds / len(grids) for seconds in race(*teams)]
+    teams = [ours], numba, *([other] for other in others)
+    seconds = race(*([partial(_each, solve, grids) for solve in team] for team in teams))
+    return [each / len(grids) for each in seconds]
 
 
 def _each(solve: Solve, grids: Sequence[Array]) -> None:
@@ -134,12 +137,12 @@ def in_new_process(code: str) -> float:
 
 
 def duration(seconds: float) -> str:
-    unit = next((unit for unit, size in UNITS.items() if seconds >= size * 0.9995), "ns")
-    return f"{seconds / UNITS[unit]:.3g} {unit}"
+    unit = next((unit for unit, size in UNITS.items() if seconds >= size * 0.995), "ns")
+    return f"{float(f'{seconds / UNITS[unit]:.2g}'):g} {unit}"
 
 
 def times(ratio: float) -> str:
-    return f"{ratio:.{2 if ratio < 3 else 1 if ratio < 10 else 0}f}x"
+    return f"{ratio:.{2 if ratio < 1 else 1 if ratio < 10 else 0}f}x"
 
 
 def verdict(target: str, is_met: bool) -> str:

@@ -2,76 +2,77 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 import dungeon
 import peers
-from measure import HEADER, Array, Row, cells, faster, faster_or_bound, race, within
+from dungeon import min_health
+from loops import numba_for
+from measure import HEADER, Array, Row, cells, faster, on_new_grids, race, within
 from peers import numba
 from scale import extra_memory
 
-SIDES = 200, 2000
 SEQUENCE = 20_000
 
 
-def race_doors(grid: Array, doors: dict[str, object], *as_cells: Array) -> list[float]:
-    """Ours, Numba's, and ours from corner to corner."""
-    return race(
-        partial(dungeon.min_health, grid, **doors),
-        numba(peers.with_doors, grid, *map(np.ascontiguousarray, as_cells)),
-        partial(dungeon.min_health, grid),
-        agreeing=2,
+def against_numba(work: str, grid: Array, target: float, **options: Any) -> Row:
+    ours, theirs = on_new_grids(
+        [grid], partial(min_health, **options), numba_for("min_health", grid, **options)
     )
+    return faster(work, ours, "Numba", theirs, target)
 
 
-def doors_at(side: int) -> Iterator[Row]:
-    grid, size = cells((side, side)), f"{side}x{side}"
-    places = np.moveaxis(np.indices(grid.shape), 0, -1)
-    for first, last, entrances, exits in (
-        ("top", "bottom", places[0], places[-1]),
-        ("left", "right", places[:, 0], places[:, -1]),
-    ):
-        doors: dict[str, object] = {"entrances": first, "exits": last}
-        ours, _, corners = race_doors(grid, doors, entrances, exits)
-        yield within(f"{first} to {last}, {size}", ours, "the corners", corners, 1.3)
-
-    # With the last cell among them, no part of the grid can be left out.
-    chosen = np.random.default_rng(2).choice(grid.size - 1, 49, replace=False)
-    scattered = places.reshape(-1, 2)[[*np.sort(chosen), -1]]
-    steps = np.arange(side)
-    for name, exits in (
-        ("50 scattered exits", scattered),
-        ("exits on the diagonal", places[steps, steps]),
-        ("exits on the other diagonal", places[steps, steps[::-1]]),
-    ):
-        ours, theirs, corners = race_doors(grid, {"exits": exits}, places[0, :1], exits)
-        yield faster(f"{name}, {size}", ours, "Numba", theirs, 1)
-        if exits is scattered and side == 2000:
-            yield within(f"{name}, {size}", ours, "the corners", corners, 3)
+def against(
+    work: str, grid: Array, peer: str, other: Array, target: float, **options: Any
+) -> Row:
+    ours, theirs = race(partial(min_health, grid, **options), partial(min_health, other))
+    return within(work, ours, peer, theirs, target)
 
 
 def doors() -> Iterator[Row]:
     yield HEADER
-    for side in SIDES:
-        yield from doors_at(side)
-
-
-def full_planes(side: int) -> Row:
-    grid, across, along = cells((3, side, side))
-    right, down = across[:, 1:].copy(), along[1:].copy()
-    seconds = race(
-        lambda: dungeon.min_health(grid, right=right, down=down),
-        numba(peers.with_moves, grid, right, down),
-        lambda: (grid.max(), right.max(), down.max()),
-        agreeing=2,
+    grid, chance = cells((1000, 1000)), np.random.default_rng(2).random((1000, 1000))
+    for first, last in ("top", "bottom"), ("left", "right"):
+        yield against(
+            f"{first} to {last}",
+            grid,
+            "the corners",
+            grid,
+            1.3,
+            entrances=first,
+            exits=last,
+        )
+    for share in 0.00005, 0.01, 0.05:
+        exits = np.argwhere(chance < share)
+        yield against_numba(f"{len(exits):,} exits in 1000x1000", grid, 0.8, exits=exits)
+    trip = {"entrances": (400, 300), "exits": (549, 649)}
+    yield against("a short trip", grid, "its rectangle", grid[400:550, 300:650], 2, **trip)
+    sides = partial(min_health, cells((4, 250_000)), entrances="top", exits="bottom")
+    ours, theirs = race(partial(sides, down=-1), sides)
+    yield within("4x250,000, top to bottom, `down=-1`", ours, "without `down`", theirs, 5)
+    long, short = (
+        partial(min_health, np.full((8, n), -1, "i1"), exits="bottom", down=-1)
+        for n in (10**7, 10**6)
     )
-    return faster_or_bound(f"full `right` and `down`, {side}x{side}", seconds, 2.5, 0.6)
+    yield within(
+        "8x10,000,000 to the bottom, `down=-1`",
+        race(long)[0],
+        "a tenth",
+        race(short)[0],
+        16,
+    )
 
 
 def moves() -> Iterator[Row]:
     yield HEADER
-    yield from map(full_planes, SIDES)
+    for side in 200, 4000:
+        grid, across, along = cells((3, side, side))
+        work = f"full `right` and `down`, {side}x{side}"
+        yield against_numba(
+            work, grid, 2.5, right=across[:, 1:].copy(), down=along[1:].copy()
+        )
     grid = np.broadcast_to(np.int32(0), (SEQUENCE + 1, SEQUENCE + 1))
     right, down = cells((2, SEQUENCE))
     ours, theirs = race(

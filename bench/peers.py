@@ -1,13 +1,11 @@
-"""What one would write with Numba, C or NumPy. None of it checks for overflow."""
+"""What one would write with Numba or NumPy, with no more arguments than it needs.
 
-import ctypes
-import os
+On a small grid those are much of the cost, so these stand beside the general `loops`.
+"""
+
 import platform
-import subprocess
-import tempfile
 from collections.abc import Callable
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from types import FunctionType
 from typing import Any, TypeAlias
 
@@ -32,15 +30,18 @@ def compiled(function: Any) -> Builds:
     return [njit(cache=True)(each) for each in (function, twin)]
 
 
-def numba(peer: Builds, *arguments: object) -> list[Call]:
-    """Both builds of a peer, compiled for these arguments and ready to race."""
-    calls: list[Call] = [partial(build, *arguments) for build in peer]
+def ready(peer: Builds, *arguments: object) -> Builds:
+    """Both builds of a peer, compiled for arguments like these."""
     if platform.machine() not in ("x86_64", "AMD64"):
-        return calls[:1]
-    for call, has_branches in zip(calls, ("true", "false"), strict=True):
+        return peer[:1]
+    for build, has_branches in zip(peer, ("true", "false"), strict=True):
         llvm.set_option("", f"-x86-cmov-converter={has_branches}")
-        call()
-    return calls
+        build(*arguments)
+    return peer
+
+
+def numba(peer: Builds, *arguments: object) -> list[Call]:
+    return [partial(build, *arguments) for build in ready(peer, *arguments)]
 
 
 @compiled
@@ -69,40 +70,6 @@ def with_rules(grid: Array, walls: Array, cap: int) -> int:
 
 
 @compiled
-def with_doors(grid: Array, entrances: Array, exits: Array) -> int:
-    """The doors come sorted by row, so that the inner loop need not look for them."""
-    height, width = grid.shape
-    row, least = np.full(width, FAR), FAR
-    entrance, exit_ = len(entrances) - 1, len(exits) - 1
-    for i in range(height - 1, -1, -1):
-        while exit_ >= 0 and exits[exit_, 0] == i:
-            row[exits[exit_, 1]] = 1
-            exit_ -= 1
-        need = FAR
-        for j in range(width - 1, -1, -1):
-            row[j] = need = max(1, min(row[j], need) - grid[i, j])
-        while entrance >= 0 and entrances[entrance, 0] == i:
-            least = min(least, row[entrances[entrance, 1]])
-            entrance -= 1
-    return least
-
-
-@compiled
-def with_moves(grid: Array, right: Array, down: Array) -> int:
-    height, width = grid.shape
-    row = np.empty(width, np.int64)
-    row[-1] = need = max(1, 1 - grid[-1, -1])
-    for j in range(width - 2, -1, -1):
-        row[j] = need = max(1, max(1, need - right[-1, j]) - grid[-1, j])
-    for i in range(height - 2, -1, -1):
-        row[-1] = need = max(1, max(1, row[-1] - down[i, -1]) - grid[i, -1])
-        for j in range(width - 2, -1, -1):
-            onward = min(row[j] - down[i, j], need - right[i, j])
-            row[j] = need = max(max(1, 1 - grid[i, j]), onward - grid[i, j])
-    return row[0]
-
-
-@compiled
 def two_sequences(right: Array, down: Array) -> int:
     """The best interleaving of two sequences of gains. It knows that the cells are 0."""
     row = np.ones(len(right) + 1, np.int64)
@@ -126,37 +93,6 @@ def final_health(grid: Array, start: int) -> int:
             health = max(row[j], health) + grid[i, j]
             row[j] = health = -FAR if health < 1 else health
     return row[width - 1]
-
-
-@compiled
-def batch(grids: Array) -> Array:
-    count, height, width = grids.shape
-    answers, row = np.empty(count, np.int64), np.empty(width, np.int64)
-    for index in range(count):
-        row[:] = FAR
-        row[width - 1] = 1
-        for i in range(height - 1, -1, -1):
-            need = FAR
-            for j in range(width - 1, -1, -1):
-                row[j] = need = max(1, min(row[j], need) - grids[index, i, j])
-        answers[index] = row[0]
-    return answers
-
-
-@compiled
-def batch_with_rules(grids: Array, walls: Array, cap: int) -> Array:
-    count, height, width = grids.shape
-    answers, row = np.empty(count, np.int64), np.empty(width, np.int64)
-    for index in range(count):
-        row[:] = FAR
-        row[width - 1] = 1
-        for i in range(height - 1, -1, -1):
-            need = FAR
-            for j in range(width - 1, -1, -1):
-                need = max(1, min(row[j], need) - grids[index, i, j])
-                row[j] = need = FAR if walls[index, i, j] or need > cap else need
-        answers[index] = row[0]
-    return answers
 
 
 @compiled
@@ -261,25 +197,3 @@ def numpy_diagonals(grid: Array) -> int:
         ahead -= mirrored.diagonal(width - 1 - diagonal)
         np.maximum(ahead, 1, out=needs[top:stop])
     return int(needs[0])
-
-
-@cache
-def _c_function(name: str) -> Callable[..., int]:
-    with tempfile.TemporaryDirectory() as folder:
-        library, source = Path(folder, "peer.so"), Path(__file__).with_name("peer.c")
-        compiler = os.environ.get("CC", "cc")
-        subprocess.run(
-            [compiler, "-O3", "-shared", "-fPIC", source, "-o", library], check=True
-        )
-        function = ctypes.CDLL(str(library))[name]
-    function.restype = ctypes.c_int64
-    function.argtypes = [ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p]
-    return function
-
-
-def c_loop(grid: Array) -> int:
-    """For a grid in C order."""
-    row = np.empty(grid.shape[1], np.int64)
-    return _c_function(f"solve_{grid.dtype}")(
-        grid.ctypes.data, *grid.shape, row.ctypes.data
-    )

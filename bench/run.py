@@ -10,21 +10,19 @@ from measure import MET, MISSED, Row, effort, markdown, markdown_row
 
 # Dask's workers import this file, so a module is imported only when its section runs.
 MODULES = {
-    "sizes": "min_health signed converted rules tables routes forwards "
-    "early_exit failed_exit",
+    "sizes": "squares failed_exit",
     "batches": "stacks batch_inputs",
     "compiled": "from_numba",
     "search": "search",
     "options": "doors moves",
-    "evenness": "every_side backends",
-    "inputs": "arrays shapes layouts lists importing",
+    "backends": "backends",
+    "inputs": "layouts lists importing",
     "cliffs": "sentinels objects interrupts",
-    "scale": "large_batches threads memory cluster",
+    "scale": "threads memory cluster",
     "files": "text_files",
-    "manual": "overview",
+    "manual": "overview batches",
 }
 SECTIONS = {name: module for module, names in MODULES.items() for name in names.split()}
-NOT_IN_FIRST_RELEASE = "forwards", "failed_exit", "doors", "moves", "overview"
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -68,8 +66,6 @@ def main() -> None:
     print(f"# dungeon {dungeon.__version__} on {dungeon.backend()}")
     outcomes = []
     for section in arguments.sections or SECTIONS:
-        if section in NOT_IN_FIRST_RELEASE and not hasattr(dungeon, "reach_table"):
-            continue
         rows = run(section)
         outcomes += [row[-1].rpartition(": ")[2] for row in rows]
         if arguments.write:

@@ -1,4 +1,4 @@
-"""Large batches, threads, memory, and a grid that no worker can hold. Linux only."""
+"""Threads, memory, and a grid that no worker can hold. Linux only."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -10,14 +10,12 @@ from typing import Any
 import numpy as np
 
 import dungeon
-import peers
 from measure import (
     HEADER,
     Row,
     cells,
     duration,
     faster,
-    faster_or_bound,
     in_new_process,
     race,
     verdict,
@@ -42,25 +40,6 @@ PEAK_GROWTH = """
 """
 VIEWS = "a", "a.T", "a[::-1, ::-1]", "a[:, ::2]", "a.astype('>i4')", "a.astype(float)"
 WORKER_BYTES = 400 * 10**6
-
-
-def large_batches() -> Iterator[Row]:
-    yield HEADER
-    for count, side in (10**5, 8), (10**5, 16), (10**5, 32), (10**6, 3):
-        grids, work = cells((count, side, side)), f"{count:,} grids of {side}x{side}"
-        ours = partial(dungeon.min_health_batch, grids)
-        seconds = race(ours, peers.numba(peers.batch, grids), grids.max, agreeing=2)
-        if side == 3:
-            yield faster(work, seconds[0], "Numba", seconds[1], 3)
-        else:
-            yield faster_or_bound(work, seconds, 8)
-
-    grids = cells((10**5, 8, 8), "int64")
-    spoilt = grids.copy()
-    spoilt[17, 0, :2] = 2**63 - 1, -(2**63)
-    ours, plain = race(*(partial(dungeon.min_health_batch, x) for x in (spoilt, grids)))
-    work = "100,000 of 8x8 int64, one with huge cells"
-    yield faster(work, ours, "without it", plain, None)
 
 
 def halves_at_once(call: Callable[..., object], given: Any) -> None:

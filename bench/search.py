@@ -25,7 +25,7 @@ CALLS = "min_health", "final_health", "health_table", "reach_table", "best_route
 TYPES = "int8", "int16", "int32", "int32", "int64", "int64", "uint8", "float32", "float64"
 SHORT_SIDES = 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24, 33, 50, 100
 LAYOUTS = "C", "C", "C", "Fortran", "reversed", "a window"
-LEAST_SPEED, MOST_GROWTH, SHOWN = 0.8, 16, 70
+LEAST_SPEED, MOST_GROWTH, SHOWN = 0.8, 16, 25
 
 
 class Job(NamedTuple):
@@ -98,40 +98,36 @@ def options_of(job: Job, shape: tuple[int, int]) -> dict[str, Any]:
 
 
 def seconds_of(job: Job, scale: int) -> list[float]:
-    """Ours and, at the first scale, Numba's."""
+    """Ours and Numba's."""
     shape, name = job.shape(scale), job.call.replace("richest", "best_route")
     options = options_of(job, shape)
     count = max(2, 200_000 // (job.cells * scale))
     grids = [laid_out(each, job.layout) for each in cells((count, *shape), job.dtype)]
     ours = partial(getattr(dungeon, name), **options)
-    if scale > 1:
-        return on_new_grids(grids, ours)
     return on_new_grids(grids, ours, numba_for(name, grids[0], **options))
 
 
+class Finding(NamedTuple):
+    margin: float  # Below 1, it misses a target.
+    speed: float
+    row: Row
+
+
+def measured(job: Job) -> Finding:
+    (ours, numba), (larger, numba_larger) = seconds_of(job, 1), seconds_of(job, 10)
+    speed, growth = min(numba / ours, numba_larger / larger), larger / ours
+    margin = min(speed / LEAST_SPEED, MOST_GROWTH / growth)
+    # Both pay for the cache and for fresh pages, so Numba's growth shows how much is ours.
+    growths = f"{times(growth)}; Numba {times(numba_larger / numba)}"
+    goal = verdict(f"{LEAST_SPEED}x and {MOST_GROWTH}x", margin >= 1)
+    return Finding(margin, speed, (str(job), duration(ours), times(speed), growths, goal))
+
+
 def search() -> Iterator[Row]:
-    yield "the worst jobs", "dungeon", "over Numba", "ten times the cells", "target"
-    rng, found = random.Random(effort.seed), []
-    for job in (draw(rng) for _ in range(effort.jobs)):
-        (ours, numba), [larger] = seconds_of(job, 1), seconds_of(job, 10)
-        found.append(
-            (
-                min(numba / ours / LEAST_SPEED, MOST_GROWTH * ours / larger),
-                job,
-                ours,
-                numba,
-                larger,
-            )
-        )
-    for margin, job, ours, numba, larger in sorted(found)[:SHOWN]:
-        goal = verdict(f"{LEAST_SPEED}x and {MOST_GROWTH}x", margin >= 1)
-        yield str(job), duration(ours), times(numba / ours), times(larger / ours), goal
-    speeds = [numba / ours for *_, ours, numba, _ in found]
-    missed = sum(margin < 1 for margin, *_ in found)
-    yield (
-        f"the median of {len(found)}, of which {missed} missed",
-        "",
-        times(float(np.median(speeds))),
-        "",
-        "",
-    )
+    yield "the worst jobs", "dungeon", "over Numba", "for ten times the cells", "target"
+    rng = random.Random(effort.seed)
+    found = sorted(measured(draw(rng)) for _ in range(effort.jobs))
+    yield from (each.row for each in found[:SHOWN])
+    slow = sum(each.speed < LEAST_SPEED for each in found)
+    median = times(float(np.median([each.speed for each in found])))
+    yield f"the median of {len(found)}; {slow} are under {LEAST_SPEED}x", "", median, "", ""

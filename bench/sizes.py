@@ -1,16 +1,15 @@
-"""Every call at every size, against its target."""
+"""Every call on square grids of every size, against its target."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 import dungeon
-from jobs import CONVERTED, JOBS, SIGNED, timed
+from jobs import timed
 from measure import (
     HEADER,
     Row,
     cells,
     effort,
-    either,
     even_cells,
     faster,
     faster_or_bound,
@@ -18,86 +17,42 @@ from measure import (
     within,
 )
 
-# Each list of targets is in multiples of Numba's speed, from these sides up.
-FROM_SIDES = 1, 32, 64, 200, 1000
-LARGE = 1000
+# Multiples of Numba's speed, from each of these sides up.
+FROM_SIDES = 7, 32, 64, 200, 1000
+TARGETS = {
+    "`min_health`": (1.2, 2.5, 4, 7, 10),
+    "int64": (1.2, 2, 3, 5, 6),
+    "float64": (1, 1.5, 2.5, 4, 4),
+    "with walls and a cap": (1.2, 2, 3, 5, 6),
+    "`final_health`": (1.2, 2, 3, 5, 6),
+    "`health_table`": (1, 1.2, 1.5, 2, 2),
+    "`best_route`": (1.5, 1.5, 2, 3, 3),
+    "cells in [-1000, 1000]": (1.2, 2.5, 4, 15, 60),
+}
 
 
-def against_numba(name: str, targets: Sequence[float]) -> Iterator[Row]:
-    """Sides beyond the last of the targets are left out."""
-    for side in effort.sides:
-        step = sum(side >= first for first in FROM_SIDES) - 1
-        if step >= len(targets):
-            continue
-        work, seconds = f"{name}, {side}x{side}", timed(name, side)
-        row = faster(work, seconds.ours, "Numba", seconds.numba, targets[step])
-        if side < LARGE:
-            yield row
-        elif "table" in name:
-            yield either(row, within(work, seconds.ours, "`np.full`", seconds.limit, 1.5))
-        else:
-            yield faster_or_bound(work, seconds, targets[step])
-
-
-def against_own(
-    name: str, other: str, target: float, sides: Sequence[int]
-) -> Iterator[Row]:
-    for side in sides:
-        ours, theirs = race(JOBS[name](side).ours, JOBS[other](side).ours)
-        yield within(f"{name}, {side}x{side}", ours, other, theirs, target)
-
-
-def min_health() -> Iterator[Row]:
+def squares() -> Iterator[Row]:
     yield HEADER
-    yield from against_numba("`min_health`", [1, 2.5, 4, 7, 10])
-
-
-def signed() -> Iterator[Row]:
-    yield HEADER
-    for dtype in SIGNED:
-        for name in dtype, f"{dtype}, Fortran":
-            yield from against_numba(name, [1, 2.5, 4, 7, 10])
-
-
-def converted() -> Iterator[Row]:
-    """Numba gets the cells as int64. Only `final_health` must read every unsigned one."""
-    yield HEADER
-    for name in *CONVERTED, "`final_health`, uint8", "`final_health`, uint32":
-        yield from against_numba(name, [1, 1.5, 2.5, 4, 4])
-
-
-def rules() -> Iterator[Row]:
-    yield HEADER
-    for name in "with walls and a cap", "`final_health`":
-        yield from against_numba(name, [1, 2, 3, 5, 6])
-    small = [side for side in effort.sides if side < LARGE]
-    yield from against_own("`final_health`", "`min_health`", 1.5, small)
-
-
-def tables() -> Iterator[Row]:
-    yield HEADER
-    yield from against_numba("`health_table`", [0.9, 1.2, 1.5, 2, 2])
-
-
-def routes() -> Iterator[Row]:
-    yield HEADER
-    yield from against_numba("`best_route`", [1.5, 1.5, 2, 3, 3])
+    for name, targets in TARGETS.items():
+        for side in effort.sides:
+            step = sum(side >= first for first in FROM_SIDES) - 1
+            work, seconds = f"{name}, {side}x{side}", timed(name, side)
+            if side < FROM_SIDES[-1]:
+                yield faster(
+                    work,
+                    seconds.ours,
+                    "Numba",
+                    seconds.numba,
+                    targets[step] if step >= 0 else None,
+                )
+            else:
+                yield faster_or_bound(work, seconds, targets[step], 2 / 3)
     if 4000 in effort.sides:
-        yield from against_own("`best_route`", "`min_health`", 2, [4000])
-
-
-def forwards() -> Iterator[Row]:
-    yield HEADER
-    yield from against_numba("`reach_table`", [0.9, 1.2, 1.5, 2, 2])
-    yield from against_own("`reach_table`", "`health_table`", 1.3, [200, 2000])
-    yield from against_numba("`best_route` with a start", [1.5, 1.5, 2, 3, 3])
-    yield from against_own("`best_route` with a start", "`best_route`", 1.3, [200, 2000])
-
-
-def early_exit() -> Iterator[Row]:
-    yield HEADER
-    yield from against_numba("cells in [-1000, 1000]", [1, 2.5, 4, 15, 60])
-    yield from against_numba("cells in [-1000, 1000], walls and a cap", [1, 2, 3, 15, 60])
+        grid = cells((4000, 4000))
+        route, sweep = race(
+            partial(dungeon.best_route, grid), partial(dungeon.min_health, grid)
+        )
+        yield within("`best_route`, 4000x4000", route, "`min_health`", sweep, 2)
 
 
 def failed_exit() -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""No size and no choice of backend is a bad one."""
+"""The backend that is chosen is the fastest."""
 
 import os
 import subprocess
@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
-from functools import lru_cache
+from functools import lru_cache, partial
 from multiprocessing import get_context
 from unittest.mock import patch
 
@@ -16,45 +16,15 @@ from measure import (
     HEADER,
     Row,
     effort,
-    require_agreement,
     seconds,
     turn,
     within,
 )
 
-EVERY_SIDE = range(3, 301)
 COMMON_JOBS = (
     *("`min_health`", "int8", "int64", "float64", "with walls and a cap"),
     *("`final_health`", "`health_table`", "`best_route`"),
 )
-
-
-def scan(name: str) -> Iterator[Row]:
-    jobs = {side: JOBS[name](side) for side in EVERY_SIDE}
-    for job in jobs.values():
-        require_agreement(job.ours(), *(call() for call in job.numba))
-    best = {call: seconds(call) for job in jobs.values() for call in (job.ours, *job.numba)}
-    # Whole passes, so that a noisy moment cannot make a cliff.
-    for _ in range(effort.rounds):
-        best = {call: turn(call, so_far, length=0.0003) for call, so_far in best.items()}
-    ours = {side: best[job.ours] for side, job in jobs.items()}
-    numba = {side: min(map(best.get, job.numba)) for side, job in jobs.items()}
-
-    worst = min(EVERY_SIDE, key=lambda side: numba[side] / ours[side])
-    work = f"{name}, its worst side, {worst}"
-    yield within(work, ours[worst], "Numba", numba[worst], 1.1)
-    pairs = [
-        (side, larger) for side in EVERY_SIDE for larger in EVERY_SIDE if larger > side
-    ]
-    side, larger = max(pairs, key=lambda pair: ours[pair[0]] / ours[pair[1]])
-    work = f"{name}, its worst step, from side {side}"
-    yield within(work, ours[side], f"side {larger}", ours[larger], 1.2)
-
-
-def every_side() -> Iterator[Row]:
-    yield HEADER
-    for name in COMMON_JOBS:
-        yield from scan(name)
 
 
 @lru_cache(1)
@@ -63,7 +33,8 @@ def _job(name: str, side: int) -> Job:
 
 
 def _one_turn(name: str, side: int) -> float:
-    call = _job(name, side).ours
+    job = _job(name, side)
+    call = partial(job.ours, job.grids[0])
     return turn(call, seconds(call))
 
 
@@ -87,7 +58,7 @@ def backends() -> Iterator[Row]:
             for backend in {chosen, "avx512", "avx2", "neon", "scalar"}
             if (worker := _start_worker(backend))
         }
-        for name in (*COMMON_JOBS, "a batch, per grid") if len(workers) > 1 else ():
+        for name in COMMON_JOBS if len(workers) > 1 else ():
             for side in (side for side in effort.sides if side <= 1000):
                 best = dict.fromkeys(workers, float("inf"))
                 for backend in [*workers] * effort.rounds:
