@@ -36,12 +36,14 @@ class Lookahead {
     return {plane, top - rows, rows, grid.width};
   }
 
-  // Over the grids of a stack that lie end to end, from the group after grid `first`.
-  static Lookahead over_stack(const void* begin, ptrdiff_t layer_bytes, ptrdiff_t size,
-                              ptrdiff_t first, ptrdiff_t group) {
-    const dg_plane grids = {
-        static_cast<const char*>(begin), layer_bytes, size, 0, DG_BOOL, false, {}, {}};
-    return {grids, first + group, group, layer_bytes / size};
+  // Over the grids of a stack that lie end to end, ahead of the group from grid `first`. A
+  // small group takes less time than memory does, so then it runs two groups ahead.
+  static Lookahead over_stack(const dg_plane& plane, ptrdiff_t first, ptrdiff_t group) {
+    const ptrdiff_t bytes = plane.layer_stride, size = std::abs(plane.column_stride);
+    // The plane may begin at any grid of the stack, and at any corner of it.
+    const char* begin = plane.data - (plane.data - plane.readable_begin) % bytes;
+    const dg_plane grids = {begin, bytes, size, 0, DG_BOOL, false, {}, {}};
+    return {grids, first + (group * bytes <= 1 << 16 ? 2 : 1) * group, group, bytes / size};
   }
 
   DG_INLINE void advance(ptrdiff_t steps) {

@@ -96,10 +96,7 @@ class Band {
     by_grids.column_stride = std::max<ptrdiff_t>(of.layer_stride, 0);
     across = for_reader_of<Lane, LoadAcross<Lane>>(by_grids);
     along = of.layer_stride ? for_reader_of<Lane, LoadBlock<Lane>>(of) : nullptr;
-    if (along && of.readable_begin) {
-      ahead = Lookahead::over_stack(of.readable_begin, of.layer_stride,
-                                    std::abs(of.column_stride), first, breadth<Lane>);
-    }
+    if (along && of.readable_begin) ahead = Lookahead::over_stack(of, first, breadth<Lane>);
   }
 
   DG_INLINE void load(const Region& region) {
