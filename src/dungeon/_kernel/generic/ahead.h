@@ -38,12 +38,16 @@ class Lookahead {
 
   // Over the grids of a stack that lie end to end, ahead of the group from grid `first`. A
   // small group takes less time than memory does, so then it runs two groups ahead.
+  // It goes at half pace, since each cell advances it twice: at its load and at its step.
   static Lookahead over_stack(const dg_plane& plane, ptrdiff_t first, ptrdiff_t group) {
     const ptrdiff_t bytes = plane.layer_stride, size = std::abs(plane.column_stride);
     // The plane may begin at any grid of the stack, and at any corner of it.
     const char* begin = plane.data - (plane.data - plane.readable_begin) % bytes;
     const dg_plane grids = {begin, bytes, size, 0, DG_BOOL, false, {}, {}};
-    return {grids, first + (group * bytes <= 1 << 16 ? 2 : 1) * group, group, bytes / size};
+    const ptrdiff_t groups = group * bytes <= 1 << 16 ? 2 : 1;
+    Lookahead ahead(grids, first + groups * group, group / 2, bytes / size);
+    ahead.is_far = true;
+    return ahead;
   }
 
   DG_INLINE void advance(ptrdiff_t steps) {

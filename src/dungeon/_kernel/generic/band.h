@@ -125,11 +125,21 @@ class Band {
       if (across && region.count == breadth<Lane>) {
         across(at, step, length, out);
       } else if (along && (length >= block_length || has_room_after(at + least * step))) {
-        along(at + least * step, offsets, depth, length, out[least].at,
-              step < 0 ? -breadth<Lane> : breadth<Lane>);
+        load_along(at + least * step, length, out + least, step < 0 ? -1 : 1);
       } else {
         for_values_of<GatherAcross<Lane>> (*plane)(at, offsets, step, length, out);
       }
+    }
+  }
+
+  // In pieces, so that memory is kept busy with the next grids meanwhile.
+  DG_INLINE void load_along(const char* at, ptrdiff_t length, Across<Lane>* out, int way) {
+    DG_UNROLL_BY(1) while (length > 0) {
+      const ptrdiff_t piece = length < 3 * block_length ? length : 2 * block_length;
+      length -= piece;
+      ahead.advance(piece);
+      along(at + length * way * plane->column_stride, offsets, depth, piece,
+            out[length * way].at, way * breadth<Lane>);
     }
   }
 
