@@ -129,13 +129,14 @@ cdef inline Need step(
     """The need of one cell, from those below and beside it."""
     cdef uint8_t wall = address_in(&slab.planes[DG_WALLS], i, j)[0] if rules & WALLS else 0
     cdef const dg_plane* right = &slab.edge if rules & EDGE else &slab.planes[DG_RIGHT]
-    cdef const char* down = address_in(&slab.planes[DG_DOWN], i, j)
+    cdef const char* down
     cdef dg_door* door
     cdef bint is_worse
     cdef Need need
     if rules & CLOSED:
         from_wide(no_route(), &beside)
     if rules & MOVES and not wall:
+        down = address_in(&slab.planes[DG_DOWN], i, j)
         down = down if i < slab.rows_with_down else <const char*>&ZERO
         below = before_move(below, <const Gain*>down, slab, rules)
         if not rules & CLOSED:
