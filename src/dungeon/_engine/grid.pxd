@@ -271,7 +271,7 @@ cdef inline size_t bytes_of(dg_type kind) noexcept nogil:
     """For all but a long double. The integers come in pairs of one size."""
     if kind >= DG_FLOAT16:
         return sizeof(dg_wide) if kind == DG_WIDE else 2 << kind - DG_FLOAT16
-    return 1 << (kind - 1) // 2
+    return 1 if kind == DG_BOOL else 1 << (kind - 1) // 2
 
 
 cdef inline bint is_native(const dg_plane* plane, dg_type kind) noexcept nogil:
