@@ -120,6 +120,7 @@ cdef inline bint open_planes(
         return False
     whole.height, whole.width, level.fetch = query.rows, query.columns, NULL
     whole.goes_on_right = whole.goes_on_down = level.top = level.left = 0
+    level.is_turned = level.is_transposed = False
     for p in range(DG_PLANES):
         whole.planes[p].data = NULL
         extent = grid.extent_of(whole, p)

@@ -120,6 +120,7 @@ cdef inline bint open_grid(
     cdef Grid* grid = &call.grid
     cdef int64_t threads = 0
     grid.whole.goes_on_right = grid.whole.goes_on_down = False
+    grid.is_turned = grid.is_transposed = False
     call.is_forwards = <object>given.start is not NO_START
     if not read_option(given.threads, &threads) or threads < 1 and threads != -1:
         return False
