@@ -120,7 +120,6 @@ cdef inline bint open_grid(
     cdef Grid* grid = &call.grid
     cdef int64_t threads = 0
     grid.whole.goes_on_right = grid.whole.goes_on_down = False
-    grid.is_turned = grid.is_transposed = False
     call.is_forwards = <object>given.start is not NO_START
     if not read_option(given.threads, &threads) or threads < 1 and threads != -1:
         return False
@@ -195,6 +194,7 @@ cdef inline bint open_planes(
     cdef dg_grid* whole = &call.grid.whole
     cdef Area shape
     call.grid.fetch, call.grid.top, call.grid.left = NULL, 0, 0
+    call.grid.is_turned = call.grid.is_transposed = False
     if not open_plane(call, DG_CELLS, cells, is_stack, &shape):
         return False
     whole.height, whole.width = shape.height, shape.width
