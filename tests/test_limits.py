@@ -137,3 +137,19 @@ def test_endless_calls_from_inside_a_call(backend):
             print("refused")
     """
     assert output_of(code) == "refused"
+
+
+@pytest.mark.parametrize("cost", [2**30 + 5, 2**61 + 5, 2**118])
+def test_a_closed_border_never_beats_a_costly_move(backend, cost):
+    grid = np.ones((16, 16), "i4")
+    assert dungeon.min_health(grid, right=-cost, down=1) == 15 * cost - 44
+    assert dungeon.min_health(grid, right=1, down=-cost) == 15 * cost - 44
+
+
+def test_a_stack_reports_a_bad_move_to_a_cell_with_no_route(backend):
+    grids, right = np.zeros((32, 3, 4), "i4"), np.zeros((32, 3, 3))
+    right[4, 0, 0] = 0.5
+    walls = np.zeros((3, 4), bool)
+    walls[0, 2] = walls[1, 1] = True
+    with pytest.raises(dungeon.GridError, match=r"right\[4\]\[0\]\[0\]"):
+        dungeon.min_health_batch(grids, walls=walls, right=right)
