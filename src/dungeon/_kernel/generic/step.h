@@ -107,8 +107,8 @@ struct Step {
                              Vector held) {
     if constexpr (is_plain) {
       const Vector need = L::where(is_busy, before_move(after, gain), held);
-      most_need =
-          bit_or(most_need, may_hold_no_route ? L::where(is_busy, need, L::splat(0)) : need);
+      const bool skips_idle = may_hold_no_route || has_moves;
+      most_need = bit_or(most_need, skips_idle ? L::where(is_busy, need, L::splat(0)) : need);
       return need;
     } else {
       return L::where(is_busy, before<true>(after, gain, blocked), held);

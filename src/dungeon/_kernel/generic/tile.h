@@ -52,10 +52,9 @@ DG_NOINLINE ptrdiff_t climb(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t lim
                             void* room) {
   const int64_t low = dg_narrow(tile.grid.low), high = dg_narrow(tile.grid.high);
   const int64_t typical = typical_need(tile, bottom);
-  Rules rules = rules_for(tile.grid, has_every_route(tile, bottom) &&
-                                         Window<Lane>::suits_plain(low, high, typical));
-  // A closed border is the highest plain need, which would beat a move that costs more.
-  if (rules == Rules::plain_moving) rules = Rules::moving;
+  const bool may_be_plain =
+      has_every_route(tile, bottom) && Window<Lane>::suits_plain(low, high, typical);
+  const Rules rules = rules_for(tile.grid, may_be_plain);
   const Window<Lane> window(rules, low, high, typical);
   const ptrdiff_t width = tile.grid.width;
   Lane* below = static_cast<Lane*>(room) + DG_SCRATCH_BYTES / sizeof(Lane) + DG_TALLEST_STRIP;
