@@ -91,6 +91,15 @@ def test_every_question_and_rule_stays_in_the_lanes(vector):
                 assert swept == {"stacks 32": 1}
 
 
+def test_moves_that_are_nan_at_the_walls_stay_in_the_lanes(vector):
+    grids = losses((320, 7, 7))
+    heights = np.where(grids > 0, np.nan, grids)
+    moves = {"right": np.diff(heights, axis=2), "down": np.diff(heights, axis=1)}
+    assert shares(dungeon.min_health_batch, grids, walls=grids > 0, **moves) == {
+        "stacks 32": 1
+    }
+
+
 def test_one_grid_beyond_the_lanes_takes_no_other_group_with_it(vector):
     grids, starts = losses((3200, 5, 5), "i8"), [10**4] * 3200
     grids[1000, 0, :2], starts[2000] = (2**62, -(2**62)), 2**62

@@ -4,13 +4,11 @@ from libc.stdint cimport INT64_MIN, uint8_t
 from libc.string cimport memset
 
 from dungeon._engine cimport kernel
-from dungeon._engine.check cimport may_be_bad
 from dungeon._engine.early_exit cimport least_need
 from dungeon._engine.grid cimport (
     Area,
     Doors,
     all_of,
-    has_plane,
     has_route,
     is_column_major,
     move_area,
@@ -72,11 +70,7 @@ cdef Outcome solve_stack(Job* job, const Stack* stack) noexcept nogil:
     cdef Batch batch
     cdef double cells = size_of(stack.first)
     batch.stack, batch.count, batch.lanes.doors = stack, stack.count, NULL
-    # Among walls, only `check_moves` finds every bad move, and it takes one grid.
-    cdef bint needs_check = has_plane(stack.first, DG_WALLS) and (
-        may_be_bad(stack.first, DG_RIGHT) or may_be_bad(stack.first, DG_DOWN)
-    )
-    if kernel.chosen != NULL and stack.count >= FEWEST_GRIDS_IN_LANES and not needs_check:
+    if kernel.chosen != NULL and stack.count >= FEWEST_GRIDS_IN_LANES:
         if cells <= MOST_CELLS_IN_LANES and not plan_lanes(job, stack, &batch.lanes):
             return OUT_OF_MEMORY
     return share_out(job, &batch, cells)

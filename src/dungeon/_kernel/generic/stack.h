@@ -10,6 +10,8 @@ namespace {
 
 template <class Lane>
 class Group {
+  using L = Lanes<Lane>;
+
  public:
   using Function = bool (*)(Group&, ptrdiff_t, ptrdiff_t);
 
@@ -98,7 +100,7 @@ class Group {
           Vector down[depth], blocked[depth], gain[depth];
           DG_UNROLL for (int v = 0; v < depth; v++) {
             down[v] = below[j].get(v), gain[v] = value(DG_CELLS)->get(v);
-            blocked[v] = Lanes<Lane>::splat(0);
+            blocked[v] = L::splat(0);
             if constexpr (AnyStep::has_walls)
               blocked[v] = steps[v].blocked_by(value(DG_WALLS)->get(v));
           }
@@ -119,6 +121,10 @@ class Group {
             const Vector after =
                 steps[v].template better_move<AnyStep::has_walls>(down[v], need[v], blocked[v]);
             need[v] = steps[v].template before<AnyStep::has_walls>(after, gain[v], blocked[v]);
+            // Only a wall keeps -1, so that a bad move into any other cell is seen.
+            if constexpr (AnyStep::has_walls && AnyStep::has_moves) {
+              need[v] = AnyStep::lesser(need[v], bit_or(blocked[v], L::splat(-2)));
+            }
             below[j].set(v, need[v]);
           }
           if (is_table) {
@@ -136,8 +142,9 @@ class Group {
                              bool cuts) {
       DG_UNROLL for (int v = 0; v < depth; v++) {
         Vector gain = gains.get(v);
+        const Vector walls = L::where(L::equal(needs[v], L::splat(-1)), needs[v], L::splat(0));
         if (cuts)
-          gain = steps[v].template cut_move<AnyStep::has_walls>(gain, needs[v], blocked[v]);
+          gain = steps[v].template cut_move<AnyStep::has_walls>(gain, walls, blocked[v]);
         needs[v] = AnyStep::before_move(needs[v], gain);
       }
     }

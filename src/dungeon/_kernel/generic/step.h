@@ -51,12 +51,12 @@ struct Step {
     return L::max(L::min(gain, L::splat(most)), L::splat(-most));
   }
 
-  // A move into a wall may hold anything, so one to a cell with no route is not read.
+  // A move into a wall may hold anything, so it is not read where `beyond` is negative.
   template <bool some_blocked>
-  DG_INLINE Vector cut_move(Vector gain, Vector after, Vector blocked) {
+  DG_INLINE Vector cut_move(Vector gain, Vector beyond, Vector blocked) {
     // An unfit gain acts as a huge loss. The plain step would miss that of the worse move.
     if constexpr (is_plain) least_gain = L::min(least_gain, gain);
-    return cut<some_blocked>(gain, has_walls ? bit_or(blocked, L::signs(after)) : blocked);
+    return cut<some_blocked>(gain, has_walls ? bit_or(blocked, L::signs(beyond)) : blocked);
   }
 
   // The need before a gain that has been cut, given the need after it. Where `blocked` is -1
@@ -116,9 +116,11 @@ struct Step {
   }
 
   // The plain step knows no sign bit, so a closed border becomes the highest need. That
-  // never beats a real one, though it may tie.
+  // never beats a real one, though it may tie. A costly move can pass that, so with moves it
+  // becomes a need beyond the window, which shows as an overflow if it wins.
   static DG_INLINE Vector without_no_route(Vector needs) {
-    return is_plain ? bit_and(needs, L::splat(Window<Lane>::plain_span)) : needs;
+    constexpr Lane closed = has_moves ? Window<Lane>::top_lane : Window<Lane>::plain_span;
+    return is_plain ? bit_and(needs, L::splat(closed)) : needs;
   }
 
   // The arguments are those of the window, which may differ from lane to lane.
