@@ -3,6 +3,13 @@
 
 namespace {
 
+template <class Value>
+DG_INLINE Value load_as(const void* address) {
+  Value value;
+  std::memcpy(&value, address, sizeof value);
+  return value;
+}
+
 template <class Int>
 struct Read {
   template <class Value, bool swapped>
@@ -17,6 +24,24 @@ struct Read {
     }
   }
 
+  // Takes floats as small whole numbers, which is vectorised. Returns whether they all were.
+  template <class Float>
+  static DG_INLINE bool are_small(const char* first, ptrdiff_t count, Int* __restrict out) {
+    using Bits = std::conditional_t<sizeof(Float) == 4, uint32_t, uint64_t>;
+    // Adding this rounds to an integer, and leaves it in the low bits.
+    constexpr Float shift = sizeof(Float) == 4 ? 0x1.8p23 : 0x1.8p52;
+    constexpr Bits half = Bits{1} << (sizeof(Float) == 4 ? 22 : 30);
+    Bits fractions = 0, sizes = 0;
+    for (ptrdiff_t j = 0; j < count; j++) {
+      const Float value = load_as<Float>(first + j * sizeof(Float)), sum = value + shift;
+      const Float rest = (sum - shift) - value;
+      const Bits whole = load_as<Bits>(&sum) - load_as<Bits>(&shift);
+      fractions |= load_as<Bits>(&rest), sizes |= whole + half;
+      out[j] = Int(std::make_signed_t<Bits>(whole));
+    }
+    return Bits(fractions << 1) == 0 && sizes < 2 * half;
+  }
+
   template <class Value, bool swapped>
   static void run(const char* first, const dg_plane& plane, ptrdiff_t height, ptrdiff_t width,
                   void* to) {
@@ -25,8 +50,12 @@ struct Read {
     for (ptrdiff_t i = 0; i < height; i++) {
       const char* row = first + i * plane.row_stride;
       Int* out = static_cast<Int*>(to) + i * width;
-      if (sizeof(Value) < sizeof(Int) &&
-          step == size) {  // With a known step, it is vectorised.
+      if constexpr (std::is_floating_point_v<Value> && size <= 8 && !swapped &&
+                    (sizeof(Int) == 4 || sizeof(Int) == 8) && FLT_EVAL_METHOD == 0) {
+        if (step == size && are_small<Value>(row, width, out)) continue;
+      }
+      // With a known step, it is vectorised.
+      if (sizeof(Value) < sizeof(Int) && step == size) {
         run_of<Value, swapped>(row, size, width, out);
       } else {
         run_of<Value, swapped>(row, step, width, out);
