@@ -2,8 +2,10 @@
 
 import random
 from array import array
+from collections import ChainMap
 from fractions import Fraction
 from functools import partial
+from itertools import product
 
 import pytest
 
@@ -187,3 +189,21 @@ def test_a_bad_cell_is_named_where_no_move_leaves(backend, np):
         moves = {"right": form([[0.0, 0.0]] * 2), "down": form([[0.0] * 3])}
         check_refused([[0] * 3, [0, 0, 0.5]], "grid[1][2] is 0.5", **moves)
     check_refused([[0] * 2] * 2 + [[0, 0.5]], "grid[2][1] is 0.5", down=[[0, 0], [0, 0]])
+
+
+@pytest.mark.parametrize("width", [1, 2, 3])
+@pytest.mark.parametrize("dtype", ["i1", "i8"])
+def test_thin_grids_under_each_set_of_rules(backend, np, dtype, width):
+    """The single row has a loop for each, and cuts a long grid into several slabs."""
+    rng = np.random.default_rng(width)
+    cells, right, down = rng.integers(-9, 11, (3, 1100 // width, width)).astype(dtype)
+    walls = np.zeros(cells.shape, bool)
+    walls[5:-5:7, 1:2] = True
+    options = [
+        {"walls": walls.tolist()},
+        {"right": right[:, 1:].tolist(), "down": down[1:].tolist()},
+        {"exits": [(3, 0), (70, -1), (-1, -1)], "entrances": [(0, 0), (70, -1), (80, 0)]},
+        {"cap": 60},
+    ]
+    for chosen in product(*(({}, each) for each in options)):
+        check_every_call(cells.tolist(), cells, **dict(ChainMap(*chosen)))

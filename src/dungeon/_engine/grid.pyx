@@ -105,14 +105,21 @@ cdef bint copy_as(
     cdef dg_plane given = plane[0]
     cdef Py_ssize_t size = bytes_of(kind)
     height, width = height if given.row_stride else 1, width if given.column_stride else 1
+    cdef Area extent = Area(0, 0, height, width)
     cdef void* out = take(job, height * width, size)
+    # It is read in long runs that go up through memory, which can be vectorised.
+    cdef bint turns = given.row_stride < 0 or given.column_stride < 0
+    if turns:
+        turn_plane(&given, extent)
     plane[0] = plane_at(out, kind, width * size * (height > 1), size * (width > 1))
-    if given.row_stride == width * given.column_stride:  # Fewer, longer runs are faster.
+    if given.row_stride == width * given.column_stride:
         height, width = 1, height * width
     elif height > width:
         plane[0] = plane_at(out, kind, size, height * size * (width > 1))
         transpose_plane(&given)
         height, width = width, height
+    if turns:
+        turn_plane(plane, extent)
     if out != NULL:
         read_values(&given, 0, 0, height, width, kind, out)
     return out != NULL

@@ -30,24 +30,32 @@ cdef extern from *:
     """
     const int64_t DG_FAR, DG_SMALL_GAIN
     bint likely(bint) nogil
+    bint unlikely(bint) nogil
 
 
 cdef struct Bounds:
     dg_wide wide_low, wide_high
     int64_t low, high
-    Outcome outcome  # of the steps in two words
+    uint64_t gain_bits  # These two sum up the steps so far.
+    Outcome outcome
+
+
+cdef inline int64_t bounded(
+    int64_t need, const Bounds* bounds, bint has_low, bint has_high
+) noexcept nogil:
+    need = max(need, bounds.low) if has_low else need
+    return DG_FAR if has_high and need > bounds.high else need
 
 
 cdef inline Need before(
     Need after, Gain gain, Bounds* bounds, bint has_low, bint has_high
 ) noexcept nogil:
     """What is needed before a gain, if `after` is needed after it."""
-    cdef int64_t word
     cdef dg_wide wide
     if Need is int64_t and Gain is not dg_wide:
-        word = <uint64_t>after - <uint64_t>gain
-        word = max(word, bounds.low) if has_low else word
-        return DG_FAR if has_high and word > bounds.high else word
+        if Gain is int64_t:
+            bounds.gain_bits |= <uint64_t>gain + DG_SMALL_GAIN
+        return bounded(<uint64_t>after - <uint64_t>gain, bounds, has_low, has_high)
     elif Need is dg_wide:
         if Gain is dg_wide:
             wide = gain
@@ -70,6 +78,10 @@ cdef inline Need before(
         return no_route()
     else:
         return after  # Never reached: wide gains are swept with wide needs.
+
+
+cdef inline bint were_small(const Bounds* bounds) noexcept nogil:
+    return bounds.gain_bits < <uint64_t>(2 * DG_SMALL_GAIN)
 
 
 cdef inline Need lesser(Need a, Need b) noexcept nogil:
@@ -97,7 +109,9 @@ cdef inline bint from_wide(dg_wide wide, Need* need) noexcept nogil:
     """Returns whether it fits."""
     if Need is int64_t:
         need[0] = wide.low if has_route(wide) else DG_FAR
-        return not has_route(wide) or -DG_LIMIT // 2 < dg_narrow(wide) < DG_LIMIT // 2
+        return not has_route(wide) or (
+            dg_fits_word(wide) and wide.low + DG_LIMIT // 2 < <uint64_t>DG_LIMIT
+        )
     else:
         need[0] = wide
         return True

@@ -1,6 +1,7 @@
 """The one tiler. It cuts an area into tiles, and sweeps each in the fewest bits that do."""
 
 from libc.stdint cimport uint8_t
+from libc.string cimport memset
 
 from dungeon._engine cimport kernel
 from dungeon._engine.check cimport check_moves, may_be_bad
@@ -22,6 +23,7 @@ from dungeon._engine.grid cimport (
 )
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Mark, count_work, take
 from dungeon._engine.kernel cimport *
+from dungeon._engine.needs cimport unlikely
 from dungeon._engine.single_row cimport sweep_single_row
 from dungeon._engine.threads cimport (
     MOST_CELLS_PER_TASK,
@@ -313,11 +315,13 @@ cdef inline Outcome widen_as_needed(
 cdef inline void fill_border(
     dg_wide* border, Py_ssize_t length, Py_ssize_t first_exit, Py_ssize_t exits
 ) noexcept nogil:
-    cdef Py_ssize_t k
-    for k in range(length):
+    cdef Py_ssize_t k, start = min(max(first_exit, 0), length)
+    cdef Py_ssize_t stop = min(max(first_exit + exits, start), length)
+    for k in range(start):
         border[k] = no_route()
-    for k in range(max(first_exit, 0), min(first_exit + exits, length)):
-        border[k] = dg_widen(0)
+    memset(border + start, 0, (stop - start) * sizeof(dg_wide))
+    for k in range(stop, length):
+        border[k] = no_route()
 
 
 cdef void fill_outer_borders(
@@ -342,13 +346,26 @@ cdef inline void read_entrances(
     cdef Py_ssize_t k, top = area.top, left = area.left
     cdef Py_ssize_t bottom = min(doors.top + doors.height, top + area.height)
     cdef Py_ssize_t right = min(doors.left + doors.width, left + area.width)
-    if is_upright(doors, 0):
-        if left == 0:
-            for k in range(max(doors.top, top), bottom):
-                consider(sweep, dg_door(k, 0, tile.column[k - top]))
-    elif top == 0:
-        for k in range(max(doors.left, left), right):
-            consider(sweep, dg_door(0, k, tile.row[k - left]))
+    if not is_upright(doors, 0):
+        if top == 0 and max(doors.left, left) < right:
+            k = least_of(sweep, tile.row, max(doors.left - left, 0), right - left)
+            consider(sweep, dg_door(0, left + k, tile.row[k]))
+    elif left == 0 and max(doors.top, top) < bottom:
+        k = least_of(sweep, tile.column, max(doors.top - top, 0), bottom - top)
+        consider(sweep, dg_door(top + k, 0, tile.column[k]))
+
+
+cdef inline Py_ssize_t least_of(
+    const Sweep* sweep, const dg_wide* needs, Py_ssize_t start, Py_ssize_t stop
+) noexcept nogil:
+    """Where the least need is; on a tie, the first in the given grid."""
+    cdef Py_ssize_t step = -1 if sweep.grid.is_turned else 1
+    cdef Py_ssize_t k = stop - 1 if sweep.grid.is_turned else start, best = k
+    for _ in range(stop - start):
+        if unlikely(dg_less(needs[k], needs[best])):
+            best = k
+        k += step
+    return best
 
 
 cdef inline void consider(Sweep* sweep, dg_door door) noexcept nogil:

@@ -223,8 +223,9 @@ cdef inline bint open_moves(Call* call, int p, value, bint is_stack) except -1:
             gain[0] = as_wide(PyNumber_Index(value))
             set_constant(plane, gain)
         return True
-    # With no such moves, only `_input` can tell whether the plane would have fitted.
-    if not has_moves or not open_plane(call, p, value, is_stack, &shape):
+    if not has_moves:  # Only `_input` can tell whether any other plane would have fitted.
+        return is_ndarray(value) and value.shape == (extent.height, extent.width)
+    if not open_plane(call, p, value, is_stack, &shape):
         return False
     if shape.height == 1:
         plane.row_stride = 0
