@@ -6,15 +6,17 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from numba import njit
 
 import dungeon
-from loops import numba_for
+from loops import numba_on
 from measure import (
     HEADER,
     PLENTY,
     Array,
     Row,
     cells,
+    faster,
     faster_or_bound,
     race,
     walls_for,
@@ -67,7 +69,7 @@ def timed(name: str, side: int, dtype: str = "int32") -> list[float]:
     options = JOBS[name][1](grids)
     return race(
         partial(getattr(dungeon, call), grids, **options),
-        [partial(each, grids) for each in numba_for(call, grids, **options)],
+        numba_on(grids, call, **options),
         partial(grids.astype, np.int64) if "table" in call else grids.max,
         agreeing=2,
     )
@@ -81,6 +83,23 @@ def stacks() -> Iterator[Row]:
     for side in SIDES:
         seconds = timed("`min_health_batch`", side, "int64")
         yield faster_or_bound(f"`min_health_batch`, int64, {side}x{side}", seconds, 5, 0.6)
+
+
+@njit
+def ask_each(grids: Array) -> Array:
+    answers = np.empty(len(grids), np.int64)
+    for k in range(len(grids)):
+        answers[k] = dungeon.min_health(grids[k])
+    return answers
+
+
+def from_numba() -> Iterator[Row]:
+    yield HEADER
+    for side, target in (7, 0.7), (20, 2), (40, 4):
+        grids, work = stack(side), f"a call from Numba, {side}x{side}"
+        own = numba_on(grids, "min_health_batch")
+        ours, theirs = race(partial(ask_each, grids), own, agreeing=2)
+        yield faster(work, ours / len(grids), "its own loop", theirs / len(grids), target)
 
 
 def beside(

@@ -11,9 +11,9 @@ from itertools import repeat
 import numpy as np
 
 import dungeon
-import peers
 import plain
 from dungeon import final_health, min_health, min_health_batch
+from loops import numba_on
 from measure import (
     HEADER,
     PLENTY,
@@ -27,7 +27,6 @@ from measure import (
     walls_for,
     within,
 )
-from peers import numba
 
 CAP = 10**15
 
@@ -46,22 +45,20 @@ def sentinels() -> Iterator[Row]:
     common = np.where(chance < 0.2, -(10**18), grid)
     for work, given in ("0.1% of cells -2**63", rare), ("20% of cells -10**18", common):
         require_agreement(min_health(given), plain.min_health(given.tolist()))
-        ours, theirs = race(partial(min_health, given), numba(peers.min_health, given))
+        ours, theirs = race(partial(min_health, given), numba_on(given))
         yield within(f"2000x2000, {work}", ours, "Numba, unchecked", theirs, 2.5)
 
     floats, rows = np.where(chance < 0.001, -1e30, grid), rare.tolist()
     capped = partial(min_health, cap=CAP)
     require_agreement(min_health(rare), capped(floats), capped(rows))
-    ours, theirs = race(partial(capped, floats), numba(peers.min_health, rare))
+    ours, theirs = race(partial(capped, floats), numba_on(rare))
     yield within("0.1% of floats -1e30, with a cap", ours, "Numba, unchecked", theirs, 2.5)
     awkward, ordinary = partial(capped, rows), partial(capped, grid.tolist())
     yield beside("0.1% -2**63 in lists, with a cap", awkward, "without them", ordinary, 0)
 
     grid = cells((1000, 1000), "float32")
     raster = np.where(chance[:1000, :1000] < 0.01, np.float32(-3.4e38), grid)
-    ours, theirs = race(
-        partial(min_health, raster, cap=PLENTY), numba(peers.min_health, grid)
-    )
+    ours, theirs = race(partial(min_health, raster, cap=PLENTY), numba_on(grid))
     yield within("a raster's no-data of -3.4e38, under a cap", ours, "Numba", theirs, 2)
     grid = -abs(cells((1000, 1000)))
     highest, high = (partial(dungeon.reach_table, grid, x) for x in (sys.maxsize, 10**18))

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 import dungeon
-import peers
 import plain
+from loops import FAR, numba_on
 from measure import (
     HEADER,
     PLENTY,
@@ -16,32 +16,39 @@ from measure import (
     Row,
     cells,
     effort,
-    even_cells,
     faster,
     in_new_process,
     race,
     walls_for,
     within,
 )
-from peers import numba
 
 
-def against_numba(work: str, grid: Array, target: float | None = None) -> Row:
+def against_numba(work: str, grid: Array) -> Row:
     ours = partial(dungeon.min_health, grid)
-    seconds, theirs = race(ours, numba(peers.min_health, grid), agreeing=2)
-    return faster(work, seconds, "Numba", theirs, target)
+    seconds, theirs = race(ours, numba_on(grid), agreeing=2)
+    return faster(work, seconds, "Numba", theirs, None)
+
+
+def by_diagonals(grid: Array) -> int:
+    height, width = grid.shape
+    needs = np.full(height + 1, FAR)
+    needs[height - 1] = 1
+    for diagonal in range(height + width - 2, -1, -1):
+        top, stop = max(0, diagonal - width + 1), min(height, diagonal + 1)
+        ahead = np.minimum(needs[top:stop], needs[top + 1 : stop + 1])
+        ahead -= grid[:, ::-1].diagonal(width - 1 - diagonal)
+        np.maximum(ahead, 1, out=needs[top:stop])
+    return int(needs[0])
 
 
 def layouts() -> Iterator[Row]:
     yield HEADER
     grid = cells((2000, 2000))
-    yield against_numba("2000x2000, `a[::-1, ::-1]`", grid[::-1, ::-1])
     yield against_numba("2000x2000, `a[:, ::2]`", grid[:, ::2])
-    yield against_numba("2000x2000 float64", grid.astype(float))
     yield against_numba("2000x2000 int64, needs above 2**40", grid.astype(np.int64) << 30)
-    yield against_numba("8000x8000, cells in [-1000, 1000]", even_cells((8000, 8000)), 100)
     ours, numpy = race(
-        partial(dungeon.min_health, grid), partial(peers.numpy_diagonals, grid), agreeing=2
+        partial(dungeon.min_health, grid), partial(by_diagonals, grid), agreeing=2
     )
     yield faster("2000x2000", ours, "NumPy by anti-diagonals", numpy, None)
 
@@ -69,8 +76,7 @@ def lists() -> Iterator[Row]:
         ["reach_table", PLENTY],
         ["best_route"],
     ):
-        if hasattr(dungeon, name):
-            yield against_python(f"3x3 list, `{name}`", name, rows, *start, target=3)
+        yield against_python(f"3x3 list, `{name}`", name, rows, *start, target=3)
 
     rows = cells((200, 200)).tolist()
     yield against_python("200x200 list", "min_health", rows, target=40)

@@ -4,18 +4,20 @@ Each option is a constant of a closure, so the compiled loop holds only what the
 None of it checks for overflow or for bad input.
 """
 
+import platform
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
+import llvmlite.binding as llvm
 import numpy as np
 from numba import njit
 
-from measure import Array
-from peers import ready
+from measure import Array, Call, Solve
 
 FAR = 2**61
 NO_ROUTE, UNREACHED = 2**63 - 1, -(2**63)
+PARAMETERS = "grid", "walls", "right", "down", "cap", "start", "sources", "targets", "out"
 
 
 class Rules(NamedTuple):
@@ -31,7 +33,8 @@ def _sweep(rules: Rules) -> Callable[..., Any]:
     """Forwards, it runs from the first cell on negated health, which costs the same."""
     result, forwards, has_walls, has_cap, moves, doors = rules
     is_table, is_route = result == "table", result == "route"
-    has_moves, has_planes, has_masks = bool(moves), moves == "planes", doors == "masks"
+    has_moves, has_planes = bool(moves), moves == "planes"
+    has_doors, has_masks = bool(doors), doors == "masks"
     by_rows, by_columns = doors == "top to bottom", doors == "left to right"
     step, blank = (1, UNREACHED) if forwards else (-1, NO_ROUTE)
     has_low, has_high = has_cap or not forwards, has_cap or forwards
@@ -63,8 +66,9 @@ def _sweep(rules: Rules) -> Callable[..., Any]:
                     need = before(
                         need, right[i, j - forwards] if has_planes else right, low, high
                     )
-                if is_route:
-                    out[i, j] = other <= need
+                if is_route:  # Whether to go down, and whether to go on past a door.
+                    passes = forwards and has_doors and min(other, need) < goal
+                    out[i, j] = (other <= need) + 2 * passes
                 need = min(other, need)
                 if has_masks and sources[i, j]:
                     need = min(need, goal)
@@ -96,18 +100,17 @@ def _single(rules: Rules) -> Callable[..., Any]:
         return sweep(grid, walls, right, down, cap, start, sources, targets, row, out)[0]
 
     def route(grid, walls, right, down, cap, start, sources, targets, out):
-        row, goes_down = np.empty(grid.shape[1], np.int64), np.empty(grid.shape, np.bool_)
+        row, goes = np.empty(grid.shape[1], np.int64), np.empty(grid.shape, np.uint8)
         best, i, j = sweep(
-            grid, walls, right, down, cap, start, sources, targets, row, goes_down
+            grid, walls, right, down, cap, start, sources, targets, row, goes
         )
         end_i, end_j = (0, 0) if forwards else (grid.shape[0] - 1, grid.shape[1] - 1)
         path = [(i, j)]
-        while best not in (NO_ROUTE, UNREACHED) and not (
-            sources[i, j]
-            if has_masks
-            else (i == end_i or by_columns) and (j == end_j or by_rows)
-        ):
-            i, j = (i + step, j) if goes_down[i, j] else (i, j + step)
+        while best not in (NO_ROUTE, UNREACHED):
+            is_end = (i == end_i or by_columns) and (j == end_j or by_rows)
+            if (sources[i, j] if has_masks else is_end) and not goes[i, j] & 2:
+                break
+            i, j = (i + step, j) if goes[i, j] & 1 else (i, j + step)
             path.append((i, j))
         if forwards:
             path.reverse()
@@ -118,9 +121,8 @@ def _single(rules: Rules) -> Callable[..., Any]:
             elif has_moves and place[1] != j:
                 held += np.int64(right[i, j] if has_planes else right)
             i, j = place
-            held = (min(held, cap) if has_cap and has_moves else held) + np.int64(
-                grid[i, j]
-            )
+            held = min(held, cap) if has_cap and has_moves else held
+            held += np.int64(grid[i, j])
             held = min(held, cap) if has_cap else held
             health.append(held)
         return best, path, health
@@ -154,8 +156,26 @@ def _stack(rules: Rules) -> Callable[..., Any]:
 
 
 @cache
-def _builds(rules: Rules, is_stack: bool) -> list[Any]:
-    return [njit((_stack if is_stack else _single)(rules)) for _ in range(2)]
+def _builds(rules: Rules, is_stack: bool, names: tuple[str, ...]) -> list[Any]:
+    """They take only the named parameters, since each shows in the time of a small call."""
+    passed = ", ".join(name if name in names else "0" for name in PARAMETERS)
+    source = f"lambda {', '.join(names)}: solve({passed})"
+    make, inlined = _stack if is_stack else _single, njit(inline="always")
+    return [njit(eval(source, {"solve": inlined(make(rules))})) for _ in range(2)]
+
+
+def ready(builds: list[Any], *arguments: object) -> list[Any]:
+    """Compiles two builds of one loop, of which the faster counts.
+
+    Numba turns min and max into branches on x86. Those win where they can be predicted,
+    and lose badly otherwise, so the second build has none.
+    """
+    if platform.machine() not in ("x86_64", "AMD64"):
+        return builds[:1]
+    for build, has_branches in zip(builds, ("true", "false"), strict=True):
+        llvm.set_option("", f"-x86-cmov-converter={has_branches}")
+        build(*arguments)
+    return builds
 
 
 def _mask(doors: Any, shape: tuple[int, ...], corner: int) -> Array:
@@ -164,7 +184,7 @@ def _mask(doors: Any, shape: tuple[int, ...], corner: int) -> Array:
     return mask
 
 
-def numba_for(call: str, grid: Array, **options: Any) -> list[Callable[[Array], Any]]:
+def numba_for(call: str, grid: Array, **options: Any) -> list[Solve]:
     """What a call with these options does, as functions of a grid like this one."""
     get, is_stack = options.get, call.endswith("_batch")
     entrances, exits, right = get("entrances"), get("exits"), get("right", 0)
@@ -179,28 +199,34 @@ def numba_for(call: str, grid: Array, **options: Any) -> list[Callable[[Array], 
         "planes" if np.ndim(right) else "constant" if "right" in options else "",
         "" if doors is None else sides[doors] if isinstance(doors, str) else "masks",
     )
-    masks: list[Any] = [0, 0]
+    given = {name: options[name] for name in PARAMETERS if name in options}
     if rules.doors == "masks":
         masks = [_mask(exits, grid.shape, -1), _mask(entrances, grid.shape, 0)]
-    cap = np.broadcast_to(get("cap", 0), len(grid)).copy() if is_stack else get("cap", 0)
-    given = get("walls", 0), right, get("down", 0), cap, get("start", 0)
-    given += tuple(masks[:: -1 if rules.forwards else 1])
+        given["sources"], given["targets"] = masks[:: -1 if rules.forwards else 1]
+    if is_stack:
+        given["cap"] = np.broadcast_to(get("cap", 0), len(grid)).copy()
+    fills = is_stack or rules.result == "table"
+    start = get("start")
 
-    def with_options(build: Any) -> Callable[[Array], Any]:
+    def finished(build: Any) -> Solve:
+        solve = partial(build, *given.values()) if given else build
+
         # NumPy allocates the tables: it asks for huge pages, and Numba does not.
         def into_array(grid: Array) -> Array:
             out = np.empty(grid.shape if rules.result == "table" else len(grid), np.int64)
-            build(grid, *given, out)
+            solve(grid, out)
             return out
 
         def as_tuples(grid: Array) -> Any:
-            best, path, health = build(grid, *given, 0)
-            if best in (NO_ROUTE, UNREACHED):
-                return None
-            return get("start", best), tuple(path), tuple(health)
+            best, path, health = solve(grid)
+            has_route = UNREACHED < best < NO_ROUTE
+            return (start or best, tuple(path), tuple(health)) if has_route else None
 
-        if is_stack or rules.result == "table":
-            return into_array
-        return as_tuples if rules.result == "route" else lambda grid: build(grid, *given, 0)
+        return into_array if fills else as_tuples if rules.result == "route" else solve
 
-    return ready(list(map(with_options, _builds(rules, is_stack))), grid)
+    names = *given, "grid", *["out"] * fills
+    return ready(list(map(finished, _builds(rules, is_stack, names))), grid)
+
+
+def numba_on(grid: Array, call: str = "min_health", **options: Any) -> list[Call]:
+    return [partial(build, grid) for build in numba_for(call, grid, **options)]

@@ -1,67 +1,40 @@
-"""Records a run in the manual and the README, without its targets."""
+"""Records a run in the manual, without its targets."""
 
 import platform
 import re
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 
 import batches as stacks
 import dungeon
-from jobs import TYPES, timed
 from measure import Row, duration, effort, markdown, times
+from sizes import CALLS, EVEN, TYPES, timed
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = ROOT / "README.md", ROOT / "docs/performance.md"
+PAGE = ROOT / "docs/performance.md"
 CHART = ROOT / "docs/speed.png"
 
-CALLS = (
-    *("`min_health`", "with walls and a cap", "`final_health`", "`health_table`"),
-    *("`reach_table`", "`best_route`"),
-)
-EVEN = "cells in [-1000, 1000]"
-README_SIDES = 7, 32, 200, 4000
 
-
-def speed_up(name: str, side: int) -> float:
-    return timed(name, side).numba / timed(name, side).ours
-
-
-def by_size(names: Sequence[str], sides: Sequence[int], form: str) -> Iterator[Row]:
-    yield "", *(f"{side}x{side}" for side in sides)
-    for name in names:
-        figures = {
-            side: form.format(
-                time=duration(timed(name, side).ours), ratio=times(speed_up(name, side))
-            )
-            for side in sides
-        }
-        yield name, *(figures.get(side, "") for side in sides)
+def speed_up(seconds: Sequence[float]) -> float:
+    return seconds[1] / seconds[0]
 
 
 def overview() -> Iterator[Row]:
     """Each call's speed over Numba's."""
-    names = *CALLS, "`best_route` with a start", EVEN
-    return by_size(names, effort.sides, "{ratio}")
+    yield "", *(f"{side}x{side}" for side in effort.sides)
+    yield "one `min_health`", *(duration(timed(CALLS[0], side)[0]) for side in effort.sides)
+    for name in *CALLS, *TYPES, EVEN:
+        yield name, *(times(speed_up(timed(name, side))) for side in effort.sides)
 
 
 def batches() -> Iterator[Row]:
-    """The speed over Numba for int8 and int32 stacks. The last column is for targets."""
-    sides = 7, 19, 40
-    yield "", *(f"{side}x{side}" for side in sides), ""
+    """The speed over Numba for stacks."""
+    kinds = list(product((7, 19, 40), ("int8", "int32")))
+    yield "", *(f"{side}x{side} {dtype}" for side, dtype in kinds)
     for name in stacks.JOBS:
-        seconds = [
-            [stacks.timed(name, side, dtype) for dtype in ("int8", "int32")]
-            for side in sides
-        ]
-        yield (
-            name,
-            *(
-                ", ".join(times(numba / ours) for ours, numba, _ in pair)
-                for pair in seconds
-            ),
-            "",
-        )
+        yield name, *(times(speed_up(stacks.timed(name, *kind))) for kind in kinds)
 
 
 def processor() -> str:
@@ -75,12 +48,9 @@ def processor() -> str:
 
 
 def replace(marker: str, text: str) -> None:
-    """Put the text between a pair of markers, on whichever page has them."""
+    """Put the text between a pair of markers, if the page has them."""
     between = re.compile(rf"(?<=<!-- {marker} -->\n).*?(?=<!-- /{marker} -->)", re.S)
-    for page in PAGES:
-        page.write_text(
-            between.sub(lambda _: text + "\n", page.read_text("utf-8")), "utf-8"
-        )
+    PAGE.write_text(between.sub(lambda _: text + "\n", PAGE.read_text("utf-8")), "utf-8")
 
 
 def draw_chart() -> None:
@@ -91,7 +61,7 @@ def draw_chart() -> None:
     axes.set(xscale="log", yscale="log", xlabel="side of an int32 grid")
     for name in CALLS:
         sides = effort.sides
-        ratios = [speed_up(name, side) for side in sides]
+        ratios = [speed_up(timed(name, side)) for side in sides]
         axes.plot(sides, ratios, marker="o", markersize=4, label=name.strip("`"))
     axes.axhline(1, color="black", linewidth=0.8, linestyle="--", label="Numba")
     low, high = axes.get_ylim()
@@ -109,16 +79,11 @@ def draw_chart() -> None:
 
 def record(section: str, rows: Sequence[Row]) -> None:
     """Most sections have no place in the manual, and change nothing."""
-    if section != "overview":
-        replace(section, markdown([row[:-1] for row in rows]))
-        return
-    machine = f"one core of {processor()}, on the `{dungeon.backend()}` backend"
-    headline = markdown([*by_size(CALLS, README_SIDES, "{time}, {ratio}")])
-    replace("headline", f"Measured on {machine}:\n\n{headline}")
-    software = f"CPython {platform.python_version()}, NumPy {version('numpy')}"
-    software += f" and Numba {version('numba')} on {platform.system()}"
-    replace("machine", f"The figures are from {machine},\nwith {software}.")
-    replace("overview", markdown(rows))
-    replace("times", markdown([*by_size(CALLS, effort.sides, "{time}")]))
-    replace("types", markdown([*by_size(TYPES, effort.sides, "{ratio}")]))
-    draw_chart()
+    has_targets = section not in ("overview", "batches")
+    replace(section, markdown([row[:-1] if has_targets else row for row in rows]))
+    if section == "overview":
+        machine = f"one core of {processor()}, on the `{dungeon.backend()}` backend"
+        software = f"CPython {platform.python_version()}, NumPy {version('numpy')}"
+        software += f" and Numba {version('numba')} on {platform.system()}"
+        replace("machine", f"The figures are from {machine},\nwith {software}.")
+        draw_chart()

@@ -20,8 +20,6 @@ Solve: TypeAlias = Callable[[Array], object]
 # A list is several ways to do one job, of which the fastest counts.
 Entrant: TypeAlias = Call | list[Call]
 Row: TypeAlias = tuple[str, ...]
-# A route's start health, its path, and the health along it.
-Walk: TypeAlias = tuple[int, tuple[tuple[int, int], ...], tuple[int, ...]]
 
 HEADER = ("work", "dungeon", "peer", "result", "target")
 PLENTY = 10**7  # As a start, it survives every route. As a cap, it allows them all.
@@ -165,22 +163,20 @@ def within(work: str, ours: float, peer: str, theirs: float, target: float) -> R
     return work, duration(ours), f"{peer}: {duration(theirs)}", result, goal
 
 
-def either(first: Row, second: Row) -> Row:
-    """One row from two about the same work, where meeting one target will do."""
-    work, ours = first[:2]
-    peers, results = (f"{first[column]}; {second[column]}" for column in (2, 3))
-    targets, outcomes = zip(*(row[4].split(": ") for row in (first, second)), strict=True)
-    return work, ours, peers, results, verdict(", or ".join(targets), MET in outcomes)
-
-
 def faster_or_bound(
-    work: str, seconds: Sequence[float], target: float, share_of_read: float = 0.7
+    work: str, seconds: Sequence[float], target: float, share: float
 ) -> Row:
-    """From our seconds, Numba's and those of only reading the inputs."""
+    """From our seconds, Numba's and those of only reading. One target will do."""
     ours, numba, read = seconds
-    return either(
-        faster(work, ours, "Numba", numba, target),
-        faster(work, ours, "reading", read, share_of_read),
+    peers = f"Numba: {duration(numba)}; reading: {duration(read)}"
+    results = f"{times(numba / ours)}; {times(read / ours)} the speed"
+    is_met = numba / ours >= target or read / ours >= share
+    return (
+        work,
+        duration(ours),
+        peers,
+        results,
+        verdict(f"{target}x or {share:.2g}x", is_met),
     )
 
 

@@ -5,22 +5,19 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numba import njit
 
-import dungeon
-import peers
 from dungeon import min_health
-from loops import numba_for
-from measure import HEADER, Array, Row, cells, faster, on_new_grids, race, within
-from peers import numba
+from loops import numba_on, ready
+from measure import HEADER, Array, Row, cells, faster, race, within
 from scale import extra_memory
 
 SEQUENCE = 20_000
 
 
 def against_numba(work: str, grid: Array, target: float, **options: Any) -> Row:
-    ours, theirs = on_new_grids(
-        [grid], partial(min_health, **options), numba_for("min_health", grid, **options)
-    )
+    call = partial(min_health, grid, **options)
+    ours, theirs = race(call, numba_on(grid, **options), agreeing=2)
     return faster(work, ours, "Numba", theirs, target)
 
 
@@ -35,15 +32,8 @@ def doors() -> Iterator[Row]:
     yield HEADER
     grid, chance = cells((1000, 1000)), np.random.default_rng(2).random((1000, 1000))
     for first, last in ("top", "bottom"), ("left", "right"):
-        yield against(
-            f"{first} to {last}",
-            grid,
-            "the corners",
-            grid,
-            1.3,
-            entrances=first,
-            exits=last,
-        )
+        sides = {"entrances": first, "exits": last}
+        yield against(f"{first} to {last}", grid, "the corners", grid, 1.3, **sides)
     for share in 0.00005, 0.01, 0.05:
         exits = np.argwhere(chance < share)
         yield against_numba(f"{len(exits):,} exits in 1000x1000", grid, 0.8, exits=exits)
@@ -56,13 +46,20 @@ def doors() -> Iterator[Row]:
         partial(min_health, np.full((8, n), -1, "i1"), exits="bottom", down=-1)
         for n in (10**7, 10**6)
     )
-    yield within(
-        "8x10,000,000 to the bottom, `down=-1`",
-        race(long)[0],
-        "a tenth",
-        race(short)[0],
-        16,
-    )
+    work = "8x10,000,000 to the bottom, `down=-1`"
+    yield within(work, race(long)[0], "a tenth", race(short)[0], 16)
+
+
+def two_sequences(right: Array, down: Array) -> int:
+    """The best interleaving of two sequences of gains. It knows that the cells are 0."""
+    row = np.ones(len(right) + 1, np.int64)
+    for j in range(len(right) - 1, -1, -1):
+        row[j] = max(1, row[j + 1] - right[j])
+    for gain in down[::-1]:
+        row[-1] = need = max(1, row[-1] - gain)
+        for j in range(len(right) - 1, -1, -1):
+            row[j] = need = max(1, min(row[j] - gain, need - right[j]))
+    return row[0]
 
 
 def moves() -> Iterator[Row]:
@@ -75,11 +72,9 @@ def moves() -> Iterator[Row]:
         )
     grid = np.broadcast_to(np.int32(0), (SEQUENCE + 1, SEQUENCE + 1))
     right, down = cells((2, SEQUENCE))
-    ours, theirs = race(
-        lambda: dungeon.min_health(grid, right=right[None], down=down[:, None]),
-        numba(peers.two_sequences, right, down),
-        agreeing=2,
-    )
+    builds = ready([partial(njit(two_sequences), right, down) for _ in range(2)])
+    call = partial(min_health, grid, right=right[None], down=down[:, None])
+    ours, theirs = race(call, builds, agreeing=2)
     work = f"two sequences of {SEQUENCE:,}, broadcast"
     yield faster(work, ours, "Numba", theirs, 2)
     given = f"a = cells((2, {SEQUENCE})); grid = np.broadcast_to(np.int32(0), {grid.shape})"

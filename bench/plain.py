@@ -3,8 +3,6 @@
 from math import inf
 from typing import Any, TypeAlias
 
-from measure import Walk
-
 Lists: TypeAlias = list[list[Any]]
 
 
@@ -64,7 +62,7 @@ def reach_table(grid: Lists, start: int) -> Lists:
     return table
 
 
-def best_route(grid: Lists) -> Walk:
+def best_route(grid: Lists) -> tuple[Any, ...]:
     needs = health_table(grid)
     bottom, right = len(grid) - 1, len(grid[0]) - 1
     i = j = 0

@@ -11,11 +11,9 @@ from measure import MET, MISSED, Row, effort, markdown, markdown_row
 # Dask's workers import this file, so a module is imported only when its section runs.
 MODULES = {
     "sizes": "squares failed_exit",
-    "batches": "stacks batch_inputs",
-    "compiled": "from_numba",
+    "batches": "stacks from_numba batch_inputs",
     "search": "search",
     "options": "doors moves",
-    "backends": "backends",
     "inputs": "layouts lists importing",
     "cliffs": "sentinels objects interrupts",
     "scale": "threads memory cluster",
@@ -36,7 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0, help="of the search for cliffs")
     parser.add_argument("--jobs", type=int, default=effort.jobs, help="that it draws")
     parser.add_argument("--quick", action="store_true", help="few turns, sides up to 1000")
-    parser.add_argument("--write", action="store_true", help="update the manual and README")
+    parser.add_argument("--write", action="store_true", help="update the manual")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(sorted(unknown))}")

@@ -60,13 +60,9 @@ def draw(rng: random.Random) -> Job:
 def laid_out(array: Array, layout: str) -> Array:
     if layout == "a window":
         return np.pad(array, 3)[3:-3, 3:-3]
-    return (
-        np.asfortranarray(array)
-        if layout == "Fortran"
-        else array[::-1, ::-1]
-        if layout == "reversed"
-        else array
-    )
+    if layout == "Fortran":
+        return np.asfortranarray(array)
+    return array[::-1, ::-1] if layout == "reversed" else array
 
 
 def options_of(job: Job, shape: tuple[int, int]) -> dict[str, Any]:

@@ -1,34 +1,68 @@
-"""Every call on square grids of every size, against its target."""
+"""Every call on square grids of every size, beside Numba doing the same job."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
+
+import numpy as np
 
 import dungeon
-from jobs import timed
+from dungeon import best_route, final_health, min_health, reach_table
+from loops import numba_for
 from measure import (
     HEADER,
+    PLENTY,
     Row,
     cells,
     effort,
     even_cells,
     faster,
     faster_or_bound,
+    on_new_grids,
     race,
+    walls_for,
     within,
 )
 
+# Enough that no processor remembers their branches, and few enough for its cache.
+CELLS_IN_TURN, MOST_GRIDS = 200_000, 2000
+EVEN, RULED = "cells in [-1000, 1000]", "with walls and a cap"
+TYPES = "int8", "int64", "float64"
+CALLS = "`min_health`", RULED, "`final_health`", "`health_table`", "`reach_table`"
+CALLS += ("`best_route`",)
 # Multiples of Numba's speed, from each of these sides up.
 FROM_SIDES = 7, 32, 64, 200, 1000
 TARGETS = {
     "`min_health`": (1.2, 2.5, 4, 7, 10),
     "int64": (1.2, 2, 3, 5, 6),
     "float64": (1, 1.5, 2.5, 4, 4),
-    "with walls and a cap": (1.2, 2, 3, 5, 6),
+    RULED: (1.2, 2, 3, 5, 6),
     "`final_health`": (1.2, 2, 3, 5, 6),
     "`health_table`": (1, 1.2, 1.5, 2, 2),
     "`best_route`": (1.5, 1.5, 2, 3, 3),
-    "cells in [-1000, 1000]": (1.2, 2.5, 4, 15, 60),
+    EVEN: (1.2, 2.5, 4, 15, 60),
 }
+
+
+@cache
+def timed(name: str, side: int) -> list[float]:
+    """Our seconds, Numba's, and those of only reading the grid or writing the table."""
+    count = min(CELLS_IN_TURN // side**2 + 1, MOST_GRIDS)
+    grids = list(cells((count, side, side), name if name in TYPES else "int32"))
+    if name == EVEN:
+        grids = [even_cells((side, side), seed) for seed in range(count)]
+    call, walls = name.strip("`") if name[0] == "`" else "min_health", walls_for(grids[0])
+    ours, options = {
+        "`final_health`": (lambda grid: final_health(grid, PLENTY), {"start": PLENTY}),
+        "`reach_table`": (lambda grid: reach_table(grid, PLENTY), {"start": PLENTY}),
+        RULED: (
+            lambda grid: min_health(grid, walls=walls, cap=PLENTY),
+            {"walls": walls, "cap": PLENTY},
+        ),
+    }.get(name, (getattr(dungeon, call), {}))
+    limit = partial(np.ones_like, dtype=np.int64) if "table" in call else np.max
+    if name == RULED:
+        limit = lambda grid: (grid.max(), walls.view(np.uint8).max())  # noqa: E731
+    return on_new_grids(grids, ours, numba_for(call, grids[0], **options), limit)
 
 
 def squares() -> Iterator[Row]:
@@ -37,21 +71,14 @@ def squares() -> Iterator[Row]:
         for side in effort.sides:
             step = sum(side >= first for first in FROM_SIDES) - 1
             work, seconds = f"{name}, {side}x{side}", timed(name, side)
+            target = targets[step] if step >= 0 else None
             if side < FROM_SIDES[-1]:
-                yield faster(
-                    work,
-                    seconds.ours,
-                    "Numba",
-                    seconds.numba,
-                    targets[step] if step >= 0 else None,
-                )
+                yield faster(work, seconds[0], "Numba", seconds[1], target)
             else:
                 yield faster_or_bound(work, seconds, targets[step], 2 / 3)
     if 4000 in effort.sides:
         grid = cells((4000, 4000))
-        route, sweep = race(
-            partial(dungeon.best_route, grid), partial(dungeon.min_health, grid)
-        )
+        route, sweep = race(partial(best_route, grid), partial(min_health, grid))
         yield within("`best_route`, 4000x4000", route, "`min_health`", sweep, 2)
 
 
@@ -63,7 +90,7 @@ def failed_exit() -> Iterator[Row]:
         trapped[-1, -1] = -(10**7)
         for when, grid in ("at once", losses), ("at the end", trapped):
             ours, sweep = race(
-                partial(dungeon.min_health, grid, exits=(-1, -1)),
-                partial(dungeon.min_health, grid, exits="bottom"),
+                partial(min_health, grid, exits=(-1, -1)),
+                partial(min_health, grid, exits="bottom"),
             )
             yield within(f"it fails {when}, {side}x{side}", ours, "no proof", sweep, 1.05)
