@@ -12,6 +12,8 @@ DG_INLINE Value load_as(const void* address) {
 
 template <class Int>
 struct Read {
+  using Function = void (*)(const char*, const dg_plane&, ptrdiff_t, ptrdiff_t, void*);
+
   template <class Value, bool swapped>
   static DG_INLINE void run_of(const char* first, ptrdiff_t step, ptrdiff_t count, Int* out) {
     for (ptrdiff_t j = 0; j < count; j++) {

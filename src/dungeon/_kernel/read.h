@@ -93,16 +93,16 @@ DG_INLINE Int read_value(const char* address) {
 }
 
 template <class Operation, class Value>
-DG_INLINE auto in_byte_order(const dg_plane& plane) {
+DG_INLINE typename Operation::Function in_byte_order(const dg_plane& plane) {
   if constexpr (sizeof(Value) > 1) {
-    if (plane.swapped) return Operation::template run<Value, true>;
+    if (plane.swapped) return &Operation::template run<Value, true>;
   }
-  return Operation::template run<Value, false>;
+  return &Operation::template run<Value, false>;
 }
 
 // The function `Operation::run<Value, swapped>` for the values of a plane.
 template <class Operation>
-auto for_values_of(const dg_plane& plane) {
+typename Operation::Function for_values_of(const dg_plane& plane) {
   switch (plane.type) {
     case DG_BOOL:
     case DG_UINT8: return in_byte_order<Operation, uint8_t>(plane);
@@ -117,7 +117,7 @@ auto for_values_of(const dg_plane& plane) {
     case DG_FLOAT32: return in_byte_order<Operation, float>(plane);
     case DG_FLOAT64: return in_byte_order<Operation, double>(plane);
     case DG_LONG_DOUBLE: return in_byte_order<Operation, long double>(plane);
-    default: return Operation::template run<dg_wide, false>;
+    default: return &Operation::template run<dg_wide, false>;
   }
 }
 

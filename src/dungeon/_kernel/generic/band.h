@@ -25,6 +25,8 @@ struct alignas(Vector) Across {
 // Reads a run of cells of any type and layout, value by value.
 template <class Lane>
 struct GatherAcross {
+  using Function = void (*)(const char*, const ptrdiff_t*, ptrdiff_t, ptrdiff_t, Across<Lane>*);
+
   template <class Value, bool swapped>
   static void run(const char* at, const ptrdiff_t* offsets, ptrdiff_t step, ptrdiff_t length,
                   Across<Lane>* out) {

@@ -17,9 +17,10 @@ struct Runs {
 // Copies the real values of a block, so that they lie as `LoadBlock` wants them.
 template <class Int>
 struct Gather {
+  using Function = void (*)(Runs, ptrdiff_t, ptrdiff_t, Int (*)[block_length]);
+
   template <class Value, bool swapped>
-  static void run(const Runs runs, ptrdiff_t step, ptrdiff_t start,
-                  Int (*__restrict out)[block_length]) {
+  static void run(const Runs runs, ptrdiff_t step, ptrdiff_t start, Int (*out)[block_length]) {
     DG_UNROLL_BY(1) for (ptrdiff_t r = 0; r < runs.count; r++) {
       const ptrdiff_t column = start - r;
       const char* run = runs.first + r * runs.stride;
@@ -82,10 +83,47 @@ struct LoadBlock {
             Read::words_at(at + n * Read::count * sizeof(Value), offsets + i, Read::side);
       }
     }
+    Vector least = Lanes<Lane>::splat(0);
     DG_UNROLL for (int n = 0; n < reads; n++) {
       transpose_in_pieces<Lane>(words[n]);
-      DG_UNROLL for (int i = 0; i < Read::count; i++, out += step) {
-        store(out, value_of<Lane, Value>(words[n], i));
+      DG_UNROLL for (int i = 0; i < Read::count; i++) {
+        const Vector values = value_of<Lane, Value>(words[n], i);
+        store(out + (n * Read::count + i) * step, values);
+        least = Lanes<Lane>::min(least, values);
+      }
+    }
+    if constexpr (std::is_floating_point_v<Value>) {
+      if (Lanes<Lane>::bits(Lanes<Lane>::equal(least, Lanes<Lane>::splat(unfit<Lane>)))) {
+        cut_huge<Value>(at, offsets, reads * Read::count, out, step);
+      }
+    }
+  }
+
+  // A huge float, such as a raster's no-data, is whole. It becomes a gain that leaves every
+  // window, so under a cap it is a wall or a refill, and needs no wider lanes.
+  template <class Float>
+  static DG_NOINLINE void cut_huge(const char* at, const ptrdiff_t* offsets, int steps,
+                                   Lane* out, ptrdiff_t step) {
+    using L = Lanes<Lane>;
+    constexpr int side = per_piece<Lane>;
+    // The high words of the least such float, and of infinity.
+    constexpr Lane least = sizeof(Float) == 4 ? 0x4f000000 : 0x43300000;
+    constexpr Lane infinity = sizeof(Float) == 4 ? 0x7f800000 : 0x7ff00000;
+    for (; steps > 0; steps -= side, at += side * sizeof(Float)) {
+      Vector high[side];
+      DG_UNROLL for (int i = 0; i < side; i++) {
+        const ptrdiff_t* own = offsets + i;
+        high[i] = sizeof(Float) == 4
+                      ? load_pieces(at, own, side)
+                      : odds(load_half(at, own, side, 0), load_half(at, own, side, 1));
+      }
+      transpose_in_pieces<Lane>(high);
+      DG_UNROLL for (int i = 0; i < side; i++, out += step) {
+        const Vector size =
+            L::add(bit_and(high[i], L::splat(INT32_MAX)), L::splat(INT32_MAX - infinity + 1));
+        const auto is_huge = L::greater(size, L::splat(INT32_MAX - infinity + least));
+        const Vector huge = bit_xor(L::signs(high[i]), L::splat(Window<Lane>::plain_span + 1));
+        store(out, L::where(is_huge, huge, load(out)));
       }
     }
   }

@@ -151,12 +151,12 @@ struct Step {
 template <class Operation>
 DG_INLINE typename Operation::Function under(Rules rules) {
   switch (rules) {
-    case Rules::plain: return Operation::template run<Rules::plain>;
-    case Rules::plain_moving: return Operation::template run<Rules::plain_moving>;
-    case Rules::bounded: return Operation::template run<Rules::bounded>;
-    case Rules::walled: return Operation::template run<Rules::walled>;
-    case Rules::moving: return Operation::template run<Rules::moving>;
-    default: return Operation::template run<Rules::all>;
+    case Rules::plain: return &Operation::template run<Rules::plain>;
+    case Rules::plain_moving: return &Operation::template run<Rules::plain_moving>;
+    case Rules::bounded: return &Operation::template run<Rules::bounded>;
+    case Rules::walled: return &Operation::template run<Rules::walled>;
+    case Rules::moving: return &Operation::template run<Rules::moving>;
+    default: return &Operation::template run<Rules::all>;
   }
 }
 

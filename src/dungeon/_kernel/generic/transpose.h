@@ -24,38 +24,15 @@ DG_INLINE void transpose_in_pieces(Vector* v) {
   }
 }
 
-// A loss or a gain that leaves every window, as one too large for a lane would. Under a cap
-// it is a wall or a refill, so such a value needs no wider lanes.
-DG_INLINE Vector huge_with_sign_of(Vector high_words) {
-  using L = Lanes<int32_t>;
-  return bit_xor(L::signs(high_words), L::splat(Window<int32_t>::plain_span + 1));
-}
-
-// `values` are floats as int32, or unfit. One whose high word lies from `least` up to
-// `infinity`, but for its sign, is whole and huge.
-DG_INLINE Vector with_huge_floats(Vector values, Vector high_words, int32_t least,
-                                  int32_t infinity) {
-  using L = Lanes<int32_t>;
-  if (!L::bits(L::equal(values, L::splat(unfit<int32_t>)))) return values;
-  const Vector size =
-      L::add(bit_and(high_words, L::splat(INT32_MAX)), L::splat(INT32_MAX - infinity + 1));
-  const auto is_huge = L::greater(size, L::splat(INT32_MAX - infinity + least));
-  return L::where(is_huge, huge_with_sign_of(high_words), values);
-}
-
 // Two halves of 64-bit values as 32-bit lanes.
 template <class Value>
 DG_INLINE Vector narrowed(Vector a, Vector b) {
   using L = Lanes<int32_t>;
-  constexpr bool is_float = std::is_same_v<Value, double>;
-  const Vector first = is_float ? whole_doubles(a) : a,
-               second = is_float ? whole_doubles(b) : b;
-  const Vector low = evens(first, second), high = odds(first, second), sign = L::signs(low);
+  if constexpr (std::is_same_v<Value, double>) a = whole_doubles(a), b = whole_doubles(b);
+  const Vector low = evens(a, b), high = odds(a, b), sign = L::signs(low);
   const auto fits = std::is_unsigned_v<Value> ? L::equal(bit_or(high, sign), L::splat(0))
                                               : L::equal(high, sign);
-  const Vector values = L::where(fits, low, L::splat(unfit<int32_t>));
-  if constexpr (is_float) return with_huge_floats(values, odds(a, b), 0x43300000, 0x7ff00000);
-  return values;
+  return L::where(fits, low, L::splat(unfit<int32_t>));
 }
 
 // Value i of some transposed words, as lanes.
@@ -67,7 +44,7 @@ DG_INLINE Vector value_of(const Vector* words, int i) {
     const Vector field = L::signed_field(words[i / per_lane], i % per_lane * bits, bits);
     return std::is_signed_v<Value> ? field : bit_and(field, L::splat(Value(-1)));
   } else if constexpr (std::is_same_v<Value, float>) {
-    return with_huge_floats(whole_floats(words[i]), words[i], 0x4f000000, 0x7f800000);
+    return whole_floats(words[i]);
   } else if constexpr (std::is_same_v<Value, uint32_t>) {
     return L::min_unsigned(words[i], L::splat(unfit<Lane>));
   } else {
@@ -104,30 +81,37 @@ struct EvenOffsets {
   }
 };
 
-// The function `Operation::run<Value>` if a Reader can read the plane where it lies; or null.
+// The function `Operation::run<Value>` if values of that type lie side by side; or null.
+template <class Operation, class Value>
+DG_INLINE typename Operation::Function if_dense(const dg_plane& plane) {
+  if (plane.swapped || size_t(std::abs(plane.column_stride)) != sizeof(Value)) return nullptr;
+  return &Operation::template run<Value>;
+}
+
+// The same for the type of a plane, if a Reader can read it.
 template <class Lane, class Operation>
 DG_INLINE typename Operation::Function for_reader_of(const dg_plane& plane) {
-  const ptrdiff_t size = plane.swapped ? 0 : std::abs(plane.column_stride);
   if constexpr (sizeof(Lane) == 2) {
-    return Operation::template run<int8_t>;
+    return &Operation::template run<int8_t>;
   } else if constexpr (sizeof(Lane) == 4) {
     switch (plane.type) {
       case DG_BOOL:
-      case DG_INT8: return size == 1 ? Operation::template run<int8_t> : nullptr;
-      case DG_UINT8: return size == 1 ? Operation::template run<uint8_t> : nullptr;
-      case DG_INT16: return size == 2 ? Operation::template run<int16_t> : nullptr;
-      case DG_UINT16: return size == 2 ? Operation::template run<uint16_t> : nullptr;
-      case DG_INT32: return size == 4 ? Operation::template run<int32_t> : nullptr;
-      case DG_UINT32: return size == 4 ? Operation::template run<uint32_t> : nullptr;
-      case DG_INT64: return size == 8 ? Operation::template run<int64_t> : nullptr;
-      case DG_UINT64: return size == 8 ? Operation::template run<uint64_t> : nullptr;
-      case DG_FLOAT32: return size == 4 ? Operation::template run<float> : nullptr;
-      case DG_FLOAT64: return size == 8 ? Operation::template run<double> : nullptr;
+      case DG_INT8: return if_dense<Operation, int8_t>(plane);
+      case DG_UINT8: return if_dense<Operation, uint8_t>(plane);
+      case DG_INT16: return if_dense<Operation, int16_t>(plane);
+      case DG_UINT16: return if_dense<Operation, uint16_t>(plane);
+      case DG_INT32: return if_dense<Operation, int32_t>(plane);
+      case DG_UINT32: return if_dense<Operation, uint32_t>(plane);
+      case DG_INT64: return if_dense<Operation, int64_t>(plane);
+      case DG_UINT64: return if_dense<Operation, uint64_t>(plane);
+      case DG_FLOAT32: return if_dense<Operation, float>(plane);
+      case DG_FLOAT64: return if_dense<Operation, double>(plane);
       default: return nullptr;
     }
   } else {
-    if (plane.type == DG_INT32 && size == 4) return Operation::template run<int32_t>;
-    return plane.type == DG_INT64 && size == 8 ? Operation::template run<int64_t> : nullptr;
+    if (plane.type == DG_INT32) return if_dense<Operation, int32_t>(plane);
+    if (plane.type == DG_INT64) return if_dense<Operation, int64_t>(plane);
+    return nullptr;
   }
 }
 
