@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import sys
 from collections import UserList, deque
 from decimal import Decimal
@@ -505,3 +506,25 @@ def test_the_warning_in_a_subinterpreter_gives_the_real_cause(compiled):
     assert result.returncode == 0, result.stderr
     assert "cannot run in a subinterpreter" in result.stderr
     assert "compiler" not in result.stderr
+
+
+def test_run_end_encoded_columns(backend):
+    pa = pytest.importorskip("pyarrow")
+    encode = pytest.importorskip("pyarrow.compute").run_end_encode
+    columns = [encode(pa.array(each)) for each in ([-1, -1], [-(2**53) - 1, -2])]
+    assert min_health(pa.table(columns, names=["a", "b"])) == 5
+    assert min_health([pa.chunked_array([each]) for each in columns[::-1]]) == 2**53 + 4
+    with pytest.raises(GridError, match=r"grid\[0\]\[1\] is None"):
+        min_health([encode(pa.array([1, None]))])
+
+
+def test_the_dtypes_of_another_package_are_not_taken_for_numpys(backend):
+    """They reuse its letters."""
+    kinds = vars(pytest.importorskip("ml_dtypes"))
+    grid, answered = np.array([[-1, -2], [-2, 1]]), 0
+    for name in filter(re.compile(r"b?float\d(?!.*fnu$)|int[24]").match, kinds):
+        given = grid.astype(kinds[name])
+        assert min_health(given) == min_health(list(given)) == 4, name
+        assert min_health_batch(given[None]).tolist() == [4], name
+        answered += 1
+    assert answered > 5

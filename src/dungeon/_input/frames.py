@@ -93,8 +93,8 @@ def _arrow(column: Tabular) -> NumPyArray:
         return _side_by_side([_arrow(field) for field in column.flatten()])
     if len(getattr(column.type, "shape", ())) > 1:  # Each would pass for one long row.
         raise Unreadable("convert its tensors with .to_numpy_ndarray()")
-    leaves = column
-    while leaves.type.num_fields and hasattr(leaves.type, "value_type"):
+    leaves = column  # Runs have two fields, and are read as objects.
+    while leaves.type.num_fields == 1 and hasattr(leaves.type, "value_type"):
         leaves = import_module("pyarrow.compute").list_flatten(leaves)
     is_whole = types.is_integer(leaves.type) or types.is_boolean(leaves.type)
     return _exactly(

@@ -34,7 +34,8 @@ static inline int read_large_int(PyObject* value, int64_t* out) {
 typedef struct {
   PyObject head;
   PyTypeObject* scalar_type;
-  char kind, code, byte_order;
+  char kind, code, byte_order, flags;
+  int number;
 } dtype_fields;
 
 typedef struct {
@@ -69,6 +70,8 @@ static inline int is_ndarray(PyObject* value) {
 
 // The format of a common dtype in this machine's byte order, or NULL.
 static inline const char* format_of(const dtype_fields* dtype, Py_ssize_t* size) {
+  // NumPy's own numbers end with double. The dtypes of other packages reuse their codes.
+  if ((unsigned)dtype->number > 12) return NULL;
   if (dtype->byte_order != '=' && dtype->byte_order != '|') return NULL;
   switch (dtype->code) {
     case '?': return *size = 1, "?";
