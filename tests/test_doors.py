@@ -128,7 +128,7 @@ def check_refused(calls, doors, error, *parts):
 
 
 @pytest.mark.parametrize(
-    "door", [(3, 0), (0, 3), (-4, 0), (0, -4), (2**64, 0), (0, -(2**63))]
+    "door", [(3, 0), (0, 3), (-4, 0), (0, -4), (2**32 + 1, 0), (2**64, 0), (0, -(2**63))]
 )
 def test_a_door_outside_the_grid(calls, door):
     for doors in door, [(0, 0), door]:
@@ -188,3 +188,15 @@ def test_the_doors_of_a_batch_are_found_in_each_grid(backend):
     assert dungeon.min_health_batch(grids, entrances=(0, -1)) == [3, 5, 2]
     with pytest.raises(ValueError, match=r"\(0, 1\)"):
         dungeon.min_health_batch(grids, exits=(0, 1))
+
+
+def test_two_hits_of_where_get_one_warning(backend, np):
+    grid = np.array([[0, 0], [-9, -9]])
+    batch = partial(dungeon.min_health_batch, [grid, grid.tolist()])
+    for call, answer in (partial(min_health, grid), 1), (batch, [1, 1]):
+        with pytest.warns(UserWarning, match="argwhere") as caught:
+            assert call(exits=np.where(grid < 0)) == answer
+        assert [each.filename for each in caught] == [__file__]
+    assert min_health(grid, exits=np.argwhere(grid < 0)) == 10
+    assert min_health(grid, exits=list(np.where(grid < 0))) == 1
+    assert min_health(grid, exits=(np.array([1, 1]), np.array([1, 0]))) == 10

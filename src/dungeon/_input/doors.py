@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import warnings
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from typing import TypeAlias
@@ -45,7 +47,24 @@ def open_doors(value: object, name: str) -> Doors:
         raise ValueError(f"{name} is empty; it must have at least one cell")
     if not is_row(items[0]) and not isinstance(items[0], str) and not isinstance(data, Set):
         return [open_cell(items, name)]
-    return [open_cell(item, f"{name}[{at}]") for at, item in enumerate(items)]
+    cells = [open_cell(item, f"{name}[{at}]") for at, item in enumerate(items)]
+    if type(value) is tuple and len(cells) == 2 and hasattr(value[0], "__array__"):
+        _doubt_axes(cells, name)
+    return cells
+
+
+def _doubt_axes(cells: list[Cell], name: str) -> None:
+    """`numpy.where` gives rows and columns, in order. Two hits pass for two cells."""
+    first, second = zip(*cells, strict=True)
+    if first < second and min(first + second) >= 0 and {first, second} != set(cells):
+        frame, level = sys._getframe(), 1  # It is placed at the caller of the package.
+        while frame.f_back and frame.f_globals.get("__name__", "").startswith("dungeon."):
+            frame, level = frame.f_back, level + 1
+        warnings.warn(
+            f"{name} was read as the cells {cells[0]} and {cells[1]}; if it is rows and "
+            "columns from numpy.where, pass numpy.argwhere(mask), and if not, a list",
+            stacklevel=level,
+        )
 
 
 def _items(data: object, name: str) -> Sequence[object]:
