@@ -65,7 +65,7 @@ def test_a_bad_value_on_the_way(backend):
 
 
 @pytest.mark.parametrize("start", [0, 1, 99], ids=["dead", "dying", "alive"])
-@pytest.mark.parametrize("moves", ["RRx", "DDr", "RR ", "RRR", "DDD", "RRDD", "DRR"])
+@pytest.mark.parametrize("moves", ["RRx", "DDu", "RR ", "RRR", "DDD", "RRDD", "DRR"])
 def test_a_bad_move_is_named_by_its_index(backend, moves, start):
     with pytest.raises(ValueError, match=r"moves\[2\]") as caught:
         play(CLASSIC, moves, start, walls=[[0, 0, 0], [0, 0, 1], [0, 0, 0]])
@@ -104,3 +104,8 @@ def test_a_play_is_shown_briefly():
     assert repr(play(CLASSIC, "RR", 9)) == "<Play survives with 7 at (0, 2), need 6>"
     assert repr(play(CLASSIC, "DD", 7)) == "<Play dies with 0 at (1, 0), need 8>"
     assert repr(play(CLASSIC, "DD", 0, cap=7)) == "<Play dies at the start, need None>"
+
+
+def test_moves_in_either_case(backend):
+    assert play(CLASSIC, "rRdD", 7) == play(CLASSIC, "RRDD", 7)
+    assert play(CLASSIC, "rrdd", 7).health == (5, 2, 5, 6, 1)

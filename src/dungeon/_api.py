@@ -420,7 +420,8 @@ def play(
     Parameters
     ----------
     moves
-        "R" for each move right and "D" for each move down. They may stop anywhere.
+        "R" for each move right and "D" for each move down, in either case. They may
+        stop anywhere.
     entrance
         The `(row, column)` of the first cell. The other parameters are those of
         `final_health`.

@@ -15,6 +15,7 @@ def play_level(level: Level, moves: object, entrance: object) -> Play:
         raise TypeError("play does not take a Dask array; call .compute() first")
     if not isinstance(moves, str):
         raise TypeError(f"moves must be a string of R and D, not {type(moves).__name__}")
+    moves = moves.replace("r", "R").replace("d", "D")
     row, column = open_cell(entrance, "entrance")
     check_inside([(row, column)], "entrance", (level.height, level.width), "grid")
     path = path_of((row % level.height, column % level.width), moves)

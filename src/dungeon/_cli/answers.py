@@ -94,7 +94,7 @@ def _as_route(play: dungeon.Play, arguments: Arguments) -> dungeon.Route | None:
     """The moves as far as they were played, to be printed and drawn as a route is."""
     if not play.path or arguments.play is None or arguments.start is None:
         return None
-    moves = arguments.play[: len(play.path) - 1]
+    moves = arguments.play[: len(play.path) - 1].upper()
     lowest = play.health.index(min(play.health))
     return dungeon.Route(arguments.start, moves, play.path, play.health, lowest)
 
