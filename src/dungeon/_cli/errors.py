@@ -1,5 +1,6 @@
 """The failure that the command reports in one line."""
 
+import re
 from importlib import import_module
 
 _LONGEST_QUOTE = 40
@@ -13,7 +14,7 @@ class Refusal(Exception):
     ) -> None:
         place = f"line {line}" if column is None else f"line {line}, column {column}"
         super().__init__(problem if line is None else f"{place}: {problem}")
-        self.line = line
+        self.line, self.column = line, column
 
     @classmethod
     def at(cls, problem: str, text: str, position: int) -> "Refusal":
@@ -30,7 +31,7 @@ def quoted(text: str) -> str:
     """A piece of the input, short and printable."""
     if len(text) > _LONGEST_QUOTE:
         text = text[: _LONGEST_QUOTE - 3] + "..."
-    return repr(text)
+    return repr(re.sub("[\udc80-\udcff]", "\N{REPLACEMENT CHARACTER}", text))
 
 
 def counted(count: int, noun: str) -> str:

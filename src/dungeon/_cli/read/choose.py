@@ -57,6 +57,8 @@ def read_grids(path: str, form: str, flags: Collection[str], progress: Progress)
             text = read_text(start, stream, progress)
     except OSError as error:
         raise Refusal(error.strerror or str(error)) from None
+    except UnicodeDecodeError as error:
+        raise Refusal(f"this {error.encoding} is damaged at byte {error.start}") from None
     return grids_in_text(text, form, flags, progress)
 
 

@@ -1,4 +1,7 @@
-"""The bytes of a file as text, with "\\n" at the end of each line."""
+"""The bytes of a file as text, with "\\n" at the end of each line.
+
+A byte that is no UTF-8, as in Excel's plain "CSV", stays as U+DC00 plus its value.
+"""
 
 import json
 import os
@@ -7,6 +10,12 @@ from typing import BinaryIO
 
 from ..console import Progress
 from ..errors import Refusal
+
+# Such bytes as are letters in Windows-1252, for a character class.
+STRAY_LETTERS = (
+    "\udc83\udc8a\udc8c\udc8e\udc9a\udc9c\udc9e\udc9f\udcaa\udcb5\udcba\udcc0-\udcff"
+)
+LETTER = rf"(?:[^\W\d]|[{STRAY_LETTERS}])"
 
 MOST_BYTES = 1 << 30
 _CHUNK_BYTES = 1 << 20
@@ -23,13 +32,16 @@ def read_text(start: bytes, stream: BinaryIO, progress: Progress) -> str:
     for signature, description in _OTHER_FILES.items():
         if start.startswith(signature):
             raise Refusal(f"this is {description}")
-    text = _decode(_read_within_limit(start, stream, progress))
+    data = _read_within_limit(start, stream, progress)
+    text = data.decode(json.detect_encoding(data), "surrogateescape")
+    del data
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise Refusal.at("a NUL byte; this is neither text nor .npy", text, text.find("\0"))
     # Joined files keep their byte-order marks, and DOS tools end a file with Ctrl-Z.
-    return text.replace("\n\ufeff", "\n").removesuffix("\x1a")
+    text = text.replace("\n\ufeff", "\n").removesuffix("\x1a")
+    return text.replace("\udca0", "\N{NO-BREAK SPACE}")
 
 
 def file_size(stream: BinaryIO) -> int:
@@ -48,12 +60,3 @@ def _read_within_limit(start: bytes, stream: BinaryIO, progress: Progress) -> by
             return data
         progress.receiving(len(data))
     raise Refusal("text over 1 GiB is not read; save the grid as .npy")
-
-
-def _decode(data: bytearray) -> str:
-    encoding = json.detect_encoding(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        # Excel saves plain "CSV" in Windows-1252. A damaged character is refused in a cell.
-        return data.decode("cp1252" if encoding == "utf-8" else encoding, "replace")

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from ..errors import Refusal, counted, quoted
 from .grid import Grid
 from .labels import is_title
-from .lines import HEAD_LINES, Line, Lines, vote_on_separator
+from .lines import HEAD_LINES, SPACES, Line, Lines, vote_on_separator
 from .numbers import BadNumber, parse_cell, parse_integer
 from .rows import RowReader
 from .source import Source
@@ -18,7 +18,8 @@ _ENTRY = re.compile(
     [\s,;]+ ([^\s;]*[^\s,;]) [,;]*""",
     re.IGNORECASE | re.VERBOSE,
 )
-_USUAL_NODATA = -9999
+_DEFAULT_NODATA = "-9999"
+_SPACED_NUMBERS = re.compile(r"\d +[-+\d]")
 
 _Header = dict[str, tuple[str, Line]]
 
@@ -32,8 +33,8 @@ def read(source: Source) -> list[Grid]:
     height, width = _size(header, "nrows"), _size(header, "ncols")
     last = _titles(source)[-1]
     sample = Lines(source, last).head(3)[1:]
-    nodata = header["nodata"][0] if "nodata" in header else ""
-    reader = _RasterReader(vote_on_separator(sample), nodata)
+    nodata = header["nodata"][0] if "nodata" in header else _DEFAULT_NODATA
+    reader = _RasterReader(_separator(sample, height, width), nodata)
     cells, promise = reader.cells, f"{counted(height, 'row')} of {width}"
     lines = Lines(source, sample[0] if sample else None, None if sample else 0)
     for line in lines:
@@ -47,15 +48,17 @@ def read(source: Source) -> list[Grid]:
         walls = int.from_bytes(cells.mask(reader.whole_nodata), "little")
         walls |= int.from_bytes(cells.walls, "little")
         cells.walls = bytearray(walls.to_bytes(len(cells), "little"))
-    elif (
-        not nodata and str(_USUAL_NODATA) in source.text and 1 in cells.mask(_USUAL_NODATA)
-    ):
-        problem = (
-            f"{_USUAL_NODATA} was read as a cell; "
-            f"to make it a wall, add the line NODATA_value {_USUAL_NODATA}"
-        )
-        source.doubt("nodata", last.number, problem)
     return [cells.grid(height, width)]
+
+
+def _separator(sample: list[Line], height: int, width: int) -> str:
+    """A comma is a decimal mark where spaces part the numbers, or a line is one cell."""
+    separator = vote_on_separator(sample)
+    is_column = width == 1 and len(sample) == min(height, 2)
+    if is_column and all(re.fullmatch(r" *-?\d+,\d+", line.text) for line in sample):
+        return SPACES
+    is_spaced = any(_SPACED_NUMBERS.search(line.text) for line in sample)
+    return SPACES if separator == "," and is_spaced else separator
 
 
 def _titles(source: Source) -> list[Line]:
@@ -104,7 +107,7 @@ class _RasterReader(RowReader):
                 self.whole_nodata = value
 
     def parse(self, field: str) -> int | None:
-        if self._nodata and self.whole_nodata is None and self._is_nodata(field):
+        if self.whole_nodata is None and self._is_nodata(field):
             return None
         return parse_cell(field, _decimal_mark)
 

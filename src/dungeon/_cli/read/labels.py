@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from ..errors import Ambiguous, quoted
+from .decoding import LETTER, STRAY_LETTERS
 from .lines import (
     SPACES,
     Line,
@@ -27,12 +28,17 @@ _VOTERS = 9
 
 # Values that went missing or are no integers. Taken for labels, they would vanish.
 _FAILED_VALUE = re.compile(
-    r"[-+]?(nan|inf|infinity)|<?n/?a>?|null|none|true|false|#[A-Z/0]+[!?]?|[-?]",
+    r"[-+]?(nan|inf|infinity)|<?n/?a>?|null|none|true|false|#[A-Z/0]+[!?]?|[-?]"
+    # These stand for a minus, or are what an export made of one.
+    r"|[?\xad\u02d7\u2010-\u2015\u207b\u25b2\u25b3\u30fc\ufe63\ufffd\udc97\udcad]\d[\d.,]*",
     re.IGNORECASE,
 )
 _STARTS_NEGATIVE = re.compile(r"[-\N{MINUS SIGN}]\d")
-# As a spreadsheet formats a number: (7), 7-, $7 or 7%.
-_FORMATTED_NUMBER = re.compile(r"[-\N{MINUS SIGN}+($€£ ]*\d[\d.,]*[-)$€£% ]*")
+# As a spreadsheet formats a number: (7), 7-, $7, 7%, or after any other sign.
+_FORMATTED_NUMBER = re.compile(
+    rf"(?:[-+($ ]|[^\0-\x7f\w№§≤≥{STRAY_LETTERS}\udca7\udcb9])*"
+    r"\d[\d.,]*[-)$€£% \udc80\udca3]*"
+)
 _INDEX_NAME = re.compile(
     r"""|\#|id|idx|index|no\.?|nr\.? | row([._ ]?(names?|id|index|n[or]|num(ber)?))?
     | unnamed:\ 0(\.\d+)? | \.\.\.1 | __index_level_\d__""",
@@ -44,7 +50,8 @@ SUMMARY = re.compile(
     |all|mean|median|average|avg) (?P<remark>(?<!all)[_ ]\w.{0,40})? \W*""",
     re.IGNORECASE | re.VERBOSE,
 )
-_LETTER_OF_A_WORD = re.compile(r"[^\W\d_eExX]")
+_STRAY_LETTER = re.compile(f"[{STRAY_LETTERS}]")
+_LETTER_OF_A_WORD = re.compile(rf"(?![_eExX]){LETTER}")
 _MARKDOWN_RULE = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[-:| \t]+")
 
 
@@ -53,7 +60,7 @@ def is_value(field: str) -> bool:
 
 
 def is_word(field: str) -> bool:
-    return field[:1].isalpha() and not is_value(field)
+    return bool(field[:1].isalpha() or _STRAY_LETTER.match(field)) and not is_value(field)
 
 
 def is_title(line: Line) -> bool:
@@ -252,7 +259,8 @@ class Head:
         if self.is_full(names):
             if _INDEX_NAME.fullmatch(names[0]):
                 return True
-            if is_word(names[0]) and counts(names[1:], 0):
+            is_named = is_word(column[0]) and all(map(str.isdigit, names[1:]))
+            if is_word(names[0]) and (is_named or counts(names[1:], 0)):
                 return True
             if counts(column, 0, 1) and not are_a_series(names):
                 self._refuse_first_column(column, "--header")

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from ..errors import Refusal, quoted
+from .decoding import LETTER, STRAY_LETTERS
 from .grid import Cells, Grid, native_scan, ragged
 from .lines import pieces
 from .numbers import BadNumber, CellReader, parse_cell
@@ -19,7 +20,7 @@ _SNIFFED_CHARACTERS = 1 << 16
 _TOO_DEEP = "this is nested deeper than a list of grids"
 
 _STRING = "|".join(rf"{q}[^{q}\\\n]*(?:\\.[^{q}\\\n]*)*{q}" for q in "\"'")
-_KEY = re.compile(rf"({_STRING}|\w+)\s*:(?!:)")
+_KEY = re.compile(rf"({_STRING}|[\w{STRAY_LETTERS}]+)\s*:(?!:)")
 _OBJECT = re.compile(rf"\{{\s*(?:{_KEY.pattern}|\}})")
 _SCALAR = re.compile(rf"{_STRING}|[-+.\w]+")
 _FLAT_LIST = re.compile(r"\[[-+.,\w\s]*\]")
@@ -41,8 +42,17 @@ _BRACKET = re.compile(r"[][{}()]")
 _STRING_OR_COMMENT = re.compile(
     rf"{_STRING}|(?P<comment>(?:#|//|(?<![^\n;]) ?%).*|/\*(?s:.*?)\*/)|/\*(?s:.*)|[\"'].*"
 )
+# How NumPy prints a number, and an array inside something else. Neither adds a level.
+_NUMPY_NUMBER = re.compile(r"()\b(?:np|numpy)\.(?:u?int|float|long)\w*\(([^][(),\n]*)\)")
+_NUMPY_ARRAY = re.compile(
+    r"""([\[(,:]\s*) (?:np\.|numpy\.)? array\(
+    ( \[ [^][()]* (?: \[ [^][()]* \] [^][()]* )* \] ) (?: ,\s* dtype=[\w.'"<>]+ )? \)""",
+    re.VERBOSE,
+)
 _LOOKS_LIKE_LITERAL = re.compile(
-    r"[\[{(]\s*[\[{(]|\{\s*[\"']|\A\s*[\[{](?!\s*[^\W\d])|\{\s*\w+\s*:\s*\["
+    rf"""[\[{{(] \s* [\[{{(] | \{{ \s* ["'] | \A \s* [\[{{] (?! \s* {LETTER} )
+    | \{{ \s* [\w{STRAY_LETTERS}]+ \s* : \s* \[""",
+    re.VERBOSE,
 )
 _RESEMBLES_LITERAL = re.compile(
     rf"[\[{{(] \s* {_TYPE} [\[{{(] | = \s* \[ {_ROWS_AHEAD}", re.VERBOSE
@@ -51,9 +61,9 @@ _RESEMBLES_LITERAL = re.compile(
 # What may stand around a grid. None of it can compute, so none of it changes a cell.
 # Such as `Input: dungeon = `, `int grid[2][3] = `, `let g: [[Int]] = ` or `np.array(`.
 _DECLARATION = re.compile(
-    rf"""(?: \$ | >>>?[ ] )? [^\W\d]
+    rf"""(?: \$ | >>>?[ ] )? {LETTER}
     (?: : [ ]* (?:[lL]ist)? [\[&]+ [A-Za-z]\w [\w ;\[\]<>]{{0,60}} (?==)
-      | [\w \t:=<>,.] | \[(?:\w*|,)\] | (?<=\w)!?\( ){{0,200}}
+      | [\w{STRAY_LETTERS} \t:\uff1a=<>,.] | \[(?:\w*|,)\] | (?<=\w)!?\( ){{0,200}}
     (?: (?<=[=(]) \s* )?  (?= (?:{_TYPE})? (?: [\[{{] | \( \s* (?:{_TYPE})? [\[(] ) )""",
     re.VERBOSE,
 )
@@ -63,8 +73,10 @@ _ENDING = re.compile(
     (?: \)+ (?: ,\s*\d+\)+ | [ ]*==[ ]*\d+\)* )? )? [ \t]* [;,]?""",
     re.VERBOSE,
 )
-_TITLE = re.compile(r"(?!null\b|None\b)[^\W\d][^][{}\n]*$|```\w*$", re.MULTILINE)
-_REMARK = re.compile(r"[^\W\d][\w ]*:[^][{}\n]*$|```\w*$", re.MULTILINE)  # Output: 7
+_PROSE = r"[^][{}\n]*$|```\w*$"
+_TITLE = re.compile(rf"(?!null\b|None\b){LETTER}{_PROSE}", re.MULTILINE)
+# Such as `Output: 7`.
+_REMARK = re.compile(rf"{LETTER}[\w{STRAY_LETTERS} ]*[:\uff1a]{_PROSE}", re.MULTILINE)
 # How pandas begins a frame that it writes as objects: {"a":{"0": or [{"a":1.
 _FRAME = re.compile(rf"\{{\s*{_KEY.pattern}\s*\{{|\[?\s*\{{\s*{_KEY.pattern}\s*-?\d")
 _OCTAL = re.compile(r"[-+]?0[0-9]+")
@@ -101,6 +113,19 @@ def _blank_comments(text: str) -> str:
     )
 
 
+def _blank_wrappers(text: str) -> str:
+    def blank(found: re.Match[str]) -> str:
+        before, after = (
+            text[found.end(1) : found.start(2)],
+            text[found.end(2) : found.end()],
+        )
+        return found[1] + " " * len(before) + found[2] + re.sub(".", " ", after)
+
+    for wrapper in (_NUMPY_NUMBER, _NUMPY_ARRAY) if "(" in text else ():
+        text = wrapper.sub(blank, text)
+    return text
+
+
 def _has_rows(matrix: str, is_declared: bool) -> bool:
     """A flat list may be wrapped over lines too: at its commas, or as NumPy prints it."""
     return ";" in matrix or (is_declared and not re.search(r",[ \t]*\n|\n[ \t]*,", matrix))
@@ -122,7 +147,7 @@ class _Parser:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._text = _blank_comments(source.text)
+        self._text = _blank_wrappers(_blank_comments(source.text))
         self._position = 0
         self._careful = CellReader(_parse_cell)
         self._scan = native_scan()

@@ -111,15 +111,19 @@ def _has_row_numbers(head: Head, grid: Grid) -> bool:
 
 
 def _has_column_numbers(head: Head, grid: Grid) -> bool:
-    if grid.width < 3 or head.labels or head.is_full(head.names):
+    """Whether the first row counts, as years do, from any number."""
+    columns, first = range(min(grid.width, HEAD_LINES)), grid.cell(0, 0)
+    if first is None or grid.width < 2 or head.is_full(head.names):
         return False
-    columns = range(min(grid.width, HEAD_LINES))
-    if any(grid.cell(0, j) != j + 1 for j in columns):
+    if any(grid.cell(0, j) != first + j for j in columns):
         return False
     below = [grid.cell(1, j) for j in columns]
+    if first > 9 or head.labels:
+        return below[0] != first + grid.width
     # 1 2 3 is what anyone types first, unless the other rows look like a real level.
     is_typed = grid.width == 3 and all(0 <= (cell or 0) <= 9 for cell in below)
-    return not is_typed and not _is_a_pattern(below)
+    goes_on = _is_a_pattern(below) or below[0] == first + grid.width
+    return grid.width > 2 and not is_typed and not goes_on
 
 
 def _is_a_pattern(cells: list[int | None]) -> bool:

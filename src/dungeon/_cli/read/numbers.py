@@ -10,11 +10,12 @@ MOST_DIGITS = 4000
 WALLS = ("X", "x")
 EMPTY_CELL = "this cell is empty"
 
-_TO_ASCII = {ord("\N{MINUS SIGN}"): "-", ord("\N{EN DASH}"): "-"} | {
+# 0x96 is the en dash of Windows-1252, and 0x92 its apostrophe.
+_TO_ASCII = dict.fromkeys(map(ord, "\N{MINUS SIGN}\N{EN DASH}\udc96"), "-") | {
     ord(character) + 0xFEE0: character
     for character in "+-0123456789"  # Full-width forms.
 }
-_GROUP_MARKS = "_'\u2019\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
+_GROUP_MARKS = "_'\u2019\udc92\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
 _PLAIN = re.compile(rf"-?[0-9]{{1,{MOST_DIGITS}}}")
 _MOST_REMEMBERED = 1 << 16
 

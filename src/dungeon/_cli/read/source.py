@@ -19,7 +19,7 @@ _SETTINGS = {
 _NO_FLAG = {"walls": "write each wall as X", "moves": "call the library"}
 SETTING_NAME = "|".join(_SETTINGS.values())
 SETTING = re.compile(
-    rf"""["']? \b(?P<name>{SETTING_NAME}) ["']? \s*[:=,;\t]\s* ["']?
+    rf"""["']? \b(?P<name>{SETTING_NAME}) ["']? \s*[:\uff1a=,;\t]\s* ["']?
     (?P<value> -?[\d.]+(?![-/:\d.]) | [\[({{]\s*[^\s\])}}]
             | (?:top|bottom|left|right)\b )""",
     re.VERBOSE | re.IGNORECASE,

@@ -25,24 +25,9 @@ def read(source: Source, first: Line | None = None, stop: int | None = None) -> 
     try:
         grid = rows.read(Lines(source, head.lines[head.top], stop))
     except Refusal as refusal:
-        if rows.gap:
-            advice = "if the file holds several grids, pass --format tables"
-        elif (
-            source.header is None
-            and refusal.line == opening[0].number
-            and not is_value(head.starts[0][0])
-        ):
-            advice = "if this line is a header, pass --header"
-        elif (
-            refusal.line == head.lines[head.top].number
-            and head.is_full(head.names)
-            and not head.labels
-            and is_word(head.starts[head.top][0])
-        ):
-            advice = "if this column names the rows, call it index"
-        else:
-            raise
-        raise Refusal(f"{refusal}; {advice}") from None
+        if advice := _advice(source, head, refusal, rows.gap):
+            raise Refusal(f"{refusal}; {advice}") from None
+        raise
     has_walls = lookalikes.doubt_hashes(source, head, grid)
     if rows.gaps and not has_walls and not _is_only_spaced(source, head, rows.gaps, grid):
         source.doubt(
@@ -55,6 +40,22 @@ def read(source: Source, first: Line | None = None, stop: int | None = None) -> 
     lookalikes.doubt_size(source, head, grid)
     lookalikes.doubt_labels(source, head, grid)
     return [without_totals(source, head, grid, rows.summaries)]
+
+
+def _advice(source: Source, head: Head, refusal: Refusal, gap: int) -> str:
+    if gap:
+        return "if the file holds several grids, pass --format tables"
+    column, has_header = head.column(head.top), head.is_full(head.names)
+    are_names = all(column) and not any(map(is_value, column))
+    if head.width > 1 and not head.labels and refusal.column == head.margin + 1:
+        if has_header and (are_names or is_word(column[0])):
+            return "if this column names the rows, call it index"
+        if are_names and len(column) > 1 and any(map(is_value, head.starts[head.top])):
+            return "if this column names the rows, add a header that calls it index"
+    is_first = refusal.line == head.lines[0].number
+    if source.header is None and is_first and not is_value(head.starts[0][0]):
+        return "if this line is a header, pass --header"
+    return ""
 
 
 def _is_only_spaced(source: Source, head: Head, gaps: int, grid: Grid) -> bool:
