@@ -168,3 +168,12 @@ def test_wildcards_are_expanded_where_the_shell_does_not(tmp_path, monkeypatch):
         (tmp_path / name).write_text(cell)
     assert answers("-9", "?.csv", "-", "[a]*") == ["2", "3", "10", "4"]
     assert "*.npy: " in refusal("", "*.npy")
+
+
+def test_the_example_in_the_help():
+    text = run("", "--help").out
+    content, flags, printed = re.search(
+        r"echo '(.*)' . dungeon (.*)\n +(.*)", text
+    ).groups()
+    assert answers(content, *flags.split()) == [printed]
+    assert "counted from 0" in " ".join(text.split())

@@ -186,7 +186,8 @@ def test_a_plot_dims_the_right_corner(folder):
         pictures.append(imread(folder / "route.png")[:400])
     rows, columns = (pictures[0] != pictures[1]).any(axis=2).nonzero()
     assert len(rows) > 20_000
-    assert rows.max() < 230 < columns.min()
+    assert rows.max() < 240
+    assert columns.min() > 230
 
 
 def test_plots_that_cannot_be_made(folder):
@@ -217,3 +218,11 @@ def test_a_replaced_picture_keeps_its_link_and_mode(folder):
     assert answers("1", "--plot", link) == ["1"]
     assert target.read_bytes().startswith(b"\x89PNG")
     assert (link.is_symlink(), target.stat().st_mode & 0o777) == (True, 0o600)
+
+
+def test_a_caption_says_when_the_route_is_not_from_the_start():
+    caption = "drawn: the route that needs the least"
+    assert caption in run(CLASSIC, "--start", 3, "--show").out
+    assert caption in run(CLASSIC, "--start", 9, "--show").out
+    for flags in [], ["--start", 9, "--richest"], ["--start", 9, "--play", "rd"]:
+        assert "drawn:" not in run(CLASSIC, "--show", *flags).out

@@ -16,6 +16,15 @@ from .read.numbers import BadNumber, parse_integer
 
 _PLOT_SUFFIXES = (".png", ".svg")
 _SHELL_EXPANDS_WILDCARDS = os.name != "nt"
+_DESCRIPTION = """\
+Print the least starting health that survives each grid, going right and down
+from an entrance to an exit. X is a wall."""
+_EPILOG = """\
+example:
+  $ echo '[[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]' | dungeon --exit 1,2
+  6
+
+The exit status is 1 if some grid has no route, and 2 for bad input."""
 
 
 class Arguments(argparse.Namespace):
@@ -63,9 +72,9 @@ def _where(text: str) -> Where:
 def _parser() -> _Parser:
     parser = _Parser(
         prog="dungeon",
-        description="Print the least starting health that survives each grid, going "
-        "right and down from an entrance to an exit. X is a wall.",
-        epilog="The exit status is 1 if some grid has no route, and 2 for bad input.",
+        description=_DESCRIPTION,
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -87,7 +96,7 @@ def _parser() -> _Parser:
     number("--finish", None, "health must be at least this after the exit")
     number("--start", None, "print the most health left after starting with this")
     for flag, corner in ("--entrance", "top-left"), ("--exit", "bottom-right"):
-        text = f"ROW,COLUMN or a side; may be repeated (default: the {corner} cell)"
+        text = f"ROW,COLUMN counted from 0, or a side; may be repeated (default: {corner})"
         add(flag, type=_where, action="append", default=[], metavar="WHERE", help=text)
     switch("--richest", "with --start, take the route that leaves the most health")
     add("--play", metavar="MOVES", help="with --start, play moves such as RRDD")

@@ -46,7 +46,7 @@ def write_plot(scene: Scene, path: str) -> None:
     if key := _draw_doors(map_axes, scene) + key:
         figure.legend(handles=key, loc="outside lower left", ncols=3, frameon=False)
     size = f"{scene.grid.height} \N{MULTIPLICATION SIGN} {scene.grid.width} grid"
-    figure.suptitle(f"{size}: {_outcome(scene)}")
+    figure.suptitle(f"{size}: {_outcome(scene)}\n{scene.caption()}".rstrip())
     picture = io.BytesIO()
     figure.savefig(picture, format=path[-3:].lower())
     try:

@@ -23,6 +23,18 @@ class Scene:
             "death" if answer.play and not answer.play.survived else "tightest"
         )
 
+    def caption(self) -> str:
+        """Which route is drawn, where the first line of the answer is about another."""
+        arguments = self.arguments
+        if (
+            not self.route
+            or arguments.start is None
+            or arguments.richest
+            or self.answer.play
+        ):
+            return ""
+        return "the route that needs the least; --richest draws the one from --start"
+
     def dimmed(self, rows: Sequence[int], columns: Sequence[int]) -> set[Cell]:
         """Among these rows and columns. A wall has a mark of its own."""
         if self.arguments.start is None:

@@ -34,6 +34,8 @@ def draw(scene: Scene) -> list[str]:
     if (route := scene.route) is None:
         return drawing
     health = _health_in_full(route, columns) or list(_health_chart(route, columns))
+    if caption := scene.caption():
+        health[:0] = textwrap.wrap(f"drawn: {caption}", columns)
     if (finish := scene.arguments.finish) is not None:
         health.append(f"finish: health {route.health[-1]}, where {finish} is wanted")
     return [*drawing, "", *health, f"{scene.tightest_name}: {describe_tightest(route)}"]
