@@ -28,7 +28,7 @@ DIRECTIVES = {
 RELEASE_FLAGS = [] if "-fsanitize" in os.environ.get("CFLAGS", "") else ["-O3", "-g0"]
 C_FLAGS = {"msvc": [], "gnu": [*RELEASE_FLAGS, "-fvisibility=hidden", "-fno-wrapv"]}
 KERNEL_FLAGS = {
-    "msvc": ["/std:c++17", "/GR-"],
+    "msvc": ["/std:c++17", "/permissive-", "/GR-"],
     "gnu": [*C_FLAGS["gnu"], "-std=c++17", "-fno-exceptions", "-fno-rtti"],
 }
 

@@ -125,7 +125,9 @@ def test_the_deepest_calls_fit_a_small_stack(compiled):
 @needs_plain_frames
 def test_endless_calls_from_inside_a_call(backend):
     code = """
-        import dungeon
+        import sys, dungeon
+
+        sys.setrecursionlimit(200)  # The default takes more stack than Windows gives.
 
         class Endless:
             def __index__(self):

@@ -26,6 +26,15 @@
 #undef _mm512_srai_epi64
 #define _mm512_srai_epi32(v, count) __m512i(__v16si(v) >> int(count))
 #define _mm512_srai_epi64(v, count) __m512i(__v8di(v) >> int(count))
+// 0.7.2 lacks these two as well.
+#undef _mm512_unpacklo_epi32
+#undef _mm512_unpacklo_epi64
+#define _mm512_unpacklo_epi32(a, b)             \
+  __m512i(                                      \
+      __builtin_shuffle(__v16si(a), __v16si(b), \
+                        __v16si{0, 16, 1, 17, 4, 20, 5, 21, 8, 24, 9, 25, 12, 28, 13, 29}))
+#define _mm512_unpacklo_epi64(a, b) \
+  __m512i(__builtin_shuffle(__v8di(a), __v8di(b), __v8di{0, 8, 2, 10, 4, 12, 6, 14}))
 
 // Each piece of `high` is joined to that of `low`, and shifted.
 template <int piece>

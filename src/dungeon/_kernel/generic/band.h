@@ -46,8 +46,7 @@ struct LoadAcross {
   using Function = void (*)(const char*, ptrdiff_t, ptrdiff_t, Across<Lane>*);
 
   template <class Value>
-  static void run(const char* at, ptrdiff_t step, ptrdiff_t length,
-                  Across<Lane>* __restrict out) {
+  static void run(const char* at, ptrdiff_t step, ptrdiff_t length, Across<Lane>* out) {
     static constexpr EvenOffsets<Lane, per_piece<Lane> * sizeof(Value)> pieces;
     DG_UNROLL_BY(1) for (ptrdiff_t k = 0; k < length; k++) {
       const char* from = at + k * step;
@@ -163,8 +162,8 @@ class Band {
 template <class Lane>
 DG_NOINLINE void write_tables(const dg_table& tables, const int64_t* origins,
                               const Region& region, const Across<Lane>* needs) {
-  static constexpr EvenOffsets<Lane, sizeof *needs> forwards;
-  static constexpr EvenOffsets<Lane, -ptrdiff_t{sizeof *needs}> backwards;
+  static constexpr EvenOffsets<Lane, sizeof(Across<Lane>)> forwards;
+  static constexpr EvenOffsets<Lane, -ptrdiff_t(sizeof(Across<Lane>))> backwards;
   constexpr int count = per_piece<Lane>;
   const ptrdiff_t cells = region.height * region.width, step = tables.column_step;
   const ptrdiff_t length = tables.row_step == region.width * step ? cells : region.width;

@@ -58,8 +58,8 @@ class Feed {
   // is told of each block, and then called with each step and its vectors.
   template <class Visitor>
   DG_INLINE void visit(ptrdiff_t start, ptrdiff_t stop, Visitor& visitor) {
-    auto run = plane.column_stride < 0 ? for_reader_of<Lane, Visit<Visitor, -1>>(plane)
-                                       : for_reader_of<Lane, Visit<Visitor, 1>>(plane);
+    typename Visit<Visitor, 1>::Function run = for_reader_of<Lane, Visit<Visitor, 1>>(plane);
+    if (plane.column_stride < 0) run = for_reader_of<Lane, Visit<Visitor, -1>>(plane);
     if (!run) return visit_stored(*this, start, stop, visitor);
     if (crowds_cache()) {
       for (; stop - start >= RunCopies::length; stop -= RunCopies::length) {
@@ -83,7 +83,7 @@ class Feed {
   template <class Run, class Visitor>
   DG_NOINLINE void visit_spread(Run run, ptrdiff_t stop, Visitor& visitor) {
     constexpr ptrdiff_t pitch = RunCopies::length * (sizeof(Lane) == 2 ? 1 : 8) + cache_line;
-    static_assert(breadth<Lane> * pitch <= sizeof copies);
+    static_assert(breadth<Lane> * pitch <= sizeof(RunCopies));
     static constexpr EvenOffsets<Lane, pitch> spread;
     const ptrdiff_t step = plane.column_stride, start = stop - RunCopies::length;
     const ptrdiff_t least = (step < 0 ? stop - 1 : start) * step;

@@ -44,8 +44,9 @@ class TableRows {
     const ptrdiff_t first = (steps.start + steps.from) & -length;
     const ptrdiff_t place = steps.start - first, last = block_length - 1;
     const ptrdiff_t to = block_length + (is_mirrored ? length - block_length - place : place);
-    static constexpr EvenOffsets<Lane, sizeof needs.at[0]> forwards;
-    static constexpr EvenOffsets<Lane, -ptrdiff_t{sizeof needs.at[0]}> backwards;
+    constexpr ptrdiff_t pitch = breadth<Lane> * sizeof(Lane);
+    static constexpr EvenOffsets<Lane, pitch> forwards;
+    static constexpr EvenOffsets<Lane, -pitch> backwards;
     constexpr int count = per_piece<Lane>;
     const int slots = strip.vectors<Lane>() * lanes<Lane>;
     DG_UNROLL_BY(1) for (int k = 0; k < block_length; k += lanes<Lane>) {
