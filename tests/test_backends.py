@@ -1,5 +1,6 @@
 """Importing: the choice of backend, the fallback, and the public names."""
 
+import inspect
 import os
 import platform
 import sys
@@ -74,6 +75,7 @@ def test_the_fallback_warns_once_and_says_why():
     assert result.stdout.splitlines() == ["python 4"] * 2
     assert result.stderr.count("RuntimeWarning") == 1
     assert "slow pure-Python fallback, because the compiled extension" in result.stderr
+    assert "pip install --force-reinstall --no-cache-dir" in result.stderr
 
 
 def test_a_missing_extension_when_a_backend_is_forced():
@@ -121,8 +123,30 @@ def test_the_types_that_a_caller_sees(tmp_path):
         assert_type(reach_table(rows, 3), list[list[int | None]])
         assert_type(reach_table(array, 3), NDArray[np.int64])
         assert_type(play(rows, "", 3), Play)
+        assert_type(final_health(array, np.int64(3), cap=np.int8(9)), int | None)
+        min_health(rows, entrances=np.argwhere(array), exits={(0, np.int64(0))})
+        min_health(rows, entrances="topp")  # type: ignore[arg-type]
+        final_health(rows, 1.5)  # type: ignore[arg-type]
         assert_type(play(rows, "", 3).need, int | None)
     """
-    options = ["--config-file=", f"--cache-dir={tmp_path}", "--python-executable"]
-    report, _, status = api.run([*options, sys.executable, "-c", program])
+    options = ["--config-file=", f"--cache-dir={tmp_path}", "--warn-unused-ignores"]
+    options += ["--python-executable", sys.executable]
+    report, _, status = api.run([*options, "-c", program])
     assert status == 0, report
+
+
+@pytest.mark.parametrize("checker", ["beartype.beartype", "pydantic.validate_call"])
+def test_checkers_that_read_hints_at_run_time(backend, np, checker):
+    module, name = checker.split(".")
+    checked = getattr(pytest.importorskip(module), name)
+
+    def check(call):  # pydantic takes no compiled function, whatever its hints.
+        return checked(inspect.unwrap(call) if module == "pydantic" else call)
+
+    grid, start = np.array([[-3, 5]]), np.int64(4)
+    assert check(dungeon.min_health)([[-3, 5]], cap=None) == 4
+    assert check(dungeon.final_health)(grid, start, exits="right") == 6
+    assert check(dungeon.best_route)(grid).moves == "R"
+    assert check(dungeon.reach_table)(grid, start).tolist() == [[1, 6]]
+    assert check(dungeon.min_health_batch)([grid, grid], cap=[3, None]) == [None, 4]
+    assert check(dungeon.play)(grid, "R", start).survived

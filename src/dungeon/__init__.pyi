@@ -1,13 +1,22 @@
 """The public names. Without walls, a cap, doors or a start, there is always a route."""
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias, TypedDict, overload, type_check_only
+from typing import (
+    Any,
+    Literal,
+    Protocol,
+    SupportsIndex,
+    SupportsInt,
+    TypeAlias,
+    TypedDict,
+    overload,
+    type_check_only,
+)
 
 from numpy import int64
 from numpy.typing import NDArray
-from typing_extensions import Unpack
+from typing_extensions import Buffer, Unpack
 
-from ._api import Array, Each, Grid, Plain, Solution, play
 from ._backend import backend
 from ._input import GridError
 from ._results import NO_ROUTE, UNREACHED, Play, Route
@@ -35,28 +44,38 @@ __all__ = [
 
 __version__: str
 
-_Doors: TypeAlias = str | Iterable[object] | Array
+@type_check_only
+class _Array(Protocol):
+    def __array__(self) -> Any: ...
+
+_Int: TypeAlias = SupportsIndex
+_Plain: TypeAlias = Iterable[object] | Buffer
+_Grid: TypeAlias = _Array | _Plain
+_Each: TypeAlias = _Int | Iterable[_Int | None] | _Array  # For all, or for each grid.
+_Cell: TypeAlias = Iterable[SupportsInt] | _Array
+_Side: TypeAlias = Literal["top", "bottom", "left", "right"]
+_Doors: TypeAlias = _Side | _Cell | Iterable[_Cell]
 _Rows: TypeAlias = list[list[int | None]]
-_Tables: TypeAlias = list[Any] | Any  # Each is as its single call gives it.
+_Tables: TypeAlias = list[Any] | Any  # _Each is as its single call gives it.
 
 @type_check_only
 class _Moves(TypedDict, total=False):
     right: object
     down: object
-    threads: int
+    threads: _Int
 
 @type_check_only
 class _Sure(_Moves, total=False):
     walls: None
-    floor: int
+    floor: _Int
     cap: None
-    finish: int | None
+    finish: _Int | None
 
 @type_check_only
 class _Rules(_Moves, total=False):
     walls: object
-    floor: int
-    cap: int | None
+    floor: _Int
+    cap: _Int | None
 
 @type_check_only
 class _FromEntrances(_Rules, total=False):
@@ -65,7 +84,7 @@ class _FromEntrances(_Rules, total=False):
 @type_check_only
 class _ToExits(_Rules, total=False):
     exits: _Doors
-    finish: int | None
+    finish: _Int | None
 
 @type_check_only
 class _Trip(_FromEntrances, _ToExits): ...
@@ -73,15 +92,15 @@ class _Trip(_FromEntrances, _ToExits): ...
 @type_check_only
 class _AllSure(_Moves, total=False):
     walls: None
-    floor: Each
+    floor: _Each
     cap: None
-    finish: Each | None
+    finish: _Each | None
 
 @type_check_only
 class _AllRules(_Moves, total=False):
     walls: object
-    floor: Each
-    cap: Each | None
+    floor: _Each
+    cap: _Each | None
 
 @type_check_only
 class _AllFromEntrances(_AllRules, total=False):
@@ -90,59 +109,74 @@ class _AllFromEntrances(_AllRules, total=False):
 @type_check_only
 class _AllToExits(_AllRules, total=False):
     exits: _Doors
-    finish: Each | None
+    finish: _Each | None
 
 @type_check_only
 class _AllTrips(_AllFromEntrances, _AllToExits): ...
 
 @overload
-def min_health(grid: Grid, **options: Unpack[_Sure]) -> int: ...
+def min_health(grid: _Grid, **options: Unpack[_Sure]) -> int: ...
 @overload
-def min_health(grid: Grid, **options: Unpack[_Trip]) -> int | None: ...
+def min_health(grid: _Grid, **options: Unpack[_Trip]) -> int | None: ...
 @overload
-def best_route(grid: Grid, *, start: None = None, **options: Unpack[_Sure]) -> Route: ...
+def best_route(grid: _Grid, *, start: None = None, **options: Unpack[_Sure]) -> Route: ...
 @overload
 def best_route(
-    grid: Grid, *, start: int | None = None, **options: Unpack[_Trip]
+    grid: _Grid, *, start: _Int | None = None, **options: Unpack[_Trip]
 ) -> Route | None: ...
-def final_health(grid: Grid, start: int, **options: Unpack[_Trip]) -> int | None: ...
+def final_health(grid: _Grid, start: _Int, **options: Unpack[_Trip]) -> int | None: ...
 @overload
-def health_table(grid: Array, **options: Unpack[_ToExits]) -> NDArray[int64]: ...
+def health_table(grid: _Array, **options: Unpack[_ToExits]) -> NDArray[int64]: ...
 @overload
-def health_table(grid: Plain, **options: Unpack[_Sure]) -> list[list[int]]: ...
+def health_table(grid: _Plain, **options: Unpack[_Sure]) -> list[list[int]]: ...
 @overload
-def health_table(grid: Plain, **options: Unpack[_ToExits]) -> _Rows: ...
+def health_table(grid: _Plain, **options: Unpack[_ToExits]) -> _Rows: ...
 @overload
 def reach_table(
-    grid: Array, start: int, **options: Unpack[_FromEntrances]
+    grid: _Array, start: _Int, **options: Unpack[_FromEntrances]
 ) -> NDArray[int64]: ...
 @overload
-def reach_table(grid: Plain, start: int, **options: Unpack[_FromEntrances]) -> _Rows: ...
+def reach_table(grid: _Plain, start: _Int, **options: Unpack[_FromEntrances]) -> _Rows: ...
 @overload
-def min_health_batch(grids: Array, **options: Unpack[_AllTrips]) -> NDArray[int64]: ...
+def min_health_batch(grids: _Array, **options: Unpack[_AllTrips]) -> NDArray[int64]: ...
 @overload
-def min_health_batch(grids: Plain, **options: Unpack[_AllSure]) -> list[int]: ...
+def min_health_batch(grids: _Plain, **options: Unpack[_AllSure]) -> list[int]: ...
 @overload
-def min_health_batch(grids: Plain, **options: Unpack[_AllTrips]) -> list[int | None]: ...
+def min_health_batch(grids: _Plain, **options: Unpack[_AllTrips]) -> list[int | None]: ...
 @overload
 def final_health_batch(
-    grids: Array, start: Each, **options: Unpack[_AllTrips]
+    grids: _Array, start: _Each, **options: Unpack[_AllTrips]
 ) -> NDArray[int64]: ...
 @overload
 def final_health_batch(
-    grids: Plain, start: Each, **options: Unpack[_AllTrips]
+    grids: _Plain, start: _Each, **options: Unpack[_AllTrips]
 ) -> list[int | None]: ...
 @overload
 def health_table_batch(
     grids: NDArray[Any], **options: Unpack[_AllToExits]
 ) -> NDArray[int64]: ...
 @overload
-def health_table_batch(grids: Grid, **options: Unpack[_AllToExits]) -> _Tables: ...
+def health_table_batch(grids: _Grid, **options: Unpack[_AllToExits]) -> _Tables: ...
 @overload
 def reach_table_batch(
-    grids: NDArray[Any], start: Each, **options: Unpack[_AllFromEntrances]
+    grids: NDArray[Any], start: _Each, **options: Unpack[_AllFromEntrances]
 ) -> NDArray[int64]: ...
 @overload
 def reach_table_batch(
-    grids: Grid, start: Each, **options: Unpack[_AllFromEntrances]
+    grids: _Grid, start: _Each, **options: Unpack[_AllFromEntrances]
 ) -> _Tables: ...
+def play(
+    grid: _Grid,
+    moves: str,
+    start: _Int,
+    *,
+    entrance: object = (0, 0),
+    walls: object = None,
+    floor: _Int = 1,
+    cap: _Int | None = None,
+    right: object = 0,
+    down: object = 0,
+) -> Play: ...
+
+class Solution:
+    def calculateMinimumHP(self, dungeon: _Grid) -> int: ...

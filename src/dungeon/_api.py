@@ -1,12 +1,11 @@
 """The public calls. Each opens a `Level`, picks its solver, and asks it one question.
 
-Their overloads are in `__init__.pyi`.
+Their exact types are in `__init__.pyi`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, Protocol, TypeAlias
+from typing import TypeAlias
 
 from . import _backend, _batch
 from ._input import NO_START, Batch, Level, Options, open_batch, open_level, open_planes
@@ -14,20 +13,11 @@ from ._play import play_level
 from ._results import Play, Route
 from ._solver import Solver
 
-
-class Array(Protocol):
-    def __array__(self) -> Any: ...
-
-
-class Buffer(Protocol):
-    def __buffer__(self, flags: int, /) -> memoryview: ...
-
-
-Plain: TypeAlias = Iterable[object] | Buffer
-Grid: TypeAlias = Array | Plain
-Each: TypeAlias = int | Iterable[int | None] | Array  # One for all, or one for each grid.
-Answers: TypeAlias = Array | list[int | None]
-Table: TypeAlias = Array | list[list[int | None]]
+# The calls check their own arguments. Checkers that read hints at run time, as beartype and
+# pydantic do, would refuse or convert good ones under any narrower type.
+Grid: TypeAlias = object
+Integer: TypeAlias = object
+Each: TypeAlias = object  # One integer for all, or one for each grid.
 
 
 def _solver_for(level: Level) -> Solver:
@@ -38,7 +28,7 @@ def _solver_for(level: Level) -> Solver:
     return _dask
 
 
-def _ask_each(batch: Batch, is_table: bool) -> Any:
+def _ask_each(batch: Batch, is_table: bool) -> object:
     def ask(level: Level) -> object:
         solver = _solver_for(level)
         return solver.table(level) if is_table else solver.health(level)
@@ -55,10 +45,10 @@ def min_health(
     grid: Grid,
     *,
     walls: object = None,
-    floor: int = 1,
-    cap: int | None = None,
-    finish: int | None = None,
-    threads: int = 1,
+    floor: Integer = 1,
+    cap: Integer = None,
+    finish: Integer = None,
+    threads: Integer = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
     right: object = 0,
@@ -119,12 +109,12 @@ def min_health(
 def best_route(
     grid: Grid,
     *,
-    start: int | None = None,
+    start: Integer = None,
     walls: object = None,
-    floor: int = 1,
-    cap: int | None = None,
-    finish: int | None = None,
-    threads: int = 1,
+    floor: Integer = 1,
+    cap: Integer = None,
+    finish: Integer = None,
+    threads: Integer = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
     right: object = 0,
@@ -161,14 +151,14 @@ def health_table(
     grid: Grid,
     *,
     walls: object = None,
-    floor: int = 1,
-    cap: int | None = None,
-    finish: int | None = None,
-    threads: int = 1,
+    floor: Integer = 1,
+    cap: Integer = None,
+    finish: Integer = None,
+    threads: Integer = 1,
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
-) -> Table:
+) -> object:
     """Find the health needed on entering each cell. Parameters are as in `min_health`.
 
     Returns
@@ -194,16 +184,16 @@ def health_table(
 @_backend.with_twin
 def reach_table(
     grid: Grid,
-    start: int,
+    start: Integer,
     *,
     walls: object = None,
-    floor: int = 1,
-    cap: int | None = None,
-    threads: int = 1,
+    floor: Integer = 1,
+    cap: Integer = None,
+    threads: Integer = 1,
     entrances: object = (0, 0),
     right: object = 0,
     down: object = 0,
-) -> Table:
+) -> object:
     """Find the most health that can be held after each cell.
 
     The parameters are those of `final_health`.
@@ -231,13 +221,13 @@ def reach_table(
 @_backend.with_twin
 def final_health(
     grid: Grid,
-    start: int,
+    start: Integer,
     *,
     walls: object = None,
-    floor: int = 1,
-    cap: int | None = None,
-    finish: int | None = None,
-    threads: int = 1,
+    floor: Integer = 1,
+    cap: Integer = None,
+    finish: Integer = None,
+    threads: Integer = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
     right: object = 0,
@@ -273,14 +263,14 @@ def min_health_batch(
     *,
     walls: object = None,
     floor: Each = 1,
-    cap: Each | None = None,
-    finish: Each | None = None,
-    threads: int = 1,
+    cap: Each = None,
+    finish: Each = None,
+    threads: Integer = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
-) -> Answers:
+) -> object:
     """Find `min_health` of each of many grids.
 
     Parameters
@@ -310,8 +300,7 @@ def min_health_batch(
     >>> min_health_batch([[[-3, 5]], [[0], [-9]]], cap=[None, 9])
     [4, None]
     """
-    answers: Answers = _ask_each(open_batch(grids, Options.among(locals())), is_table=False)
-    return answers
+    return _ask_each(open_batch(grids, Options.among(locals())), is_table=False)
 
 
 @_backend.with_twin
@@ -321,14 +310,14 @@ def final_health_batch(
     *,
     walls: object = None,
     floor: Each = 1,
-    cap: Each | None = None,
-    finish: Each | None = None,
-    threads: int = 1,
+    cap: Each = None,
+    finish: Each = None,
+    threads: Integer = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
-) -> Answers:
+) -> object:
     """Find `final_health` of each of many grids.
 
     It is as `min_health_batch`, but `start` too may be one for each grid, and an array has
@@ -339,8 +328,7 @@ def final_health_batch(
     >>> final_health_batch([[[-3, 5]], [[0], [-9]]], [4, 9])
     [6, None]
     """
-    answers: Answers = _ask_each(open_batch(grids, Options.among(locals())), is_table=False)
-    return answers
+    return _ask_each(open_batch(grids, Options.among(locals())), is_table=False)
 
 
 @_backend.with_twin
@@ -349,13 +337,13 @@ def health_table_batch(
     *,
     walls: object = None,
     floor: Each = 1,
-    cap: Each | None = None,
-    finish: Each | None = None,
-    threads: int = 1,
+    cap: Each = None,
+    finish: Each = None,
+    threads: Integer = 1,
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
-) -> Array | list[Table]:
+) -> object:
     """Find `health_table` of each of many grids. Parameters are as in `min_health_batch`.
 
     Returns
@@ -369,10 +357,7 @@ def health_table_batch(
     >>> health_table_batch([[[-3, 5]], [[0], [-9]]])
     [[[4, 1]], [[10], [10]]]
     """
-    tables: Array | list[Table] = _ask_each(
-        open_batch(grids, Options.among(locals())), is_table=True
-    )
-    return tables
+    return _ask_each(open_batch(grids, Options.among(locals())), is_table=True)
 
 
 @_backend.with_twin
@@ -382,12 +367,12 @@ def reach_table_batch(
     *,
     walls: object = None,
     floor: Each = 1,
-    cap: Each | None = None,
-    threads: int = 1,
+    cap: Each = None,
+    threads: Integer = 1,
     entrances: object = (0, 0),
     right: object = 0,
     down: object = 0,
-) -> Array | list[Table]:
+) -> object:
     """Find `reach_table` of each of many grids.
 
     It takes what `final_health_batch` does, and returns what `health_table_batch` does.
@@ -397,21 +382,18 @@ def reach_table_batch(
     >>> reach_table_batch([[[-3, 5]], [[0], [-9]]], 4)
     [[[1, 6]], [[4], [None]]]
     """
-    tables: Array | list[Table] = _ask_each(
-        open_batch(grids, Options.among(locals())), is_table=True
-    )
-    return tables
+    return _ask_each(open_batch(grids, Options.among(locals())), is_table=True)
 
 
 def play(
     grid: Grid,
     moves: str,
-    start: int,
+    start: Integer,
     *,
     entrance: object = (0, 0),
     walls: object = None,
-    floor: int = 1,
-    cap: int | None = None,
+    floor: Integer = 1,
+    cap: Integer = None,
     right: object = 0,
     down: object = 0,
 ) -> Play:

@@ -45,7 +45,10 @@ def _load(wanted: str) -> tuple[Backend, str]:
         if wanted:
             raise ImportError(f"DUNGEON_BACKEND is {wanted!r}, but {problem}") from error
         # CPython and Cython each refuse a second interpreter, in their own words.
-        remedy = "Reinstall it with a C++ compiler"
+        remedy = (
+            "Get a C++ compiler and run `pip install --force-reinstall --no-cache-dir "
+            "SOURCE`, with the name, folder or URL that you installed"
+        )
         if "interpreter" in str(error).lower() and error.name is None:
             remedy = "It cannot run in a subinterpreter: use threads or processes"
         warnings.warn(
