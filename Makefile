@@ -47,7 +47,7 @@ sanitize: .venv/group-test
 kernels: .venv/built .venv/group-test
 	bash tests/kernel/run.sh $(BIN)/python
 
-platforms: .venv/group-test
+platforms: .venv/group-test .venv/group-release
 	bash tests/platforms/run.sh $(BIN)/python $(ARGS)
 
 clean:

@@ -34,7 +34,7 @@ def test_docstrings(backend):
     assert not runner.failures
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "pyproject.toml"], ids=lambda p: p.name)
 def test_pages(backend, page):
     text = page.read_text("utf-8")
     assert "```python" not in text, "only a pycon block is run"

@@ -28,12 +28,13 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-24.04, python: "3.10", numpy: "numpy==1.26.*" }
-          - { os: ubuntu-24.04, python: "3.15", numpy: "" }
-          - { os: ubuntu-24.04, python: "3.14t", numpy: numpy }
-          - { os: ubuntu-24.04-arm, python: "3.13", numpy: numpy }
-          - { os: macos-latest, python: "3.13", numpy: numpy }
-          - { os: windows-latest, python: "3.13", numpy: numpy }
+          - { os: ubuntu-24.04, python: "3.10", needs: "--group test-minimal numpy==1.26.4" }
+          - { os: ubuntu-24.04, python: "3.15", needs: "--group test-minimal" }
+          - { os: ubuntu-24.04, python: "3.14t", needs: "--group test-minimal numpy" }
+          - { os: ubuntu-24.04-arm, python: "3.13", needs: "--group test" }
+          - { os: macos-latest, python: "3.13", needs: "--group test" }
+          - { os: macos-15-intel, python: "3.13", needs: "--group test-minimal numpy" }
+          - { os: windows-latest, python: "3.13", needs: "--group test" }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v6
@@ -43,5 +44,5 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install "pip>=25.1"
-      - run: python -m pip install . --group test-minimal ${{ matrix.numpy }}
+      - run: python -m pip install . ${{ matrix.needs }}
       - run: python -m pytest -q -n auto

@@ -6,7 +6,7 @@
 set -euo pipefail
 python=$(realpath --no-symlinks "$1")
 shift
-[ $# -gt 0 ] || set -- windows aarch64 musl macos-arm64 macos-x86_64
+[ $# -gt 0 ] || set -- windows aarch64 musl macos-arm64 macos-x86_64 wheel-{3.10,3.15,3.14t}
 cd "$(dirname "$0")/../.."
 root=$PWD downloads=${XDG_CACHE_HOME:-$HOME/.cache}/dungeon-platforms
 
@@ -58,6 +58,7 @@ check() {
     ;;
   macos-arm64) build aarch64-macos.11.0 .so -undefined dynamic_lookup ;;
   macos-x86_64) build x86_64-macos.10.13 .so -undefined dynamic_lookup ;;
+  wheel-*) "$python" tests/platforms/wheel_steps.py "$home/prefix/bin/python" ;;
   esac
 }
 

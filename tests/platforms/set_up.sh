@@ -6,7 +6,7 @@ platform=$1 host_python=$2 here=$(dirname "$0")
 
 from_conda() {
   CONDA_OVERRIDE_WIN=10 CONDA_OVERRIDE_GLIBC=2.28 CONDA_OVERRIDE_OSX=11 \
-    micromamba create -q -y --no-pyc -c conda-forge --platform "$1" -p "$PWD/prefix" python=3.13
+    micromamba create -q -y --no-pyc -c conda-forge --platform "$1" -p "$PWD/prefix" "${2:-python=3.13}"
 }
 
 install_packages() { # folder, Python version, wheel tag, packages besides test-minimal
@@ -74,6 +74,8 @@ macos-arm64 | macos-x86_64)
   from_conda "osx-$([ "$platform" = macos-arm64 ] && echo arm64 || echo 64)"
   ln -s prefix/include/python3.13 include
   ;;
+wheel-*t) from_conda linux-64 "python-freethreading=${platform:6:-1}" ;;
+wheel-*) from_conda linux-64 "python=${platform:6}" ;;
 *) echo "no such platform: $platform" >&2 && exit 2 ;;
 esac
 touch ready
