@@ -65,7 +65,7 @@ LITERALS = {
     "floats": "[[-1.0, -7e0, 0.4E+1], [-3.000, 2.0, -6.0]]",
     "strings": f'[["-1", "-7", "4"], ["{MINUS}3", "2", "-6"]]',
     "UTF-16": JSON.encode("utf-16"),
-    "1252": f"\xc9t\xe9\ndonn\xe9e =\xa0{JSON}\nR\xe9ponse: 9\n".encode("cp1252"),
+    "1252": f"\xc9t\xe9\n\xe9 = sant\xe9(\xa0{JSON})\nR\xe9ponse: 9\n".encode("cp1252"),
 }
 TABLES = {
     "CSV": CSV,
@@ -458,3 +458,7 @@ def test_a_file_with_no_grid(content, cause):
 @pytest.mark.parametrize("form", ["json", "contest", "esri", "npy"])
 def test_a_forced_format_is_not_second_guessed(form):
     assert "<stdin>" in refusal(CSV, "--format", form)
+
+
+def test_formatted_numbers_are_not_taken_for_names_of_rows():
+    assert "index" not in refusal("a,b\n(1),4\n(3),2\n")

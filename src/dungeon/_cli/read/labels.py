@@ -35,7 +35,7 @@ _FAILED_VALUE = re.compile(
 )
 _STARTS_NEGATIVE = re.compile(r"[-\N{MINUS SIGN}]\d")
 # As a spreadsheet formats a number: (7), 7-, $7, 7%, or after any other sign.
-_FORMATTED_NUMBER = re.compile(
+FORMATTED_NUMBER = re.compile(
     rf"(?:[-+($ ]|[^\0-\x7f\w№§≤≥{STRAY_LETTERS}\udca7\udcb9])*"
     r"\d[\d.,]*[-)$€£% \udc80\udca3]*"
 )
@@ -181,7 +181,7 @@ class Head:
         others = [field for field in fields if field and field not in WALLS]
         if any(map(is_value, others)):
             return False
-        if self.is_full(fields) and all(map(_FORMATTED_NUMBER.fullmatch, others)):
+        if self.is_full(fields) and all(map(FORMATTED_NUMBER.fullmatch, others)):
             return False
         if len(others) != 1:
             return bool(others)

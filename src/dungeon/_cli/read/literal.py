@@ -63,7 +63,8 @@ _RESEMBLES_LITERAL = re.compile(
 _DECLARATION = re.compile(
     rf"""(?: \$ | >>>?[ ] )? {LETTER}
     (?: : [ ]* (?:[lL]ist)? [\[&]+ [A-Za-z]\w [\w ;\[\]<>]{{0,60}} (?==)
-      | [\w{STRAY_LETTERS} \t:\uff1a=<>,.] | \[(?:\w*|,)\] | (?<=\w)!?\( ){{0,200}}
+      | [\w{STRAY_LETTERS} \t:\uff1a=<>,.] | \[(?:\w*|,)\]
+      | (?<=[\w{STRAY_LETTERS}])!?\( ){{0,200}}
     (?: (?<=[=(]) \s* )?  (?= (?:{_TYPE})? (?: [\[{{] | \( \s* (?:{_TYPE})? [\[(] ) )""",
     re.VERBOSE,
 )

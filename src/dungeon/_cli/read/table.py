@@ -3,7 +3,7 @@
 from ..errors import Refusal
 from . import lookalikes
 from .grid import Grid, ragged
-from .labels import SUMMARY, Head, is_value, is_word
+from .labels import FORMATTED_NUMBER, SUMMARY, Head, is_value, is_word
 from .lines import Line, Lines, is_padded
 from .numbers import EMPTY_CELL
 from .rows import RowReader
@@ -46,7 +46,10 @@ def _advice(source: Source, head: Head, refusal: Refusal, gap: int) -> str:
     if gap:
         return "if the file holds several grids, pass --format tables"
     column, has_header = head.column(head.top), head.is_full(head.names)
-    are_names = all(column) and not any(map(is_value, column))
+    are_names = all(
+        name and not is_value(name) and not FORMATTED_NUMBER.fullmatch(name)
+        for name in column
+    )
     if head.width > 1 and not head.labels and refusal.column == head.margin + 1:
         if has_header and (are_names or is_word(column[0])):
             return "if this column names the rows, call it index"
