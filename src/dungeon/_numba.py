@@ -196,33 +196,19 @@ def _limits(floor: Given, cap: Given, finish: Given) -> Given:
 
 
 def _check_keywords(positional: Given) -> None:
-    """Numba mishandles a `*` in an overload, so a parameter stands in its place."""
-    if positional is not None and not isinstance(positional, types.Omitted):
+    """Numba mishandles a `*` among the parameters of what it compiles."""
+    if positional:
         raise TypingError("options must be given by keyword")
 
 
-@overload(_api.min_health)
-def _min_health(
-    grid: Given,
-    _: Given = None,
-    walls: Given = None,
-    floor: Given = 1,
-    cap: Given = None,
-    finish: Given = None,
-    entrances: Given = (0, 0),
-    exits: Given = (-1, -1),
-    right: Given = 0,
-    down: Given = 0,
-) -> Given:
-    _check_keywords(_)
-    are_corners = all(
-        isinstance(each, tuple | types.Omitted) for each in (entrances, exits)
-    )
-    result = _always if are_corners and _is_none(walls) and _is_none(cap) else _perhaps
+@overload(_api.min_health, strict=False)
+def _min_health(grid: Given, *positional: Given, **options: Given) -> Given:
+    _check_keywords(positional)
+    has_route = all(_is_none(options.get(name)) for name in ("walls", "cap"))
+    result = _always if has_route and not {"entrances", "exits"} & {*options} else _perhaps
 
     def call(
         grid: Given,
-        _: Given = None,
         walls: Given = None,
         floor: Given = 1,
         cap: Given = None,
@@ -238,26 +224,13 @@ def _min_health(
     return call
 
 
-@overload(_api.final_health)
-def _final_health(
-    grid: Given,
-    start: Given,
-    _: Given = None,
-    walls: Given = None,
-    floor: Given = 1,
-    cap: Given = None,
-    finish: Given = None,
-    entrances: Given = (0, 0),
-    exits: Given = (-1, -1),
-    right: Given = 0,
-    down: Given = 0,
-) -> Given:
-    _check_keywords(_)
+@overload(_api.final_health, strict=False)
+def _final_health(grid: Given, start: Given, *positional: Given, **options: Given) -> Given:
+    _check_keywords(positional)
 
     def call(
         grid: Given,
         start: Given,
-        _: Given = None,
         walls: Given = None,
         floor: Given = 1,
         cap: Given = None,
