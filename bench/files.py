@@ -112,7 +112,7 @@ def large_grids(form: str, reader: str, target: float, folder: Path) -> Iterator
     small, theirs = race(write_grid(path, SIDE), PEER)
     yield faster(f"{SIDE}x{SIDE} {form} file", small.seconds, peer, theirs.seconds, 1)
     large, theirs = race(write_grid(path, GROWTH * SIDE), PEER, 3)
-    work = f"{GROWTH * SIDE}x{SIDE} {form} file"
+    work = f"the command, {GROWTH * SIDE}x{SIDE} {form}"
     yield faster(work, large.seconds, peer, theirs.seconds, target)
     growth = large.megabytes / small.megabytes
     yield (
@@ -149,7 +149,7 @@ def json_lines(folder: Path) -> Iterator[Row]:
     for name, values, member in ("grids", grids, ""), ("objects", records, '["grid"]'):
         path.write_text("".join(f"{json.dumps(value)}\n" for value in values))
         ours, theirs = race(path, LOOP.format(member=member))
-        work = f"{SMALL_GRIDS:,} 3x3 {name} in JSON Lines"
+        work = f"the command, {SMALL_GRIDS:,} 3x3 {name} in JSON Lines"
         yield within(work, ours.seconds, "`json.loads` + `min_health`", theirs.seconds, 2)
 
 

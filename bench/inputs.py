@@ -81,7 +81,7 @@ def lists() -> Iterator[Row]:
     rows = cells((200, 200)).tolist()
     yield against_python("200x200 list", "min_health", rows, target=40)
     ours, total = race(partial(solve, rows), lambda: sum(map(sum, rows)))
-    yield faster("200x200 list", ours, "`sum(map(sum, grid))`", total, 1)
+    yield faster("200x200 list, only added up", ours, "`sum(map(sum, grid))`", total, 1)
     for bits in 64, 128:
         wide = [[cell << (bits + 6) for cell in row] for row in rows]
         work = f"200x200 list, cells beyond {bits} bits"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import batches as stacks
 import dungeon
-from measure import Row, duration, effort, markdown, times
+from measure import Row, duration, effort, markdown, markdown_row, times
 from sizes import CALLS, EVEN, TYPES, timed
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -47,10 +47,13 @@ def processor() -> str:
     return f"{facts['model name']} (family {facts['cpu family']}, model {facts['model']})"
 
 
-def replace(marker: str, text: str) -> None:
-    """Put the text between a pair of markers, if the page has them."""
-    between = re.compile(rf"(?<=<!-- {marker} -->\n).*?(?=<!-- /{marker} -->)", re.S)
-    PAGE.write_text(between.sub(lambda _: text + "\n", PAGE.read_text("utf-8")), "utf-8")
+def replace(pattern: str, text: str) -> None:
+    page = re.sub(pattern, lambda _: text, PAGE.read_text("utf-8"), flags=re.M)
+    PAGE.write_text(page, "utf-8")
+
+
+def put_between(marker: str, text: str) -> None:
+    replace(rf"(?<=<!-- {marker} -->\n)(?s:.*?)(?=<!-- /{marker} -->)", text + "\n")
 
 
 def draw_chart() -> None:
@@ -78,12 +81,15 @@ def draw_chart() -> None:
 
 
 def record(section: str, rows: Sequence[Row]) -> None:
-    """Most sections have no place in the manual, and change nothing."""
-    has_targets = section not in ("overview", "batches")
-    replace(section, markdown([row[:-1] if has_targets else row for row in rows]))
+    """Two sections are whole tables. Of the others, the page names the rows it wants."""
+    if section in ("overview", "batches"):
+        put_between(section, markdown(rows))
+    else:
+        for row in rows[1:]:
+            replace(rf"^\| {re.escape(row[0])} \|.*", markdown_row(row[:-1]))
     if section == "overview":
         machine = f"one core of {processor()}, on the `{dungeon.backend()}` backend"
         software = f"CPython {platform.python_version()}, NumPy {version('numpy')}"
         software += f" and Numba {version('numba')} on {platform.system()}"
-        replace("machine", f"The figures are from {machine},\nwith {software}.")
+        put_between("machine", f"The figures are from {machine},\nwith {software}.")
         draw_chart()

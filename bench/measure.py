@@ -140,7 +140,12 @@ def duration(seconds: float) -> str:
 
 
 def times(ratio: float) -> str:
-    return f"{ratio:.{2 if ratio < 1 else 1 if ratio < 10 else 0}f}x"
+    """To two digits, which is all that a shared machine gives."""
+    return (
+        f"{ratio:.{2 if ratio < 0.995 else 1}f}x"
+        if ratio < 9.95
+        else f"{float(f'{ratio:.2g}'):.0f}x"
+    )
 
 
 def verdict(target: str, is_met: bool) -> str:

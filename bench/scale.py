@@ -74,7 +74,7 @@ def extra_memory(work: str, setups: Sequence[str], call: str, limit: int, peer: 
     code = partial(PEAK_GROWTH.format, folder=str(Path(__file__).parent), call=call)
     most = max(in_new_process(code(given=given)) for given in setups)
     goal = verdict(f"under {limit} MB", most < limit)
-    return f"extra memory, {work}", f"{most:.2f} MB", peer, "", goal
+    return f"extra memory, {work}", f"{most:.2g} MB", peer, "", goal
 
 
 def memory() -> Iterator[Row]:
@@ -117,7 +117,7 @@ def cluster() -> Iterator[Row]:
         ends = [dungeon.final_health(grid, health) for health in (answer - 1, answer)]
         is_sound = ends[0] is None and ends[1] and set(client.nthreads()) == first_workers
     yield (
-        f"{grid.nbytes / 1e9:.1f} GB, generated on two workers of {WORKER_BYTES / 1e9} GB",
+        f"Dask, {grid.nbytes / 1e9:.1f} GB on two workers of {WORKER_BYTES / 1e9} GB",
         duration(ours),
         f"`grid.max()`: {duration(read)}",
         f"{grid.nbytes / (2 * WORKER_BYTES):.1f}x their memory",
