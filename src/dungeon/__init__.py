@@ -22,7 +22,7 @@ from ._backend import backend
 from ._input import GridError
 from ._results import NO_ROUTE, UNREACHED, Play, Route
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "NO_ROUTE",

@@ -43,5 +43,5 @@ def test_the_transcripts(tmp_path):
 
 def test_the_picture(tmp_path):
     pytest.importorskip("matplotlib")
-    assert shell(blocks("sh"), tmp_path).returncode == 0
+    assert shell((ROOT / "examples/waves.sh").read_text("utf-8"), tmp_path).returncode == 0
     assert (tmp_path / "route.png").read_bytes().startswith(b"\x89PNG")
