@@ -191,6 +191,19 @@ def test_a_bad_cell_is_named_where_no_move_leaves(backend, np):
     check_refused([[0] * 2] * 2 + [[0, 0.5]], "grid[2][1] is 0.5", down=[[0, 0], [0, 0]])
 
 
+@pytest.mark.parametrize("shape", [(300, 4), (4, 300), (40, 80)])
+def test_the_first_bad_value_among_walls_and_float_moves(backend, np, shape):
+    grid, walls = np.zeros(shape), np.zeros(shape, bool)
+    walls[2] = walls[0, 2] = True
+    right = np.where(walls[:, 1:], NAN, -(2.0**63))
+    grid[3, 1] = 0.5
+    check_refused(grid, "grid[3][1] is 0.5", walls=walls, right=right)
+    right[3, 2] = NAN
+    check_refused(grid, "grid[3][1] is 0.5", walls=walls, right=right)
+    right[1, 2] = NAN
+    check_refused(grid, "right[1][2] is nan", walls=walls, right=right)
+
+
 @pytest.mark.parametrize("width", [1, 2, 3])
 @pytest.mark.parametrize("dtype", ["i1", "i8"])
 def test_thin_grids_under_each_set_of_rules(backend, np, dtype, width):

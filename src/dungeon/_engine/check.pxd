@@ -4,7 +4,9 @@ from dungeon._engine.kernel cimport *
 
 
 # BAD_INPUT, with a small area before which, in row-major order, every value is good.
-cdef Outcome find_bad_area(Job* job, const Grid* grid, Area* area) noexcept nogil
+cdef Outcome find_bad_area(
+    Job* job, const Grid* grid, bint checks_cells, Area* area
+) noexcept nogil
 
 
 cdef inline bint may_be_bad(const Grid* grid, int p) noexcept nogil:
@@ -22,5 +24,5 @@ cdef inline Outcome check_moves(Job* job, const Grid* grid) noexcept nogil:
     cdef Area area
     if has_plane(grid, DG_WALLS):
         if may_be_bad(grid, DG_RIGHT) or may_be_bad(grid, DG_DOWN):
-            return find_bad_area(job, grid, &area)
+            return find_bad_area(job, grid, False, &area)
     return DONE

@@ -1,6 +1,6 @@
 """Finds the first bad value. A sweep only shows that there is one, somewhere."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from dungeon._engine.grid cimport extent_of, has_moves, is_wall, load
 from dungeon._engine.job cimport BAD_INPUT, Mark, count_work
@@ -11,7 +11,9 @@ cdef enum:
     AREA_CELLS = 512
 
 
-cdef Outcome find_bad_area(Job* job, const Grid* grid, Area* area) noexcept nogil:
+cdef Outcome find_bad_area(
+    Job* job, const Grid* grid, bint checks_cells, Area* area
+) noexcept nogil:
     cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
     cdef Py_ssize_t tall = max(AREA_CELLS // width, 1), top = 0, left = 0
     cdef Py_ssize_t beyond = has_moves(grid)  # The cells that the last moves enter.
@@ -25,6 +27,8 @@ cdef Outcome find_bad_area(Job* job, const Grid* grid, Area* area) noexcept nogi
         loaded.height = min(area.height + beyond, height - top)
         loaded.width = min(area.width + beyond, width - left)
         outcome = load(job, grid, &loaded, &part)
+        if not checks_cells:
+            part.planes[DG_CELLS].data = NULL
         if outcome == DONE:
             outcome = count_work(job, 8 * AREA_CELLS)
         if outcome == DONE and not is_good(&part, area[0]):
@@ -39,7 +43,7 @@ cdef Outcome find_bad_area(Job* job, const Grid* grid, Area* area) noexcept nogi
 cdef bint is_good(const dg_grid* part, Area area) noexcept nogil:
     cdef int64_t[AREA_CELLS] values
     cdef Py_ssize_t k, height, count
-    cdef int64_t bits = 0
+    cdef int64_t bits
     cdef int p
     for p in range(DG_PLANES):
         if part.planes[p].data == NULL:
@@ -49,12 +53,16 @@ cdef bint is_good(const dg_grid* part, Area area) noexcept nogil:
         count = min(area.width, extent_of(part, p).width)
         height = min(area.height, extent_of(part, p).height)
         read_values(&part.planes[p], 0, 0, height, count, DG_INT64, values)
+        bits = 0
         for k in range(height * count):
-            if p == DG_WALLS:
-                bits |= values[k]
-            elif values[k] == DG_INVALID and not is_ignored(part, p, k // count, k % count):
+            # The lowest set bit is the sign in DG_INVALID alone. This needs no branch.
+            bits |= values[k] if p == DG_WALLS else values[k] & ~(<uint64_t>values[k] - 1)
+        if p == DG_WALLS and bits not in (0, 1):
+            return False
+        for k in range(height * count if bits < 0 else 0):
+            if values[k] == DG_INVALID and not is_ignored(part, p, k // count, k % count):
                 return False
-    return bits == 0 or bits == 1
+    return True
 
 
 cdef bint is_ignored(const dg_grid* part, int p, Py_ssize_t i, Py_ssize_t j) noexcept nogil:

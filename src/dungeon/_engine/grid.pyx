@@ -112,9 +112,7 @@ cdef bint copy_as(
     if turns:
         turn_plane(&given, extent)
     plane[0] = plane_at(out, kind, width * size * (height > 1), size * (width > 1))
-    if given.row_stride == width * given.column_stride:
-        height, width = 1, height * width
-    elif height > width:
+    if height > width and given.row_stride != width * given.column_stride:
         plane[0] = plane_at(out, kind, size, height * size * (width > 1))
         transpose_plane(&given)
         height, width = width, height

@@ -74,5 +74,7 @@ void dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t hei
                     : type == DG_INT32 ? for_values_of<Read<int32_t>>(*plane)
                     : type == DG_WIDE  ? for_values_of<Read<dg_wide>>(*plane)
                                        : for_values_of<Read<uint8_t>>(*plane);
+  // Rows that follow one another are one run, which is long enough to vectorise.
+  if (plane->row_stride == width * plane->column_stride) width *= height, height = 1;
   read(address_in(*plane, top, left), *plane, height, width, out);
 }

@@ -81,7 +81,7 @@ cdef object ask_level(Question question, level, fallback):
         answer = question(&job, &call)
         if answer is NotImplemented and call.outcome == BAD_INPUT:
             state = begin_work(&job, &call, size_of(&call.grid))
-            outcome = find_bad_area(&job, &call.grid, &area)
+            outcome = find_bad_area(&job, &call.grid, True, &area)
             end_work(&job, state)
             raise_failure(&job, outcome)
             raise explain(level, area.top, area.left)
