@@ -103,11 +103,13 @@ def _has_row_numbers(head: Head, grid: Grid) -> bool:
     is_quoted = all(row.text[0] == '"' and row.text.count('"') == 2 for row in rows)
     if is_quoted and all(map(str.isdigit, column)):
         return True
+    first, is_long = grid.cell(0, 0) or 0, len(column) > 2
     if head.is_full(head.names):  # Such as years, under a name unlike the others.
-        is_apart = are_a_series(head.names[1:]) and not are_a_series(head.names)
-        return is_apart and counts(column, grid.cell(0, 0) or 0)
+        is_apart = are_a_series(head.names[1:]) or (is_long and first > 9)
+        return is_apart and not are_a_series(head.names) and counts(column, first)
     neighbours = [grid.cell(i, 1) for i in range(len(column))]
-    return len(column) > 2 and counts(column, 1) and not _is_a_pattern(neighbours)
+    is_count = counts(column, first if first > 9 else 1)
+    return is_long and is_count and not _is_a_pattern(neighbours)
 
 
 def _has_column_numbers(head: Head, grid: Grid) -> bool:
