@@ -139,6 +139,7 @@ def test_no_door_and_no_side(calls):
     for doors in [], ():
         check_refused(calls, doors, ValueError)
     check_refused(calls, "north", ValueError, "north", "top")
+    check_refused(calls, ["top", "left"], TypeError, "[0] is 'top'", "not a side")
 
 
 def test_arrays_that_are_no_doors(calls, np):

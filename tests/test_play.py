@@ -76,7 +76,7 @@ def test_a_bad_move_is_named_by_its_index(backend, moves, start):
     ("options", "error", "pattern"),
     [
         ({"entrance": (3, 0)}, ValueError, r"entrance.*\(3, 0\)"),
-        ({"entrance": "top"}, (TypeError, ValueError), "entrance"),
+        ({"entrance": "top"}, TypeError, "entrance.*not a side"),
         ({"entrance": [(0, 0), (0, 1)]}, (TypeError, ValueError), "entrance"),
         ({"walls": [[1, 0, 0]] * 3}, ValueError, "wall"),
         ({"cap": 8}, ValueError, "start is 9; it must be at most cap, 8"),

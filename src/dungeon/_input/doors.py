@@ -89,6 +89,8 @@ def open_cell(value: object, name: str) -> Cell:
         pair = Rows([value], 2).read(0, 0, 2)
     if len(pair) == 2 and type(pair[0]) is int and type(pair[1]) is int:
         return pair[0], pair[1]
+    if isinstance(value, str) and value in SIDES:
+        raise TypeError(f"{name} is {quote(value)}; it must be (row, column), not a side")
     if len(pair) != 2 or any(map(is_bool, pair)):
         raise _no_cell_error(name, f"is {quote(value)}")
     return as_integer(pair[0], f"{name}[0]"), as_integer(pair[1], f"{name}[1]")
