@@ -38,6 +38,7 @@ def _sweep(rules: Rules) -> Callable[..., Any]:
     by_rows, by_columns = doors == "top to bottom", doors == "left to right"
     step, blank = (1, UNREACHED) if forwards else (-1, NO_ROUTE)
     has_low, has_high = has_cap or not forwards, has_cap or forwards
+    tie = int(is_route and not forwards)  # The first door wins, and is met last.
 
     @njit(inline="always")
     def before(need, gain, low, high):
@@ -77,9 +78,9 @@ def _sweep(rules: Rules) -> Callable[..., Any]:
                 if is_table:
                     may_fail = has_high or has_walls or has_masks
                     out[i, j] = blank if may_fail and need > FAR // 2 else -step * need
-                elif has_masks and targets[i, j] and need < best:
+                elif has_masks and targets[i, j] and need < best + tie:
                     best, best_i, best_j = need, i, j
-            if by_columns and need < best:
+            if by_columns and need < best + tie:
                 best, best_i = need, i
         if by_rows:
             best_j = row.argmin()
