@@ -1,9 +1,11 @@
 """cibuildwheel's Linux steps for one CPython, without its container. run.sh calls this.
 
 It builds, repairs, installs in a bare environment, and runs the test command.
+The oldest CPython builds with the oldest tools that pyproject.toml allows.
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,7 +16,16 @@ from pathlib import Path
 import tomllib
 
 ROOT = Path(__file__).resolve().parents[2]
-SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["cibuildwheel"]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
+SETTINGS = PROJECT["tool"]["cibuildwheel"]
+
+
+def pins_for(python):
+    version = subprocess.check_output([python, "--version"], text=True)
+    if PROJECT["project"]["requires-python"].removeprefix(">=") + "." not in version:
+        return ""
+    tools = PROJECT["build-system"]["requires"]
+    return "\n".join(re.sub(r">=([\d.]+).*", r"==\1", tool) for tool in tools)
 
 
 def check(python, folder):
@@ -30,8 +41,9 @@ def check(python, folder):
 
     run([python, "-m", "venv", "bare"])
     pip = ["python", "-m", "pip", "-q"]
-    run([*pip, "install", "pip>=25.1"])
-    run([*pip, "wheel", "--no-deps", "-w", "built", project])
+    run([*pip, "install", "pip>=25.3"])
+    (folder / "pins.txt").write_text(pins_for(python))
+    run([*pip, "wheel", "--no-deps", "--build-constraint=pins.txt", "-w", "built", project])
     run(["auditwheel", "repair", "-w", "repaired", *folder.glob("built/*.whl")])
     groups = [
         f"--group={project}/pyproject.toml:{each}" for each in SETTINGS["test-groups"]
