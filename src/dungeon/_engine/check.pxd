@@ -9,10 +9,13 @@ cdef Outcome find_bad_area(
 ) noexcept nogil
 
 
+cdef inline bint is_surely_good(dg_type kind, int p) noexcept nogil:
+    return kind == DG_BOOL if p == DG_WALLS else kind < DG_FLOAT16
+
+
 cdef inline bint may_be_bad(const Grid* grid, int p) noexcept nogil:
     cdef const dg_plane* plane = &grid.whole.planes[p]
-    cdef bint is_good = plane.type == DG_BOOL if p == DG_WALLS else plane.type < DG_FLOAT16
-    return has_plane(grid, p) and not (plane.data != NULL and is_good)
+    return has_plane(grid, p) and not (plane.data != NULL and is_surely_good(plane.type, p))
 
 
 cdef inline Outcome check_moves(Job* job, const Grid* grid) noexcept nogil:

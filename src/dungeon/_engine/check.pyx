@@ -46,9 +46,7 @@ cdef bint is_good(const dg_grid* part, Area area) noexcept nogil:
     cdef int64_t bits
     cdef int p
     for p in range(DG_PLANES):
-        if part.planes[p].data == NULL:
-            continue
-        if part.planes[p].type < (DG_BOOL + 1 if p == DG_WALLS else DG_FLOAT16):
+        if part.planes[p].data == NULL or is_surely_good(part.planes[p].type, p):
             continue
         count = min(area.width, extent_of(part, p).width)
         height = min(area.height, extent_of(part, p).height)

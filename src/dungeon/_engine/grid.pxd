@@ -159,12 +159,16 @@ cdef inline dg_table table_at(const Grid* grid, dg_table table, Area area) noexc
     return table
 
 
+cdef inline int64_t blank_entry(bint is_forwards) noexcept nogil:
+    """No route, in an array: `UNREACHED` or `NO_ROUTE`."""
+    return INT64_MIN if is_forwards else INT64_MAX
+
+
 cdef inline dg_table table_in(
     int64_t* entries, Py_ssize_t width, int64_t origin, bint is_forwards
 ) noexcept nogil:
     """Rows that receive the health which each need stands for."""
-    cdef int64_t blank = INT64_MIN if is_forwards else INT64_MAX
-    return dg_table(entries, width, 1, 0, origin, blank, is_forwards)
+    return dg_table(entries, width, 1, 0, origin, blank_entry(is_forwards), is_forwards)
 
 
 cdef inline bint set_bounds(

@@ -119,6 +119,7 @@ cdef extern from "kernel.h" nogil:
         ptrdiff_t sweep(const dg_tile*, void*) noexcept nogil
         bint solve_stack(const dg_stack*, void*) noexcept nogil
 
+    bint dg_has_moves(const dg_grid*)
     void dg_count(int64_t* tally, int way, int64_t cells)
     ptrdiff_t dg_choices_pitch(ptrdiff_t width)
     size_t dg_room_bytes(ptrdiff_t width)

@@ -318,10 +318,9 @@ cdef inline Outcome sweep_typed(
 
 
 cdef inline int rules_of(const dg_tile* tile) noexcept nogil:
-    cdef const dg_plane* planes = &tile.grid.planes[0]
     return (
-        WALLS * (planes[DG_WALLS].data != NULL)
-        | MOVES * (planes[DG_RIGHT].data != NULL or planes[DG_DOWN].data != NULL)
+        WALLS * (tile.grid.planes[DG_WALLS].data != NULL)
+        | MOVES * dg_has_moves(&tile.grid)
         | DOORS * (tile.entrances.count + tile.exits.count > 0)
     )
 

@@ -3,12 +3,6 @@ from dungeon._engine.job cimport Job, Outcome
 from dungeon._engine.kernel cimport *
 
 
-cdef enum:
-    # A small grid from corner to corner saves the time of making borders. If it needs
-    # wider lanes, it is swept again whole.
-    MOST_CELLS_WITHOUT_BORDERS = 1 << 16
-
-
 cdef struct Sweep:
     const Grid* grid  # as `orient` leaves it
     Area area

@@ -35,6 +35,9 @@ from dungeon._engine.threads cimport (
 
 cdef enum:
     FEWEST_CELLS_FOR_VECTORS = 128
+    # A small grid from corner to corner saves the time of making borders. If it needs
+    # wider lanes, it is swept again whole.
+    MOST_CELLS_WITHOUT_BORDERS = 1 << 16
     # A thinner area has too few tiles side by side to share out.
     THINNEST_FOR_THREADS = 128
     # Python objects are packed a tile at a time, which is small enough for the cache.
@@ -289,11 +292,9 @@ cdef inline Outcome widen_as_needed(
     The single row then takes one strip, and the kernel goes on above it.
     """
     cdef Py_ssize_t top, bottom = tile.grid.height, width = tile.grid.width
-    cdef const dg_plane* planes = tile.grid.planes
-    cdef bint moves_add = planes[DG_RIGHT].data != NULL or planes[DG_DOWN].data != NULL
     if (
         kernel.chosen == NULL
-        or is_thin(bottom, width, moves_add)
+        or is_thin(bottom, width, dg_has_moves(&tile.grid))
         or bottom * width < FEWEST_CELLS_FOR_VECTORS
         or has_wide_table
     ):

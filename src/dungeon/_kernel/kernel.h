@@ -66,6 +66,10 @@ typedef struct {
   bool goes_on_right, goes_on_down;
 } dg_grid;
 
+static inline bool dg_has_moves(const dg_grid* grid) {
+  return grid->planes[DG_RIGHT].data || grid->planes[DG_DOWN].data;
+}
+
 // A sweep notes the need of an entrance, and what is needed after the cell of an exit.
 typedef struct {
   ptrdiff_t row, column;

@@ -14,7 +14,14 @@ from dungeon._engine.batch cimport (
     solve_each,
     solve_stack,
 )
-from dungeon._engine.grid cimport move_to_layer, no_limit, plane_at, size_of, table_in
+from dungeon._engine.grid cimport (
+    blank_entry,
+    move_to_layer,
+    no_limit,
+    plane_at,
+    size_of,
+    table_in,
+)
 from dungeon._engine.job cimport (
     DONE,
     Job,
@@ -131,7 +138,7 @@ cdef object results_of(
 ):
     cdef Py_ssize_t k, height = call.grid.whole.height, width = call.grid.whole.width
     cdef double cells = stack.count * size_of(&call.grid)
-    cdef int64_t no_route = table_in(NULL, 0, 0, call.is_forwards).no_route
+    cdef int64_t no_route = blank_entry(call.is_forwards)
     cdef tuple shape = (stack.count, height, width)
     shape = shape if stack.is_table else shape[:1]
     results = room_for_entries(

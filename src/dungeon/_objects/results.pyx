@@ -7,7 +7,13 @@ from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from cpython.unicode cimport PyUnicode_DecodeASCII
 from libc.stdint cimport INT64_MAX, INT64_MIN
 
-from dungeon._engine.grid cimport has_moves, has_route, is_within_limits, no_route
+from dungeon._engine.grid cimport (
+    blank_entry,
+    has_moves,
+    has_route,
+    is_within_limits,
+    no_route,
+)
 from dungeon._engine.job cimport DONE, Outcome, count_work, raise_failure, take_or_raise
 from dungeon._engine.kernel cimport *
 from dungeon._objects.buffers cimport get_view, release_view
@@ -64,7 +70,7 @@ cdef object room_for_entries(
 
 
 cdef inline object above_origin(const Call* call, dg_wide amount):
-    """The floor or the start, plus an amount."""
+    """The floor, the finish or the start, plus an amount."""
     cdef int64_t word = amount.low
     if -DG_LIMIT < call.small_origin < DG_LIMIT:
         if dg_fits_word(amount) and -DG_LIMIT < word < DG_LIMIT:
@@ -113,7 +119,7 @@ cdef list table_of_wides(Job* job, const Call* call, const dg_wide* needs, int64
                 row.append(health)
                 continue
             if health is None:
-                health = INT64_MIN if call.is_forwards else INT64_MAX
+                health = blank_entry(call.is_forwards)
             elif not INT64_MIN < health < INT64_MAX:
                 name = <object>call.name
                 health = _results.as_entry(health, call.is_forwards, name, i, j)

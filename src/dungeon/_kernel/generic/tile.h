@@ -26,7 +26,7 @@ DG_INLINE bool has_every_route(const dg_tile& tile, ptrdiff_t bottom) {
   const bool goes_down = !tile.row || tile.row[grid.width - 1].high != DG_NO_ROUTE;
   const bool goes_right = tile.column && tile.column[bottom - 1].high != DG_NO_ROUTE;
   if (tile.exits.count || !(goes_down || goes_right)) return false;
-  if (!grid.planes[DG_RIGHT].data && !grid.planes[DG_DOWN].data) return true;
+  if (!dg_has_moves(&grid)) return true;
   // A gain would open a closed border, which the plain step holds as the highest need.
   const bool has_cap = grid.high.high < DG_WIDE_LIMIT,
              has_below = grid.goes_on_down || bottom < grid.height;

@@ -24,7 +24,7 @@ constexpr bool has_moves(Rules rules) {
 }
 
 DG_INLINE Rules rules_for(const dg_grid& grid, bool may_be_plain) {
-  const bool moves = grid.planes[DG_RIGHT].data || grid.planes[DG_DOWN].data;
+  const bool moves = dg_has_moves(&grid);
   if (grid.planes[DG_WALLS].data) return moves ? Rules::all : Rules::walled;
   if (may_be_plain) return moves ? Rules::plain_moving : Rules::plain;
   return moves ? Rules::moving : Rules::bounded;
