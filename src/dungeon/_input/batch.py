@@ -186,7 +186,7 @@ def _shared_limits(options: Options, own: Collection[str]) -> dict[str, object]:
         open_limits(options)
     limits = {name: getattr(options, name) for name in LIMITS if name not in own}
     return {
-        name: value if value is getattr(Options(), name) else as_integer(value, name)
+        name: value if value is Options._field_defaults[name] else as_integer(value, name)
         for name, value in limits.items()
     }
 

@@ -15,7 +15,9 @@ def grids_in_column(value: Tabular) -> NumPyArray | list[NumPyArray] | None:
     read as any other object, which is slower but finds the fault.
     """
     if is_instance(value, "polars", "Series"):
-        if (stack := _polars_stack(value)) is not None:
+        if (cell := _polars_cell(value)) is None:
+            return None
+        if (stack := _polars_stack(value, cell)) is not None:
             return stack
         parts = _polars_parts(value)
     elif is_instance(value, "pyarrow", "Array", "ChunkedArray"):
@@ -78,14 +80,10 @@ def _polars_cell(column: Tabular) -> Tabular:
     return cell if is_number and "128" not in str(cell) else None
 
 
-def _polars_stack(column: Tabular) -> NumPyArray | None:
+def _polars_stack(column: Tabular, cell: Tabular) -> NumPyArray | None:
     """One cast checks every length, far sooner than Polars can tell what they are."""
     polars = import_module("polars")
-    if (
-        (cell := _polars_cell(column)) is None
-        or not len(grid := column[0])
-        or grid[0] is None
-    ):
+    if not len(grid := column[0]) or grid[0] is None:
         return None
     try:
         stack: NumPyArray = column.cast(
@@ -102,8 +100,6 @@ def _polars_stack(column: Tabular) -> NumPyArray | None:
 
 
 def _polars_parts(column: Tabular) -> list[NumPyArray] | None:
-    if _polars_cell(column) is None:
-        return None
     rows = column.explode()
     cells = rows.explode()
     if rows.null_count() or cells.null_count():
