@@ -56,7 +56,7 @@ _Cell: TypeAlias = Iterable[SupportsInt] | _Array
 _Side: TypeAlias = Literal["top", "bottom", "left", "right"]
 _Doors: TypeAlias = _Side | _Cell | Iterable[_Cell]
 _Rows: TypeAlias = list[list[int | None]]
-_Tables: TypeAlias = list[Any] | Any  # _Each is as its single call gives it.
+_Tables: TypeAlias = list[Any] | Any  # Each is as its single call gives it.
 
 @type_check_only
 class _Moves(TypedDict, total=False):

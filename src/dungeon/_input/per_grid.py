@@ -44,7 +44,7 @@ def open_per_grid(given: object, held: Contents, name: str, first: int) -> Conte
 
 
 def values_for_each(limit: object) -> Shaped | Sequence[object] | None:
-    """A floor, cap or start that has a value for each grid; None if it is at most one."""
+    """The values of a limit that has one for each grid; None if it is at most one."""
     if limit is None or type(limit) is int or not is_row(limit):
         return None
     row = open_row(limit)
