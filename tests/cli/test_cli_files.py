@@ -87,6 +87,7 @@ TABLES = {
     "Cyrillic in 1251": "Щит\nЯд,-1,-7,4\nщит,-3,2,-6\n".encode("cp1251"),
     "dashes in 1252": CSV.replace("-", "\N{EN DASH}").encode("cp1252"),
     "hard spaces in 1252": b"-1;\xa0-7;4\n\xa0\n-3\xa0;2;-6\n",
+    "a stray byte in UTF-8": b"Level \xff\n" + CSV.replace("-", MINUS).encode(),
     "UTF-16 unmarked": CSV.encode("utf-16-le"),
     "UTF-16 big-endian": ("\ufeff" + CSV).encode("utf-16-be"),
     "UTF-32": CSV.encode("utf-32"),
