@@ -214,6 +214,7 @@ def columns_of(grids):
     return [
         column,
         column.cast(large),
+        pa.array(grids, pa.list_view(pa.list_view(large.value_type.value_type))),
         padded[1:-1],
         pa.chunked_array([column[:1], column[1:]]),
         pl.Series(column),
@@ -221,6 +222,15 @@ def columns_of(grids):
         pl.concat([pl.Series(column[:1]), pl.Series(column[1:])], rechunk=False),
         pd.Series(column, dtype=pd.ArrowDtype(column.type)),
     ]
+
+
+def test_arrow_planes_in_a_batch_before_arrow_had_list_views(backend, monkeypatch):
+    pa = pytest.importorskip("pyarrow")
+    monkeypatch.delattr(pa.types, "is_list_view")
+    monkeypatch.delattr(pa, "ListViewArray")
+    grids = [[[-1, -2, 3], [4, -5, -6]]] * 2
+    assert dungeon.min_health_batch(grids, right=pa.array([-1, -2])) == [10, 10]
+    assert dungeon.min_health_batch(grids, walls=pa.array([[0, 1, 0], [0, 0, 0]])) == [9, 9]
 
 
 @pytest.mark.parametrize("is_ragged", [False, True])

@@ -53,7 +53,7 @@ def _arrow_parts(column: Tabular) -> list[NumPyArray] | None:
         if types.is_list(kind) or types.is_large_list(kind):
             offsets = column.offsets.to_numpy()
             parts.append(offsets[1:] - offsets[:-1])
-        elif types.is_fixed_size_list(kind) or types.is_list_view(kind):
+        elif is_instance(column, "pyarrow", "FixedSizeListArray", "ListViewArray"):
             parts.append(column.value_lengths().to_numpy())
         else:
             return None
