@@ -35,3 +35,8 @@ cdef Outcome solve_stack(Job* job, const Stack* stack) noexcept nogil
 cdef Outcome solve_each(
     Job* job, const Request* requests, Py_ssize_t count, double cells
 ) noexcept nogil
+
+
+cdef inline int64_t* entries_of(const Stack* stack, Py_ssize_t k) noexcept nogil:
+    cdef const dg_grid* whole = &stack.first.whole
+    return stack.entries + k * (whole.height * whole.width if stack.is_table else 1)

@@ -112,11 +112,6 @@ cdef Outcome solve_some(
     return DONE
 
 
-cdef inline int64_t* entries_of(const Stack* stack, Py_ssize_t k) noexcept nogil:
-    cdef const dg_grid* whole = &stack.first.whole
-    return stack.entries + k * (whole.height * whole.width if stack.is_table else 1)
-
-
 cdef Outcome solve_layer(Job* job, Batch* batch, Py_ssize_t k) noexcept nogil:
     cdef const Stack* stack = batch.stack
     cdef Grid grid = stack.first[0]

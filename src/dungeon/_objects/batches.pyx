@@ -11,6 +11,7 @@ from dungeon._engine.batch cimport (
     START,
     Request,
     Stack,
+    entries_of,
     solve_each,
     solve_stack,
 )
@@ -153,7 +154,7 @@ cdef object results_of(
     if not as_array:
         results = lists_of(job, stack.entries, shape, no_route)
     for k in range(0 if outcome == DONE else stack.count):
-        if stack.entries[k * (height * width if stack.is_table else 1)] == ~no_route:
+        if entries_of(stack, k)[0] == ~no_route:
             results[k] = alone(k, ask_layer(job, call[0], given[0], stack, k, as_array))
         count_objects(job, 1)
     return results
