@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import pickle
 from dataclasses import dataclass
+from typing import Any
 
 import numpy
 
@@ -15,7 +16,7 @@ from .._input.faults import Fault, first_fault
 from .._input.grids import array_plane
 from .._input.masks import ignored_moves
 from .._input.moves import STEPS, moves_shape
-from .._input.objects import Contents, is_array, open_object
+from .._input.objects import is_array, open_object
 from .._input.opening import open_planes
 from .._input.planes import Constant, Plane
 from .._results import Needs, Trail
@@ -66,7 +67,7 @@ class Chunk:
         return _backend.solver.trace_part(part, self.below.needs, self.beside.needs, first)
 
     def _open(self, blocks: tuple[object, ...]) -> tuple[Part, NumPyArray | None]:
-        cells, walls, *moves = (self._contents_of(block).data for block in blocks)
+        cells, walls, *moves = map(self._data_of, blocks)
         planes, shape = open_level(cells, Options(walls=walls)).planes, cells.shape
         borders = {"right": self.beside, "down": self.below}
         for move, gains in zip(STEPS, moves, strict=True):
@@ -76,13 +77,9 @@ class Chunk:
         lead_out = tuple(move for move in STEPS if borders[move].walls is not None)
         return Part(planes, *doors, self.low, self.high, lead_out), walls
 
-    def _contents_of(self, block: object) -> Contents:
-        held = open_object(block, "a chunk")
-        return (
-            Contents(held.data[::-1, ::-1])
-            if self.is_turned and is_array(held.data)
-            else held
-        )
+    def _data_of(self, block: object) -> Any:
+        data = open_object(block, "a chunk").data
+        return data[::-1, ::-1] if self.is_turned and is_array(data) else data
 
 
 def _as_mask(walls: NumPyArray) -> NumPyArray:
