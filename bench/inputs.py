@@ -8,7 +8,7 @@ import numpy as np
 
 import dungeon
 import plain
-from loops import FAR, numba_on
+from loops import FAR
 from measure import (
     HEADER,
     PLENTY,
@@ -22,12 +22,7 @@ from measure import (
     walls_for,
     within,
 )
-
-
-def against_numba(work: str, grid: Array) -> Row:
-    ours = partial(dungeon.min_health, grid)
-    seconds, theirs = race(ours, numba_on(grid), agreeing=2)
-    return faster(work, seconds, "Numba", theirs, None)
+from options import against_numba
 
 
 def by_diagonals(grid: Array) -> int:

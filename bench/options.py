@@ -15,7 +15,9 @@ from scale import extra_memory
 SEQUENCE = 20_000
 
 
-def against_numba(work: str, grid: Array, target: float, **options: Any) -> Row:
+def against_numba(
+    work: str, grid: Array, target: float | None = None, **options: Any
+) -> Row:
     call = partial(min_health, grid, **options)
     ours, theirs = race(call, numba_on(grid, **options), agreeing=2)
     return faster(work, ours, "Numba", theirs, target)
