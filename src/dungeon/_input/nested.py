@@ -89,7 +89,7 @@ def _polars_stack(column: Tabular, cell: Tabular) -> NumPyArray | None:
         stack: NumPyArray = column.cast(
             polars.Array(cell, (len(grid), len(grid[0])))
         ).to_numpy()
-    except polars.exceptions.PolarsError:
+    except Exception:  # The grids differ, or this Polars is too old for such a cast.
         return None
     # A null turns integers into floats, and bools into objects.
     return (
