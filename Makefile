@@ -7,7 +7,7 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 	-fno-sanitize-address-use-after-scope
 # The other files test the Python layers.
 NATIVE_TESTS := tests/cli/test_cli_fuzz.py $(filter-out \
-	$(foreach name,backends machine manual numba objects play release_1_0_0 release_1_1_0 structure,tests/test_$(name).py),\
+	$(foreach name,backends machine manual numba objects play stored_data structure,tests/test_$(name).py),\
 	$(wildcard tests/test_*.py))
 
 .PHONY: demo test lint bench sanitize kernels platforms clean

@@ -224,26 +224,6 @@ def columns_of(grids):
     ]
 
 
-def test_arrow_planes_in_a_batch_before_arrow_had_list_views(backend, monkeypatch):
-    pa = pytest.importorskip("pyarrow")
-    monkeypatch.delattr(pa.types, "is_list_view")
-    monkeypatch.delattr(pa, "ListViewArray")
-    grids = [[[-1, -2, 3], [4, -5, -6]]] * 2
-    assert dungeon.min_health_batch(grids, right=pa.array([-1, -2])) == [10, 10]
-    assert dungeon.min_health_batch(grids, walls=pa.array([[0, 1, 0], [0, 0, 0]])) == [9, 9]
-
-
-def test_a_column_whose_polars_cannot_cast_it_to_a_stack(backend, monkeypatch):
-    pl = pytest.importorskip("polars")
-    column = pl.Series([[[-1, -2, 3], [4, -5, -6]]] * 2)
-
-    def cast(*_):  # As early versions answer a shape of two axes.
-        raise TypeError
-
-    monkeypatch.setattr(pl.Series, "cast", cast)
-    assert dungeon.min_health_batch(column).tolist() == [7, 7]
-
-
 @pytest.mark.parametrize("is_ragged", [False, True])
 def test_columns_of_grids(backend, is_ragged):
     rng = np.random.default_rng(52)

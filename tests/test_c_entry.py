@@ -1,6 +1,7 @@
 """Builds other Cython modules, and calls the C entry from them.
 
-`caller` is compiled against the .pxd files of 1.0.0, as a user's wheel of that time was.
+They are compiled against the .pxd files of the last release, as a user's wheel was.
+The manual's example is compiled against today's.
 """
 
 import random
@@ -44,15 +45,18 @@ def build(folder, name):
         return import_module(name)
 
 
+def build_for_last_release(folder, name):
+    shutil.copytree(ROOT / "tests" / "last_release", folder, dirs_exist_ok=True)
+    shutil.copy(ROOT / "tests" / f"{name}.pyx", folder)
+    module = build(folder, name)
+    sources = (folder / f"{name}.c.dep").read_text().split()
+    assert str(Path("dungeon", "_core.pxd")) in sources, "the copy was not used"
+    return module
+
+
 @pytest.fixture(scope="session")
 def caller(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("caller")
-    shutil.copytree(ROOT / "tests" / "release_1_0_0", folder, dirs_exist_ok=True)
-    shutil.copy(ROOT / "tests" / "caller.pyx", folder)
-    module = build(folder, "caller")
-    sources = (folder / "caller.c.dep").read_text().split()
-    assert str(Path("dungeon", "_core.pxd")) in sources, "the frozen copy was not used"
-    return module
+    return build_for_last_release(tmp_path_factory.mktemp("caller"), "caller")
 
 
 @pytest.fixture
@@ -72,8 +76,8 @@ def test_widths_and_layouts(solve, dtype):
 
 
 def test_overflow_reaches_the_caller(solve):
-    assert solve(np.array([[3 - 2**63]])) == ("ok", 2**63 - 2)
-    assert solve(np.array([[-(2**63)]])) == ("overflow", -1)
+    assert solve(np.array([[2 - 2**63]])) == ("ok", 2**63 - 1)
+    assert solve(np.array([[1 - 2**63]])) == ("overflow", -1)
     assert solve(np.full((40, 40), -(2**58))) == ("overflow", -1)
 
 
@@ -91,9 +95,7 @@ def test_bad_arguments(caller):
 
 @pytest.fixture(scope="session")
 def ask(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("querier")
-    shutil.copy(ROOT / "tests" / "querier.pyx", folder)
-    return build(folder, "querier").ask
+    return build_for_last_release(tmp_path_factory.mktemp("querier"), "querier").ask
 
 
 @pytest.mark.parametrize("layout", [name for name in LAYOUTS if name != "swapped"])

@@ -1,7 +1,9 @@
 """What a service can rely on."""
 
 import gc
+import inspect
 import os
+import pickle
 import random
 import sys
 import threading
@@ -94,6 +96,18 @@ def test_ctrl_c_stops_a_call_and_its_threads(backend, np):
         print("stopped")
     """
     assert output_of(code) == "stopped"
+
+
+def test_each_call_can_be_pickled_and_takes_every_argument_by_name(backend):
+    grid = [[-3, 5]]
+    values = {"grid": grid, "grids": [grid], "start": 8, "moves": "R"}
+    for name in filter(str.islower, set(dungeon.__all__) - {"__version__"}):
+        call = getattr(dungeon, name)
+        assert pickle.loads(pickle.dumps(call)) is call
+        parameters = inspect.signature(call).parameters.values()
+        required = {p.name: values[p.name] for p in parameters if p.default is p.empty}
+        defaults = {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
+        assert call(**required, **defaults) == call(*required.values())
 
 
 def test_many_threads_call_at_once(backend, np):

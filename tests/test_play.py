@@ -2,7 +2,7 @@
 
 import pickle
 import random
-from dataclasses import FrozenInstanceError
+from dataclasses import FrozenInstanceError, replace
 
 import pytest
 
@@ -94,6 +94,7 @@ def test_a_play_is_a_plain_value():
     played = play(CLASSIC, "RD", 9)
     assert type(played) is Play
     assert pickle.loads(pickle.dumps(played)) == played
+    assert played < replace(played, need=played.need + 1)
     assert Play.__module__ == "dungeon"
     assert len({played, play(CLASSIC, "RD", 9), play(CLASSIC, "RD", 10)}) == 2
     with pytest.raises(FrozenInstanceError):

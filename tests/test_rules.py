@@ -2,7 +2,7 @@
 
 import pickle
 import random
-from dataclasses import FrozenInstanceError
+from dataclasses import FrozenInstanceError, replace
 from itertools import product
 
 import pytest
@@ -128,6 +128,7 @@ def test_ties_go_down(backend):
 def test_a_route_is_a_plain_value(backend):
     route = best_route(CLASSIC)
     assert pickle.loads(pickle.dumps(route)) == route
+    assert route < replace(route, start_health=route.start_health + 1)
     assert len({route, best_route(CLASSIC), best_route(NINE)}) == 2
     assert repr(route) == "<Route 'RRDD' from health 7, lowest 1 at (2, 2)>"
     assert len(repr(best_route([[-1] * 500]))) < 100

@@ -1,7 +1,5 @@
 """The compiled backend: a `_solver.Backend`, the twins of the calls, and the C entry."""
 
-from libc.stdint cimport INT64_MAX
-
 from dungeon._engine cimport doors, grid, kernel
 from dungeon._engine.early_exit cimport least_need
 from dungeon._engine.grid cimport Grid, no_limit, plane_at
@@ -61,16 +59,12 @@ cdef Status min_health(
     int64_t* answer,
 ) noexcept nogil:
     cdef Query query
-    cdef int64_t need = 0
-    if answer == NULL or cell_bytes not in (1, 2, 4, 8):
+    if cell_bytes not in (1, 2, 4, 8):
         return BAD_ARGUMENT
     new_query(&query)
     query.rows, query.columns = rows, columns
     query.cells = Plane(cells, signed_type(cell_bytes), row_stride, column_stride)
-    cdef Status status = solve(&query, &need)
-    if status == OK and need < INT64_MAX:
-        answer[0] = need
-    return OVERFLOW if need == INT64_MAX else status
+    return solve(&query, answer)
 
 
 cdef Status solve(const Query* query, int64_t* answer) noexcept nogil:

@@ -53,7 +53,7 @@ def _arrow_parts(column: Tabular) -> list[NumPyArray] | None:
         if types.is_list(kind) or types.is_large_list(kind):
             offsets = column.offsets.to_numpy()
             parts.append(offsets[1:] - offsets[:-1])
-        elif is_instance(column, "pyarrow", "FixedSizeListArray", "ListViewArray"):
+        elif types.is_fixed_size_list(kind) or types.is_list_view(kind):
             parts.append(column.value_lengths().to_numpy())
         else:
             return None
@@ -89,7 +89,7 @@ def _polars_stack(column: Tabular, cell: Tabular) -> NumPyArray | None:
         stack: NumPyArray = column.cast(
             polars.Array(cell, (len(grid), len(grid[0])))
         ).to_numpy()
-    except Exception:  # The grids differ, or this Polars is too old for such a cast.
+    except polars.exceptions.PolarsError:  # The grids differ.
         return None
     # A null turns integers into floats, and bools into objects.
     return (
