@@ -29,6 +29,7 @@ ORDER = [
         "_solver",
     ),
     *("_core", "_objects", "_fallback", "_engine", "_results", "_input", "_machine"),
+    "_signals",
 ]
 CYTHON_IMPORT = re.compile(
     r"^ *(from +[\w.]+ +c?import +(?:\([^)]*\)|.*)|c?import +[\w.]+.*)", re.MULTILINE

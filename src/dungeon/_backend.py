@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import TypeVar, cast
 
 from . import _fallback
+from ._signals import unless_signalled
 from ._solver import Backend
 
 _NAMES = ("avx512", "avx2", "neon", "scalar", "python")
@@ -40,7 +41,7 @@ def _load(wanted: str) -> tuple[Backend, str]:
         import dungeon._core as _core  # First, so that an error names it if it is absent.
 
         from . import _engine, _objects  # noqa: F401  # Freezers cannot see a cimport.
-    except ImportError as error:
+    except unless_signalled(ImportError) as error:
         problem = f"the compiled extension did not load ({error})"
         if wanted:
             raise ImportError(f"DUNGEON_BACKEND is {wanted!r}, but {problem}") from error

@@ -18,6 +18,7 @@ from ._results import (
     new_array,
     require_memory,
 )
+from ._signals import unless_signalled
 
 
 def answer_all(batch: Batch, is_table: bool, ask: Callable[[Level], object]) -> Any:
@@ -51,7 +52,7 @@ def answer_all(batch: Batch, is_table: bool, ask: Callable[[Level], object]) -> 
     listed: list[Any] = []
     try:
         solver.answer_items(batch, is_table, alone, listed.append)
-    except Exception:
+    except unless_signalled(Exception):
         if as_array:  # An earlier answer may not fit, and that error comes first.
             _as_answers(batch, listed)
         raise

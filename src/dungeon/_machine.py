@@ -7,6 +7,8 @@ import re
 import sys
 from collections.abc import Iterator
 
+from ._signals import unless_signalled
+
 _PROC = "/proc/self"
 
 
@@ -45,7 +47,7 @@ def _physical_memory() -> int:
         return int(status[1]) or sys.maxsize
     try:
         pages = os.sysconf("SC_PHYS_PAGES")
-    except (AttributeError, ValueError, OSError):
+    except unless_signalled(AttributeError, ValueError, OSError):
         return sys.maxsize
     return pages * os.sysconf("SC_PAGE_SIZE") if pages > 0 else sys.maxsize
 
@@ -85,7 +87,7 @@ def _numbers(folder: str, name: str) -> list[int]:
     """The integers in a file; none if it is absent or says "max"."""
     try:
         return [int(word) for word in _text(folder, name).split()]
-    except ValueError:
+    except unless_signalled(ValueError):
         return []
 
 
@@ -93,5 +95,5 @@ def _text(folder: str, name: str) -> str:
     try:
         with open(os.path.join(folder, name), "rb") as file:
             return os.fsdecode(file.read())
-    except OSError:
+    except unless_signalled(OSError):
         return ""

@@ -26,6 +26,8 @@ from dungeon._engine.job cimport (
     take,
 )
 
+from dungeon._signals import is_signalled
+
 
 cdef extern from "pythread.h" nogil:
     PyThread_type_lock PyThread_allocate_lock()
@@ -181,8 +183,10 @@ cdef void run_crew(Job* job, Schedule* schedule, Py_ssize_t threads) noexcept:
             helpers.append(threading.Thread(target=crew.help))
             try:
                 helpers[len(helpers) - 1].start()
-            except RuntimeError:  # The system has no more threads; fewer will do.
-                break
+            except RuntimeError as error:
+                if is_signalled(error):
+                    raise
+                break  # The system has no more threads; fewer will do.
         with nogil:
             work(job, schedule)
     except BaseException as error:

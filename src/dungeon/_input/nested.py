@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from importlib import import_module
 
+from .._signals import unless_signalled
 from .buffers import NumPyArray, is_instance
 from .frames import Tabular
 
@@ -89,7 +90,7 @@ def _polars_stack(column: Tabular, cell: Tabular) -> NumPyArray | None:
         stack: NumPyArray = column.cast(
             polars.Array(cell, (len(grid), len(grid[0])))
         ).to_numpy()
-    except polars.exceptions.PolarsError:  # The grids differ.
+    except unless_signalled(polars.exceptions.PolarsError):  # The grids differ.
         return None
     # A null turns integers into floats, and bools into objects.
     return (

@@ -9,11 +9,11 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from importlib import import_module
 from math import prod
 from typing import Any, TypeAlias, TypeGuard
 
+from .._signals import unless_signalled
 from .buffers import (
     MASKED,
     Masked,
@@ -172,8 +172,10 @@ def _without_fills(data: Any, attributes: object) -> object:
     for declared in fills.values():
         for fill in numpy.ravel(declared).tolist():
             if isinstance(fill, str | bytes):  # As in the tags of a GeoTIFF.
-                with suppress(ValueError):
+                try:
                     fill = int(fill) if fill[1:].isdigit() else float(fill)
+                except unless_signalled(ValueError):
+                    continue
             if isinstance(fill, float) and fill.is_integer() and data.dtype.kind in "iu":
                 fill = int(fill)  # Compared as floats, its neighbours would match too.
             if isinstance(fill, int | float):
@@ -194,7 +196,7 @@ def _view_of(value: Any) -> object:
     """The numbers that `value` exports as a buffer, if it does."""
     try:
         view = memoryview(value)
-    except (TypeError, ValueError, BufferError):
+    except unless_signalled(TypeError, ValueError, BufferError):
         return None
     if not view.ndim or not number_code(view):
         return value
@@ -222,7 +224,7 @@ def _converted(value: Any) -> NumPyArray | None:
             array = value.__array__()
     except (Unreadable, MemoryError, OSError):  # The last two are no fault of its kind.
         raise
-    except Exception as error:
+    except unless_signalled(Exception) as error:
         remedy = "convert it to a NumPy array of numbers"
         if is_instance(value, "torch", "Tensor"):
             remedy = (

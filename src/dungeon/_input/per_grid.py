@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import TypeGuard
 
+from .._signals import unless_signalled
 from .buffers import Masked, Shaped, is_numpy, is_surely_good, is_view, number_code
 from .chunks import is_dask
 from .errors import GridError, Unreadable
@@ -142,7 +143,7 @@ def compact(data: object, name: str) -> object:
     try:
         for i in range(height):
             values.extend(map(convert, plane.read(i, 0, width)))
-    except (Unreadable, OverflowError):
+    except unless_signalled(Unreadable, OverflowError):
         return data
     if name == "walls":
         return memoryview(values).cast("B").cast("?", (height, width))

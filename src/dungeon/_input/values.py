@@ -5,6 +5,7 @@ from __future__ import annotations
 from operator import index
 from typing import Any
 
+from .._signals import unless_signalled
 from .buffers import MASKED, Masked, is_instance, is_numpy, number_code
 from .errors import Unreadable, quote
 from .objects import contents_of, unit_of
@@ -46,13 +47,13 @@ def as_cell(value: Any) -> int:
             raise Unreadable("cells must be integers, not bools")
         try:
             return index(value)
-        except TypeError:
+        except unless_signalled(TypeError):
             pass
     try:
         numerator, denominator = value.as_integer_ratio()
-    except AttributeError:
+    except unless_signalled(AttributeError):
         raise Unreadable("cells must be integers") from None
-    except (ValueError, OverflowError):
+    except unless_signalled(ValueError, OverflowError):
         raise Unreadable("cells must be finite; use walls to block a cell") from None
     if denominator != 1:
         raise Unreadable(

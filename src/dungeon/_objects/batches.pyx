@@ -67,6 +67,8 @@ from dungeon._objects.rows cimport row_at
 
 from itertools import islice
 
+from dungeon._signals import is_signalled
+
 
 cdef enum:
     # For threads, grids are opened and kept up to this many grids or cells at a time.
@@ -229,6 +231,8 @@ cdef list solve_on_threads(items, bint is_table, bint as_array):
             try:
                 answer = open_request(&job, call, &given, is_table, requests + count - 1)
             except Exception as error:
+                if is_signalled(error):
+                    raise
                 answer = error
             answers.append(answer)
             if answer is NotImplemented or isinstance(answer, Exception):
