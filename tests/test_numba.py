@@ -160,11 +160,38 @@ def test_options_that_are_no_int64():
             plain(wrong)
 
 
-def test_prange_and_the_cache(tmp_path):
-    (tmp_path / "search.py").write_text("""if True:
+def test_no_walls_and_optional_arrays(compiled):
+    @numba.njit
+    def answers(grid, walls, down, has_walls, has_down):
+        optional = walls if has_walls else None
+        return (
+            dungeon.min_health(grid, walls=False),
+            dungeon.min_health(grid, walls=optional),
+            dungeon.final_health(grid, 20, walls=optional),
+            dungeon.min_health(grid, down=down if has_down else None),
+        )
+
+    grid, walls, down = np.array(CLASSIC), np.eye(3, k=2, dtype=bool), np.full((1, 3), -2)
+    with_moves = expected(grid, 20, down=down)[0]
+    for has_walls in False, True:
+        both_ways = expected(grid, 20, walls=walls & has_walls)
+        assert answers(grid, walls, down, has_walls, True) == (7, *both_ways, with_moves)
+    with pytest.raises(TypeError, match="None"):
+        answers(grid, walls, down, True, False)
+    with pytest.raises(TypeError, match="walls must be"):
+        numba.njit(lambda grid: dungeon.min_health(grid, walls=True))(grid)
+
+
+NO_EXTENSION = 'import sys; sys.modules["dungeon._core"] = None; '
+NO_ENTRY_POINT = "import importlib.metadata as m; m.entry_points = m.EntryPoints; "
+
+
+@pytest.mark.parametrize("is_parallel", [False, True])
+def test_the_cache(tmp_path, is_parallel):
+    (tmp_path / "search.py").write_text(f"""if True:
         import numba, numpy, dungeon
 
-        @numba.njit(parallel=True, cache=True)
+        @numba.njit(parallel={is_parallel}, cache=True)
         def total(grids):
             found = 0
             for k in numba.prange(len(grids)):
@@ -174,7 +201,12 @@ def test_prange_and_the_cache(tmp_path):
         print(total(numpy.full((999, 20, 20), -1)), sum(total.stats.cache_hits.values()))
     """)
     code = f"import sys; sys.path.append({str(tmp_path)!r}); import search"
-    assert [output_of(code) for _ in "12"] == [f"{999 * 59} 0", f"{999 * 59} 1"]
+    assert output_of(code) == f"{999 * 59} 0"
+    assert output_of(code, DUNGEON_BACKEND="python") == f"{999 * 59} 1"
+    assert output_of(NO_ENTRY_POINT + code) == f"{999 * 59} 1"
+    result = run_python(NO_EXTENSION + code, DUNGEON_BACKEND="python")
+    assert result.returncode == 1
+    assert "ImportError: dungeon needs its compiled extension" in result.stderr
 
 
 def test_without_the_extension():
@@ -185,6 +217,6 @@ def test_without_the_extension():
         print(numba.njit(lambda: 1)())
         numba.njit(lambda grid: dungeon.min_health(grid))(numpy.zeros((1, 1)))
     """
-    result = run_python(code, DUNGEON_BACKEND="python")
+    result = run_python(code, "-Werror::UserWarning", DUNGEON_BACKEND="python")
     assert result.stdout == "1\n"
     assert "dungeon needs its compiled extension" in result.stderr

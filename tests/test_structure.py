@@ -19,6 +19,7 @@ ORDER = [
     *(
         "__main__",
         "_cli",
+        "_numba_hook",
         "_numba",
         "",
         "_api",
@@ -102,4 +103,4 @@ def test_pyinstaller_finds_every_module_without_a_hook():
     found = {node.identifier for node in graph.nodes() if node.filename}
     files = [p for p in home.rglob("*") if p.name.endswith((".py", *EXTENSION_SUFFIXES))]
     modules = {name_of(path, home) for path in files}
-    assert {name for name in modules - found if part_of(name) not in ORDER[:3]} == set()
+    assert {name for name in modules - found if part_of(name) not in ORDER[:4]} == set()

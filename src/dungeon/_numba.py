@@ -1,12 +1,10 @@
 """Makes `min_health` and `final_health` work inside `numba.njit`, over the C entry.
 
-Only Numba imports this, through its entry point. Compiled code spells out the `Query` of
+Only Numba imports this, through `_numba_hook`. Compiled code spells out the `Query` of
 `_core.pxd` as one flat tuple, in which every field is an int64.
 """
 
 from collections.abc import Callable
-from contextlib import suppress
-from importlib import import_module
 from typing import Any, TypeAlias
 
 import numpy
@@ -24,6 +22,7 @@ from numba.np.numpy_support import as_dtype
 
 from . import _api
 from ._input.doors import SIDES
+from ._signals import unless_signalled
 
 # While Numba compiles a call, each argument is its type, or a default that was left out.
 Given: TypeAlias = Any
@@ -33,20 +32,17 @@ _OK, _OVERFLOW, _NO_MEMORY, _BAD_ARGUMENT, _NO_ROUTE = range(5)
 _VALUE_TYPES = "?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"
 _NO_PLANE = 0, 0, 0, 0
 
-
-def init() -> None:
-    """Link the entry by name, so that code which calls it can be cached."""
-    with suppress(ImportError):  # It is reported if a compiled function makes a call.
-        binding.add_symbol(_SYMBOL, get_cython_function_address("dungeon._core", "solve"))
+# The entry is linked by name, so that code which calls it can be cached. To load such code,
+# Numba imports this module. So the import must fail, or the call would jump to no address.
+try:
+    binding.add_symbol(_SYMBOL, get_cython_function_address("dungeon._core", "solve"))
+except unless_signalled(ImportError) as error:
+    raise ImportError(f"dungeon needs its compiled extension in Numba ({error})") from None
 
 
 @intrinsic
 def _solve(typing: Given, query: Given) -> Given:
     """The status and the answer. The query lies on the stack, so nothing is allocated."""
-    try:
-        import_module("dungeon._core")
-    except ImportError as error:
-        raise TypingError(f"dungeon needs its compiled extension here ({error})") from None
 
     def emit(context: Given, builder: Given, signature: Given, arguments: Given) -> Given:
         word, pointer = ir.IntType(64), cgutils.voidptr_t
@@ -70,6 +66,10 @@ def _by_type(choose: Callable[..., Given]) -> Callable[..., Given]:
 
 def _is_none(given: Given) -> bool:
     return given is None or isinstance(given, types.NoneType)
+
+
+def _unwrapped(given: Given) -> Given:
+    return given.type if isinstance(given, types.Optional) else given
 
 
 @_by_type
@@ -100,6 +100,10 @@ def _word(value: Given, default: Given) -> Given:
 
 @_by_type
 def _plane(values: Given, height: Given, width: Given, broadcasts: Given) -> Given:
+    if isinstance(values, types.Optional):  # To index it unwraps it, or raises TypeError.
+        return lambda values, height, width, broadcasts: _plane(
+            values[:], height, width, broadcasts
+        )
     if not isinstance(values, types.Array) or values.ndim != 2:
         raise TypingError(f"a plane must be a 2-D array, not {values}")
     if as_dtype(values.dtype) not in _VALUE_TYPES:
@@ -123,13 +127,23 @@ def _plane(values: Given, height: Given, width: Given, broadcasts: Given) -> Giv
 def _walls(walls: Given, height: Given, width: Given) -> Given:
     if _is_none(walls):
         return lambda walls, height, width: _NO_PLANE
-    return lambda walls, height, width: _plane(walls, height, width, False)
+
+    def from_bool(walls: Given, height: Given, width: Given) -> Given:
+        if walls is not None and walls:
+            raise TypeError("walls must be a 2-D array, None or False")
+        return _NO_PLANE
+
+    if isinstance(_unwrapped(walls), types.Boolean):
+        return from_bool
+    return lambda walls, height, width: (
+        _NO_PLANE if walls is None else _plane(walls, height, width, False)
+    )
 
 
 @_by_type
 def _moves(gains: Given, height: Given, width: Given) -> Given:
     """Their plane, and their one gain."""
-    if isinstance(gains, types.Array):
+    if isinstance(_unwrapped(gains), types.Array):
         return lambda gains, height, width: (_plane(gains, height, width, True), 0)
     if _is_none(gains):
         raise TypingError("right and down must be integers or 2-D arrays, not None")
