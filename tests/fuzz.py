@@ -182,7 +182,7 @@ class Case:
                 values,
                 self.laid_out(values.astype(kind)),
             )
-            if len(shape) == 2 and len(values) == 1 and self.chance(0.5):
+            if len(values) == 1 and not self.is_batch and self.chance(0.5):
                 self.options[name] = values.astype(kind)[0]
 
     def rule_of(self, index, name):

@@ -97,12 +97,27 @@ def test_moves_broadcast_over_a_batch(backend, np):
     grids, row = np.random.default_rng(30).integers(-9, 9, (20, 3, 3)), [-3, 2**40]
     answers = expected(grids.tolist(), right=row)
     for given in grids, grids.tolist(), memoryview(grids):
-        for right in row, [row], [[row]], [[row]] * 20:
-            for form in right, np.array(right), np.array(right, "f8"), array("q", row):
+        for right in [row], [[row]], [[row]] * 20:
+            for form in right, np.array(right), np.array(right, "f8"):
                 assert listed(min_health_batch(given, right=form)) == answers
-    assert min_health_batch(grids[:, :, :1], right=[5]).tolist() == expected(
+    assert min_health_batch(grids[:, :, :1], right=[[5]]).tolist() == expected(
         grids[:, :, :1].tolist()
     )
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_a_move_of_one_axis_is_refused_at_every_size(backend, np, count):
+    stack, gains = np.zeros((count, 2, 3), int), [-1, -20, -3][:count]
+    forms = list, tuple, iter, np.array, np.float32, lambda gains: array("q", gains)
+    for grids, form in product([stack, stack.tolist(), memoryview(stack)], forms):
+        with pytest.raises(GridError, match=r"^right has one .*\(k, 1, 1\).*\(1, n - 1\)"):
+            min_health_batch(grids, right=form(gains))
+        with pytest.raises(GridError, match=r"^down has one .*\(k, 1, 1\).*\(1, n\)"):
+            min_health_batch(grids, down=form(gains))
+    for_each = min_health_batch(stack, right=np.reshape(gains, (-1, 1, 1)))
+    assert for_each.tolist() == [1 - 2 * gain for gain in gains]
+    assert min_health_batch(stack, right=[[-1, -20]]).tolist() == [22] * count
+    assert min_health_batch([[[-1]]] * count, right=[], down=[]) == [2] * count
 
 
 def test_options_that_can_be_read_only_once(backend):

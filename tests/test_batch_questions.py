@@ -130,7 +130,7 @@ def test_one_grid_under_many_starts_and_caps(backend):
 def test_the_forms_of_a_limit(backend):
     pandas = pytest.importorskip("pandas")
     for grids in [NINE] * 9, np.array([NINE] * 9):
-        for form in tuple, np.array, pandas.Series, partial(array, "h"), bytes, np.float32:
+        for form in tuple, np.array, pandas.Series, partial(array, "h"), np.float32:
             assert list(dungeon.min_health_batch(grids, floor=form(range(9)))) == [
                 *range(8, 17)
             ]
@@ -138,6 +138,16 @@ def test_the_forms_of_a_limit(backend):
         odd = [None, 9.0, np.int8(9), 2**300, *[None] * 5]
         assert list(dungeon.min_health_batch(grids, cap=odd)) == [9] * 9
     assert dungeon.min_health_batch(iter([NINE] * 2), cap=[8, None]) == [None, 9]
+
+
+@pytest.mark.parametrize("text", [b"5", bytearray(b"5"), b"\0\1"])
+def test_bytes_are_no_option(backend, text):
+    stack = np.zeros((len(text), 2, 3), int)
+    for name in *LIMITS, "right", "down", "exits":
+        with pytest.raises(TypeError, match=f"^{name} is b"):
+            batch_call("final_health", stack, **{"start": 5, name: text})()
+        with pytest.raises(TypeError, match=f"^{name} is b"):
+            dungeon.final_health(stack[0], **{"start": 5, name: text})
 
 
 @pytest.mark.parametrize("question", QUESTIONS)

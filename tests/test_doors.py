@@ -191,13 +191,14 @@ def test_the_doors_of_a_batch_are_found_in_each_grid(backend):
         dungeon.min_health_batch(grids, exits=(0, 1))
 
 
-def test_two_hits_of_where_get_one_warning(backend, np):
+@pytest.mark.parametrize("hits", range(4))
+def test_a_tuple_of_arrays_is_refused_at_every_size(calls, np, hits):
+    mask = np.arange(9).reshape(3, 3) >= 9 - hits
+    check_refused(calls, np.where(mask), TypeError, "argwhere", "a list")
+
+
+def test_a_list_or_an_array_of_pairs_is_plain(backend, np):
     grid = np.array([[0, 0], [-9, -9]])
-    batch = partial(dungeon.min_health_batch, [grid, grid.tolist()])
-    for call, answer in (partial(min_health, grid), 1), (batch, [1, 1]):
-        with pytest.warns(UserWarning, match="argwhere") as caught:
-            assert call(exits=np.where(grid < 0)) == answer
-        assert [each.filename for each in caught] == [__file__]
-    assert min_health(grid, exits=np.argwhere(grid < 0)) == 10
-    assert min_health(grid, exits=list(np.where(grid < 0))) == 1
-    assert min_health(grid, exits=(np.array([1, 1]), np.array([1, 0]))) == 10
+    pairs = np.argwhere(grid < 0)
+    for exits in pairs, list(pairs), tuple(pairs.tolist()):
+        assert min_health(grid, exits=exits) == 10

@@ -292,8 +292,8 @@ def test_the_first_exposed_integer_of_a_large_grid(backend):
 
 
 def test_a_shared_plane_of_the_wrong_shape_has_no_index(backend):
-    with pytest.raises(GridError, match=r"^right has shape \(3,\); it must broadcast"):
-        min_health_batch([NINE, NINE], right=[-1, -2, -3])
+    with pytest.raises(GridError, match=r"^right has shape \(1, 3\); it must broadcast"):
+        min_health_batch([NINE, NINE], right=[[-1, -2, -3]])
 
 
 def test_masked_scalars(backend):

@@ -179,9 +179,8 @@ def table(level: Level) -> Table:
                 for j, value in enumerate(values if level.as_array else ()):
                     values[j] = _results.as_entry(value, forwards, name, row, start + j)
                 result[row][start : start + len(values)] = values
-            except unless_signalled(
-                OverflowError
-            ) as error:  # The first in the grid is raised, at the end.
+            except unless_signalled(OverflowError) as error:
+                # The first in the grid is raised, at the end.
                 misfits = [min([*misfits, ((row, start), error.with_traceback(None))])]
     except Unreadable:
         raise explain(level) from None

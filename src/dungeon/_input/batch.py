@@ -20,8 +20,6 @@ from .objects import Contents, is_array
 from .opening import open_level, open_objects
 from .options import LIMITS, NO_START, Options, open_limits, open_threads
 from .per_grid import (
-    compact,
-    is_one_row,
     is_stack,
     layer,
     open_per_grid,
@@ -122,9 +120,6 @@ class Batch:
                     and is_covered(data.missing, walls)
                 ):
                     data = data.data
-            if name in STEPS and is_one_row(data) and not is_dask(data) and len(data):
-                check_broadcast((len(data),), moves_shape(name, cells.shape[1:]), name)
-                data = compact([data], name)
             code = None if type(data) is Masked else number_code(data)
             if code is None or data.ndim != _axes(each):
                 return None

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-import warnings
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from typing import TypeAlias
@@ -14,7 +12,7 @@ from .errors import quote
 from .grids import array_plane
 from .objects import is_array, open_object
 from .rows import Rows, hold, is_row, open_row
-from .values import as_integer, is_bool
+from .values import BYTES, as_integer, is_bool
 
 Cell: TypeAlias = tuple[int, int]
 # The name of a side, some cells, or an array with two columns.
@@ -27,12 +25,19 @@ SIDES = tuple(_OPPOSITE)
 def open_doors(value: object, name: str) -> Doors:
     if type(value) is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is int:
         return [value]
+    if isinstance(value, BYTES):
+        raise _no_cell_error(name, f"is {quote(value)}")
     if isinstance(value, str):
         if value not in SIDES:
             raise ValueError(
                 f"{name} is {quote(value)}; a side must be one of {', '.join(SIDES)}"
             )
         return SIDES[SIDES.index(value)]
+    if isinstance(value, tuple) and value and all(map(_is_axis, value)):
+        raise TypeError(
+            f"{name} is a tuple of arrays, which may be the rows and columns of "
+            "numpy.where, or cells; pass numpy.argwhere(mask), or a list of (row, column)"
+        )
     held = open_object(value, name)
     data = held.data
     if is_array(data) and data.ndim == 2:
@@ -47,24 +52,11 @@ def open_doors(value: object, name: str) -> Doors:
         raise ValueError(f"{name} is empty; it must have at least one cell")
     if not is_row(items[0]) and not isinstance(items[0], str) and not isinstance(data, Set):
         return [open_cell(items, name)]
-    cells = [open_cell(item, f"{name}[{at}]") for at, item in enumerate(items)]
-    if type(value) is tuple and len(cells) == 2 and hasattr(value[0], "__array__"):
-        _doubt_axes(cells, name)
-    return cells
+    return [open_cell(item, f"{name}[{at}]") for at, item in enumerate(items)]
 
 
-def _doubt_axes(cells: list[Cell], name: str) -> None:
-    """`numpy.where` gives rows and columns, in order. Two hits pass for two cells."""
-    first, second = zip(*cells, strict=True)
-    if first < second and min(first + second) >= 0 and {first, second} != set(cells):
-        frame, level = sys._getframe(), 1  # It is placed at the caller of the package.
-        while frame.f_back and frame.f_globals.get("__name__", "").startswith("dungeon."):
-            frame, level = frame.f_back, level + 1
-        warnings.warn(
-            f"{name} was read as the cells {cells[0]} and {cells[1]}; if it is rows and "
-            "columns from numpy.where, pass numpy.argwhere(mask), and if not, a list",
-            stacklevel=level,
-        )
+def _is_axis(item: object) -> bool:
+    return hasattr(item, "__array__") and is_row(item)
 
 
 def _items(data: object, name: str) -> Sequence[object]:
@@ -85,7 +77,7 @@ def open_cell(value: object, name: str) -> Cell:
     pair: Sequence[object] = ()
     if type(value) is tuple or type(value) is list:
         pair = value
-    elif is_row(value) and len(open_row(value).data) == 2:
+    elif not isinstance(value, BYTES) and is_row(value) and len(open_row(value).data) == 2:
         pair = Rows([value], 2).read(0, 0, 2)
     if len(pair) == 2 and type(pair[0]) is int and type(pair[1]) is int:
         return pair[0], pair[1]

@@ -13,6 +13,7 @@ from .objects import Contents, open_object
 from .options import Options, open_limits, open_threads
 from .planes import Constant, Plane
 from .rows import Rows
+from .values import BYTES
 
 
 def open_level(grid: object, options: Options, index: int | None = None) -> Level:
@@ -49,7 +50,7 @@ def open_planes(grid: object, options: Options, index: int | None = None) -> Lev
         check_same_shape(planes["walls"].shape, shape, names["walls"])
     for move in filter(held.__contains__, STEPS):
         gains: Plane | None
-        if is_scalar(held[move].data):
+        if is_scalar(held[move].data) or isinstance(given[move], BYTES):
             gain = as_gain(given[move], shown[move])
             gains = Constant(gain) if gain else None
         else:

@@ -15,7 +15,7 @@ from .moves import EXPECTED, STEPS, as_gain, is_scalar
 from .objects import Contents, contents_of, is_array, open_object
 from .planes import Layer, Plane
 from .rows import Rows, hold, is_row, iterate, open_row, open_rows
-from .values import as_cell, as_wall
+from .values import BYTES, as_cell, as_wall
 
 _MOST_CELLS_CHECKED = 1 << 14
 
@@ -46,7 +46,7 @@ def open_per_grid(given: object, held: Contents, name: str, first: int) -> Conte
 
 def values_for_each(limit: object) -> Shaped | Sequence[object] | None:
     """The values of a limit that has one for each grid; None if it is at most one."""
-    if limit is None or type(limit) is int or not is_row(limit):
+    if limit is None or isinstance(limit, (int, *BYTES)) or not is_row(limit):
         return None
     row = open_row(limit)
     if row.unit is not None:  # The check of a single one refuses it.
@@ -64,10 +64,10 @@ def _shared(held: Contents, data: object, name: str) -> Contents:
 def _shared_moves(given: object, held: Contents, name: str, first: int) -> Contents | None:
     """Moves broadcast, so those with fewer than three axes, or a first of 1, serve all."""
     data = held.data
-    if is_scalar(data):
+    if is_scalar(data) or isinstance(given, BYTES):
         return _shared(held, as_gain(given, name), name)
-    if is_one_row(data):
-        return _shared(held, data, name)
+    if _is_one_row(data):
+        raise _one_axis_error(name)
     if _is_one_plane(data, may_be_empty=True):
         return _shared(held, compact(data, name), name)
     if is_stack(data) and len(data) == 1:
@@ -81,11 +81,20 @@ def _shared_moves(given: object, held: Contents, name: str, first: int) -> Conte
     return None
 
 
-def is_one_row(data: object) -> bool:
-    """Whether moves have one axis, which broadcasts as it does for a single grid."""
+def _one_axis_error(name: str) -> GridError:
+    columns = "(1, n - 1)" if name == "right" else "(1, n)"
+    return GridError(
+        f"{name} has one axis, which in a batch has two readings; give it the shape "
+        f"(k, 1, 1) for a gain for each grid, or {columns} for one for each column"
+    )
+
+
+def _is_one_row(data: object) -> bool:
+    """An empty list is not: it holds no planes, or is a plane of no rows."""
     if is_array(data) and (number_code(data) or is_dask(data)):
         return data.ndim == 1
-    return is_row(data) and all(map(_is_one_value, open_row(data).data))
+    items = open_row(data).data if is_row(data) else ()
+    return len(items) > 0 and all(map(_is_one_value, items))
 
 
 def _is_one_value(item: object) -> bool:
@@ -169,4 +178,12 @@ def stream(argument: Contents, name: str) -> Iterator[object]:
         items: Iterator[object] = map(layer, repeat(data), range(len(data)))
     else:
         items = iterate(data, name, "a 3-D array or an iterable of grids")
+    if name in STEPS and isinstance(data, Iterator):  # Its axes show only as it is read.
+        return map(_as_plane, items, repeat(name))
     return items if is_bare or not is_stack(data) else map(argument.holding, items)
+
+
+def _as_plane(item: object, name: str) -> object:
+    if _is_one_value(item):
+        raise _one_axis_error(name)
+    return item

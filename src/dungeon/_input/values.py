@@ -10,6 +10,7 @@ from .buffers import MASKED, Masked, is_instance, is_numpy, number_code
 from .errors import Unreadable, quote
 from .objects import contents_of, unit_of
 
+BYTES = bytes, bytearray  # As an option, b"5" is text, though its buffer holds 53.
 _HAS_UNIT = "cells must be plain numbers, all in one unit"
 
 
