@@ -191,6 +191,28 @@ def test_errors_name_the_grid_and_the_place(backend, question):
         assert message(grids, GridError, cap=but(0, 9)).startswith("grids[20][1][2] is 0.5")
 
 
+@pytest.mark.parametrize("count", [2, 40])
+def test_no_route_is_no_health(backend, count):
+    stack = np.full((count, 1, 2), -1)
+    stack[-1] = -9, 5
+    needs = dungeon.min_health_batch(stack, cap=5)
+    place = rf"\[{count - 1}\] is NO_ROUTE"
+    chunked = pytest.importorskip("dask.array").from_array(stack, (1, 1, 2))
+    for grids in stack, stack.tolist(), chunked:
+        for given in needs, list(needs), pytest.importorskip("pandas").Series(needs):
+            with pytest.raises(ValueError, match=f"^start{place}"):
+                dungeon.final_health_batch(grids, given)
+            with pytest.raises(ValueError, match=f"^finish{place}"):
+                dungeon.min_health_batch(grids, finish=given)
+    with pytest.raises(ValueError, match=f"^start{place}"):
+        dungeon.reach_table_batch(stack, needs, threads=2)
+    with pytest.raises(ValueError, match=r"^start is NO_ROUTE"):
+        dungeon.final_health(stack[-1], needs[-1])
+    assert dungeon.final_health_batch(stack, needs.tolist())[-1] == dungeon.NO_ROUTE - 4
+    assert dungeon.final_health(stack[-1], needs[-1] - 1) == dungeon.NO_ROUTE - 5
+    assert dungeon.min_health_batch(stack, cap=needs)[-1] == 10
+
+
 def test_a_result_that_no_array_holds(backend):
     stack = np.zeros((40, 1, 2), "i8")
     stack[30, 0, 1] = -(2**63)

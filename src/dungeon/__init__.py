@@ -19,8 +19,8 @@ from ._api import (
     reach_table_batch,
 )
 from ._backend import backend
-from ._input import GridError
-from ._results import NO_ROUTE, UNREACHED, Play, Route
+from ._input import NO_ROUTE, UNREACHED, GridError
+from ._results import Play, Route
 
 __version__ = "1.2.0"
 

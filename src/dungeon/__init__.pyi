@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 from typing_extensions import Buffer, Unpack
 
 from ._backend import backend
-from ._input import GridError
-from ._results import NO_ROUTE, UNREACHED, Play, Route
+from ._input import NO_ROUTE, UNREACHED, GridError
+from ._results import Play, Route
 
 __all__ = [
     "NO_ROUTE",

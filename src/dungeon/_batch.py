@@ -8,12 +8,10 @@ from math import prod
 from typing import Any
 
 from . import _backend
-from ._input import Batch, Item, Level
+from ._input import NO_ROUTE, UNREACHED, Batch, Item, Level
 from ._input.buffers import NumPyArray
 from ._results import (
     LIST_BYTES_PER_VALUE,
-    NO_ROUTE,
-    UNREACHED,
     as_entry,
     new_array,
     require_memory,

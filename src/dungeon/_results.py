@@ -7,12 +7,9 @@ from itertools import accumulate
 from math import prod
 from typing import NamedTuple, TypeAlias
 
-from ._input import Level, quote
+from ._input import NO_ROUTE, UNREACHED, Level, quote
 from ._input.buffers import NumPyArray
 from ._machine import usable_memory
-
-NO_ROUTE = 2**63 - 1
-UNREACHED = -(2**63)
 
 LIST_BYTES_PER_VALUE = 40  # A reference and an integer object.
 ROUTE_BYTES_PER_CELL = 150

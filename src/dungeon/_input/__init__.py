@@ -6,7 +6,7 @@ from .errors import GridError, Unreadable, quote
 from .faults import explain
 from .level import Level, Part
 from .opening import open_level, open_planes
-from .options import NO_START, Options
+from .options import NO_ROUTE, NO_START, UNREACHED, Options
 from .planes import Layer
 from .rows import Rows
 from .values import as_cell, as_wall

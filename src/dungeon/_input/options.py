@@ -17,6 +17,8 @@ class _NoStart:
 
 
 NO_START = _NoStart()
+NO_ROUTE = 2**63 - 1
+UNREACHED = -(2**63)
 LIMITS = "floor", "cap", "start", "finish"  # In a batch, each may be one for each grid.
 
 
@@ -63,14 +65,25 @@ def open_limits(
     if options.finish is not None:
         finish = max(floor, as_integer(options.finish, name_of("finish")))
     if options.start is NO_START:
+        _check_not_no_route(options.finish, finish, name_of("finish"))
         return floor, cap, None, finish
     start = as_integer(options.start, name_of("start"))
+    _check_not_no_route(options.start, start, name_of("start"))
     if cap is not None and start > cap:
         raise ValueError(
             f"{name_of('start')} is {quote(start)}; "
             f"it must be at most {name_of('cap')}, {quote(cap)}"
         )
     return floor, cap, start, finish
+
+
+def _check_not_no_route(given: object, health: int, name: str) -> None:
+    """Out of an array, this value marks no route. Only a Python integer is never a mark."""
+    if health == NO_ROUTE and type(given) is not int and given is not None:
+        raise ValueError(
+            f"{name} is NO_ROUTE, which is no health; leave out the grids that have no "
+            "route, or pass Python integers if the number is meant"
+        )
 
 
 def open_threads(threads: object) -> int:

@@ -168,7 +168,7 @@ cdef inline bint read_limit(Call* call, PyObject* value, dg_wide* above_origin) 
 
 
 cdef bint open_limits(Call* call, const Arguments* given) except -1:
-    """False too if the cap is below the floor or the start. `_input` words the error."""
+    """False too if the limits may be bad. `_input` words the error."""
     cdef dg_wide floor, cap = no_limit(1), finish = no_limit(-1)
     call.origin = given.start if call.is_forwards else given.floor
     if not read_option(call.origin, &call.small_origin):
@@ -179,6 +179,8 @@ cdef bint open_limits(Call* call, const Arguments* given) except -1:
         if not call.is_forwards and not is_negative(finish):
             call.origin = given.finish
             read_option(call.origin, &call.small_origin)
+    if call.small_origin >= DG_LIMIT and type(<object>call.origin) is not int:
+        return False  # It may be NO_ROUTE, out of an array of needs.
     return (
         read_limit(call, given.floor, &floor)
         and (<object>given.cap is None or read_limit(call, given.cap, &cap))
