@@ -1,5 +1,6 @@
 """Every question in a batch, limits for each grid, and columns of grids."""
 
+import pickle
 import random
 from array import array
 from functools import partial
@@ -211,6 +212,42 @@ def test_no_route_is_no_health(backend, count):
     assert dungeon.final_health_batch(stack, needs.tolist())[-1] == dungeon.NO_ROUTE - 4
     assert dungeon.final_health(stack[-1], needs[-1] - 1) == dungeon.NO_ROUTE - 5
     assert dungeon.min_health_batch(stack, cap=needs)[-1] == 10
+
+
+def index_of(call):
+    with pytest.raises(GridError) as caught:
+        call()
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert (copy.args, copy.index) == (caught.value.args, caught.value.index)
+    return copy.index
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+@pytest.mark.parametrize("threads", [1, 2])
+def test_an_error_has_the_index_of_its_grid(backend, question, threads):
+    def index(grids, **options):
+        return index_of(batch_call(question, grids, 5, threads=threads, **options))
+
+    good, bad = np.zeros((2, 40, 2, 3))
+    bad[33, 1, 1] = 0.5
+    for form in np.array, list, iter, memoryview, np.ndarray.tolist:
+        assert index(form(bad)) == index(good, walls=form(bad)) == 33
+        assert index(good, down=form(bad[:, 1:])) == 33
+        assert index(form(good), walls=bad[33]) is None
+        assert index(form(good), right=[[0.5]]) is None
+    assert index(np.ma.masked_equal(bad, 0.5)) == 33
+    for second in [], [[1], [1, 2]], [[1], 7], [7], np.zeros(3), np.ones((1, 1), bool):
+        assert index([NINE, second]) == 1
+    assert index([NINE, CLASSIC], walls=good[0]) == index([NINE] * 2, walls=[good[0]]) == 1
+    assert index(good[0]) is index(good, walls=np.zeros((2, 2))) is None
+    assert index_of(partial(dungeon.min_health, bad[33])) is None
+
+
+def test_the_index_of_a_bad_grid_on_dask(backend):
+    da, stack = pytest.importorskip("dask.array"), np.zeros((9, 2, 2))
+    stack[7, 1, 0] = 0.5
+    for grids in da.from_array(stack, (2, 1, 2)), [da.from_array(g, 1) for g in stack]:
+        assert index_of(partial(dungeon.min_health_batch, grids)) == 7
 
 
 def test_a_result_that_no_array_holds(backend):

@@ -291,11 +291,6 @@ def test_the_first_exposed_integer_of_a_large_grid(backend):
         min_health(grid, walls=walls, right=np.eye(1, 599, 3) / 2)
 
 
-def test_a_shared_plane_of_the_wrong_shape_has_no_index(backend):
-    with pytest.raises(GridError, match=r"^right has shape \(1, 3\); it must broadcast"):
-        min_health_batch([NINE, NINE], right=[[-1, -2, -3]])
-
-
 def test_masked_scalars(backend):
     for row in masked(H)[0], astropy_masked(H)[0]:
         with pytest.raises(GridError, match=r"^grid\[0\]\[1\] is masked"):

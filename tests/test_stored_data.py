@@ -1,4 +1,4 @@
-"""Pickles and `--json` objects that earlier releases wrote. Add samples, but change none."""
+"""Pickles and `--json` objects of earlier releases. Add samples, but change none."""
 
 import json
 import pickle
@@ -32,7 +32,7 @@ def test_pickles_open():
     assert pickle.loads(PICKLED_ROUTE) == Route(4, "R", ((0, 0), (0, 1)), (1, 6), 0)
     assert pickle.loads(PICKLED_PLAY) == Play(False, ((0, 0), (1, 0)), (5, 0), 8)
     error = pickle.loads(PICKLED_ERROR)
-    assert type(error) is GridError
+    assert (type(error), error.index) == (GridError, None)
     assert str(error) == "grid[0][0] is None; cells must be integers"
 
 

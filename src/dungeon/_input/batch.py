@@ -96,7 +96,8 @@ class Batch:
                     raise _length_error(name, len(self.own_limits[name]), grids)
                 raise GridError(
                     f"{'grids' if has_ended else name}[{index}] is missing; {name} "
-                    f"must hold one {'mask' if name == 'walls' else 'plane'} per grid"
+                    f"must hold one {'mask' if name == 'walls' else 'plane'} per grid",
+                    index=None if has_ended else index,
                 )
             if has_ended:
                 return

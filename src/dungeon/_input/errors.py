@@ -6,9 +6,19 @@ _LONGEST_QUOTE = 60
 
 
 class GridError(ValueError):
-    """A grid, its walls or its moves cannot be read. It names the first bad place."""
+    """A grid, its walls or its moves cannot be read. It names the first bad place.
+
+    Attributes
+    ----------
+    index : int or None
+        The number of the bad grid in a batch. None if no one grid of a batch is at fault.
+    """
 
     __module__ = "dungeon"
+
+    def __init__(self, *args: object, index: int | None = None) -> None:
+        super().__init__(*args)
+        self.index = index
 
 
 class Unreadable(Exception):

@@ -31,9 +31,9 @@ def explain(level: Level, row: int = 0, column: int = 0) -> GridError:
 
 def fault_error(level: Level, fault: Fault | None) -> GridError:
     if fault is None:
-        return GridError(f"{level.planes['cells'].name} changed during the call")
-    place = level.planes[fault.plane].name_of(fault.row, fault.column)
-    return GridError(f"{place} {fault.problem}")
+        cells = level.planes["cells"]
+        return GridError(f"{cells.name} changed during the call", index=cells.grid_index)
+    return level.planes[fault.plane].error_at(fault.row, fault.column, fault.problem)
 
 
 def first_fault(level: Level, row: int = 0, column: int = 0) -> Fault | None:

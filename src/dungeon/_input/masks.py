@@ -28,6 +28,7 @@ def unmask(level: Level) -> None:
         elif isinstance(plane, MaskedBuffer):
             plain = _without_mask(level, key, plane)
         plain.name, plain.is_flat = plane.name, plane.is_flat
+        plain.grid_index = plane.grid_index
         level.planes[key] = plain
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from .._signals import unless_signalled
 from .agreement import check_agreement
 from .chunks import is_dask, measured
 from .doors import check_inside, open_doors
+from .errors import GridError
 from .grids import check_same_shape, is_no_walls, open_plane
 from .level import Level
 from .masks import unmask
@@ -18,7 +20,11 @@ from .values import BYTES
 
 def open_level(grid: object, options: Options, index: int | None = None) -> Level:
     """Check all but the values. `index` is the grid's place in a batch, for messages."""
-    level = open_planes(grid, options, index)
+    try:
+        level = open_planes(grid, options, index)
+    except unless_signalled(GridError) as error:
+        error.index = index
+        raise
     shape, name = (level.height, level.width), level.planes["cells"].name
     level.entrances = open_doors(options.entrances, "entrances")
     check_inside(level.entrances, "entrances", shape, name)
@@ -60,6 +66,7 @@ def open_planes(grid: object, options: Options, index: int | None = None) -> Lev
 
     for key, plane in planes.items():
         plane.name = shown[key]
+        plane.grid_index = None if held[key].shared_name else index
         # A list of quantities shows its unit only once a row is opened.
         if isinstance(plane, Rows) and plane.unit is not None:
             held[key] = Contents(plane, plane.unit)

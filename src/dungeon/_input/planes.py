@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from .buffers import Masked, Shaped, is_view, number_code, values_of, view_values
 from .chunks import DaskArray
+from .errors import GridError
 
 
 class Plane:
@@ -11,6 +12,7 @@ class Plane:
     code: str | None = None  # The `struct` code of its values, if all have the same.
     name = ""  # What messages call it.
     is_flat = False  # Whether it was given with one axis.
+    grid_index: int | None = None  # Its grid's place in a batch, unless all share it.
 
     def read(self, i: int, start: int, stop: int) -> list[object]:
         """The values of part of a row, as they are."""
@@ -23,12 +25,12 @@ class Plane:
         """The form in which the compiled core takes it."""
         return self
 
-    def name_of(self, i: int, j: int | None = None) -> str:
-        """What a message calls a row or a value, by the plane's own indices."""
+    def error_at(self, i: int, j: int | None, problem: str) -> GridError:
+        """The error for a row or a value, which it names by the plane's own indices."""
         height, width = self.shape
         row = "" if self.is_flat else f"[{i if height > 1 else 0}]"
         column = "" if j is None else f"[{j if width > 1 else 0}]"
-        return f"{self.name}{row}{column}"
+        return GridError(f"{self.name}{row}{column} {problem}", index=self.grid_index)
 
 
 class Buffer(Plane):

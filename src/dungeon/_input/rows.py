@@ -70,11 +70,10 @@ class Rows(Plane):
         try:
             length = len(self._contents_of(row).data)
         except Unreadable as problem:
-            raise GridError(f"{self.name_of(i)} is {quote(row)}; {problem}") from None
+            raise self.error_at(i, None, f"is {quote(row)}; {problem}") from None
         if length != self.width:
-            raise GridError(
-                f"{self.name_of(i)} has length {length}; "
-                f"every row must have length {self.width}"
+            raise self.error_at(
+                i, None, f"has length {length}; every row must have length {self.width}"
             )
 
 
