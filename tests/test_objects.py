@@ -15,10 +15,12 @@ np = need("numpy")
 
 import dungeon
 from dungeon import GridError, best_route, min_health, min_health_batch, play
+from oracles import brute_min_health
 from support import NINE, check_every_call, listed, run_python
 
 H = np.array([[-1, 255, -2], [-3, -5, -4]])  # 255 marks a missing cell.
 HOLE = H == 255
+A = [[-4, -9, 2], [-6, 3, -8]]  # It needs 16.
 BIG = 2**53 + 1  # The first integer that a float rounds.
 DAY = datetime.date(2020, 1, 1)
 
@@ -324,11 +326,64 @@ def test_an_array_of_no_axes_is_its_number(backend):
         min_health(NINE, cap=array(units().Quantity(np.array(9), "kWh")))
 
 
-def test_the_index_of_pandas_is_no_column_of_arrow(backend):
-    for name in None, "depth":
-        index = need("pandas").Index([-70, -50], name=name)
-        frame = need("pandas").DataFrame(NINE, index, ["a", "b", "c"])
-        assert min_health(need("pyarrow").Table.from_pandas(frame.iloc[[0, 1, 0]])) == 9
+def capsule(value, method="__arrow_c_stream__"):
+    """An object that offers one method of Arrow's PyCapsule interface, and no more."""
+    return type("Capsule", (), {method: staticmethod(getattr(value, method))})()
+
+
+@pytest.mark.parametrize("name", [None, "depth"])
+def test_the_index_of_pandas_is_no_column_of_arrow(backend, name):
+    index = need("pandas").Index([-70, -50], name=name)
+    table = need("pyarrow").Table.from_pandas(need("pandas").DataFrame(A, index))
+    [batch] = table.to_batches()
+    for grid in table, batch, capsule(table), capsule(batch, "__arrow_c_array__"):
+        assert min_health(grid) == 16
+    assert min_health_batch(table.to_reader()) == [16]
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        [""],
+        ["Unnamed: 0"],
+        ["Unnamed: 0.1", "Unnamed: 0"],
+        ["Unnamed: 0", "Unnamed: 1"],
+        ["", "_duplicated_0"],
+        ["__index_level_0__", "__index_level_1__"],
+        ["__null_dask_index__"],
+    ],
+    ids=str,
+)
+def test_a_saved_index_is_left_out(frame, index):
+    def of(rows):
+        cells = {f"c{j}": list(each) for j, each in enumerate(zip(*rows, strict=True))}
+        labels = {name: list(range(7, 7 + len(rows))) for name in index}
+        return frame(cells | labels if index[0].startswith("__") else labels | cells)
+
+    rules = {"walls": HOLE.tolist(), "right": [[0, 1], [-2, -1]], "down": [[-1, 0, 2]]}
+    forms = {name: of(rows) for name, rows in rules.items()}
+    assert min_health(of(A)) == 16
+    assert min_health(of(A), **forms) == brute_min_health(A, **rules)
+    assert min_health_batch([of(A)], **forms) == [brute_min_health(A, **rules)]
+
+
+def test_a_frame_that_is_saved_and_read_back(backend):
+    pd, pl, csv = need("pandas"), need("polars"), need("pyarrow.csv")
+    plain = pd.DataFrame(A, columns=["a", "b", "c"])
+    twice = pd.read_csv(io.StringIO(plain.to_csv()))
+    for saved in plain, twice, plain.set_index([[5, 6], [7, 8]]):
+        for read in pd.read_csv, pl.read_csv, csv.read_csv:
+            assert min_health(read(io.BytesIO(saved.to_csv().encode()))) == 16
+        assert min_health(pl.read_parquet(io.BytesIO(saved.to_parquet(index=True)))) == 16
+    text = plain.set_axis([["x", "x", "y"], ["a", "b", "c"]], axis=1).to_csv()
+    assert min_health(pd.read_csv(io.StringIO(text), header=[0, 1])) == 16
+
+
+def test_a_column_with_no_name_may_be_cells(frame):
+    assert min_health(frame({"title": [-1], "Unnamed: 1": [-2], "": [-4]})) == 8
+    assert min_health(frame({"": [-1, -2]})) == 4
+    with pytest.raises(TypeError, match="name its columns"):
+        min_health(frame({"Unnamed: 0": [-1], "Unnamed: 1": [-2]}))
 
 
 def test_a_unit_inside_a_wrapper(backend):

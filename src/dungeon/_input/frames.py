@@ -7,52 +7,89 @@ and is then judged as any other cell.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, TypeAlias
 
+from .._signals import unless_signalled
 from .buffers import NumPyArray, is_instance, values_of
 from .errors import Unreadable
 
-_PANDAS = "DataFrame", "Series", "Index"
+# What readers of CSV call an empty header; and the names that only a saved index gets.
+_NO_NAME = r"|Unnamed: \d+(\.\d+|_level_\d+)*|_duplicated_\d+"
+_INDEX_NAME = r"Unnamed: 0(\.\d+)*|__index_level_\d+__|__null_dask_index__"
 
 # A frame or a column of a library that need not be installed.
 Tabular: TypeAlias = Any
 
 
+def as_tabular(value: Tabular) -> Tabular:
+    """A Dask frame as one of pandas, and a stranger with Arrow's capsules as pyarrow's."""
+    if is_instance(value, "dask.dataframe", "DataFrame", "Series"):
+        return value.compute()
+    kind = type(value)
+    is_stream = hasattr(kind, "__arrow_c_stream__")
+    if not is_stream and not hasattr(kind, "__arrow_c_array__"):
+        return value
+    libraries = {base.__module__.partition(".")[0] for base in kind.__mro__}
+    if libraries & {"pandas", "polars", "pyarrow"} or not find_spec("pyarrow"):
+        return value
+    if hasattr(kind, "__iter__") and not hasattr(kind, "__array__"):
+        return value  # A reader of Arrow batches is an iterable of grids, not one frame.
+    arrow = import_module("pyarrow")
+    as_table = arrow.RecordBatchReader.from_stream if is_stream else arrow.record_batch
+    try:  # Only a table keeps the metadata that names an index.
+        table = as_table(value)
+    except unless_signalled(arrow.ArrowInvalid):
+        return arrow.chunked_array(value) if is_stream else arrow.array(value)
+    return table.read_all() if is_stream else table
+
+
 def frame_array(value: Tabular) -> NumPyArray | None:
     """The array that a frame or a column stands for; None if `value` is neither."""
-    if is_instance(value, "dask.dataframe", "DataFrame", "Series"):
-        value = value.compute()
-    if is_instance(value, "pandas", *_PANDAS) or is_instance(
-        value, "pandas.api.extensions", "ExtensionArray"
-    ):
-        return _pandas(value)
+    value = as_tabular(value)
     if is_instance(value, "polars", "DataFrame"):
-        return _side_by_side([_polars(column) for column in value.get_columns()])
+        return _frame(value.columns, value.get_columns(), _polars)
     if is_instance(value, "polars", "Series"):
         return _polars(value)
     if is_instance(value, "pyarrow", "Table", "RecordBatch"):
         # A table made from a frame of pandas keeps its index among the columns.
         index = (value.schema.pandas_metadata or {}).get("index_columns", ())
-        columns = zip(value.schema.names, value.columns, strict=True)
-        return _side_by_side(
-            [_arrow(column) for name, column in columns if name not in index]
-        )
+        return _frame(value.schema.names, value.columns, _arrow, index)
     if is_instance(value, "pyarrow", "Array", "ChunkedArray"):
         return _arrow(value)
-    kind = type(value)
-    offers_array = hasattr(kind, "__array__")
-    is_stream = hasattr(kind, "__arrow_c_stream__")
-    if hasattr(kind, "__iter__") and not offers_array:
-        return None  # A reader of Arrow batches is an iterable of grids, not one frame.
-    if (is_stream or hasattr(kind, "__arrow_c_array__")) and find_spec("pyarrow"):
-        arrow = import_module("pyarrow")
-        return _arrow(arrow.chunked_array(value) if is_stream else arrow.array(value))
-    imitates_pandas = offers_array and hasattr(kind, "iloc") and hasattr(kind, "dtypes")
-    return _pandas(value) if imitates_pandas else None
+    imitates_pandas = all(hasattr(type(value), n) for n in ("__array__", "iloc", "dtypes"))
+    return _pandas(value) if imitates_pandas or _is_pandas(value) else None
+
+
+def _is_pandas(value: object) -> bool:
+    return is_instance(value, "pandas", "DataFrame", "Series", "Index") or is_instance(
+        value, "pandas.api.extensions", "ExtensionArray"
+    )
+
+
+def _frame(
+    names: Sequence[object],
+    columns: Sequence[Tabular],
+    convert: Callable[[Tabular], NumPyArray],
+    index: Sequence[object] = (),
+) -> NumPyArray:
+    kept = [j for j in _places_of_cells(names) if names[j] not in index]
+    return _side_by_side([convert(columns[j]) for j in kept])
+
+
+def _places_of_cells(names: Sequence[object]) -> list[int]:
+    """The columns that are no saved index. A CSV has that first, under an empty header."""
+    texts = [str(name[0] if type(name) is tuple else name) for name in names]
+    named = (j for j, text in enumerate(texts) if not re.fullmatch(_NO_NAME, text))
+    first = next(named, None)
+    if first is None and any(texts):
+        raise Unreadable("name its columns, since any of them may be a saved index")
+    places = range(first or 0, len(texts))
+    return [j for j in places if not re.fullmatch(_INDEX_NAME, texts[j])]
 
 
 def _pandas(value: Tabular) -> NumPyArray:
@@ -62,6 +99,8 @@ def _pandas(value: Tabular) -> NumPyArray:
         array: NumPyArray = value.__array__()
         is_exact = "float" in str(value.dtype).lower() or not _may_be_rounded(array)
         return array if is_exact else _objects(list(value))
+    if len(kept := _places_of_cells(value.columns.tolist())) < value.shape[1]:
+        value = value.iloc[:, kept]
     types = {str(each).lower() for each in set(value.dtypes)}
     if "category" not in types:  # A frame would cast its missing values to integers.
         table: NumPyArray = value.__array__()
@@ -73,7 +112,7 @@ def _pandas(value: Tabular) -> NumPyArray:
 def _polars(column: Tabular) -> NumPyArray:
     polars = import_module("polars")
     if column.dtype == polars.Struct:
-        return _side_by_side([_polars(each) for each in column.struct.unnest()])
+        return _frame(column.struct.fields, column.struct.unnest().get_columns(), _polars)
     leaves = column
     while leaves.dtype in (polars.List, polars.Array):
         leaves = leaves.explode()
@@ -90,7 +129,7 @@ def _polars(column: Tabular) -> NumPyArray:
 def _arrow(column: Tabular) -> NumPyArray:
     types = import_module("pyarrow").types
     if types.is_struct(column.type):
-        return _side_by_side([_arrow(field) for field in column.flatten()])
+        return _frame([field.name for field in column.type], column.flatten(), _arrow)
     if len(getattr(column.type, "shape", ())) > 1:  # Each would pass for one long row.
         raise Unreadable("convert its tensors with .to_numpy_ndarray()")
     leaves = column  # Runs have two fields, and are read as objects.
