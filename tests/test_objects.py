@@ -15,8 +15,8 @@ np = need("numpy")
 
 import dungeon
 from dungeon import GridError, best_route, min_health, min_health_batch, play
-from oracles import brute_min_health
-from support import NINE, check_every_call, listed, run_python
+from oracles import brute_min_health, simple_table
+from support import NINE, check_every_call, listed, output_of, run_python
 
 H = np.array([[-1, 255, -2], [-3, -5, -4]])  # 255 marks a missing cell.
 HOLE = H == 255
@@ -193,6 +193,104 @@ def test_a_column_of_grids(backend):
 def test_a_reader_of_arrow_batches_is_a_batch(backend):
     reader = need("pyarrow").table({"a": [-1, -2, -3]}).to_reader(max_chunksize=2)
     assert min_health_batch(reader) == [4, 4]
+
+
+def tensors(stack):
+    return need("pyarrow").FixedShapeTensorArray.from_numpy_ndarray(stack)
+
+
+@pytest.fixture(params=["Arrow", "chunks", "Polars", "pandas", "capsule"])
+def held(request, backend):
+    """Puts an Arrow column of an extension type into some library's hands."""
+    pa, pd = need("pyarrow"), need("pandas")
+    if request.param == "Polars" and not hasattr(need("polars"), "Extension"):
+        pytest.skip("this Polars drops extension types")
+    return {
+        "Arrow": lambda column: column,
+        "chunks": lambda column: pa.chunked_array([column[:1], column[:0], column[1:]]),
+        "Polars": need("polars").Series,
+        "pandas": lambda column: pd.Series(column, dtype=pd.ArrowDtype(column.type)),
+        "capsule": lambda column: capsule(pa.chunked_array([column])),
+    }[request.param]
+
+
+@pytest.mark.parametrize("is_permuted", [False, True])
+def test_a_column_of_tensors_is_a_batch(held, is_permuted):
+    def column(stack):
+        if is_permuted:
+            stack = stack.transpose(0, 2, 1).copy().transpose(0, 2, 1)
+        return held(tensors(stack)[1:])
+
+    rng = np.random.default_rng(80)
+    grids, walls = rng.integers(-9, 5, (12, 3, 4)), rng.random((12, 3, 4)) < 0.1
+    grids[5, 0, 0] = -BIG
+    pairs = zip(grids[1:].tolist(), walls[1:].tolist(), strict=True)
+    answers = min_health_batch(column(grids), walls=column(walls.astype("u1")))
+    assert listed(answers) == [brute_min_health(grid, walls=mask) for grid, mask in pairs]
+    tables = dungeon.health_table_batch(column(grids))
+    assert listed(tables) == [simple_table(grid) for grid in grids[1:].tolist()]
+    assert listed(min_health_batch(column(grids[:1]))) == []
+    with pytest.raises(GridError, match=r"^grid has shape \(1, 3, 4\); a grid must be 2-D"):
+        min_health(column(grids[:2]))
+
+
+def test_nulls_among_tensors(held):
+    pa = need("pyarrow")
+    kind = pa.fixed_shape_tensor(pa.int64(), [2, 2], permutation=[1, 0])
+
+    def column(*rows):
+        return held(pa.ExtensionArray.from_storage(kind, pa.array(rows, kind.storage_type)))
+
+    grids = column([0] * 4, [-BIG, None, -1, 0])
+    assert listed(min_health_batch(grids, walls=[[0, 0], [1, 0]])) == [1, BIG + 2]
+    with pytest.raises(GridError, match=r"^grids\[1\]\[1\]\[0\] is None"):
+        min_health_batch(grids)
+    with pytest.raises(TypeError, match=r"^grids\[1\] must be .* not NoneType"):
+        min_health_batch(column([0] * 4, None, [0] * 4))
+
+
+def test_tensors_of_other_ranks(held):
+    assert min_health(held(tensors(np.array(A)))) == 16
+    with pytest.raises(GridError, match="a batch must be 3-D"):
+        min_health_batch(held(tensors(np.array([[A], [A]]))))
+
+
+def test_bools_of_one_byte_are_no_gains(held):
+    pa, pd = need("pyarrow", "18"), need("pandas")
+    flags = pa.Bool8Array.from_numpy(np.array([False, True, False, False]))
+    rows, table = pa.ListArray.from_arrays([0, 2, 4], flags), pa.table({"a": flags})
+    frames = need("polars").from_arrow(table), table.to_pandas(types_mapper=pd.ArrowDtype)
+    for grid in [held(flags)], held(rows), held(table.to_struct_array().chunk(0)), *frames:
+        with pytest.raises(GridError, match=r"^grid\[0\]\[0\] is False; .*not bools"):
+            min_health(grid)
+    assert min_health([[-1, 9], [-2, -3]], walls=held(rows)) == 7
+
+
+def test_columns_with_no_chunks(backend):
+    """Run apart, since pyarrow aborts on some."""
+    need("pyarrow"), need("pandas")
+    code = """
+        import pandas as pd, pyarrow as pa, pytest, dungeon
+        lists = pa.list_, pa.large_list, pa.list_view, pa.large_list_view
+        lists += (lambda kind: pa.list_(kind, 2),)
+        kinds = [pa.int8(), pa.null(), pa.string_view(), pa.dictionary("i1", "i8")]
+        kinds += [pa.run_end_encoded("i4", "i8"), pa.fixed_shape_tensor(pa.int8(), [2, 2])]
+        kinds += [wrap(pa.int8()) for wrap in lists]
+        kinds += [outer(inner(pa.int8())) for outer in lists for inner in lists]
+        for kind in kinds:
+            column = pa.chunked_array([], kind)
+            series = pd.Series(pd.arrays.ArrowExtensionArray(column))
+            for each in column, series:
+                assert dungeon.min_health_batch(each).tolist() == [], kind
+                assert dungeon.min_health_batch([], walls=each, down=each) == [], kind
+            struct = pa.chunked_array([], pa.struct({"a": kind}))
+            for each in column, series, series.to_frame(), pa.table({"a": column}), struct:
+                for name in "grid", "walls", "down", "exits", "cap":
+                    with pytest.raises((TypeError, ValueError)):
+                        dungeon.min_health(**{"grid": [[0], [0]], name: each})
+        print("survived")
+    """
+    assert output_of(code) == "survived"
 
 
 def masked(values):
@@ -476,9 +574,9 @@ UNSUPPORTED = {
     "records": (lambda: np.rec.fromarrays(H.T), "structured_to_unstructured"),
     "table": (lambda: need("astropy.table").Table(H), "structured_to_unstructured"),
     "lazy frame": (lambda: need("polars").LazyFrame(H), r"\.collect\(\)"),
-    "tensors": (
-        lambda: need("pyarrow").FixedShapeTensorArray.from_numpy_ndarray(np.array([H, H])),
-        r"\.to_numpy_ndarray\(\)",
+    "lists of tensors": (
+        lambda: need("pyarrow").ListArray.from_arrays([0, 2], tensors(np.array([H, H]))),
+        r"\.flatten\(\)",
     ),
     "xarray dataset": (lambda: need("xarray").Dataset({"a": ("x", [1])}), "to_dataarray"),
     "other": (Unconvertible, "a NumPy array of numbers.*another device"),

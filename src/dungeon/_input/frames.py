@@ -94,7 +94,7 @@ def _places_of_cells(names: Sequence[object]) -> list[int]:
 
 def _pandas(value: Tabular) -> NumPyArray:
     if value.ndim == 1:
-        if getattr(getattr(value.dtype, "pyarrow_dtype", None), "num_fields", 0):
+        if hasattr(value.dtype, "pyarrow_dtype"):
             return _arrow(import_module("pyarrow").array(value))
         array: NumPyArray = value.__array__()
         is_exact = "float" in str(value.dtype).lower() or not _may_be_rounded(array)
@@ -102,7 +102,8 @@ def _pandas(value: Tabular) -> NumPyArray:
     if len(kept := _places_of_cells(value.columns.tolist())) < value.shape[1]:
         value = value.iloc[:, kept]
     types = {str(each).lower() for each in set(value.dtypes)}
-    if "category" not in types:  # A frame would cast its missing values to integers.
+    # A frame would cast missing categories to integers, and disguise some Arrow types.
+    if not any(each == "category" or each.endswith("[pyarrow]") for each in types):
         table: NumPyArray = value.__array__()
         if all("float" in each for each in types) or not _may_be_rounded(table):
             return table
@@ -117,6 +118,8 @@ def _polars(column: Tabular) -> NumPyArray:
     while leaves.dtype in (polars.List, polars.Array):
         leaves = leaves.explode()
     kind = leaves.dtype
+    if hasattr(kind, "ext_name"):  # Polars shows only the storage of tensors and bool8.
+        return _arrow(column.to_arrow())
     is_whole = (kind.is_integer() and "128" not in str(kind)) or kind == polars.Boolean
     return _exactly(
         column.to_numpy,
@@ -130,11 +133,15 @@ def _arrow(column: Tabular) -> NumPyArray:
     types = import_module("pyarrow").types
     if types.is_struct(column.type):
         return _frame([field.name for field in column.type], column.flatten(), _arrow)
-    if len(getattr(column.type, "shape", ())) > 1:  # Each would pass for one long row.
-        raise Unreadable("convert its tensors with .to_numpy_ndarray()")
+    if is_instance(column.type, "pyarrow", "FixedShapeTensorType"):
+        return _tensors(column)
+    if not len(column):  # With no chunks, pyarrow aborts the process for some types.
+        return _objects([])
     leaves = column  # Runs have two fields, and are read as objects.
     while leaves.type.num_fields == 1 and hasattr(leaves.type, "value_type"):
         leaves = import_module("pyarrow.compute").list_flatten(leaves)
+    if len(getattr(leaves.type, "shape", ())) > 1:  # Each would pass for one long row.
+        raise Unreadable("take its tensors out of their lists with .flatten()")
     is_whole = types.is_integer(leaves.type) or types.is_boolean(leaves.type)
     return _exactly(
         partial(column.to_numpy, zero_copy_only=False),
@@ -142,6 +149,19 @@ def _arrow(column: Tabular) -> NumPyArray:
         is_safe=types.is_floating(leaves.type) or types.is_temporal(column.type),
         is_whole=is_whole and (leaves is column or not leaves.null_count),
     )
+
+
+def _tensors(column: Tabular) -> NumPyArray:
+    """One array with an axis more; or one of objects, if any tensor is null."""
+    kind, count = column.type, len(column) - column.null_count
+    rows = column.cast(kind.storage_type)
+    cells = _arrow(import_module("pyarrow.compute").list_flatten(rows))
+    axes = [axis + 1 for axis in kind.permutation or range(len(kind.shape))]
+    stack = cells.reshape(count, *kind.shape).transpose(0, *axes)
+    if not column.null_count:
+        return stack
+    tensors, are_valid = iter(stack), rows.is_valid().to_pylist()
+    return _objects([next(tensors) if is_valid else None for is_valid in are_valid])
 
 
 def _exactly(

@@ -45,6 +45,8 @@ def grids_in_column(value: Tabular) -> NumPyArray | list[NumPyArray] | None:
 def _arrow_parts(column: Tabular) -> list[NumPyArray] | None:
     """The height of each grid, the width of each row, and all the cells."""
     types, parts = import_module("pyarrow").types, []
+    if not len(column) or not column.type.num_fields:
+        return None
     if hasattr(column, "chunks"):
         column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
     for _ in range(2):
