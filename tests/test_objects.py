@@ -6,6 +6,7 @@ import re
 import sys
 from collections import UserList, deque
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -543,6 +544,64 @@ def test_named_dimensions_must_agree(backend):
         for masks in walls.T, [walls.T]:
             with pytest.raises(GridError, match="has dims"):
                 min_health_batch(grids, walls=masks)
+
+
+def test_limits_must_lie_along_the_grids(backend):
+    array, levels = need("xarray").DataArray, {"level": ["a", "b"]}
+    grids = array([NINE, A], levels, ("level", "y", "x"))
+    caps = array([9, 16], levels)
+    for given in grids, grids.chunk(level=1):
+        for cap in caps, caps.drop_vars("level"), array(caps.data), caps.chunk():
+            assert listed(min_health_batch(given, cap=cap)) == [9, 16]
+        for name in "floor", "cap", "finish", "start":
+            call = partial(dungeon.final_health_batch, given, start=9)
+            with pytest.raises(GridError, match=f"^{name} has its 'level' coordinates in"):
+                call(**{name: caps[::-1]})
+            for dim in "y", "site":
+                with pytest.raises(
+                    GridError, match=f"^{name} lies along '{dim}', but grids"
+                ):
+                    call(**{name: caps.rename(level=dim)})
+    with pytest.raises(GridError, match=r"^start has its .* another order than cap"):
+        dungeon.final_health_batch(grids.data, caps[::-1], cap=caps)
+
+
+COLUMNS = {
+    "Polars": lambda values: need("polars").Series(values),
+    "Arrow": lambda values: need("pyarrow").array(values),
+    "Arrow chunks": lambda values: need("pyarrow").chunked_array(
+        [need("pyarrow").array(values)]
+    ),
+    "capsule": lambda values: capsule(need("pyarrow").array(values), "__arrow_c_array__"),
+    "pandas": lambda values: pandas_frame({"a": values}, "nullable")["a"],
+    "pandas array": lambda values: need("pandas").array(values),
+    "pandas on Arrow": lambda values: pandas_frame({"a": values}, "arrow")["a"],
+}
+
+
+@pytest.mark.parametrize("form", COLUMNS)
+def test_a_null_is_no_cap_and_no_finish(backend, form):
+    make = COLUMNS[form]
+    for loss in 8, BIG - 1:
+        stack = np.full((3, 1, 1), -loss)
+        for grids in stack, stack.tolist():
+            caps = make([loss + 1, None, loss])
+            assert listed(min_health_batch(grids, cap=caps)) == [loss + 1, loss + 1, None]
+            needs = listed(min_health_batch(grids, finish=caps))
+            assert needs == [2 * loss + 1, loss + 1, 2 * loss]
+    assert min_health_batch([NINE] * 2, cap=make([None, None])) == [9, 9]
+    with pytest.raises(TypeError, match=r"^floor\[1\] is None"):
+        min_health_batch([NINE] * 2, floor=make([1, None]))
+    with pytest.raises(ValueError, match=r"^cap\[0\] is 9\.5"):
+        min_health_batch([NINE] * 2, cap=make([9.5, None]))
+
+
+def test_nan_is_a_null_only_in_pandas(backend):
+    caps = [8, np.nan]
+    assert min_health_batch([NINE] * 2, cap=need("pandas").Series(caps)) == [None, 9]
+    for column in np.array(caps), need("pyarrow").array(caps):
+        with pytest.raises(ValueError, match=r"^cap\[1\] is nan"):
+            min_health_batch([NINE] * 2, cap=column)
 
 
 def test_a_frame_is_not_told_by_a_name(backend):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import count, repeat
 from typing import TypeAlias
 
-from .agreement import check_agreement
+from .agreement import check_agreement, check_alignment
 from .buffers import Masked, Shaped, is_numpy, number_code
 from .chunks import is_dask
 from .doors import check_inside, open_doors
@@ -135,11 +135,8 @@ class Batch:
 def open_batch(grids: object, options: Options, first_index: int = 0) -> Batch:
     batch = Batch()
     batch.first_index, batch.is_forwards = first_index, options.start is not NO_START
-    batch.own_limits = {
-        name: values
-        for name in LIMITS
-        if (values := values_for_each(getattr(options, name))) is not None
-    }
+    own = {n: held for n in LIMITS if (held := values_for_each(getattr(options, n), n))}
+    batch.own_limits = {name: held.data for name, held in own.items()}
     limits = _shared_limits(options, batch.own_limits)
     threads = open_threads(options.threads)
 
@@ -153,6 +150,7 @@ def open_batch(grids: object, options: Options, first_index: int = 0) -> Batch:
     check_agreement(planes, names)
     for name, each in planes.items():
         planes[name] = open_per_grid(given[name], each, name, first_index)
+    check_alignment(own, planes)
     batch.planes, cells = planes, planes["grids"].data
     batch.as_array = hasattr(grids, "__array__") or is_dask(grids)
     batch.has_one_table = batch.as_array and is_stack(cells) and not is_column

@@ -65,6 +65,19 @@ def frame_array(value: Tabular) -> NumPyArray | None:
     return _pandas(value) if imitates_pandas or _is_pandas(value) else None
 
 
+def nulls_in(column: Tabular) -> list[bool]:
+    """Which values of a column are null; nothing if none is, or if it is no column."""
+    if _is_pandas(column):
+        nulls = column.isna()
+    elif is_instance(column, "polars", "Series"):
+        nulls = column.is_null()
+    elif is_instance(column, "pyarrow", "Array", "ChunkedArray") and column.null_count:
+        nulls = column.is_null().to_numpy(zero_copy_only=False)
+    else:
+        return []
+    return nulls.__array__().tolist() if nulls.any() else []
+
+
 def _is_pandas(value: object) -> bool:
     return is_instance(value, "pandas", "DataFrame", "Series", "Index") or is_instance(
         value, "pandas.api.extensions", "ExtensionArray"

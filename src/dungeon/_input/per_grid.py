@@ -7,12 +7,22 @@ from itertools import repeat
 from typing import TypeGuard
 
 from .._signals import unless_signalled
-from .buffers import Masked, Shaped, is_numpy, is_surely_good, is_view, number_code
+from .buffers import (
+    Masked,
+    Shaped,
+    is_numpy,
+    is_surely_good,
+    is_view,
+    number_code,
+    values_of,
+)
 from .chunks import is_dask
 from .errors import GridError, Unreadable
+from .frames import as_tabular, nulls_in
 from .grids import array_plane, is_no_walls
 from .moves import EXPECTED, STEPS, as_gain, is_scalar
 from .objects import Contents, contents_of, is_array, open_object
+from .options import NO_START
 from .planes import Layer, Plane
 from .rows import Rows, hold, is_row, iterate, open_row, open_rows
 from .values import BYTES, as_cell, as_wall
@@ -44,17 +54,28 @@ def open_per_grid(given: object, held: Contents, name: str, first: int) -> Conte
     return held
 
 
-def values_for_each(limit: object) -> Shaped | Sequence[object] | None:
-    """The values of a limit that has one for each grid; None if it is at most one."""
-    if limit is None or isinstance(limit, (int, *BYTES)) or not is_row(limit):
+def values_for_each(limit: object, name: str) -> Contents | None:
+    """A limit that has a value for each grid, as a list or an array; or else None."""
+    if limit is None or limit is NO_START or isinstance(limit, (int, *BYTES)):
         return None
-    row = open_row(limit)
-    if row.unit is not None:  # The check of a single one refuses it.
+    limit = as_tabular(limit)
+    held = open_object(limit, name)
+    if held.unit is not None or not is_row(held.data):  # It is checked as a single one.
         return None
-    values = row.data
+    values = open_row(held.data).data
+    if nulls := nulls_in(limit):
+        # Nulls have made floats of the integers, but only where that is exact.
+        values = [
+            None if is_null else int(each) if _is_whole_float(each) else each
+            for each, is_null in zip(values_of(values), nulls, strict=True)
+        ]
     if isinstance(values, list | tuple) or (is_numpy(values) and number_code(values)):
-        return values
-    return Rows([values], len(values)).read(0, 0, len(values))
+        return held.holding(values)
+    return held.holding(Rows([values], len(values)).read(0, 0, len(values)))
+
+
+def _is_whole_float(value: object) -> bool:
+    return type(value) is float and value.is_integer()
 
 
 def _shared(held: Contents, data: object, name: str) -> Contents:
