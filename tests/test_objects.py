@@ -337,6 +337,11 @@ WITH_A_HOLE = {
     "missing_value": declaring(missing_value=[-9999.0, 255.0], _FillValue=2**40),
     "nodata": declaring(nodata=np.float32(255)),
     "a tag of text": declaring(NODATA_value="255", fill_value="none"),
+    "valid_range": declaring(valid_range=np.array([-5, 254], "i2")),
+    "valid_max": declaring(valid_min=-5.5, valid_max=254.5),
+    "neutral packing": declaring(
+        nodata=255, scale_factor=1.0, add_offset=0, _Unsigned="false"
+    ),
     "dataset": Dataset,
     "SciPy's netCDF": netcdf_variable,
 }
@@ -406,6 +411,50 @@ def test_a_fill_value_is_matched_exactly(backend):
     assert min_health(declaring(_FillValue=-1, nodata=None)(np.array([[255]], "u1"))) == 1
     with pytest.raises(GridError, match="is masked"):
         min_health(declaring(_FillValue=1e20)(np.array([[1e20]], "f4")))
+
+
+def test_the_ends_of_a_valid_range(backend):
+    assert min_health(declaring(valid_max=np.nan)(A)) == 16
+    for attributes in {"valid_range": [-BIG, 3]}, {"valid_min": -BIG, "valid_max": 3.0}:
+        make = declaring(**attributes)
+        assert min_health(make([[-BIG, 3]])) == BIG + 1
+        for outside in make([[0, -BIG - 1]]), make([[0, 4.0]]), make([[0, 4]]).chunk(1):
+            with pytest.raises(GridError, match=r"^grid\[0\]\[1\] is masked"):
+                min_health(outside)
+
+
+@pytest.mark.parametrize(
+    ("attributes", "decoded"),
+    [
+        ({"scale_factor": 2.0}, [-8, 18]),
+        ({"scale_factor": -2.0, "add_offset": -30.0}, [-22, -48]),
+        ({"add_offset": np.float32(-100)}, [-104, -91]),
+        ({"_Unsigned": "true"}, [252, 9]),
+    ],
+    ids=str,
+)
+def test_a_packed_variable_must_be_decoded(backend, attributes, decoded):
+    raw, name = (
+        np.array([[-4, 9, 8 if "_Unsigned" in attributes else 10]], "i1"),
+        next(iter(attributes)),
+    )
+    ends = np.array([9, -4] if "_Unsigned" in attributes else [-4, 9], "i1")
+    packed, dataset = declaring(**attributes, valid_range=ends)(raw), Dataset(raw)
+    dataset.attrs, variable = attributes, netcdf_variable(raw)
+    for item in attributes.items():
+        setattr(variable, *item)
+    for given in packed, packed.chunk(), dataset, variable:
+        for argument in "grid", "down":
+            with pytest.raises(TypeError, match=f"^{argument} is .*decode_cf.*{name}"):
+                min_health(**{"grid": NINE, argument: given})
+    with pytest.raises(TypeError, match=r"^cap is .*decode_cf"):
+        min_health_batch([NINE] * 3, cap=packed[0])
+
+    # xarray leaves the valid range in packed units.
+    grid = need("xarray").decode_cf(packed.to_dataset(name="gain")).gain
+    check_every_call([decoded], grid[:, :2])
+    with pytest.raises(GridError, match=r"^grid\[0\]\[2\] is masked"):
+        min_health(grid)
 
 
 def test_walls_that_inherit_a_fill_value_of_zero(backend):

@@ -68,9 +68,15 @@ def variable():
     return need("xarray").DataArray([[-1]], attrs={"nodata": "255"})
 
 
+def capsule():
+    export = staticmethod(need("pyarrow").array([None]).__arrow_c_array__)
+    return type("Capsule", (), {"__arrow_c_array__": export})()
+
+
 CALLS = {
     "Polars grids": lambda: partial(min_health_batch, need("polars").Series([NINE])),
     "a frame": lambda: partial(min_health, need("pyarrow").table({"a": [-1]})),
+    "a capsule": lambda: partial(min_health_batch, [[[0]]], cap=capsule()),
     "attributes": lambda: partial(min_health, variable()),
     "rows and cells": lambda: partial(min_health, iter_of([UserList([Fraction(1)])])),
     "a bad cell": lambda: partial(min_health, [[[0.5]]]),

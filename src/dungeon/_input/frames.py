@@ -26,7 +26,7 @@ _INDEX_NAME = r"Unnamed: 0(\.\d+)*|__index_level_\d+__|__null_dask_index__"
 Tabular: TypeAlias = Any
 
 
-def as_tabular(value: Tabular) -> Tabular:
+def _as_known(value: Tabular) -> Tabular:
     """A Dask frame as one of pandas, and a stranger with Arrow's capsules as pyarrow's."""
     if is_instance(value, "dask.dataframe", "DataFrame", "Series"):
         return value.compute()
@@ -50,7 +50,7 @@ def as_tabular(value: Tabular) -> Tabular:
 
 def frame_array(value: Tabular) -> NumPyArray | None:
     """The array that a frame or a column stands for; None if `value` is neither."""
-    value = as_tabular(value)
+    value = _as_known(value)
     if is_instance(value, "polars", "DataFrame"):
         return _frame(value.columns, value.get_columns(), _polars)
     if is_instance(value, "polars", "Series"):
@@ -67,6 +67,7 @@ def frame_array(value: Tabular) -> NumPyArray | None:
 
 def nulls_in(column: Tabular) -> list[bool]:
     """Which values of a column are null; nothing if none is, or if it is no column."""
+    column = _as_known(column)
     if _is_pandas(column):
         nulls = column.isna()
     elif is_instance(column, "polars", "Series"):

@@ -6,14 +6,15 @@ the names of dimensions. So those are looked for first.
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Mapping
+from functools import partial
 from importlib import import_module
 from math import prod
 from typing import Any, TypeAlias, TypeGuard
 
 from .._signals import unless_signalled
+from .attributes import Attributes, Missing, check_decoded, declared_missing
 from .buffers import (
     MASKED,
     Masked,
@@ -29,8 +30,6 @@ from .errors import Unreadable
 from .frames import frame_array
 from .planes import Layer
 
-# The attributes by which netCDF, HDF5 and raster files declare a value to mean "missing".
-_FILL_NAME = r"(?i)_?fill_?value|missing_?value|no_?data(_?value|vals)?"
 _PLAIN = frozenset((list, tuple, int, type(None), Layer))
 
 # The name of each axis, in order, and its labels as an index of pandas, or None.
@@ -97,9 +96,10 @@ def contents_of(value: Any) -> Contents:
     if is_instance(value, "xarray", "DataArray", "Variable"):
         inner, labels = contents_of(value.data), getattr(value, "indexes", {})
         dims = {dim: labels.get(dim) for dim in value.dims}
-        return Contents(_without_fills(inner.data, value.attrs), inner.unit, dims)
+        data = _as_declared(inner.data, value.attrs, value.encoding)
+        return Contents(data, inner.unit, dims)
     if is_instance(value, "scipy.io", "netcdf_variable"):
-        return Contents(_without_fills(value.data, vars(value)))
+        return Contents(_as_declared(value.data, vars(value), {}))
     if is_dask(value):
         return Contents(value)
     view = _view_of(value)
@@ -108,7 +108,7 @@ def contents_of(value: Any) -> Contents:
     array = _converted(value)
     if array is None:
         return Contents(value)
-    data = _without_fills(_numpy_data(array), getattr(value, "attrs", None))
+    data = _as_declared(_numpy_data(array), getattr(value, "attrs", None), {})
     unit = unit_of(value)
     return Contents(data, unit_of(array) if unit is None else unit)
 
@@ -155,37 +155,29 @@ def _masked(data: NumPyArray, missing: Any) -> Shaped:
     return objects
 
 
-def _without_fills(data: Any, attributes: object) -> object:
-    """`data`, masked where it has a value that its attributes declare as missing."""
-    if not isinstance(attributes, Mapping) or not bool(is_array(data)):
+def _as_declared(data: Any, attributes: object, encoding: Attributes) -> object:
+    """`data`, masked where its attributes declare a value as missing."""
+    if not isinstance(attributes, Mapping) or not attributes or not bool(is_array(data)):
         return data
-    fills = {
-        name: attributes[name] for name in attributes if re.fullmatch(_FILL_NAME, str(name))
-    }
-    # A mask made by `grid == 0` inherits the attributes of a grid whose fill value is 0.
-    if not fills or number_code(data) == "?":
+    kind = (data.data if type(data) is Masked else data).dtype.kind
+    if kind == "b":  # A mask made by `grid == 0` inherits the attributes of the grid.
+        return data
+    check_decoded(attributes, kind)
+    missing = declared_missing(attributes, encoding)
+    if missing == Missing():
         return data
     if is_dask(data):
-        return data.map_blocks(_chunk_without_fills, fills, meta=data._meta)
-    numpy = sys.modules["numpy"]
-    data, missing = (data.data, data.missing) if type(data) is Masked else (data, False)
-    for declared in fills.values():
-        for fill in numpy.ravel(declared).tolist():
-            if isinstance(fill, str | bytes):  # As in the tags of a GeoTIFF.
-                try:
-                    fill = int(fill) if fill[1:].isdigit() else float(fill)
-                except unless_signalled(ValueError):
-                    continue
-            if isinstance(fill, float) and fill.is_integer() and data.dtype.kind in "iu":
-                fill = int(fill)  # Compared as floats, its neighbours would match too.
-            if isinstance(fill, int | float):
-                with numpy.errstate(over="ignore"):
-                    missing = missing | (data == fill)
-    return _masked(data, missing)
+        return data.map_blocks(partial(_masked_chunk, missing), meta=data._meta)
+    return _also_masked(data, missing)
 
 
-def _chunk_without_fills(chunk: object, fills: dict[str, object]) -> object:
-    data = _without_fills(contents_of(chunk).data, fills)
+def _also_masked(data: Any, missing: Missing) -> Shaped:
+    data, mask = (data.data, data.missing) if type(data) is Masked else (data, False)
+    return _masked(data, mask | missing.among(data))
+
+
+def _masked_chunk(missing: Missing, chunk: object) -> object:
+    data = _also_masked(contents_of(chunk).data, missing)
     if type(data) is not Masked:
         return data
     # Dask can cut and join these.

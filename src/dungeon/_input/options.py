@@ -63,12 +63,11 @@ def open_limits(
         )
     finish = floor
     if options.finish is not None:
-        finish = max(floor, as_integer(options.finish, name_of("finish")))
+        as_finish = _as_health if options.start is NO_START else as_integer
+        finish = max(floor, as_finish(options.finish, name_of("finish")))
     if options.start is NO_START:
-        _check_not_no_route(options.finish, finish, name_of("finish"))
         return floor, cap, None, finish
-    start = as_integer(options.start, name_of("start"))
-    _check_not_no_route(options.start, start, name_of("start"))
+    start = _as_health(options.start, name_of("start"))
     if cap is not None and start > cap:
         raise ValueError(
             f"{name_of('start')} is {quote(start)}; "
@@ -77,13 +76,15 @@ def open_limits(
     return floor, cap, start, finish
 
 
-def _check_not_no_route(given: object, health: int, name: str) -> None:
-    """Out of an array, this value marks no route. Only a Python integer is never a mark."""
-    if health == NO_ROUTE and type(given) is not int and given is not None:
+def _as_health(given: object, name: str) -> int:
+    """An array of needs may hold `NO_ROUTE`. Only a Python integer is never that mark."""
+    health = as_integer(given, name)
+    if health == NO_ROUTE and type(given) is not int:
         raise ValueError(
             f"{name} is NO_ROUTE, which is no health; leave out the grids that have no "
             "route, or pass Python integers if the number is meant"
         )
+    return health
 
 
 def open_threads(threads: object) -> int:

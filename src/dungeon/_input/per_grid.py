@@ -18,7 +18,7 @@ from .buffers import (
 )
 from .chunks import is_dask
 from .errors import GridError, Unreadable
-from .frames import as_tabular, nulls_in
+from .frames import nulls_in
 from .grids import array_plane, is_no_walls
 from .moves import EXPECTED, STEPS, as_gain, is_scalar
 from .objects import Contents, contents_of, is_array, open_object
@@ -58,12 +58,11 @@ def values_for_each(limit: object, name: str) -> Contents | None:
     """A limit that has a value for each grid, as a list or an array; or else None."""
     if limit is None or limit is NO_START or isinstance(limit, (int, *BYTES)):
         return None
-    limit = as_tabular(limit)
     held = open_object(limit, name)
     if held.unit is not None or not is_row(held.data):  # It is checked as a single one.
         return None
     values = open_row(held.data).data
-    if nulls := nulls_in(limit):
+    if not held.dims and (nulls := nulls_in(limit)):
         # Nulls have made floats of the integers, but only where that is exact.
         values = [
             None if is_null else int(each) if _is_whole_float(each) else each
@@ -74,7 +73,7 @@ def values_for_each(limit: object, name: str) -> Contents | None:
     return held.holding(Rows([values], len(values)).read(0, 0, len(values)))
 
 
-def _is_whole_float(value: object) -> bool:
+def _is_whole_float(value: object) -> TypeGuard[float]:
     return type(value) is float and value.is_integer()
 
 

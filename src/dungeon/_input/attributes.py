@@ -1,0 +1,105 @@
+"""What the attributes of a netCDF, HDF5 or raster variable say about its values."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Mapping
+from math import ceil, floor, inf, isfinite
+from typing import Any, NamedTuple, TypeAlias
+
+from .._signals import unless_signalled
+from .buffers import NumPyArray
+from .errors import Unreadable
+
+Attributes: TypeAlias = Mapping[Any, Any]
+
+_FILL_NAME = r"(?i)_?fill_?value|missing_?value|no_?data(_?value|vals)?"
+_NO_PACKING = {"scale_factor": 1, "add_offset": 0}
+
+
+class Missing(NamedTuple):
+    """The values that mean "missing": some fills, and all outside a range."""
+
+    fills: tuple[float, ...] = ()
+    low: float = -inf
+    high: float = inf
+
+    def among(self, values: NumPyArray) -> Any:
+        """Their mask, or False. Compared as floats, large integers would be confused."""
+        kind, (fills, low, high) = values.dtype.kind, self
+        if kind in "iu":
+            fills = tuple(int(fill) for fill in fills if fill % 1 == 0)
+            low = ceil(low) if isfinite(low) else low
+            high = floor(high) if isfinite(high) else high
+        missing: Any = False
+        with sys.modules["numpy"].errstate(over="ignore"):
+            for fill in fills:
+                missing = missing | (values == fill)
+            if kind in "iuf" and (low, high) != (-inf, inf):
+                missing = missing | (values < low) | (values > high)
+        return missing
+
+
+def check_decoded(attributes: Attributes, kind: str) -> None:
+    """Refuse raw numbers that stand for others. `kind` is that of their dtype."""
+    names = [
+        name
+        for name, neutral in _NO_PACKING.items()
+        if set(_numbers(attributes.get(name))) - {neutral}
+    ]
+    if "_Unsigned" in attributes and kind == ("i" if _is_unsigned(attributes) else "u"):
+        names.append("_Unsigned")
+    if names:
+        raise Unreadable(
+            f"decode it first, as xarray.decode_cf does, since it has {' and '.join(names)}"
+        )
+
+
+def declared_missing(attributes: Attributes, encoding: Attributes) -> Missing:
+    """`encoding` is how xarray found the values packed. It leaves a range undecoded."""
+    names = (name for name in attributes if re.fullmatch(_FILL_NAME, str(name)))
+    fills = tuple(fill for name in names for fill in _numbers(attributes[name]))
+    low, high = (
+        _number(attributes, "valid_min", -inf),
+        _number(attributes, "valid_max", inf),
+    )
+    if len(ends := _numbers(attributes.get("valid_range"))) == 2:
+        low, high = ends
+    ends = [_decoded(low, -0.5, encoding), _decoded(high, 0.5, encoding)]
+    return Missing(fills, min(ends), max(ends))  # A negative scale swaps them.
+
+
+def _decoded(end: float, margin: float, encoding: Attributes) -> float:
+    """An end of a range, with a margin so that no rounding puts a valid value outside."""
+    stored = sys.modules["numpy"].dtype(encoding.get("dtype"))
+    if isfinite(end) and type(end) is float and stored.kind != "f":  # It is not packed.
+        return end
+    if -inf < end < 0 and _is_unsigned(encoding):
+        end += 256**stored.itemsize
+    if not _NO_PACKING.keys() & encoding.keys():
+        return end
+    scale, offset = (_number(encoding, *each) for each in _NO_PACKING.items())
+    return (end if stored.kind == "f" else end + margin) * scale + offset
+
+
+def _is_unsigned(attributes: Attributes) -> bool:
+    return "true" in str(attributes.get("_Unsigned")).lower()
+
+
+def _number(attributes: Attributes, name: str, default: float) -> float:
+    return next(iter(_numbers(attributes.get(name))), default)
+
+
+def _numbers(declared: Any) -> list[float]:
+    """Those in an attribute, which may be an array, or text as in the tags of a GeoTIFF."""
+    numbers = []
+    for each in () if declared is None else sys.modules["numpy"].ravel(declared).tolist():
+        if isinstance(each, str | bytes):
+            try:
+                each = int(each) if each[1:].isdigit() else float(each)
+            except unless_signalled(ValueError):
+                continue
+        if isinstance(each, int | float) and each == each:  # NaN declares nothing.
+            numbers.append(each)
+    return numbers
