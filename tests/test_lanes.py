@@ -78,7 +78,7 @@ def test_every_question_and_rule_stays_in_the_lanes(vector):
     for given in grids, grids.T.copy().T, np.broadcast_to(grids[0], grids.shape):
         for rules in [
             {"right": -1, "down": grids[:, 1:]},
-            {"walls": grids[0] == 0, "right": grids[0, 0, 1:], "floor": -limits},
+            {"walls": grids[0] == 0, "right": grids[0, :1, 1:], "floor": -limits},
             {"cap": limits.tolist(), "entrances": "top", "exits": [(3, 9), (-1, -2)]},
         ]:
             back, forth = without(rules, "entrances"), without(rules, "exits")
