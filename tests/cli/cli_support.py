@@ -60,15 +60,6 @@ def refusal(content, *flags):
     return message
 
 
-def warned(content, *flags):
-    """The lines printed by a run that must succeed with one warning, and that warning."""
-    result = run(content, *flags)
-    [message] = result.err.splitlines()
-    assert result.status == 0
-    assert message.startswith("dungeon: <stdin>: warning: line ")
-    return result.out.splitlines(), message
-
-
 def spawn(*flags, **options):
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command = [*COMMAND, *map(str, flags)]

@@ -108,6 +108,12 @@ TABLES = {
     "saved thrice": ",Unnamed: 0.1,Unnamed: 0,a,b,c\n0,0,0,-1,-7,4\n1,1,1,-3,2,-6\n",
     "index reset": ",index,a,b,c\n0,10,-1,-7,4\n1,20,-3,2,-6\n",
     "header over padding tabs": "a\tb\tc\t\n-1\t-7\t4\t\n-3\t2\t-6\t\n",
+    "row numbers named": "row,0,1,2\n0,-1,-7,4\n1,-3,2,-6\n",
+    "pandas with any index": ",0,1,2\n10,-1,-7,4\n20,-3,2,-6\n",
+    "pandas with years": ",2021,2022,2025\ntop,-1,-7,4\nlow,-3,2,-6\n",
+    "Markdown with years": "|2021|2022|2025|\n|-|-|-|\n|-1|-7|4|\n|-3|2|-6|\n",
+    "two lines of names": "a,b,c\nkWh,kWh,kWh\n" + CSV,
+    "numbered names in 1251": "Щит 1,-1,-7,4\nЩит 2,-3,2,-6\n".encode("cp1251"),
     "ordinal header": "1st,2nd,3rd\n" + CSV,
     "named columns": ",a,b,c\n10,-1,-7,4\n20,-3,2,-6\n",
     "named index": "id,a,b,c\n7,-1,-7,4\n9,-3,2,-6\n",
@@ -189,7 +195,20 @@ def test_one_grid_saved_in_many_ways(form, name, backend):
         ("2\n-3\n-4\n", "6"),
         ("-4", "5"),
         ("A = [-1 -7 4];", "9"),
-        ("Level 3;\n-1 -7\n", "9"),
+        ("Level 3;\n-1 -7 0\n", "9"),
+        ("-1 200;-3 400\n500;-200\n", "1201"),
+        ("-1 200\t-3 400\n500\t-200\n", "1201"),
+        ("-1 200,-3 400\n500,-200\n", "1201"),
+        ("'-4,'-9,'-2\n6,3,8\n", "5"),
+        ("-1.200E+03;-7.000E+00\n", "1208"),
+        ("-1,200E+03\t-7,000E+00\n", "1208"),
+        ("-1,0 -200,0\n-300,0 500,0\n", "202"),
+        ('"","X","V1","V2"\n"1",1,-7,-2\n"2",2,-5,-11\n"3",3,1,-3\n', "15"),
+        ('{"columns":["Unnamed: 0","a","b"],"index":[0],"data":[[9,-4,-1]]}', "6"),
+        ('{"data":[[9,9,-4]],"columns":["Unnamed: 0.1","Unnamed: 0",7]}', "5"),
+        ("    a\n10 -4\n20 -9\n", "14"),
+        ("       0  1\nhall -12 -1", "14"),
+        ("day,a,b\n2024-05-01,-1,-7\n", "9"),
         ("0,1,2", "1"),
         ("-1 -7 4\nX 2 -6\n", "11"),
         ('[[-1, -7, 4], ["X", 2, -6]]', "11"),
@@ -232,27 +251,27 @@ def test_walls_that_leave_no_route(content, backend):
     assert run(content) == (1, "no route\n", "")
 
 
+@pytest.mark.parametrize("header", ["", "when;a;b\n"])
 @pytest.mark.parametrize(
-    ("content", "settled"),
+    "names",
     [
-        ("0,1,2\n" + CSV, {"--header": "9", "--no-header": "1"}),
-        ("Level\n0,1,2\n" + CSV, {"--header": "9", "--no-header": "1"}),
-        ("|-1|-7|4|\n|-|-|-|\n|-3|2|-6|\n", {"--header": "8", "--no-header": "9"}),
-        ("0\n-4\n", {"--header": "5", "--no-header": "5"}),
-        ("2 2\n-1 -7\n-3 2\n", {"--format contest": "5", "--format table": "3"}),
-        ("0,-1,-7,4\n1,-3,2,-6\n", {"--no-header": "7"}),
-        ("turn,gold,heat\n0,-7,4\n1,2,-6\n", {"--header": "4"}),
-        ("near far\n1 -7 4\n2 2 -6\n", {"--no-header": "2"}),
-        ("row,0,1,2\n0,-1,-7,4\n1,-3,2,-6\n", {"--header": "9"}),
-        (",0,1,2\n10,-1,-7,4\n20,-3,2,-6\n", {"--header": "9"}),
-        ("Level 3\n-1 -7\n-3 2\n", {"--header": "5"}),
+        ("hall", "hall"),
+        ("2024-05-01", "2024-05-02"),
+        ("01/05/2024", "2/5/24"),
+        ("01.05.2024", "02.05.2024"),
+        ("08:00", "8:30:15"),
+        ("2024-05-01 08:00:00+02:00", "2024-05-01T09:00Z"),
+        ("2024-05", "2024Q3"),
+        ("1-May-24", "2 mai 2024"),
+        ("8 am", "9PM"),
+        ("1st floor", "Room 2"),
+        ("x", "y"),
+        ("north;hall", ";cave"),
     ],
 )
-def test_an_ambiguous_file_names_the_flags_that_settle_it(content, settled, backend):
-    message = refusal(content)
-    for flags, answer in settled.items():
-        assert flags in message
-        assert answers(content, *flags.split()) == [answer]
+def test_names_of_rows(header, names, backend):
+    header = "area;" * (";" in names[0] and bool(header)) + header
+    assert answers(f"{header}{names[0]};-4;-1\n{names[1]};-7;-3\n") == ["9"]
 
 
 @pytest.mark.parametrize(
@@ -308,6 +327,14 @@ def test_a_long_row_of_a_literal_is_read_in_pieces(compiled):
     assert "column 160003: 'o'" in refusal(f"[[{row}o]]")
 
 
+def test_index_flags_take_exactly_one_column():
+    assert answers("7,-1,-7,4\n5,-3,2,-6\n", "--index") == ["9"]
+    assert answers("top,-1,-7,4\nlow,-3,2,-6\n", "--index") == ["9"]
+    assert answers("top,-1,-7,4\n", "--index") == ["9"]
+    assert answers("id,b,c\n" + CSV, "--no-index") == ["9"]
+    assert "line 1, column 1: 'a' is not" in refusal("a,1\nb,2\n", "--no-index")
+
+
 def test_header_flags_take_exactly_one_line():
     assert answers("a,b,c\n" + CSV, "--header") == ["9"]
     assert answers("Level\n10,20,30\n" + CSV, "--header") == ["9"]
@@ -340,11 +367,24 @@ def test_header_flags_take_exactly_one_line():
         pytest.param(",1,2\n" * 100 + "5,1,2\n", 101, 1, "empty above", id="in the margin"),
         ("1,2\n#,3\n", 2, 1, "a wall is X"),
         ("| 1 | 2 | # |\n| 1 | 2 | # |\n", 1, 4, "a wall is X"),
-        ("kind,a\nhall,-1\nhall,-2\n", 2, 1, "call it index"),
+        ("room,c1,c2\nhall,(12),(3)\ncave,5,10\nvault,1,2\n", 2, 2, "'(12)' is not"),
+        ("room,c1,c2\nhall,12-,3-\ncave,5,10\n", 2, 2, "'12-' is not"),
+        ("room,c1,c2\nhall,-$12,-$3\ncave,5,10\n", 2, 2, "'-$12' is not"),
+        ("room,c1,c2\nhall,-12 kWh,3 kWh\ncave,5,10\n", 2, 2, "'-12 kWh' is not"),
+        ("(12),(3)\n(5),(10)\n", 1, 1, "'(12)' is not"),
+        ("-1o,-7o,-4o\n-3,2,-6\n", 1, 1, "'-1o' is not"),
+        ("|a|b|\n|-|-|\n|lava|pit|\n|-1|-7|\n", 3, 2, "'lava' is not"),
+        (",a,b,c\n0,x,o\n1,3,3,0\n", 2, 3, "'o' is not"),
+        ("r,a,b\nhall,,\ncave,1,2\n", 2, 2, "empty"),
+        ("hall,-4\ncave,-7,-3\nvault,1,2\n", 2, 3, "has 2 cells, but line 1 has 1"),
+        ("1,2,3,note\n4,5,6\n", 1, 4, "'note' is not"),
+        ("hall,-4,-1\n", 1, 1, "pass --index"),
+        ('[["-1,000"]]', 1, 3, "not a number"),
+        pytest.param("hall,1\n" * 100 + "5,1\n", 101, 1, "has names", id="among names"),
         ("2 3 -1 -7\n4 -3 2\n-6\n", 2, 4, "--format contest"),
         ("solve([[1]], 6)", 1, 14, "expected a grid"),
         ("-1 -2 -3\n-4 # -1\n", 2, 2, "a wall is X"),
-        ("3 3\n1 2 3\n# 5 1\n1 2 3\n", 1, 1, "on line 3, what follows # was skipped"),
+        ("3 3\n1 2 3\n# 5 1\n1 2 3\n", 3, 1, "a wall is X"),
         (f"{CSV}\n1,2\n3,4\n", 4, 3, "--format tables"),
         (f"{ESRI}-1 -7 4\n-3 2\n", 2, 2, "2 rows of 3, but the file holds 5 cells"),
         (f"{ESRI}-1 -7 4\n-3 2 -6 0\n", 2, 2, "holds 7 cells"),
@@ -377,9 +417,7 @@ def test_header_flags_take_exactly_one_line():
         ("\xa55,\xa57\n3,2\n", 1, 1, "is not a number"),
         (b"\xa35,\xa37\n3,2\n", 1, 1, "'\ufffd5' is not a number"),
         (b"\x971,\x977\n3,2\n", 1, 1, "is not a number"),
-        ("room,a,b\n1st floor,-1,-7\n2nd floor,-3,2\n", 2, 1, "call it index"),
-        ("day,a,b\n2024-05-01,-1,-7\n", 2, 1, "call it index"),
-        ("2024-05-01,-1,-7\n2024-05-02,-3,2\n", 1, 1, "a header that calls it index"),
+        ("room,a,b\n1a,-1,-7\n2b,-3,2\n", 2, 1, "pass --index"),
         ("-1.000;5\n-3;2\n", 1, 1, "ambiguous"),
         ("-1.000 5\n-3 2\n", 1, 1, "ambiguous"),
         ('5,"-1,000"\n', 1, 2, "ambiguous"),

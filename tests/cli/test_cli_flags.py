@@ -115,6 +115,7 @@ def test_a_bad_file_ends_the_run(tmp_path):
         ("--threads 0", "--threads is 0"),
         ("--format xlsx", "invalid choice"),
         ("--header --no-header", "not allowed"),
+        ("--index --no-index", "not allowed"),
         ("--json --show", "cannot be combined"),
         ("--entrance middle", "neither ROW,COLUMN nor one of top, bottom, left, right"),
         ("--exit 1", "neither ROW,COLUMN"),
@@ -144,6 +145,7 @@ def test_help_lists_the_flags():
     assert flags == {
         *("help", "version", "floor", "cap", "start", "threads", "format"),
         *("route", "table", "show", "plot", "json", "header", "no-header"),
+        *("index", "no-index"),
         *("entrance", "exit", "richest", "play", "finish"),
     }
 

@@ -1,5 +1,7 @@
 """Input that is too large, too deep or too long is refused, not attempted."""
 
+from unittest import mock
+
 import pytest
 
 from cli_support import answers, refusal, spawn
@@ -19,7 +21,7 @@ def test_a_text_file_over_a_gibibyte(tmp_path):
 def test_text_of_unknown_length_is_counted_as_it_comes(monkeypatch):
     monkeypatch.setattr(decoding, "MOST_BYTES", 100)
     monkeypatch.setattr(decoding, "_CHUNK_BYTES", 16)
-    monkeypatch.setattr(decoding, "file_size", lambda stream: 0)
+    monkeypatch.setattr(decoding, "os", mock.Mock(**{"fstat.return_value.st_size": 0}))
     assert answers("-1\n" * 33 + "\n") == ["34"]
     assert "1 GiB" in refusal("-1\n" * 33 + "\n\n")
 

@@ -138,6 +138,9 @@ def test_pandas(index, columns, dtype):
         frame.to_json(orient="values"),
     ):
         assert answers(content) == ["9"], content
+    read_back = pytest.importorskip("pandas").read_csv(io.StringIO(frame.to_csv()))
+    if index is None:
+        assert answers(read_back.to_json(orient="split")) == ["9"]
     assert answers(frame.to_csv(index=False), "--header") == ["9"]
     assert answers(frame.to_csv(index_label="row"), "--header") == ["9"]
     for orient in ("columns", "index", "records", "table"):

@@ -64,7 +64,7 @@ def test_a_full_disk_is_one_line():
     [
         (CLASSIC, ["stdout", "stderr"], 2),
         ("1,,2", ["stderr"], 2),
-        ("1 1 -5", ["stderr"], 0),
+        ("a,Total\n-5,-5", ["stderr"], 0),
     ],
 )
 def test_a_lost_message_keeps_the_status(content, full_streams, status, monkeypatch):
@@ -120,7 +120,7 @@ def test_progress_makes_way_for_answers_and_errors(monkeypatch):
 
 
 @posix_only
-@pytest.mark.parametrize("content", ["1,,2", "1 1 -5"])
+@pytest.mark.parametrize("content", ["1,,2", "a,Total\n-5,-5"])
 def test_a_name_cannot_steer_the_terminal(content, monkeypatch, tmp_path):
     monkeypatch.setattr(console, "INTERVAL", 0)
     monkeypatch.chdir(tmp_path)

@@ -106,9 +106,11 @@ def _parser() -> _Parser:
     add("--plot", metavar="OUT", help="draw them in a .png or .svg file")
     switch("--json", "print one JSON object per grid")
     add("--format", choices=FORMATS, default="auto", help="default: told by the content")
-    header = parser.add_mutually_exclusive_group().add_argument
-    header("--header", action="store_true", help="a table's first row names its columns")
-    header("--no-header", action="store_true", help="a table's first row is cells")
+    for name, line, across in ("header", "row", "columns"), ("index", "column", "rows"):
+        either = parser.add_mutually_exclusive_group().add_argument
+        first = f"a table's first {line}"
+        either(f"--{name}", action="store_true", help=f"{first} names its {across}")
+        either(f"--no-{name}", action="store_true", help=f"{first} is cells")
     number("--threads", 1, "the most threads to use, or -1 for every core (default: 1)")
     version = f"dungeon {dungeon.__version__} ({dungeon.backend()} backend)"
     add("--version", action="version", version=version)
@@ -124,6 +126,8 @@ def parse_arguments(words: Sequence[str]) -> Arguments:
     if not _SHELL_EXPANDS_WILDCARDS:
         arguments.files = [path for name in arguments.files for path in _expand(name)]
     arguments.flags = {word.partition("=")[0] for word in words[:end]}
+    if arguments.format == "auto":
+        arguments.flags.discard("--format")
     if arguments.json and arguments.show:
         raise Refusal("--show cannot be combined with --json, whose output it would spoil")
     _check_start(arguments)

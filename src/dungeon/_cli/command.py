@@ -13,7 +13,6 @@ from .arguments import Arguments, parse_arguments
 from .console import Progress, abandon, say
 from .errors import Refusal
 from .read import STANDARD_INPUT, Grid, read_grids
-from .read.numbers import allow_long_numbers
 from .show.scene import Scene
 from .show.terminal import draw
 from .show.text import as_json, details, headline
@@ -26,7 +25,9 @@ _CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
-    allow_long_numbers()
+    if hasattr(sys, "set_int_max_str_digits"):  # From Python 3.10.7.
+        # PYTHONINTMAXSTRDIGITS could refuse numbers that are within our own limit.
+        sys.set_int_max_str_digits(sys.int_info.default_max_str_digits)
     progress = Progress()
     try:
         try:
@@ -74,12 +75,12 @@ def _run(arguments: Arguments, progress: Progress) -> int:
 
 
 def _answer_file(path: str, arguments: Arguments, progress: Progress) -> int:
-    grids, warning = read_grids(path, arguments.format, arguments.flags, progress)
+    grids, notes = read_grids(path, arguments.format, arguments.flags, progress)
     if arguments.plot and (len(grids) > 1 or len(arguments.files) > 1):
         raise Refusal("--plot draws one grid, but was given several")
-    if warning:
+    if notes:
         progress.clear()
-        say(f"{progress.file_name}: warning: {warning}")
+        say(f"{progress.file_name}: note: {'. Also, '.join(notes)}")
     shares_terminal = sys.stdout is not None and sys.stdout.isatty()
     status = SOLVED
     for number, grid in enumerate(grids, 1):

@@ -24,7 +24,7 @@ class Refusal(Exception):
 
 
 class Ambiguous(Refusal):
-    """A file with two readings, of which neither is the likelier."""
+    """A file that was understood, but has two readings. No other reader is tried on it."""
 
 
 def quoted(text: str) -> str:

@@ -1,16 +1,15 @@
 """Files to grids. Each text format has `read(source) -> list[Grid]`.
 
-choose        opens a file, picks its reader, and reports what is in doubt
-literal, table, tables, contest, esri, npy
+choose        opens a file, and picks its reader
+literal, table, contest, esri, npy
               the formats
-labels        which lines and columns of a table are not cells
-lookalikes    what else a table that was read may have been
+layout        which lines and columns of a table are not cells
+doubts        refuses a table that may as well be something else
 totals        rows and columns that sum the others
-lines         text to lines and fields
-rows          lines to cells
-numbers       fields to exact integers
-scan          the same for plain integers, natively
-source        what a reader is given; grid is what it returns
+names         which fields are names, and which are meant as numbers
+lines, rows   text to lines and fields; lines to cells
+numbers, scan fields to exact integers; the same for plain ones, natively
+source, grid  what a reader is given; what it returns
 decoding      bytes to text
 """
 

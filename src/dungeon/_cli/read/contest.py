@@ -6,33 +6,31 @@ The stream has one of four forms. Its line breaks only help to tell which.
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from ..errors import Ambiguous, Refusal, counted, quoted
 from .grid import Grid, ragged
-from .labels import is_title
-from .lines import HEAD_LINES, SPACES, Line, Lines, first_fields
+from .lines import HEAD_LINES, SPACES, Line, Lines, first_fields, is_title
 from .rows import RowReader
 from .source import Source
 
 # Any other tab would stand for an empty cell of a table.
 _SIZES = re.compile(r" *[1-9][0-9]*(?:(?: +|\t)[1-9][0-9]*)?")
-_OPENING = re.compile(r" *[1-9][0-9]*(?:$|(?: +|\t)[1-9])")
+_OPENING = re.compile(r" *[1-9][0-9]*(?:(?: +|\t)[1-9][^,;|]*)?")
+
+# A form says whether a count of cases comes first, and how many numbers give a size.
+_Form = tuple[bool, int]
+_CASES, _COUNTED, _SQUARE, _COUNTED_SQUARES = (False, 2), (True, 2), (False, 1), (True, 1)
 
 
 class _Case(NamedTuple):
-    """`opening` indexes its size in the stream, and `start` its first cell."""
-
-    opening: int
-    start: int
+    opening: int  # The index of its size in the stream.
+    cells: range  # Those of its cells.
     height: int
     width: int
-
-    @property
-    def stop(self) -> int:
-        return self.start + self.height * self.width
 
 
 class _Stream(NamedTuple):
@@ -48,251 +46,160 @@ class _Stream(NamedTuple):
     def line(self, index: int) -> range:
         """The indices on the same line as `index`; none, past the end."""
         k = bisect_right(self.ends, index)
-        if k == len(self.ends):
-            return range(index, index)
-        return range(self.ends[k - 1] if k else 0, self.ends[k])
+        stop = self.ends[k] if k < len(self.ends) else index
+        return range(self.ends[k - 1] if k else 0, stop)
 
-    def place(self, index: int) -> tuple[int, int]:
+    def refusal(self, problem: str, index: int) -> Refusal:
         column = index - self.line(index).start + 1
-        return self.lines[bisect_right(self.ends, index)], column
+        return Refusal(problem, self.lines[bisect_right(self.ends, index)], column)
+
+    def size(self, index: int) -> int:
+        if index == self.ends[-1]:
+            raise self.refusal("the file ends in the middle of a size", index - 1)
+        if (size := self.number(index)) is None or size < 1:
+            text = quoted("X" if size is None else str(size))
+            raise self.refusal(f"expected a size, but found {text}", index)
+        return size
 
     def is_over(self, index: int) -> bool:
         """Whether nothing is left, or only the 0 0 that ends the input."""
-        left = self.ends[-1] - index
-        return left == 0 or (
-            left == 2 and self.number(index) == 0 == self.number(index + 1)
-        )
-
-
-_Form = Callable[[_Stream], Iterator[_Case]]
+        return [*map(self.number, range(index, self.ends[-1])[:3])] in ([], [0, 0])
 
 
 def recognises(source: Source) -> bool:
     """Whether a size or a count stands above a line of another length, as in no table."""
     head = _head(source, 2)
-    if len(head) < 2 or not _SIZES.fullmatch(head[0].text) or _has_separator(head[1]):
+    if len(head) < 2 or not _SIZES.fullmatch(head[0].text):
         return False
-    return len(first_fields(head[0], SPACES)) != len(first_fields(head[1], SPACES))
+    first, second = (len(first_fields(line, SPACES)) for line in head)
+    return first != second and not re.search("[,;|]", head[1].text)
+
+
+def could_begin(source: Source) -> bool:
+    is_table = {"--header", "--no-header", "--index", "--no-index"} & {*source.flags}
+    return not is_table and any(_OPENING.fullmatch(line.text) for line in _head(source, 1))
 
 
 def read(source: Source, must_be_tidy: bool = False) -> list[Grid]:
     head = _head(source, HEAD_LINES)
     if not head:
         return []
-    for title in Lines(source, None, head[0].start):
-        source.doubt_settings(title.text, title.number)
     reader = RowReader(SPACES, [line for line in head if not _SIZES.fullmatch(line.text)])
-    stream = _read_stream(Lines(source, head[0]), reader)
+    lines, ends, numbers = Lines(source, head[0]), array("q"), array("q")
+    for line in lines:
+        width, first_end = reader.add(line), len(reader.cells)
+        reader.add_alike(lines, width)
+        ends.extend(range(first_end, len(reader.cells) + 1, width))
+        numbers.extend(range(line.number, lines.number + 1))
+    stream = _Stream(reader.cells.grid(1, ends[-1]), ends, numbers)
 
     # A file that was cut short must not pass for another form, unless its lines agree.
     expected, *others = _forms(stream)
-    readings = [_fit(expected, stream, must_be_tidy)]
-    readings += [_fit(form, stream, must_be_tidy or stream.ends[0] < 3) for form in others]
-    readings = [cases for cases in readings if cases]
-    if not readings:
-        raise _fault(expected, stream)
+    readings = [_fit(stream, expected, must_be_tidy)]
+    readings += [_fit(stream, form, must_be_tidy or ends[0] < 3) for form in others]
+    if not (readings := [cases for cases in readings if cases]):
+        for case in _cases(stream, expected):
+            source.check_comments(min(case.width, len(source.text)))
+            _check_rows(stream, case)
+        raise Refusal("the lines do not follow the sizes")
     if len(readings) > 1:
-        problem = (
-            f"this was read as {_describe(readings[0])}, but may be "
-            f"{_describe(readings[1])}; if so, put each size alone on a line"
-        )
-        source.doubt("form", head[0].number, problem)
-    _doubt_swapped_sizes(source, stream, readings[0])
-    return [reader.cells.grid(case.height, case.width, case.start) for case in readings[0]]
+        either = " or ".join(map(_describe, readings))
+        problem = f"this may be {either}; put each size alone on a line"
+        raise Ambiguous(problem, head[0].number)
+    for title in Lines(source, None, head[0].start):
+        source.check_settings(title.text, title.number)
+    for opening, cells, height, width in readings[0]:
+        columns = (stream.line(at) == range(at, at + height) for at in cells[::height])
+        if height != width and min(height, width) > 1 and all(columns):
+            problem = (
+                f"this promises {height} rows of {width}, but {width} of {height} follow"
+            )
+            line_number = numbers[bisect_right(ends, opening)]
+            source.ask(line_number, f"{problem}; swap the sizes, or pass --format contest")
+    return [reader.cells.grid(m, n, cells.start) for _, cells, m, n in readings[0]]
 
 
-def read_if_any(source: Source, must_be_tidy: bool) -> list[Grid]:
-    """For a file that is no table: its cases, if it is a contest."""
-    try:
-        return read(source, must_be_tidy) if _opening(source) else []
-    except Refusal:
-        return []
-
-
-def doubt_table(source: Source, table: Grid) -> None:
+def check_table(source: Source, table: Grid) -> None:
     """The numbers of a file that was read as a table may also be exactly a contest."""
-    line = _opening(source)
-    if line is None:
-        return
     ends = range(table.width, table.height * table.width + 1, table.width)
     stream = _Stream(table, ends, range(table.height))
-    opening = map(stream.number, range(ends[-1])[:HEAD_LINES])
-    if table.width != 2 and set(opening) == {1}:
+    if table.width != 2 and {*map(stream.number, range(ends[-1])[:HEAD_LINES])} == {1}:
         return  # A third of all tables of ones are contests too.
-    cases = _fit(_cases, stream, True) or _fit(_counted_cases, stream, True)
-    if not cases:
-        return
-    choice = "pass --format contest or --format table"
-    is_line_for_line = table.width == 2 and all(case.width == 2 for case in cases)
-    if is_line_for_line and cases[-1].stop == ends[-1] and _SIZES.fullmatch(line.text):
-        problem = f"{quoted(line.text)} may be a size line or a row; {choice}"
-        raise Ambiguous(problem, line.number, 1)
-    problem = f"this was read as a table, but may be a contest of {_describe(cases)}"
-    source.doubt("contest", line.number, f"{problem}; {choice}")
+    if cases := _fit(stream, _CASES, True) or _fit(stream, _COUNTED, True):
+        problem = f"this may be a table, or a contest of {_describe(cases)}"
+        choice = "pass --format table or --format contest"
+        raise Ambiguous(f"{problem}; {choice}", _head(source, 1)[0].number)
 
 
 def _head(source: Source, count: int) -> list[Line]:
     return list(islice(dropwhile(is_title, Lines(source)), count))
 
 
-def _opening(source: Source) -> Line | None:
-    """The first line below any titles, if a contest could begin so."""
-    for line in _head(source, 1) if source.header is None else ():
-        if _OPENING.match(line.text) and not _has_separator(line):
-            return line
-    return None
-
-
-def _has_separator(line: Line) -> bool:
-    return any(mark in line.text for mark in ",;|")
-
-
-def _read_stream(lines: Lines, reader: RowReader) -> _Stream:
-    ends, numbers = array("q"), array("q")
-    for line in lines:
-        if width := reader.add(line):
-            first_end = len(reader.cells)
-            reader.add_alike(lines, width)
-            ends.extend(range(first_end, len(reader.cells) + 1, width))
-            numbers.extend(range(line.number, lines.number + 1))
-    if not ends:
-        raise Refusal("found no grid")
-    return _Stream(reader.cells.grid(1, ends[-1]), ends, numbers)
-
-
 def _forms(stream: _Stream) -> list[_Form]:
     """The forms that the first lines allow, the likeliest first."""
     if stream.ends[0] > 1:
-        return [_cases, _counted_cases, _square] if stream.ends[0] > 2 else [_cases]
+        return [_CASES, _COUNTED, _SQUARE] if stream.ends[0] > 2 else [_CASES]
     side, second = stream.number(0) or 0, stream.line(1)
-    forms: list[_Form] = [_counted_cases, _cases]
+    forms = [_COUNTED, _CASES]
     if len(second) == 1 and len(stream.line(2)) > 1:
-        forms = [_cases, _counted_cases, _counted_squares]
+        forms = [_CASES, _COUNTED, _COUNTED_SQUARES]
     if len(second) == side and (side > 2 or stream.ends[-1] == 1 + side * side):
-        return [_square, *forms]
-    return [*forms, _square] if len(second) in (1, side * side) else forms
+        return [_SQUARE, *forms]
+    return [*forms, _SQUARE] if len(second) in (1, side * side) else forms
 
 
-def _cases(stream: _Stream) -> Iterator[_Case]:
-    """Rows, columns and cells, again and again."""
-    index = 0
-    while index == 0 or not stream.is_over(index):
-        yield (case := _case_at(stream, index))
-        index = case.stop
-
-
-def _counted_cases(stream: _Stream, sizes: int = 2) -> Iterator[_Case]:
-    """The same, after their number."""
-    count, index = _size(stream, 0), 1
-    for found in range(count):
-        if stream.is_over(index):
-            problem = f"this promises {counted(count, 'case')}, but the file holds {found}"
-            raise Refusal(problem, *stream.place(0))
-        yield (case := _case_at(stream, index, sizes))
-        index = case.stop
-
-
-def _square(stream: _Stream) -> Iterator[_Case]:
-    """A side, and the cells of one grid."""
-    yield _case_at(stream, 0, 1)
-
-
-def _counted_squares(stream: _Stream) -> Iterator[_Case]:
-    return _counted_cases(stream, 1)
-
-
-def _case_at(stream: _Stream, index: int, sizes: int = 2) -> _Case:
-    start = index + sizes
-    return _Case(index, start, _size(stream, index), _size(stream, start - 1))
-
-
-def _size(stream: _Stream, index: int) -> int:
-    if index == stream.ends[-1]:
-        raise Refusal("the file ends in the middle of a size", *stream.place(index - 1))
-    size = stream.number(index)
-    if size is None or size < 1:
-        text = quoted("X" if size is None else str(size))
-        raise Refusal(f"expected a size, but found {text}", *stream.place(index))
-    return size
-
-
-def _checked(form: _Form, stream: _Stream) -> Iterator[_Case]:
+def _cases(stream: _Stream, form: _Form) -> Iterator[_Case]:
     """The cases of a form, which must take the whole stream and no more."""
-    for case in form(stream):
-        yield case
-        if case.stop > stream.ends[-1]:
-            raise Refusal(
-                f"this promises {counted(case.height, 'row')} of {case.width}, but the "
-                f"file holds {counted(stream.ends[-1] - case.start, 'more number')}",
-                *stream.place(case.opening),
-            )
-    if not stream.is_over(case.stop):
-        problem = f"this is more than line {stream.lines[0]} promises"
-        raise Refusal(problem, *stream.place(case.stop))
+    has_count, sizes = form
+    count = stream.size(0) if has_count else 1 if sizes == 1 else None
+    index, found = int(has_count), 0
+    while found != count and not (index and stream.is_over(index)):
+        height, width = stream.size(index), stream.size(index + sizes - 1)
+        cells = range(index + sizes, index + sizes + height * width)
+        yield _Case(index, cells, height, width)
+        if cells.stop > stream.ends[-1]:
+            held = counted(stream.ends[-1] - cells.start, "more number")
+            promise = f"this promises {counted(height, 'row')} of {width}"
+            raise stream.refusal(f"{promise}, but the file holds {held}", index)
+        index, found = cells.stop, found + 1
+    if count and found < count:
+        promise = f"this promises {counted(count, 'case')}"
+        raise stream.refusal(f"{promise}, but the file holds {found}", 0)
+    if not stream.is_over(index):
+        raise stream.refusal(f"this is more than line {stream.lines[0]} promises", index)
 
 
-def _fit(form: _Form, stream: _Stream, must_be_tidy: bool) -> list[_Case]:
+def _fit(stream: _Stream, form: _Form, must_be_tidy: bool) -> list[_Case]:
     """No cases, if the stream is not of this form."""
-    must_be_tidy &= not (form is _counted_cases and len(stream.ends) == 1)
+    must_be_tidy &= not (form == _COUNTED and len(stream.ends) == 1)
     cases = []
-    try:
-        for case in _checked(form, stream):
-            if must_be_tidy and not _is_tidy(stream, case):
+    with suppress(Refusal):
+        for case in _cases(stream, form):
+            # A tidy size begins a line, which holds either all the cells or none.
+            line, cells = stream.line(case.opening), case.cells
+            has_own_lines = stream.line(cells.start).start == cells.start
+            is_tidy = has_own_lines or cells.stop <= line.stop
+            if must_be_tidy and not (is_tidy and line.start == case.opening):
                 return []
             cases.append(case)
-    except Refusal:
-        return []
-    return cases
+        return cases
+    return []
 
 
-def _is_tidy(stream: _Stream, case: _Case) -> bool:
-    """Whether the size begins a line, which holds either all the cells or none."""
-    line = stream.line(case.opening)
-    has_own_lines = stream.line(case.start).start == case.start
-    return line.start == case.opening and (has_own_lines or case.stop <= line.stop)
-
-
-def _fault(form: _Form, stream: _Stream) -> Refusal:
-    """Why a form does not fit."""
-    try:
-        for case in _checked(form, stream):
-            if refusal := _odd_row(stream, case):
-                return refusal
-    except Refusal as error:
-        return error
-    return Refusal("the lines do not follow the sizes")
-
-
-def _odd_row(stream: _Stream, case: _Case) -> Refusal | None:
+def _check_rows(stream: _Stream, case: _Case) -> None:
     """Where a case has a row a line, a line of another length is the likely fault."""
-    first, end = stream.line(case.start), stream.ends[-1]
-    is_whole = case.stop <= end and stream.line(case.stop).start == case.stop
-    is_wrapped = len(first) != case.width and (is_whole or first.stop == end < case.stop)
-    if first.start != case.start or is_wrapped:
-        return None
-    for start in range(case.start, min(case.stop, end), case.width):
-        if (length := len(stream.line(start))) != case.width:
-            model = f"the size on line {stream.place(case.opening)[0]}"
-            place = stream.place(start)[0], min(length, case.width) + 1
-            return Refusal(ragged(length, case.width, model), *place)
-    return None
-
-
-def _doubt_swapped_sizes(source: Source, stream: _Stream, cases: list[_Case]) -> None:
-    for case in cases:
-        if case.height != case.width and min(case.height, case.width) > 1:
-            starts = range(case.start, case.stop, case.height)
-            if all(stream.line(at) == range(at, at + case.height) for at in starts):
-                problem = (
-                    f"this was read as {case.height} rows of {case.width}, but is written "
-                    f"as {case.width} of {case.height}; swap the sizes, or pass "
-                    "--format contest"
-                )
-                line = stream.place(case.opening)[0]
-                source.doubt("sizes", line, problem, "--format contest")
+    start, stop, end = case.cells.start, case.cells.stop, stream.ends[-1]
+    first, is_whole = stream.line(start), stop <= end and stream.line(stop).start == stop
+    is_wrapped = len(first) != case.width and (is_whole or first.stop == end < stop)
+    for at in range(start, min(stop, end), case.width) if not is_wrapped else ():
+        if first.start == start and (length := len(stream.line(at))) != case.width:
+            model = f"the size on line {stream.refusal('', case.opening).line}"
+            line = stream.lines[bisect_right(stream.ends, at)]
+            raise Refusal(
+                ragged(length, case.width, model), line, min(length, case.width) + 1
+            )
 
 
 def _describe(cases: list[_Case]) -> str:
-    if len(cases) > 1:
-        return f"{len(cases)} grids"
-    return f"one {cases[0].height} x {cases[0].width} grid"
+    shape = f"{cases[0].height} x {cases[0].width}"
+    return f"{len(cases)} grids" if len(cases) > 1 else f"one {shape} grid"

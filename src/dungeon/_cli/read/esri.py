@@ -2,120 +2,84 @@
 
 import math
 import re
+from array import array
 from contextlib import suppress
-from itertools import islice, takewhile
+from itertools import takewhile
 
-from ..errors import Refusal, counted, quoted
-from .grid import Grid
-from .labels import is_title
-from .lines import HEAD_LINES, SPACES, Line, Lines, vote_on_separator
+from ..errors import Refusal, counted
+from .grid import WALL, Grid
+from .lines import SPACES, Line, Lines, is_title, vote_on_separator
 from .numbers import BadNumber, parse_cell, parse_integer
 from .rows import RowReader
 from .source import Source
 
 _ENTRY = re.compile(
-    r"""\s* (ncols|nrows|[xy]llcorner|[xy]llcenter|cellsize|d[xy]|nodata(?:_value)?)
+    r"""\s* (ncols|nrows|[xy]llcorner|[xy]llcenter|cellsize|d[xy]|nodata)(?:_value)?
     [\s,;]+ ([^\s;]*[^\s,;]) [,;]*""",
     re.IGNORECASE | re.VERBOSE,
 )
 _DEFAULT_NODATA = "-9999"
-_SPACED_NUMBERS = re.compile(r"\d +[-+\d]")
-
-_Header = dict[str, tuple[str, Line]]
 
 
 def recognises(source: Source) -> bool:
-    return _header(source).keys() > {"ncols", "nrows"}
+    return _header(source)[0].keys() > {"ncols", "nrows"}
 
 
 def read(source: Source) -> list[Grid]:
-    header = _header(source)
+    header, sample = _header(source)
     height, width = _size(header, "nrows"), _size(header, "ncols")
-    last = _titles(source)[-1]
-    sample = Lines(source, last).head(3)[1:]
     nodata = header["nodata"][0] if "nodata" in header else _DEFAULT_NODATA
-    reader = _RasterReader(_separator(sample, height, width), nodata)
-    cells, promise = reader.cells, f"{counted(height, 'row')} of {width}"
-    lines = Lines(source, sample[0] if sample else None, None if sample else 0)
-    for line in lines:
+    # A comma is a decimal mark where spaces part the numbers, or a line is one cell.
+    is_column = width == 1 and len(sample) == min(height, 2)
+    is_spaced = is_column or any(re.search(r"\d +[-+\d]", line.text) for line in sample)
+    reader = RowReader(
+        SPACES if is_spaced else vote_on_separator(sample),
+        sample,
+        parse=lambda field: None if _is_same(field, nodata) else parse_cell(field, _mark),
+    )
+    for line in (lines := Lines(source, sample[0])) if sample else ():
         reader.add_alike(lines, reader.add(line))
+    cells = reader.cells
     if len(cells) != height * width:
-        held = counted(len(cells), "cell")
-        problem = f"the header promises {promise}, but the file holds {held}"
-        raise Refusal(problem, header["nrows"][1].number, 2)
-
-    if reader.whole_nodata is not None:
-        walls = int.from_bytes(cells.mask(reader.whole_nodata), "little")
-        walls |= int.from_bytes(cells.walls, "little")
-        cells.walls = bytearray(walls.to_bytes(len(cells), "little"))
+        promise = f"the header promises {counted(height, 'row')} of {width}"
+        problem = f"{promise}, but the file holds {counted(len(cells), 'cell')}"
+        raise Refusal(problem, header["nrows"][1], 2)
+    with suppress(BadNumber):  # The native scan has read a whole `nodata` as a cell.
+        walls, values = {parse_integer(nodata, _mark): WALL}, array("q", cells.packed)
+        cells.packed = bytearray(array("q", map(walls.get, values, values)))
     return [cells.grid(height, width)]
 
 
-def _separator(sample: list[Line], height: int, width: int) -> str:
-    """A comma is a decimal mark where spaces part the numbers, or a line is one cell."""
-    separator = vote_on_separator(sample)
-    is_column = width == 1 and len(sample) == min(height, 2)
-    if is_column and all(re.fullmatch(r" *-?\d+,\d+", line.text) for line in sample):
-        return SPACES
-    is_spaced = any(_SPACED_NUMBERS.search(line.text) for line in sample)
-    return SPACES if separator == "," and is_spaced else separator
+def _header(source: Source) -> tuple[dict[str, tuple[str, int]], list[Line]]:
+    """The value and the line of each entry, and the first lines of cells."""
+    head = Lines(source).head()
+    titles = list(takewhile(is_title, head))
+    entries = ((_ENTRY.fullmatch(line.text), line.number) for line in titles)
+    header = {entry[1].lower(): (entry[2], number) for entry, number in entries if entry}
+    return header, head[len(titles) :][:2]
 
 
-def _titles(source: Source) -> list[Line]:
-    return list(takewhile(is_title, islice(Lines(source), HEAD_LINES)))
-
-
-def _header(source: Source) -> _Header:
-    return {
-        entry[1].lower().removesuffix("_value"): (entry[2], line)
-        for line in _titles(source)
-        if (entry := _ENTRY.fullmatch(line.text))
-    }
-
-
-def _size(header: _Header, name: str) -> int:
+def _size(header: dict[str, tuple[str, int]], name: str) -> int:
     if name not in header:
         raise Refusal(f"an ESRI grid begins with a header that gives {name}")
-    text, line = header[name]
     with suppress(BadNumber):
-        if (size := parse_integer(text, _decimal_mark)) > 0:
+        if (size := parse_integer(header[name][0], _mark)) > 0:
             return size
-    raise Refusal(f"expected a size, but found {quoted(text)}", line.number, 2)
+    raise Refusal(f"expected a size for {name}", header[name][1], 2)
 
 
-def _decimal_mark(field: str) -> str:
-    """The format has no thousands separators."""
+def _mark(field: str) -> str:
+    """The format has no thousands separators, so any mark is a decimal one."""
     return "." if "." in field else ","
 
 
-def _as_float(field: str) -> float | None:
+def _is_same(field: str, nodata: str) -> bool:
     try:
-        return float(field.replace(",", "."))
+        value, other = (float(text.replace(",", ".")) for text in (field, nodata))
     except ValueError:
-        return None
-
-
-class _RasterReader(RowReader):
-    """A `nodata` that is an int64 is read as a cell, for the caller to mask."""
-
-    def __init__(self, separator: str, nodata: str) -> None:
-        super().__init__(separator, [])
-        self._nodata = nodata
-        self.whole_nodata = None
-        with suppress(BadNumber):
-            if abs(value := parse_integer(nodata, _decimal_mark)) < 2**63:
-                self.whole_nodata = value
-
-    def parse(self, field: str) -> int | None:
-        if self.whole_nodata is None and self._is_nodata(field):
-            return None
-        return parse_cell(field, _decimal_mark)
-
-    def _is_nodata(self, field: str) -> bool:
-        value, nodata = _as_float(field), _as_float(self._nodata)
-        if value is None or nodata is None:
-            return field == self._nodata
-        # The lowest float32 is often written to more digits in the header than below.
-        tolerance = 1e-6 if abs(nodata) > 1e30 else 0
-        is_nan = math.isnan(value) and math.isnan(nodata)
-        return is_nan or math.isclose(value, nodata, rel_tol=tolerance)
+        return field == nodata
+    if 2**53 <= abs(other) < 2**64:  # A float cannot tell such integers apart.
+        return field == nodata
+    # The lowest float32 is often written to more digits in the header than below.
+    is_close = math.isclose(value, other, rel_tol=1e-6 if abs(other) > 1e30 else 0)
+    return is_close or (math.isnan(value) and math.isnan(other))

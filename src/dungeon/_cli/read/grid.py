@@ -1,14 +1,24 @@
 """A grid as the readers return it, and the cells from which they make one."""
 
+import sys
 from array import array
-from types import ModuleType
 from typing import Any, NamedTuple
 
 import dungeon
 
 from ..errors import counted
 
-_INT64 = range(-(2**63), 2**63)
+try:
+    from . import scan  # type: ignore[attr-defined]
+except ImportError:  # Each extension is optional by itself.
+    scan = None
+
+# A wall is packed as the least int64. No cell is packed with the same highest byte.
+WALL, _PACKED = -(2**63), range(-(2**62), 2**63)
+_HIGHEST_BYTE = 7 if sys.byteorder == "little" else 0
+_IS_WALL = bytes(byte == 0x80 for byte in range(256))
+
+Table = list[list[int | None]]  # None is a wall.
 
 
 class Grid(NamedTuple):
@@ -27,20 +37,24 @@ class Grid(NamedTuple):
             return int(self.cells[row][column])
         return int(self.cells[row, column])
 
+    def rows(self, most: int | None = None) -> Table:
+        """The cells, or those within `most` rows and columns of the first."""
+        columns = range(self.width)[:most]
+        return [[self.cell(i, j) for j in columns] for i in range(self.height)[:most]]
+
+
+def grid_of(rows: Table) -> Grid:
+    cells = Cells()
+    cells.extend([cell for row in rows for cell in row])
+    return cells.grid(len(rows), len(rows[0]))
+
+
+def transposed(table: Table) -> Table:
+    return list(map(list, zip(*table, strict=True)))
+
 
 def ragged(length: int, width: int, model: str) -> str:
     return f"this row has {counted(length, 'cell')}, but {model} has {width}"
-
-
-def native_scan() -> ModuleType | None:
-    """The fallback runs no compiled code, and reads everything in Python."""
-    if dungeon.backend() == "python":
-        return None
-    try:
-        from . import scan
-    except ImportError:  # Each extension is optional by itself.
-        return None
-    return scan
 
 
 class Cells:
@@ -48,51 +62,27 @@ class Cells:
 
     def __init__(self) -> None:
         self.packed = bytearray()
-        self.walls = bytearray()  # It may end at the last wall.
+        self.scan = None if dungeon.backend() == "python" else scan
         self._wide: dict[int, int] = {}  # By index, those that do not fit.
-        self.scan = native_scan()
 
     def __len__(self) -> int:
         return len(self.packed) // 8
 
     def extend(self, row: list[int | None]) -> None:
-        if None in row:
-            self._pad_walls()
-            self.walls += bytes([cell is None for cell in row])
-        values = [cell or 0 for cell in row]
-        try:
-            self.packed += array("q", values)
-        except OverflowError:
-            self._wide.update(
-                (index, value)
-                for index, value in enumerate(values, len(self))
-                if value not in _INT64
-            )
-            self.packed += array("q", [value if value in _INT64 else 0 for value in values])
-
-    def extend_if_plain(self, text: str, separator: str) -> bool:
-        """Add the fields of `text` natively, if all are plain integers or walls."""
-        return bool(
-            self.scan and self.scan.fields(text, separator, self.packed, self.walls)
-        )
-
-    def mask(self, value: int) -> bytes:
-        """A 1 for each cell that equals `value`, which must fit in int64."""
-        return bytes(map(value.__eq__, memoryview(self.packed).cast("q")))
+        values = [WALL if cell is None else cell for cell in row]
+        for j, cell in enumerate(row):
+            if cell and cell not in _PACKED:
+                self._wide[len(self) + j], values[j] = cell, 0
+        self.packed += array("q", values)
 
     def grid(self, height: int, width: int, start: int = 0) -> Grid:
         """A view of the cells from `start` on. No more can be added after this."""
-        stop = start + height * width
-        walls = None
-        if self.walls.find(1, start, stop) >= 0:
-            self._pad_walls()
-            walls = memoryview(self.walls)[start:stop].cast("?", (height, width))
+        stop, shape = start + height * width, (height, width)
+        marks = self.packed[8 * start + _HIGHEST_BYTE : 8 * stop : 8].translate(_IS_WALL)
+        walls = memoryview(marks).cast("?", shape) if 1 in marks else None
         packed = memoryview(self.packed)[8 * start : 8 * stop]
         if not self._wide:
-            return Grid(packed.cast("q", (height, width)), walls, height, width)
+            return Grid(packed.cast("q", shape), walls, *shape)
         flat = list(map(self._wide.get, range(start, stop), packed.cast("q")))
         rows = [flat[left : left + width] for left in range(0, len(flat), width)]
-        return Grid(rows, walls, height, width)
-
-    def _pad_walls(self) -> None:
-        self.walls += bytes(len(self) - len(self.walls))
+        return Grid(rows, walls, *shape)

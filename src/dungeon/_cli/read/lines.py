@@ -2,25 +2,23 @@
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
+from .names import is_word
 from .numbers import WALLS, readings
 from .source import Source
 
 SPACES = " "
 # In order of precedence: a comma beside another separator is part of a number.
 _SEPARATORS = (";", "|", "\t", ",", SPACES)
-# A layout is judged from this many lines, and mostly from this much of each.
-HEAD_LINES = 100
-_OPENING_LENGTH = 1000
+HEAD_LINES = 100  # A layout is judged from this many lines.
 # A long line is split a piece at a time, since a field takes 60 bytes as a string.
 _PIECE_LENGTH = 1 << 16
 
 # The fence of a block copied from Markdown counts as empty, and so does a box's +---+.
-_EMPTY_ROW = re.compile(r'[\s,;|"]*|```\w*|\+[-=]{2}[-=+]*\+')
+_EMPTY_ROW = re.compile(r'[\s\udca0,;|"]*|```\w*|\+[-=]{2}[-=+]*\+')
 # A spreadsheet's #N/A, #DIV/0! or ### fills a cell, and must not hide the rest of its row.
 # Nor does a # between two bars begin a comment.
 _COMMENT = re.compile(
@@ -32,8 +30,8 @@ _EMPHASIS = re.compile(r"(?<![^|]) *(\*\*?|`)([^|*`]+)\1 *(?![^|])")
 _ENDED_ROW = re.compile(r"\s*[-+\dxX][^;\s]* +[^;\s][^;]*;")
 # Separators inside quotes do not count, nor tabs that only indent or follow a comma.
 _PADDING = re.compile(r'"[^"]*"?|(?<=,)\t+|^\t+(?=[^\t]*$)')
-
-T = TypeVar("T")
+# Numbers with decimal commas, which only spaces separate.
+_SPACED_DECIMALS = re.compile(r"[-+]?\d+,\d+(?: +[-+]?\d+,\d+)+")
 
 
 class Line(NamedTuple):
@@ -60,8 +58,7 @@ class Lines:
             end = len(text) if end < 0 else end
             self.advance(end + 1, 1)
             line = text[start:end]
-            if "#" in line:
-                line = self._without_comment(line)
+            line = _without_comment(line) if "#" in line else line
             if "|" in line and ("*" in line or "`" in line):
                 line = _EMPHASIS.sub(r"\2", line)
             if line.endswith(";") and _ENDED_ROW.fullmatch(line):
@@ -69,23 +66,21 @@ class Lines:
             if not _EMPTY_ROW.fullmatch(line):
                 yield Line(self.number, line.rstrip(), start)
 
-    def head(self, count: int = HEAD_LINES) -> list[Line]:
-        return list(islice(self, count))
+    def head(self) -> list[Line]:
+        return list(islice(self, HEAD_LINES))
 
     def advance(self, position: int, lines: int) -> None:
         self.position, self.number = position, self.number + lines
         self.source.progress.reading(position, len(self.source.text) + 1)
 
-    def _without_comment(self, line: str) -> str:
-        comments = (found.start() for found in _COMMENT.finditer(line) if found[1])
-        start = next(comments, len(line))
-        rest = islice(words(line[start:]), HEAD_LINES)
-        if start < len(line) and all(
-            word in ("#", *WALLS) or readings(word) for word in rest
-        ):
-            width = 0 if line[:start].strip() else len(line.split())
-            self.source.hashes.setdefault(width, self.number)
-        return line[:start]
+
+def _without_comment(line: str) -> str:
+    comments = (found.start() for found in _COMMENT.finditer(line) if found[1])
+    start = next(comments, len(line))
+    rest = islice(words(line[start:]), HEAD_LINES)
+    # After cells, a # and numbers may be more of them. They stay, to be refused.
+    are_cells = all(word.strip("#") in ("", *WALLS) or readings(word) for word in rest)
+    return line if are_cells and line[:start].strip() else line[:start]
 
 
 def words(text: str) -> Iterator[str]:
@@ -93,16 +88,22 @@ def words(text: str) -> Iterator[str]:
     return (found[0] for found in re.finditer(r"[^\s,;|]+", text))
 
 
+def is_title(line: Line) -> bool:
+    """Where rows have no names, a line that starts with a word is none."""
+    return is_word(next(words(line.text), ""))
+
+
 def vote_on_separator(sample: list[Line]) -> str:
-    """A lone field has no vote, since it may be a row of any table that was cut short."""
-    bare = (_PADDING.sub("_", line.text[:100_000]).strip(" ") for line in sample)
-    votes = (next((mark for mark in _SEPARATORS if mark in text), None) for text in bare)
-    return commonest([*filter(None, votes)] or [SPACES])
+    """A lone field has no vote, since it may be a row of any table that was cut short.
 
-
-def commonest(values: Iterable[T]) -> T:
-    """On a tie the last wins, since titles come first."""
-    return Counter(reversed(list(values))).most_common(1)[0][0]
+    On a tie the last line wins, since titles come first.
+    """
+    votes = []
+    for line in reversed(sample):
+        text = _PADDING.sub("_", line.text[:100_000]).strip(" ")
+        marks = [SPACES] if _SPACED_DECIMALS.fullmatch(text) else _SEPARATORS
+        votes += [mark for mark in marks if mark in text][:1]
+    return max(votes, key=votes.count, default=SPACES)
 
 
 def split(text: str, separator: str) -> list[str]:
@@ -120,10 +121,15 @@ def split(text: str, separator: str) -> list[str]:
         return text.split(None if separator == SPACES else separator)
 
 
-def first_fields(line: Line, separator: str) -> list[str]:
+def first_fields(line: Line, separator: str, length: int = 1000) -> list[str]:
     """All the fields of a short line, and enough of a long one."""
-    opening = next(pieces(line.text, separator, _OPENING_LENGTH))
+    opening = next(pieces(line.text, separator, length))
     return [field.strip() for field in split(opening, separator)]
+
+
+def count_fields(line: Line, separator: str) -> int:
+    parts = pieces(trimmed(line.text, separator), separator)
+    return sum(len(split(part, separator)) for part in parts)
 
 
 def pieces(text: str, separator: str, length: int = _PIECE_LENGTH) -> Iterator[str]:
@@ -141,12 +147,7 @@ def pieces(text: str, separator: str, length: int = _PIECE_LENGTH) -> Iterator[s
     yield text[start:]
 
 
-def is_padded(text: str, separator: str) -> bool:
-    return text[-20:].removesuffix('""').rstrip(" ").endswith(separator)
-
-
 def trimmed(text: str, separator: str) -> str:
     """`text` without the empty fields at its end."""
-    pattern = rf'(?:[\s{separator}]|""(?= *[{separator}]))*'
-    padding = re.match(pattern, text[::-1]) if is_padded(text, separator) else None
+    padding = re.match(rf'(?:[\s{separator}]|""(?= *[{separator}]))*', text[::-1])
     return text[: len(text) - padding.end()] if padding else text

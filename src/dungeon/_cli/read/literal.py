@@ -1,26 +1,29 @@
 """JSON, JSON Lines, and grids written as the source of a program.
 
-The json module will not do: it knows no braces, comments or trailing commas, rounds
-floats, and does not say where a value stood.
+The json module would refuse all but JSON, and cannot say where a bad cell stands.
 """
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice, takewhile
 
 from ..errors import Refusal, quoted
-from .decoding import LETTER, STRAY_LETTERS
-from .grid import Cells, Grid, native_scan, ragged
-from .lines import pieces
-from .numbers import BadNumber, CellReader, parse_cell
+from .grid import Cells, Grid, grid_of, ragged
+from .names import INDEX_NAME
+from .numbers import BadNumber, parse_cell
+from .rows import add_fields
 from .source import SETTING, SETTING_NAME, Source
 
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
 _DEEPEST_OBJECT = 16
-_SNIFFED_CHARACTERS = 1 << 16
+_SNIFFED = 1 << 16  # Characters.
 _TOO_DEEP = "this is nested deeper than a list of grids"
 
+_WORD = r"\w\udc80-\udcff"  # With the bytes that did not decode.
+_LETTER = rf"(?!\d)[{_WORD}]"
 _STRING = "|".join(rf"{q}[^{q}\\\n]*(?:\\.[^{q}\\\n]*)*{q}" for q in "\"'")
-_KEY = re.compile(rf"({_STRING}|[\w{STRAY_LETTERS}]+)\s*:(?!:)")
+_KEY = re.compile(rf"({_STRING}|[{_WORD}]+)\s*:(?!:)")
 _OBJECT = re.compile(rf"\{{\s*(?:{_KEY.pattern}|\}})")
 _SCALAR = re.compile(rf"{_STRING}|[-+.\w]+")
 _FLAT_LIST = re.compile(r"\[[-+.,\w\s]*\]")
@@ -37,6 +40,7 @@ _OPENER = re.compile(rf"(?:{_TYPE})? ([\[{{(]) \s*", re.VERBOSE)
 _ROWS_AHEAD = r"(?= [^][;\n]*[;\n] | [ ]*[-+.\d]+ [ ]+ [-+\d] [^][,]* \]; )"
 _MATRIX = re.compile(rf"\[ {_ROWS_AHEAD} [^][{{}}()]* \]", re.VERBOSE)
 _MATRIX_REMARK = re.compile(r"\.\.\..*\n?|(?<!\d)%.*")
+_WRAPPED = re.compile(r",[ \t]*\n|\n[ \t]*,")
 _BRACKET = re.compile(r"[][{}()]")
 # What is left open is matched last and kept, so that it is scanned only once.
 _STRING_OR_COMMENT = re.compile(
@@ -50,8 +54,8 @@ _NUMPY_ARRAY = re.compile(
     re.VERBOSE,
 )
 _LOOKS_LIKE_LITERAL = re.compile(
-    rf"""[\[{{(] \s* [\[{{(] | \{{ \s* ["'] | \A \s* [\[{{] (?! \s* {LETTER} )
-    | \{{ \s* [\w{STRAY_LETTERS}]+ \s* : \s* \[""",
+    rf"""[\[{{(] \s* [\[{{(] | \{{ \s* ["'] | \A \s* [\[{{] (?! \s* {_LETTER} )
+    | \{{ \s* [{_WORD}]+ \s* : \s* \[""",
     re.VERBOSE,
 )
 _RESEMBLES_LITERAL = re.compile(
@@ -61,10 +65,10 @@ _RESEMBLES_LITERAL = re.compile(
 # What may stand around a grid. None of it can compute, so none of it changes a cell.
 # Such as `Input: dungeon = `, `int grid[2][3] = `, `let g: [[Int]] = ` or `np.array(`.
 _DECLARATION = re.compile(
-    rf"""(?: \$ | >>>?[ ] )? {LETTER}
+    rf"""(?: \$ | >>>?[ ] )? {_LETTER}
     (?: : [ ]* (?:[lL]ist)? [\[&]+ [A-Za-z]\w [\w ;\[\]<>]{{0,60}} (?==)
-      | [\w{STRAY_LETTERS} \t:\uff1a=<>,.] | \[(?:\w*|,)\]
-      | (?<=[\w{STRAY_LETTERS}])!?\( ){{0,200}}
+      | [{_WORD} \t:\uff1a=<>,.] | \[(?:\w*|,)\]
+      | (?<=[{_WORD}])!?\( ){{0,200}}
     (?: (?<=[=(]) \s* )?  (?= (?:{_TYPE})? (?: [\[{{] | \( \s* (?:{_TYPE})? [\[(] ) )""",
     re.VERBOSE,
 )
@@ -75,11 +79,13 @@ _ENDING = re.compile(
     re.VERBOSE,
 )
 _PROSE = r"[^][{}\n]*$|```\w*$"
-_TITLE = re.compile(rf"(?!null\b|None\b){LETTER}{_PROSE}", re.MULTILINE)
+_TITLE = re.compile(rf"(?!null\b|None\b){_LETTER}{_PROSE}", re.MULTILINE)
 # Such as `Output: 7`.
-_REMARK = re.compile(rf"{LETTER}[\w{STRAY_LETTERS} ]*[:\uff1a]{_PROSE}", re.MULTILINE)
+_REMARK = re.compile(rf"{_LETTER}[{_WORD} ]*[:\uff1a]{_PROSE}", re.MULTILINE)
 # How pandas begins a frame that it writes as objects: {"a":{"0": or [{"a":1.
 _FRAME = re.compile(rf"\{{\s*{_KEY.pattern}\s*\{{|\[?\s*\{{\s*{_KEY.pattern}\s*-?\d")
+# How it names the columns under orient="split", of which the first may be a saved index.
+_COLUMNS = re.compile(r'"columns"\s*:\s*(\[[^]]*)')
 _OCTAL = re.compile(r"[-+]?0[0-9]+")
 _SUFFIX = re.compile(r"(?<=\d)(?:_?i(?:8|16|32|64|128|size)|LL?|ll|[nf])$")
 # What stands before and after the grid on a usual line of JSON Lines.
@@ -89,20 +95,16 @@ _RECORD_END = re.compile(rf"(?:, ?{_PLAIN_MEMBER})*\}}")
 
 
 def recognises(source: Source) -> bool:
-    return bool(_LOOKS_LIKE_LITERAL.search(_sniffed(source)))
+    return bool(_LOOKS_LIKE_LITERAL.search(_blank_comments(source.text[:_SNIFFED])))
 
 
 def resembles(source: Source) -> bool:
     """Weaker signs, which the title of a table could have too."""
-    return bool(_RESEMBLES_LITERAL.search(_sniffed(source)))
+    return bool(_RESEMBLES_LITERAL.search(_blank_comments(source.text[:_SNIFFED])))
 
 
 def read(source: Source) -> list[Grid]:
     return _Parser(source).document()
-
-
-def _sniffed(source: Source) -> str:
-    return _blank_comments(source.text[:_SNIFFED_CHARACTERS])
 
 
 def _blank_comments(text: str) -> str:
@@ -116,29 +118,20 @@ def _blank_comments(text: str) -> str:
 
 def _blank_wrappers(text: str) -> str:
     def blank(found: re.Match[str]) -> str:
-        before, after = (
-            text[found.end(1) : found.start(2)],
-            text[found.end(2) : found.end()],
-        )
-        return found[1] + " " * len(before) + found[2] + re.sub(".", " ", after)
+        after = re.sub(".", " ", text[found.end(2) : found.end()])
+        return found[1].ljust(found.start(2) - found.start()) + found[2] + after
 
-    for wrapper in (_NUMPY_NUMBER, _NUMPY_ARRAY) if "(" in text else ():
-        text = wrapper.sub(blank, text)
-    return text
+    return _NUMPY_ARRAY.sub(blank, _NUMPY_NUMBER.sub(blank, text)) if "(" in text else text
 
 
-def _has_rows(matrix: str, is_declared: bool) -> bool:
-    """A flat list may be wrapped over lines too: at its commas, or as NumPy prints it."""
-    return ";" in matrix or (is_declared and not re.search(r",[ \t]*\n|\n[ \t]*,", matrix))
-
-
+@lru_cache(1 << 16)
 def _parse_cell(field: str) -> int | None:
     if len(field) > 2 and field[0] == field[-1] and field[0] in "\"'":
         field = field[1:-1]
     field = _SUFFIX.sub("", field)
     if _OCTAL.fullmatch(field) and len(field.lstrip("+-0")) > 1:
         raise BadNumber(field, "is ambiguous: C reads it as octal; drop the leading zero")
-    if field.count(".") > 1:
+    if field.count(".") > 1 or " " in field or "," in field:
         raise BadNumber(field, "is not a number")
     return parse_cell(field, lambda _: ".")
 
@@ -150,44 +143,45 @@ class _Parser:
         self._source = source
         self._text = _blank_wrappers(_blank_comments(source.text))
         self._position = 0
-        self._careful = CellReader(_parse_cell)
-        self._scan = native_scan()
-        self._settings: set[tuple[str, bool]] = set()
+        self._unapplied: Refusal | None = None  # Any other fault comes before it.
 
     def document(self) -> list[Grid]:
         grids: list[Grid] = []
-        text, report = self._text, self._source.progress.reading
         while True:
             if grid := self._plain_grid() or self._plain_record():
                 grids.append(grid)
-                report(self._position, len(text))
-                if text.startswith("\n", self._position):
+                self._source.progress.reading(self._position, len(self._text))
+                if self._text.startswith("\n", self._position):
                     continue
             elif not self._peek():
-                return grids
+                break
             elif found := self._statement(_REMARK if grids else _TITLE):
                 grids += found
             else:
                 continue
             self._take(_ENDING)
+        if self._unapplied:
+            raise self._unapplied
+        return grids
 
     def _statement(self, prose: re.Pattern[str]) -> list[Grid]:
         """A value that holds grids, perhaps declared; or a line of prose."""
         declaration = self._take(_DECLARATION)
-        words = declaration or self._take(prose)
-        if words:
+        if words := declaration or self._take(prose):
             for setting in SETTING.finditer(self._text, *words.span()):
-                self._doubt(setting)
+                self._check(setting)
             if not declaration:
                 return []
         start = self._position
         if not _OPENER.match(self._text, start):
             raise self._expected("a grid")
         matrix = _MATRIX.match(self._text, start)
-        if matrix and _has_rows(matrix[0], is_declared=bool(declaration)):
+        # A flat list may be wrapped over lines too: at its commas, or as NumPy prints it.
+        if matrix and (
+            ";" in matrix[0] or (declaration and not _WRAPPED.search(matrix[0]))
+        ):
             return [self._matrix(matrix.end())]
-        grids = self._value(0)
-        if not grids:
+        if not (grids := self._value(0)):
             problem = "this holds no grid; a grid is a list of rows, as in [[1, 2]]"
             if _FRAME.match(self._text, start):
                 problem += '; from pandas, use to_json(orient="values")'
@@ -195,11 +189,13 @@ class _Parser:
         return grids
 
     def _plain_grid(self) -> Grid | None:
-        found = self._scan.grid(self._text, self._position) if self._scan else None
-        if found is None:
-            return None
-        cells, height, width, self._position = found
-        return Grid(memoryview(cells).cast("q", (height, width)), None, height, width)
+        cells = Cells()
+        if found := cells.scan and cells.scan.grid(
+            self._text, self._position, cells.packed
+        ):
+            height, width, self._position = found
+            return cells.grid(height, width)
+        return None
 
     def _plain_record(self) -> Grid | None:
         start = self._position
@@ -212,13 +208,9 @@ class _Parser:
         self._position = start
         return None
 
-    def _doubt(self, setting: re.Match[str]) -> None:
-        # Counting lines is slow, and every record of a file may have the same members.
-        seen = (setting["name"], setting["value"] == "1")
-        if seen not in self._settings:
-            self._settings.add(seen)
-            line = self._text.count("\n", 0, setting.start()) + 1
-            self._source.doubt_setting(setting, line)
+    def _check(self, setting: re.Match[str]) -> None:
+        if not self._unapplied and (problem := self._source.unapplied(setting)):
+            self._unapplied = self._refusal(problem, setting.start())
 
     def _value(self, depth: int) -> list[Grid]:
         """Any value, and the grids in it. Objects hold other things too."""
@@ -226,17 +218,15 @@ class _Parser:
             raise self._refusal(_TOO_DEEP, self._position)
         if _OBJECT.match(self._text, self._position):
             return self._object(depth)
-        match self._brackets_ahead():
-            case 0:
-                if not self._take(_SCALAR):
-                    raise self._expected("a value")
-                return []
-            case 1:
-                return [] if self._take(_FLAT_LIST) else self._list(depth)
-            case 2:
-                return [self._grid()]
-            case _:
-                return [self._grid() for _ in self._items("a grid")]
+        if (brackets := self._brackets_ahead()) == 1:
+            return [] if self._take(_FLAT_LIST) else self._list(depth)
+        if brackets == 2:
+            return [self._grid()]
+        if brackets == 3:
+            return [self._grid() for _ in self._items("a grid")]
+        if not self._take(_SCALAR):
+            raise self._expected("a value")
+        return []
 
     def _brackets_ahead(self) -> int:
         """How many lists open here, one inside the other."""
@@ -251,12 +241,14 @@ class _Parser:
 
     def _object(self, depth: int) -> list[Grid]:
         grids: list[Grid] = []
-        holder = ""
+        holder, indexes = "", 0
         for start in self._items("an object"):
-            key = self._take(_KEY)
-            if not key:
+            if not (key := self._take(_KEY)):
                 raise self._expected("a key")
             setting = SETTING.match(self._text, start)
+            if columns := _COLUMNS.match(self._text, start):
+                names = [name.strip('"') for name in _SCALAR.findall(columns[1])]
+                indexes = len([*takewhile(INDEX_NAME.fullmatch, names[:-1])])
             self._peek()
             if found := self._value(depth + 1):
                 name = quoted(key[1].strip("\"'"))
@@ -265,7 +257,9 @@ class _Parser:
                     raise self._refusal(problem, start)
                 grids, holder = found, name
             elif setting:
-                self._doubt(setting)
+                self._check(setting)
+        if indexes and len(grids) == 1 and grids[0].width == len(names):
+            return [grid_of([row[indexes:] for row in grids[0].rows()])]
         return grids
 
     def _list(self, depth: int) -> list[Grid]:
@@ -278,13 +272,9 @@ class _Parser:
         return grids
 
     def _grid(self) -> Grid:
-        opening = self._position
-        grid = self._plain_grid()
-        if grid is None:
-            cells = Cells()
-            rows = ((start, self._row(cells)) for start in self._items("a grid"))
-            grid = self._gather(cells, rows, opening)
-        return grid
+        opening, cells = self._position, Cells()
+        rows = ((start, self._row(cells)) for start in self._items("a grid"))
+        return self._plain_grid() or self._gather(cells, rows, opening)
 
     def _matrix(self, end: int) -> Grid:
         opening, cells = self._position, Cells()
@@ -330,22 +320,13 @@ class _Parser:
             raise self._refusal("this row has no cells", start - 1)
         separator = "," if "," in body else " "  # NumPy and MATLAB need no commas.
         before = len(cells)
-        for piece in pieces(body.rstrip().removesuffix(","), separator):
-            if not cells.extend_if_plain(piece, separator):
-                cells.extend(self._careful_row(piece, separator, start))
-            start += len(piece) + 1
-        return len(cells) - before
-
-    def _careful_row(self, text: str, separator: str, start: int) -> list[int | None]:
-        fields = text.split(separator.strip() or None)
         try:
-            return self._careful.row(fields)
+            add_fields(cells, body.rstrip().removesuffix(","), separator, _parse_cell)
         except BadNumber as error:
-            offset = 0
-            for field in fields[: fields.index(error.field)]:
-                offset = text.index(field, offset) + len(field) + 1
-            offset = text.index(error.field.strip(), offset)
-            raise self._refusal(str(error), start + offset) from None
+            fields = re.finditer(r"(?:^|,)\s*()" if separator == "," else r"()\S+", body)
+            field = next(islice(fields, len(cells) - before, None))
+            raise self._refusal(str(error), start + field.start(1)) from None
+        return len(cells) - before
 
     def _items(self, what: str) -> Iterator[int]:
         """Stop at each item between a pair of brackets, for the caller to read."""
@@ -360,8 +341,7 @@ class _Parser:
         self._position += 1
 
     def _open(self, what: str) -> str:
-        opener = _OPENER.match(self._text, self._position)
-        if opener is None:
+        if not (opener := _OPENER.match(self._text, self._position)):
             raise self._expected(what)
         self._position = opener.end(1)
         return _CLOSERS[opener[1]]
@@ -372,8 +352,7 @@ class _Parser:
         return self._text[self._position : self._position + 1]
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        found = pattern.match(self._text, self._position)
-        if found:
+        if found := pattern.match(self._text, self._position):
             self._position = found.end()
         return found
 

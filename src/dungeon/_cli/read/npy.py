@@ -3,15 +3,16 @@
 import io
 import mmap
 import os
+import stat
 import warnings
 from collections.abc import Iterator
 from math import prod
+from tokenize import TokenError
 from typing import Any, BinaryIO
 
 from ..errors import Refusal, require_extra
-from .decoding import file_size
 from .grid import Grid
-from .numbers import MOST_DIGITS
+from .numbers import MOST_DIGITS, TOO_LONG
 
 MAGIC = b"\x93NUMPY"
 _LONGEST_HEADER = 1 << 16
@@ -27,8 +28,7 @@ class Stack:
         return len(self._array)
 
     def __iter__(self) -> Iterator[Grid]:
-        _, height, width = self._array.shape
-        return (Grid(layer, None, height, width) for layer in self._array)
+        return (Grid(layer, None, *layer.shape) for layer in self._array)
 
 
 def read(start: bytes, stream: BinaryIO) -> Stack:
@@ -37,24 +37,34 @@ def read(start: bytes, stream: BinaryIO) -> Stack:
         raise Refusal("this is not a .npy file")
     require_extra("numpy", "numpy", "reading .npy")
     import numpy
+    from numpy.lib.format import read_array_header_1_0, read_array_header_2_0
 
-    is_whole_file = file_size(stream) and stream.tell() == len(start)
-    data = _map(stream) if is_whole_file else start + stream.read()
-    header = io.BytesIO(data[:_LONGEST_HEADER])
-    shape, is_fortran, dtype = _read_header(header)
+    # On Windows, a pipe claims to have a size and to be seekable.
+    is_file = stat.S_ISREG(os.fstat(stream.fileno()).st_mode) and stream.tell() == len(
+        start
+    )
+    data = _map(stream) if is_file else start + stream.read()
+    header = io.BytesIO(data[len(MAGIC) : _LONGEST_HEADER])
+    # Version 3 differs from 2 only in how the names of fields are encoded.
+    reader = read_array_header_1_0 if header.read(2) == b"\1\0" else read_array_header_2_0
+    try:  # The header is Python source, and fails in as many ways.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            shape, is_fortran, dtype = reader(header)
+    except (ValueError, TypeError, LookupError, SyntaxError, TokenError, RecursionError):
+        raise Refusal("the header of this .npy file is damaged") from None
     if dtype.kind not in "iuf":
         raise Refusal(f"this array holds {dtype}; cells must be integers or whole floats")
     if len(shape) not in (2, 3) or min(shape) < 1:
         raise Refusal(f"this array has shape {shape}; it must be 2-D or 3-D, and not empty")
-    promised, held = prod(shape) * dtype.itemsize, len(data) - header.tell()
-    if promised != held:
-        raise Refusal(
-            f"the header promises {promised:,} bytes, but the file holds {held:,}"
-        )
-    array = numpy.frombuffer(data, dtype, offset=header.tell())
-    if dtype.itemsize > 8:
-        _check_digits(array)
+    size, held = prod(shape) * dtype.itemsize, len(data) - len(MAGIC) - header.tell()
+    if size != held:
+        raise Refusal(f"the header promises {size:,} bytes, but the file holds {held:,}")
+    array = numpy.frombuffer(data, dtype, offset=len(data) - size)
     array = array.reshape(shape, order="F" if is_fortran else "C")
+    for cell in (array.min(), array.max()) if dtype.itemsize > 8 else ():  # Long doubles.
+        if numpy.isfinite(cell) and abs(int(cell)) >= 10**MOST_DIGITS:
+            raise Refusal(f"a cell {TOO_LONG}")
     return Stack(array if array.ndim == 3 else array[None])
 
 
@@ -64,26 +74,3 @@ def _map(stream: BinaryIO) -> mmap.mmap:
         data = mmap.mmap(copy.fileno(), 0, access=mmap.ACCESS_READ)
     stream.seek(0, os.SEEK_END)
     return data
-
-
-def _check_digits(values: Any) -> None:
-    """A long double can pass the limit on digits. The library judges all else."""
-    import numpy
-
-    for extreme in (values.min(), values.max()):
-        if numpy.isfinite(extreme) and abs(int(extreme)) >= 10**MOST_DIGITS:
-            raise Refusal(f"a cell has over {MOST_DIGITS:,} digits, which is the limit")
-
-
-def _read_header(header: BinaryIO) -> tuple[tuple[int, ...], bool, Any]:
-    from numpy.lib import format as npy
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            major, _ = npy.read_magic(header)
-            readers = {1: npy.read_array_header_1_0, 2: npy.read_array_header_2_0}
-            # Version 3 differs from 2 only in how the names of fields are encoded.
-            return readers[2 if major == 3 else major](header)
-    except Exception:  # The header is Python source, and fails in as many ways.
-        raise Refusal("the header of this .npy file is damaged") from None

@@ -1,7 +1,6 @@
 """Fields of text to exact integers. No value passes through a float."""
 
 import re
-import sys
 from collections.abc import Callable
 
 from ..errors import quoted
@@ -9,28 +8,29 @@ from ..errors import quoted
 MOST_DIGITS = 4000
 WALLS = ("X", "x")
 EMPTY_CELL = "this cell is empty"
+TOO_LONG = f"has over {MOST_DIGITS:,} digits, which is the limit"
 
-# 0x96 is the en dash of Windows-1252, and 0x92 its apostrophe.
-_TO_ASCII = dict.fromkeys(map(ord, "\N{MINUS SIGN}\N{EN DASH}\udc96"), "-") | {
-    ord(character) + 0xFEE0: character
-    for character in "+-0123456789"  # Full-width forms.
+# The undecoded bytes are how Excel's plain "CSV" saves the characters beside them.
+_TO_ASCII = {
+    **dict.fromkeys(map(ord, "\N{MINUS SIGN}\N{EN DASH}\udc96"), "-"),
+    **dict.fromkeys(map(ord, "\N{RIGHT SINGLE QUOTATION MARK}\udc92"), "'"),
+    **dict.fromkeys(map(ord, "\N{THIN SPACE}\u202f\N{NO-BREAK SPACE}\udca0"), " "),
+    **{ord(each) + 0xFEE0: each for each in "+-0123456789"},  # Full-width forms.
 }
-_GROUP_MARKS = "_'\u2019\udc92\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
-_PLAIN = re.compile(rf"-?[0-9]{{1,{MOST_DIGITS}}}")
-_MOST_REMEMBERED = 1 << 16
-
-
-def _spelling(decimal_mark: str, thousands_mark: str) -> re.Pattern[str]:
-    return re.compile(
-        rf"""(?P<sign>[-+]?) (?=[{decimal_mark}]?\d)
-        (?P<whole> \d* | [1-9]\d{{0,2}} (?:[{thousands_mark}{_GROUP_MARKS}]\d{{3}})+ )
-        (?: [{decimal_mark}] (?P<fraction>\d*) )?
-        (?: [eE] (?P<exponent>[-+]?\d+) )?""",
+_PLAIN = re.compile(r"-?[0-9]{1,100}")
+# By decimal mark. An exporter may put ' first, lest a spreadsheet take -4 for a formula.
+_SPELLINGS = {
+    mark: re.compile(
+        rf"""'? (?P<sign>[-+]?) (?=[{mark}]?\d)
+        (?P<whole> \d* | [1-9]\d{{0,2}} (?:[{thousands}_' ]\d{{3}})+ (?![eE]) )
+        (?: [{mark}] (?P<fraction>\d*) )? (?: [eE] (?P<exponent>[-+]?\d+) )?""",
         re.ASCII | re.VERBOSE,
     )
+    for mark, thousands in ((".", ","), (",", "."))
+}
 
-
-_SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
+# Gives the decimal mark of a field such as 1.000 or 1,000, or None if it cannot tell.
+Mark = Callable[[str], str | None]
 
 
 class BadNumber(ValueError):
@@ -38,86 +38,39 @@ class BadNumber(ValueError):
 
     def __init__(self, field: str, problem: str) -> None:
         super().__init__(f"{quoted(field)} {problem}" if field else EMPTY_CELL)
-        self.field = field
-
-
-def allow_long_numbers() -> None:
-    """Undo PYTHONINTMAXSTRDIGITS, which could refuse numbers that are within the limit."""
-    if hasattr(sys, "set_int_max_str_digits"):  # From Python 3.10.7.
-        sys.set_int_max_str_digits(sys.int_info.default_max_str_digits)
 
 
 def readings(field: str) -> dict[str, re.Match[str]]:
     """The parts of `field`, for each decimal mark with which it is a number."""
-    text = field if field.isascii() else field.translate(_TO_ASCII)
-    return {
-        mark: parts
-        for mark, spelling in _SPELLINGS.items()
-        if (parts := spelling.fullmatch(text))
-    }
+    text = field if field.isascii() else field.translate(_TO_ASCII).strip()
+    found = {mark: spelling.fullmatch(text) for mark, spelling in _SPELLINGS.items()}
+    return {mark: parts for mark, parts in found.items() if parts}
 
 
-def parse_integer(field: str, decimal_mark: Callable[[str], str | None]) -> int:
-    """The value of `field`. `decimal_mark` is asked about one like 1.000 or 1,000."""
-    if _PLAIN.fullmatch(field):
-        return int(field)
-    options = readings(field)
-    if not options:
-        raise BadNumber(field, "is not a number")
-    if len(options) == 1 or not ("." in field or "," in field):
-        return _evaluate(field, options.popitem()[1])
-    mark = decimal_mark(field)
-    if mark is None:
-        raise BadNumber(
-            field,
-            "is ambiguous: it may have a thousands separator or a decimal "
-            f"{'point' if '.' in field else 'comma'}; write it with neither",
-        )
-    return _evaluate(field, options[mark])
-
-
-def _evaluate(field: str, parts: re.Match[str]) -> int:
-    sign, whole, fraction, exponent = parts.groups("")
-    digits = "".join(filter(str.isdigit, whole)) + fraction
-    significant = digits.strip("0")
-    too_long = len(digits) > MOST_DIGITS or len(exponent) > MOST_DIGITS
-    if not too_long:
-        if not significant:
-            return 0
-        zeros = len(digits) - len(digits.rstrip("0")) - len(fraction) + int(exponent or 0)
-        if zeros < 0:
-            raise BadNumber(
-                field,
-                "is a fraction; scale to whole numbers and round down, "
-                "which errs on the safe side",
-            )
-        if len(significant) + zeros <= MOST_DIGITS:
-            return int(sign + significant) * int(10**zeros)
-    raise BadNumber(field, f"has over {MOST_DIGITS:,} digits, which is the limit")
-
-
-def parse_cell(field: str, decimal_mark: Callable[[str], str | None]) -> int | None:
+def parse_cell(field: str, decimal_mark: Mark) -> int | None:
     """None is a wall."""
-    if field == "#":
-        raise BadNumber(field, "is not a number; a wall is X")
     return None if field in WALLS else parse_integer(field, decimal_mark)
 
 
-class CellReader(dict[str, int | None]):
-    """Reads any row. Grids repeat their values, so each spelling is parsed once."""
-
-    def __init__(self, parse: Callable[[str], int | None]) -> None:
-        self._parse = parse
-
-    def __missing__(self, field: str) -> int | None:
-        try:
-            cell = self._parse(field.strip())
-        except BadNumber as error:
-            error.field = field  # As the caller has it, to find its column.
-            raise
-        if len(self) < _MOST_REMEMBERED:
-            self[field] = cell
-        return cell
-
-    def row(self, fields: list[str]) -> list[int | None]:
-        return list(map(self.__getitem__, fields))
+def parse_integer(field: str, decimal_mark: Mark) -> int:
+    if _PLAIN.fullmatch(field):
+        return int(field)
+    if not (options := readings(field)):
+        raise BadNumber(field, "is not a number" + "; a wall is X" * ("#" in field.split()))
+    is_ambiguous = len(options) > 1 and ("." in field or "," in field)
+    if not (mark := decimal_mark(field) if is_ambiguous else min(options)):
+        either = "a thousands separator or a decimal mark; write it with neither"
+        raise BadNumber(field, f"is ambiguous: it may have {either}")
+    sign, whole, fraction, exponent = options[mark].groups("")
+    digits = re.sub(r"\D", "", whole) + fraction
+    if max(len(digits), len(exponent)) > MOST_DIGITS:
+        raise BadNumber(field, TOO_LONG)
+    if not (significant := digits.strip("0")):
+        return 0
+    zeros = len(digits) - len(digits.rstrip("0")) - len(fraction) + int(exponent or 0)
+    if zeros < 0:
+        advice = "scale to whole numbers and round down, which errs on the safe side"
+        raise BadNumber(field, f"is a fraction; {advice}")
+    if len(significant) + zeros > MOST_DIGITS:
+        raise BadNumber(field, TOO_LONG)
+    return int(sign + significant) * int(10**zeros)

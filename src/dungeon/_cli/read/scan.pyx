@@ -1,27 +1,24 @@
-"""Plain integers from text, appended to a bytearray as int64.
+"""Plain integers from text, appended to a bytearray as int64. A wall is INT64_MIN.
 
 Nothing here words an error. What is not plain is left unread, for the Python readers.
-A wall is a 0 in `cells` and a 1 in `walls`, which ends at the last wall.
 """
 
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_GET_SIZE
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
-from libc.stdint cimport INT64_MAX, int64_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport INT64_MIN, int64_t
 
 
 cdef extern from "Python.h":
-    int PyByteArray_Resize(object, Py_ssize_t) except -1
+    int PyByteArray_Resize(PyObject*, Py_ssize_t) except -1
     int PyUnicode_KIND(object)
     void* PyUnicode_DATA(object)
     unsigned PyUnicode_READ(int, const void*, Py_ssize_t)
 
 
 cdef enum:
-    HELD = 1024
-    SAFE_DIGITS = 19  # So many fit in a uint64.
-    LONGEST_FRACTION = 40
+    MOST_DIGITS = 18  # So many fit an int64, and cannot be taken for a wall.
+    MOST_GROWTH = 1 << 16  # In cells, between two checks for Ctrl-C.
 
 
 cdef struct Scan:
@@ -32,179 +29,128 @@ cdef struct Scan:
     unsigned separator
     bint spans_lines
     PyObject* cells
-    PyObject* walls  # NULL if a wall is not plain.
-    Py_ssize_t stored, held
-    int64_t values[HELD]
+    Py_ssize_t count  # Of the cells in use.
 
 
-def fields(str text not None, Py_UCS4 separator, bytearray cells not None,
-           bytearray walls not None, /):
+def fields(str text not None, Py_UCS4 separator, bytearray cells not None, /):
     """Append the whole of `text` or none of it, and return which."""
-    cdef Scan scan
-    begin(&scan, text, 0, separator, cells, walls)
-    scan.spans_lines = True
-    cdef Py_ssize_t before = scan.stored
-    cdef bint is_plain = read_row(&scan) > 0 and scan.at == len(text)
-    keep(&scan, scan.stored + scan.held if is_plain else before)
+    cdef Scan scan = begin(text, 0, separator, True, cells)
+    cdef Py_ssize_t before = scan.count
+    cdef bint is_plain = read_row(&scan, 0) > 0 and scan.at == len(text)
+    PyByteArray_Resize(scan.cells, 8 * (scan.count if is_plain else before))
     return is_plain
 
 
 def lines(str text not None, Py_ssize_t start, Py_ssize_t stop, Py_UCS4 separator,
-          Py_ssize_t labels, Py_ssize_t width, bytearray cells not None,
-          bytearray walls not None, /):
-    """Append the lines that begin before `stop`, while each is `labels` numbers, which
-    are dropped, and then `width` cells.
-
-    Returns where the next line begins, and how many were read.
+          Py_ssize_t skip, Py_ssize_t width, bytearray cells not None):
+    """Append the lines that begin before `stop`, while each is `skip` numbers, which are
+    dropped, and then `width` cells. Returns where the next begins, and how many were read.
     """
-    cdef Scan scan
-    begin(&scan, text, start, separator, cells, walls)
-    cdef Py_ssize_t count = 0, before = scan.stored
-    while start < stop and skip_labels(&scan, labels) and read_row(&scan) == width > 0:
-        while take(&scan, separator):
-            skip_blanks(&scan)
+    cdef Scan scan = begin(text, start, separator, False, cells)
+    cdef Py_ssize_t count = 0, before = scan.count
+    while start < stop and read_row(&scan, skip) == width > 0:
+        while take_token(&scan, separator):
+            pass
         if not take(&scan, c"\n") and scan.at != len(text):
             break
         start, count = scan.at, count + 1
-    keep(&scan, before + count * width)
+    PyByteArray_Resize(scan.cells, 8 * (before + count * width))
     return start, count
 
 
-def grid(str text not None, Py_ssize_t start, /):
-    """The cells, height, width and end of a grid like [[1, 2], [3, 4]], or None."""
-    cdef Scan scan
+def grid(str text not None, Py_ssize_t start, bytearray cells not None, /):
+    """Append a grid like [[1, 2], [3, 4]]. Returns its height, width and end, or None."""
+    cdef Scan scan = begin(text, start, c",", True, cells)
     cdef Py_ssize_t height = 0, width = 0, length
-    cells = bytearray()
-    begin(&scan, text, start, c",", cells, None)
-    scan.spans_lines = True
     if not take_token(&scan, c"["):
         return None
     while height == 0 or take_token(&scan, c","):
-        length = read_row(&scan) if take_token(&scan, c"[") else 0
+        length = read_row(&scan, 0) if take_token(&scan, c"[") else 0
         if length == 0 or (height and length != width) or not take(&scan, c"]"):
             return None
         height, width = height + 1, length
-    if not take(&scan, c"]"):
-        return None
-    store(&scan)
-    return cells, height, width, scan.at
+    PyByteArray_Resize(scan.cells, 8 * scan.count)
+    return (height, width, scan.at) if take(&scan, c"]") else None
 
 
-cdef int begin(
-    Scan* scan, str text, Py_ssize_t start, unsigned separator, cells, walls
-) except -1:
-    if not 0 <= start <= len(text) or separator == 0:
+cdef Scan begin(str text, Py_ssize_t at, unsigned separator, bint spans_lines, cells):
+    if not 0 <= at <= len(text) or separator == 0:
         raise ValueError("the scan would leave the text")
-    scan.text, scan.kind, scan.at = PyUnicode_DATA(text), PyUnicode_KIND(text), start
-    scan.separator, scan.spans_lines = separator, False
-    scan.cells = <PyObject*>cells
-    scan.walls = NULL if walls is None else <PyObject*>walls
-    scan.stored, scan.held = PyByteArray_GET_SIZE(cells) // 8, 0
-    return 0
+    cdef Py_ssize_t count = len(cells) // 8
+    cdef int kind = PyUnicode_KIND(text)
+    return Scan(
+        PyUnicode_DATA(text), kind, at, separator, spans_lines, <PyObject*>cells, count
+    )
 
 
-cdef bint skip_labels(Scan* scan, Py_ssize_t count) noexcept:
-    cdef int64_t label
-    for _ in range(count):
-        skip_blanks(scan)
-        if not (read_number(scan, &label) and take(scan, scan.separator)):
-            return False
-    return True
-
-
-cdef Py_ssize_t read_row(Scan* scan) except -1:
-    """Read separated cells, and the blanks after them. Returns how many."""
-    cdef Py_ssize_t count = 0, end = scan.at
-    while True:
-        skip_blanks(scan)
-        if not read_number(scan, &scan.values[scan.held]) and not read_wall(scan):
-            scan.at = end
-            break
+cdef Py_ssize_t read_row(Scan* scan, Py_ssize_t skip) except? -1:
+    """Read separated cells, and the blanks after them. Returns how many were kept."""
+    cdef Py_ssize_t count = -skip, end = scan.at
+    cdef int64_t value
+    skip_blanks(scan)
+    while read_cell(scan, &value):
         count += 1
-        scan.held += 1
-        if scan.held == HELD:
-            store(scan)
+        if count > 0:
+            append(scan, value)
         end = scan.at
         if not take(scan, scan.separator):
             skip_blanks(scan)
-            if scan.separator == c" " and scan.at > end:
-                continue
-            if not take(scan, scan.separator):
+            is_spaced = scan.separator == c" " and scan.at > end
+            if not is_spaced and not take(scan, scan.separator):
                 break
+        skip_blanks(scan)
+    scan.at = end
     skip_blanks(scan)
     return count
 
 
-cdef inline bint read_number(Scan* scan, int64_t* result) noexcept:
+cdef inline bint read_cell(Scan* scan, int64_t* result) noexcept:
     cdef unsigned sign = peek(scan, scan.at)
     cdef Py_ssize_t first = scan.at + ((sign == c"-") | (sign == c"+"))
     cdef Py_ssize_t at = first
-    cdef uint64_t value = 0
-    while digit(scan, at) < 10:
+    cdef int64_t value = 0
+    while digit(scan, at) < 10 and at - first < MOST_DIGITS:
         value = value * 10 + digit(scan, at)
         at += 1
-    # A leading zero may mean octal.
-    if not 0 < at - first <= SAFE_DIGITS or (digit(scan, first) == 0 and at - first > 1):
+    if at == first:
+        result[0] = INT64_MIN
+        return take(scan, c"X") or take(scan, c"x")
+    if digit(scan, first) == 0 and at - first > 1:  # A leading zero may mean octal.
         return False
     if peek(scan, at) == c".":
-        at = read_fraction(scan, at + 1, &value)
-    if at < 0 or value > <uint64_t>INT64_MAX:
-        return False
-    result[0] = <int64_t>value * (1 - 2 * (sign == c"-"))
-    scan.at = at
-    return True
+        at = read_fraction(scan, at + 1, MOST_DIGITS - (at - first), &value)
+    result[0], scan.at = value * (1 - 2 * (sign == c"-")), at
+    return at > 0
 
 
-cdef Py_ssize_t read_fraction(Scan* scan, Py_ssize_t first, uint64_t* value) noexcept:
-    """The end of a whole number like 3.0 or 1.250e+02, or -1. `first` follows the dot."""
-    cdef Py_ssize_t end = first, stop, place, exponent = 0
-    while digit(scan, end) < 10:
+cdef Py_ssize_t read_fraction(
+    Scan* scan, Py_ssize_t first, Py_ssize_t room, int64_t* value
+) noexcept:
+    """The end of a whole number like 3.0 or 1.250e+02, or 0. `first` follows the dot."""
+    cdef Py_ssize_t end = first, place, exponent = 0
+    while digit(scan, end) < 10 and end - first < 2 * MOST_DIGITS:
         end += 1
-    stop = end
-    if peek(scan, end) == c"e" and peek(scan, end + 1) == c"+":
+    cdef bint has_exponent = peek(scan, end) == c"e" and peek(scan, end + 1) == c"+"
+    if has_exponent:
         if digit(scan, end + 2) > 9 or digit(scan, end + 3) > 9:
-            return -1
+            return 0
         exponent = 10 * digit(scan, end + 2) + digit(scan, end + 3)
-        stop = end + 4
-    if end - first == 3 or end - first > LONGEST_FRACTION:  # 1.000 may be a thousand.
-        return -1
+    if exponent > room or end - first == 3:  # 1.000 may be a thousand.
+        return 0
     for place in range(first, first + exponent):
-        if value[0] > <uint64_t>(INT64_MAX // 10):
-            return -1
         value[0] = value[0] * 10 + (digit(scan, place) if place < end else 0)
     for place in range(first + exponent, end):
         if digit(scan, place):
-            return -1
-    return stop
+            return 0
+    return end + 4 * has_exponent
 
 
-cdef bint read_wall(Scan* scan) except -1:
-    if scan.walls == NULL or not (take(scan, c"X") or take(scan, c"x")):
-        return False
-    walls = <object>scan.walls
-    cdef Py_ssize_t index = scan.stored + scan.held
-    cdef Py_ssize_t known = min(PyByteArray_GET_SIZE(walls), index)
-    PyByteArray_Resize(walls, index + 1)
-    memset(PyByteArray_AS_STRING(walls) + known, 0, index - known)
-    PyByteArray_AS_STRING(walls)[index] = 1
-    scan.values[scan.held] = 0
-    return True
-
-
-cdef int store(Scan* scan) except -1:
-    cells = <object>scan.cells
-    PyByteArray_Resize(cells, 8 * (scan.stored + scan.held))
-    memcpy(PyByteArray_AS_STRING(cells) + 8 * scan.stored, scan.values, 8 * scan.held)
-    scan.stored, scan.held = scan.stored + scan.held, 0
-    return PyErr_CheckSignals()
-
-
-cdef int keep(Scan* scan, Py_ssize_t count) except -1:
-    """End with the first `count` cells, and forget the others."""
-    store(scan)
-    PyByteArray_Resize(<object>scan.cells, 8 * count)
-    if PyByteArray_GET_SIZE(<object>scan.walls) > count:
-        PyByteArray_Resize(<object>scan.walls, count)
+cdef inline int append(Scan* scan, int64_t value) except -1:
+    if 8 * scan.count == PyByteArray_GET_SIZE(<object>scan.cells):
+        PyByteArray_Resize(scan.cells, 8 * (scan.count + min(scan.count + 16, MOST_GROWTH)))
+        PyErr_CheckSignals()
+    (<int64_t*>PyByteArray_AS_STRING(<object>scan.cells))[scan.count] = value
+    scan.count += 1
     return 0
 
 

@@ -1,22 +1,31 @@
-"""What a reader is given, and where it leaves its doubts."""
+"""What a reader is given, and how it refuses to guess."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
 from ..console import Progress
+from ..errors import Ambiguous, Refusal
 
-# Rules that a file may state beside its grid, by the flag that applies them.
+# What a file may state beside its grid, by the flag or the step that applies it.
 _SETTINGS = {
-    "cap": "cap|capacity|max_?(?:health|hp)",
-    "floor": "floor",
-    "finish": "finish",
-    "start": "start|(?:start|starting|initial)_?(?:health|hp)",
-    "entrance": "entrances?",
-    "exit": "exits?",
-    "walls": "walls?|no_?data(?:_?value)?|_?fill_?value|missing_?value|null",
-    "moves": "right|down",
+    "pass --cap": "cap|capacity|max_?(?:health|hp)",
+    "pass --floor": "floor",
+    "pass --finish": "finish",
+    "pass --start": "start|(?:start|starting|initial)_?(?:health|hp)",
+    "pass --entrance": "entrances?",
+    "pass --exit": "exits?",
+    "write each wall as X": "walls?|no_?data(?:_?value)?|_?(?:fill|missing)_?value|null",
+    "call the library": "right|down",
+    "save the decoded cells": "scale_factor|add_offset",
 }
-_NO_FLAG = {"walls": "write each wall as X", "moves": "call the library"}
+_DEFAULTS = {
+    "floor": "1",
+    "right": "0",
+    "down": "0",
+    "scale_factor": "1",
+    "add_offset": "0",
+}
 SETTING_NAME = "|".join(_SETTINGS.values())
 SETTING = re.compile(
     rf"""["']? \b(?P<name>{SETTING_NAME}) ["']? \s*[:\uff1a=,;\t]\s* ["']?
@@ -26,42 +35,40 @@ SETTING = re.compile(
 )
 
 
-class Doubt(NamedTuple):
-    """`text` names the other reading, and how to get it."""
-
-    line: int
-    text: str
-    settled_by: tuple[str, ...]
-
-
+@dataclass
 class Source:
-    """The text of a file. `header` is the flag."""
+    """The text of a file, and the flags that were given, such as "--header" or "--cap"."""
 
-    def __init__(self, text: str, header: bool | None, progress: Progress) -> None:
-        self.text = text
-        self.header = header
-        self.progress = progress
-        self.doubts: dict[str, Doubt] = {}
-        # Lines that would be rows if # were a wall, by their width; 0 if only their end.
-        self.hashes: dict[int, int] = {}
+    text: str
+    flags: Collection[str]
+    progress: Progress
+    notes: dict[str, str] = field(default_factory=dict)  # The first of each kind.
 
-    def doubt(self, kind: str, line: int, text: str, *settled_by: str) -> None:
-        """Only the first doubt of each kind is kept."""
-        self.doubts.setdefault(kind, Doubt(line, text, settled_by))
+    def ask(self, line: int, problem: str, flag: str = "format") -> None:
+        """Refuse a file that has two readings, unless --flag or --no-flag chose one."""
+        if not {f"--{flag}", f"--no-{flag}"} & {*self.flags}:
+            raise Ambiguous(problem, line)
 
-    def doubt_settings(self, title: str, line: int) -> None:
+    def check_comments(self, width: int) -> None:
+        """Refuse a comment that would be a row of `width`, if # were a wall."""
+        row = rf"(?m)^ *#+(?: +(?:[-+\u2212]?\d[\d.,]*|#+|[xX])){{{width - 1}}} *$"
+        if "#" in self.text and (found := re.search(row, self.text)):
+            problem = "this may be a row, where a wall is X, or a comment; if so, delete it"
+            raise Refusal.at(problem, self.text, found.start())
+
+    def check_settings(self, title: str, line: int) -> None:
         for setting in SETTING.finditer(title):
-            self.doubt_setting(setting, line)
+            if problem := self.unapplied(setting):
+                raise Ambiguous(problem, line)
 
-    def doubt_setting(self, setting: re.Match[str], line: int) -> None:
+    def unapplied(self, setting: re.Match[str]) -> str:
+        """What to do about a setting, or "" if it is the default or a flag overrides it."""
         name, value = setting["name"], setting["value"]
-        rule = next(
-            rule for rule, names in _SETTINGS.items() if re.fullmatch(names, name, re.I)
+        step = next(
+            step for step, names in _SETTINGS.items() if re.fullmatch(names, name, re.I)
         )
-        if rule == "start" and not re.match(r"[-\d]", value):
-            rule = "entrance"
-        if (rule, value) != ("floor", "1"):
-            advice = _NO_FLAG.get(rule, f"pass --{rule}")
-            self.doubt(
-                rule, line, f"{name!r} is ignored; to apply it, {advice}", f"--{rule}"
-            )
+        if step == "pass --start" and not re.match(r"[-\d]", value):
+            step = "pass --entrance"
+        if step.split()[-1] in self.flags or _DEFAULTS.get(name.lower()) == value:
+            return ""
+        return f"{name!r} is not applied from a file; {step}, or remove it to ignore it"

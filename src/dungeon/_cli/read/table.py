@@ -1,122 +1,104 @@
-"""CSV, TSV, Markdown and space-separated text: one grid a file."""
+"""CSV, TSV, Markdown and space-separated text."""
 
-from ..errors import Refusal
-from . import lookalikes
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from ..errors import Refusal, quoted
+from . import doubts
 from .grid import Grid, ragged
-from .labels import FORMATTED_NUMBER, SUMMARY, Head, is_value, is_word
-from .lines import Line, Lines, is_padded
-from .numbers import EMPTY_CELL
+from .layout import Layout
+from .lines import SPACES, Line, Lines, is_title
+from .numbers import EMPTY_CELL, readings
 from .rows import RowReader
 from .source import Source
-from .totals import Summary, without_totals
+from .totals import SUMMARY, Summaries, without_totals
+
+_SEVERAL = "if the file holds several grids, pass --format tables"
 
 
 def read(source: Source, first: Line | None = None, stop: int | None = None) -> list[Grid]:
     """The table in `source`, or in those of its lines that `first` and `stop` pick."""
     opening = Lines(source, first, stop).head()
-    if not opening:
+    layout = Layout(source, opening) if opening else None
+    if layout is None or layout.top == len(layout.lines):
         return []
-    head = Head(opening, source.header)
-    for title in head.lines[: head.top]:
-        source.doubt_settings(title.text, title.number)
-    if head.top == len(head.lines):
-        return []
-    rows = _Rows(source, head)
+    gaps: dict[int, int] = {}
     try:
-        grid = rows.read(Lines(source, head.lines[head.top], stop))
+        grid, rows = _rows(layout, Lines(source, layout.lines[layout.top], stop), gaps)
     except Refusal as refusal:
-        if advice := _advice(source, head, refusal, rows.gap):
-            raise Refusal(f"{refusal}; {advice}") from None
-        raise
-    has_walls = lookalikes.doubt_hashes(source, head, grid)
-    if rows.gaps and not has_walls and not _is_only_spaced(source, head, rows.gaps, grid):
-        source.doubt(
-            "several grids",
-            rows.gap,
-            "the rows from here on were joined to those above; "
-            "if they are another grid, pass --format tables",
-            "--format table",
-        )
-    lookalikes.doubt_size(source, head, grid)
-    lookalikes.doubt_labels(source, head, grid)
-    return [without_totals(source, head, grid, rows.summaries)]
+        advice = [_SEVERAL] if gaps else _advice(layout, refusal)
+        raise Refusal("; ".join([str(refusal), *advice])) from None
+    for title in layout.lines[: layout.top]:
+        source.check_settings(title.text, title.number)
+    if layout.separator == SPACES and first is None:
+        source.check_comments(layout.width)
+    blocks = pairwise([0, *gaps, grid.height])
+    if gaps and not layout.labels and all(end - start > 1 for start, end in blocks):
+        source.ask(min(gaps.values()), f"{_SEVERAL}, and if only one, --format table")
+    header = layout.lines[layout.top - 1].number
+    names = enumerate(map(SUMMARY.fullmatch, layout.names[layout.labels :]))
+    grid = without_totals(source, grid, rows, {j: (x, header) for j, x in names if x})
+    doubts.check(source, layout, grid)
+    return [grid]
 
 
-def _advice(source: Source, head: Head, refusal: Refusal, gap: int) -> str:
-    if gap:
-        return "if the file holds several grids, pass --format tables"
-    column, has_header = head.column(head.top), head.is_full(head.names)
-    are_names = all(
-        name and not is_value(name) and not FORMATTED_NUMBER.fullmatch(name)
-        for name in column
-    )
-    if head.width > 1 and not head.labels and refusal.column == head.margin + 1:
-        if has_header and (are_names or is_word(column[0])):
-            return "if this column names the rows, call it index"
-        if are_names and len(column) > 1 and any(map(is_value, head.starts[head.top])):
-            return "if this column names the rows, add a header that calls it index"
-    is_first = refusal.line == head.lines[0].number
-    if source.header is None and is_first and not is_value(head.starts[0][0]):
-        return "if this line is a header, pass --header"
-    return ""
+def read_several(source: Source) -> list[Grid]:
+    """Tables that are separated by empty or comment lines."""
+    grids = []
+    for _, block in groupby(enumerate(Lines(source)), lambda at: at[1].number - at[0]):
+        first, *others = (line for _, line in block)
+        # As a table, a lone "Level 2" would be a row with a slip in it.
+        if others or not is_title(first) or re.search(r"[,;|\t]\s*-?\d", first.text):
+            grids += read(source, first, [first, *others][-1].start + 1)
+    return grids
 
 
-def _is_only_spaced(source: Source, head: Head, gaps: int, grid: Grid) -> bool:
-    """Whether a gap follows every row. One empty line between two rows proves little."""
-    if grid.height == 2 and source.text.endswith("\n\n", 0, head.lines[-1].start):
-        return source.text.endswith("\n\n")
-    return gaps >= grid.height - 1
+def _rows(layout: Layout, lines: Lines, gaps: dict[int, int]) -> tuple[Grid, Summaries]:
+    """`gaps` gets the index and the line of each row that follows an empty one."""
+    sample, skip = layout.lines[layout.top :], layout.margin + layout.labels
+    reader, summaries = RowReader(layout.separator, sample, skip), Summaries()
+    height, width, following = 0, 0, sample[0].number
+    for line in lines:
+        if line.number != following:
+            gaps[height] = line.number
+        following = line.number + 1
+        if height == 1 and line not in sample:  # The Markdown rule, under --no-header.
+            continue
+        length = reader.add(line)
+        width = width or _first_width(layout, length)
+        if length != width:
+            is_empty = length < width and (not height or line.text[-1] == layout.separator)
+            model = f"line {sample[0].number}"
+            problem = EMPTY_CELL if is_empty else ragged(length, width, model)
+            raise Refusal(problem, line.number, skip + min(length, width) + 1)
+        for j, label in enumerate(reader.labels, -layout.margin):
+            if label if j < 0 else j >= layout.proven and readings(label):
+                above = "is empty above" if j < 0 else "has names above; pass --index"
+                problem = f"{quoted(label)} is in a column that {above}"
+                raise Refusal(problem, line.number, layout.margin + j + 1)
+            if name := SUMMARY.fullmatch(label):
+                summaries[height] = name, line.number
+        height += 1 + (reader.add_alike(lines, width) if skip == layout.proven else 0)
+        following = lines.number + 1
+    return reader.cells.grid(height, width), summaries
 
 
-class _Rows:
-    """Reads the rows of a table, and notes the gaps and the totals among them."""
-
-    def __init__(self, source: Source, head: Head) -> None:
-        self.gap = 0  # The first line that follows one.
-        self.gaps = 0
-        self.summaries: list[Summary] = []
-        self._text = source.text
-        self._head = head
-
-    def read(self, lines: Lines) -> Grid:
-        head = self._head
-        sample = head.lines[head.top :]
-        reader = RowReader(head.separator, sample, head.margin, head.labels)
-        height, width, following = 0, 0, sample[0].number
-        for line in lines:
-            if line.number != following:
-                self.gap, self.gaps = self.gap or line.number, self.gaps + 1
-            if height != 1 or line != head.rule:
-                length = reader.add(line)
-                width = width or self._first_width(line, length)
-                if length != width:
-                    raise self._misfit(line, length, width)
-                if SUMMARY.fullmatch(reader.label):
-                    self.summaries.append((height, reader.label, line.number))
-                height += 1 + reader.add_alike(lines, width)
-            following = lines.number + 1
-        return reader.cells.grid(height, width)
-
-    def _first_width(self, line: Line, length: int) -> int:
-        """Empty fields that end the first row are cells, if their columns are in use."""
-        head = self._head
-        if self._is_padded(line):
-            named = sum(map(bool, head.names[head.labels :]))
-            is_short = len(head.lines) > 1 and head.width - head.labels > length
-            if named > length or is_short:
-                return length + 1
+def _first_width(layout: Layout, length: int) -> int:
+    """Empty fields that end the first row are cells, if their columns are in use."""
+    top, separator = layout.top, layout.separator
+    if separator != "\t" and not layout.lines[top].text.rstrip('"').endswith(separator):
         return max(1, length)
+    above = layout.starts[top - 1] if top else []
+    return max(1, length, max(layout.width, len(above)) - layout.labels)
 
-    def _is_padded(self, line: Line) -> bool:
-        separator = self._head.separator
-        if separator == "\t" and self._text.startswith("\t", line.start + len(line.text)):
-            return True
-        return is_padded(line.text, separator)
 
-    def _misfit(self, line: Line, length: int, width: int) -> Refusal:
-        head = self._head
-        problem = ragged(length, width, f"line {head.lines[head.top].number}")
-        if length < width and self._is_padded(line):
-            problem = EMPTY_CELL
-        column = head.margin + head.labels + min(length, width) + 1
-        return Refusal(problem, line.number, column)
+def _advice(layout: Layout, refusal: Refusal) -> Iterator[str]:
+    """The flags that may let a refused file be read."""
+    column = layout.column(layout.top)
+    is_top = refusal.line == layout.lines[layout.top].number and len(column) > 1
+    if is_top and not layout.names and not readings(column[0]):
+        yield "if this line is a header, pass --header"
+    is_first = refusal.column == layout.margin + 1 and layout.width > 1
+    if is_first and not layout.labels and any(map(str.isalpha, "".join(column))):
+        yield "if this column names the rows, pass --index"
