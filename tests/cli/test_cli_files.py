@@ -286,6 +286,10 @@ def test_several_tables(content, expected, backend):
     assert answers(content, "--format", "tables") == expected.split()
 
 
+def test_a_rule_above_several_tables_is_not_ignored():
+    assert "pass --cap" in refusal("cap: 6\n\n5,-4\n\n5,-4\n", "--format", "tables")
+
+
 def test_a_fault_in_a_later_table_is_placed_in_the_file():
     assert "line 5, column 2" in refusal(f"{CSV}\n1,2\n3,o\n", "--format", "tables")
 
@@ -375,6 +379,13 @@ def test_header_flags_take_exactly_one_line():
         ("-1o,-7o,-4o\n-3,2,-6\n", 1, 1, "'-1o' is not"),
         ("|a|b|\n|-|-|\n|lava|pit|\n|-1|-7|\n", 3, 2, "'lava' is not"),
         (",a,b,c\n0,x,o\n1,3,3,0\n", 2, 3, "'o' is not"),
+        ("r1: -4, -1\nr2: 7, -3\n", 1, 1, "'r1: -4' is not"),
+        ("room;a\nhall;R$ -12,00\ncave;5\n", 2, 2, "'R$ -12,00' is not"),
+        ("0,-5,lava,\n-1,-2,-3,-4\n", 1, 3, "'lava' is not"),
+        ("a b c\n5 pit\n-1 -2 -3\n-1 -2 -3\n", 2, 2, "'pit' is not"),
+        ("-7;-3\n#N/D;-5\n-1;-1\n", 2, 1, "'#N/D' is not"),
+        ("-7 -3\n#¡DIV/0! -5\n-1 -1\n", 2, 1, "is not a number"),
+        ("date,a,b\n5/1,-4,-1\n5/2,-7,-3\n", 2, 1, "pass --index"),
         ("r,a,b\nhall,,\ncave,1,2\n", 2, 2, "empty"),
         ("hall,-4\ncave,-7,-3\nvault,1,2\n", 2, 3, "has 2 cells, but line 1 has 1"),
         ("1,2,3,note\n4,5,6\n", 1, 4, "'note' is not"),

@@ -17,7 +17,7 @@ class Refusal(Exception):
         self.line, self.column = line, column
 
     @classmethod
-    def at(cls, problem: str, text: str, position: int) -> "Refusal":
+    def at(cls, text: str, problem: str, position: int) -> "Refusal":
         """A refusal placed at `text[position]`."""
         line = text.count("\n", 0, position) + 1
         return cls(problem, line, position - text.rfind("\n", 0, position))

@@ -49,9 +49,11 @@ class _Stream(NamedTuple):
         stop = self.ends[k] if k < len(self.ends) else index
         return range(self.ends[k - 1] if k else 0, stop)
 
+    def line_number(self, index: int) -> int:
+        return self.lines[bisect_right(self.ends, index)]
+
     def refusal(self, problem: str, index: int) -> Refusal:
-        column = index - self.line(index).start + 1
-        return Refusal(problem, self.lines[bisect_right(self.ends, index)], column)
+        return Refusal(problem, self.line_number(index), index - self.line(index).start + 1)
 
     def size(self, index: int) -> int:
         if index == self.ends[-1]:
@@ -81,8 +83,7 @@ def could_begin(source: Source) -> bool:
 
 
 def read(source: Source, must_be_tidy: bool = False) -> list[Grid]:
-    head = _head(source, HEAD_LINES)
-    if not head:
+    if not (head := _head(source, HEAD_LINES)):
         return []
     reader = RowReader(SPACES, [line for line in head if not _SIZES.fullmatch(line.text)])
     lines, ends, numbers = Lines(source, head[0]), array("q"), array("q")
@@ -99,23 +100,21 @@ def read(source: Source, must_be_tidy: bool = False) -> list[Grid]:
     readings += [_fit(stream, form, must_be_tidy or ends[0] < 3) for form in others]
     if not (readings := [cases for cases in readings if cases]):
         for case in _cases(stream, expected):
-            source.check_comments(min(case.width, len(source.text)))
+            if case.opening < 2:  # Only once, since it reads the whole text.
+                source.check_comments(min(case.width, len(source.text)))
             _check_rows(stream, case)
         raise Refusal("the lines do not follow the sizes")
     if len(readings) > 1:
         either = " or ".join(map(_describe, readings))
-        problem = f"this may be {either}; put each size alone on a line"
-        raise Ambiguous(problem, head[0].number)
+        raise Ambiguous(f"this may be {either}; put each size alone on a line", numbers[0])
     for title in Lines(source, None, head[0].start):
         source.check_settings(title.text, title.number)
     for opening, cells, height, width in readings[0]:
         columns = (stream.line(at) == range(at, at + height) for at in cells[::height])
         if height != width and min(height, width) > 1 and all(columns):
-            problem = (
-                f"this promises {height} rows of {width}, but {width} of {height} follow"
-            )
-            line_number = numbers[bisect_right(ends, opening)]
-            source.ask(line_number, f"{problem}; swap the sizes, or pass --format contest")
+            problem = f"this promises {height} x {width}, but {width} x {height} follow"
+            advice = "swap the sizes, or pass --format contest"
+            source.ask(stream.line_number(opening), f"{problem}; {advice}")
     return [reader.cells.grid(m, n, cells.start) for _, cells, m, n in readings[0]]
 
 
@@ -193,11 +192,9 @@ def _check_rows(stream: _Stream, case: _Case) -> None:
     is_wrapped = len(first) != case.width and (is_whole or first.stop == end < stop)
     for at in range(start, min(stop, end), case.width) if not is_wrapped else ():
         if first.start == start and (length := len(stream.line(at))) != case.width:
-            model = f"the size on line {stream.refusal('', case.opening).line}"
-            line = stream.lines[bisect_right(stream.ends, at)]
-            raise Refusal(
-                ragged(length, case.width, model), line, min(length, case.width) + 1
-            )
+            model = f"the size on line {stream.line_number(case.opening)}"
+            place = stream.line_number(at), min(length, case.width) + 1
+            raise Refusal(ragged(length, case.width, model), *place)
 
 
 def _describe(cases: list[_Case]) -> str:

@@ -20,6 +20,14 @@ _COORDINATES = re.compile(
 )
 
 
+def check_header(source: Source, layout: Layout, grid: Grid) -> None:
+    rows, line = grid.rows(HEAD_LINES), layout.lines[layout.top].number
+    is_x = layout.labels and rows[0] == [None]  # It may be the name of the one column.
+    if rows[1:] and not layout.names and (is_x or _are_labels(rows, layout.labels > 0)):
+        choice = "pass --header to skip it, or --no-header to read it as cells"
+        source.ask(line, f"this may name the columns or be cells; {choice}", "header")
+
+
 def check(source: Source, layout: Layout, grid: Grid) -> None:
     line, rows = layout.lines[layout.top].number, grid.rows(HEAD_LINES)
     columns = transposed(rows)
@@ -40,9 +48,6 @@ def check(source: Source, layout: Layout, grid: Grid) -> None:
         if (layout.labels or layout.names) and len(lines) == count and _ends_in_sums(lines):
             ask(f"the last {noun} sums the others; call it Total")
 
-    if grid.height > 1 and not layout.names and _are_labels(rows, layout.labels > 0):
-        choice = "pass --header to skip it, or --no-header to read it as cells"
-        source.ask(line, f"this may number the columns or be cells; {choice}", "header")
     if min(grid.height, grid.width) > 1 and _may_be_an_index(layout, columns):
         column = layout.margin + layout.labels + 1
         choice = "pass --index to skip it, or --no-index to read it as cells"
@@ -57,7 +62,7 @@ def _may_be_an_index(layout: Layout, columns: Table) -> bool:
     if are_a_series(names[:2]):
         return False
     if layout.labels:
-        return len(columns[0]) > 2 and _are_labels(columns, has_others=False)
+        return _are_labels(columns, has_others=True)
     # A line of names may be a header that leaves out the index.
     above = layout.starts[top - 1] if top and are_names(layout.starts[top - 1]) else []
     is_short = 1 < len(above) == layout.width - 1
@@ -71,7 +76,9 @@ def _are_labels(lines: Table, has_others: bool) -> bool:
     first, *rest = lines
     if first[0] is None or None in first:
         return False
-    start, length = first[0], len(first)
+    start = first[0]
+    first = [*dict.fromkeys(first)] if start > 999 else first  # Years may repeat.
+    length = len(first)
     if _steps(first) == {1} or first == [0] or (_steps(first) == {-1} and start > 999):
         # Short runs of small numbers come by chance, and are what people type as cells.
         is_telling = length > 2 or has_others or start == 0 or start > 9
@@ -107,13 +114,14 @@ def _ends_in_sums(lines: Table) -> bool:
 def _has_commas_in_numbers(layout: Layout) -> bool:
     """The signs are zeros that no one writes, or a header for half of the columns."""
     rows = [fields[layout.labels :] for fields in layout.starts[layout.top :]]
-    shortest = min(len(field) for row in rows for field in row)
+    shortest = min((len(field) for row in rows for field in row), default=0)
     if any(re.fullmatch(r"0\d\d", field) for row in rows for field in row[1:]):
         return shortest < 3
     halves = {field for row in rows for field in row[1::2]}
     above = layout.starts[layout.top - 1] if layout.top else []
-    is_halved = len(above) > 1 and 2 * (len(above) - layout.labels) == len(rows[0])
-    return halves == {"00"} or (is_halved and all(map(str.isdigit, halves)))
+    is_halved = bool(halves) and 2 * (len(above) - layout.labels) == len(rows[0])
+    rest = r"\d+" if above[1:] else r"0|\d{3}"  # One name may be a title.
+    return halves == {"00"} or (is_halved and all(re.fullmatch(rest, x) for x in halves))
 
 
 def _is_a_list_of_points(layout: Layout, rows: Table) -> bool:
@@ -123,8 +131,9 @@ def _is_a_list_of_points(layout: Layout, rows: Table) -> bool:
             is_dense = len({*one}) * len({*other}) < 2 * len(one)
             are_distinct = 1 < len(one) == len({*zip(one, other, strict=True)})
             return are_distinct and (is_dense or all(map(str.isdigit, one + other)))
-    if len(rows[0]) != 3:
-        return False
+    if len(rows[0]) != 3:  # Two columns of names that both repeat are coordinates too.
+        kinds = (len({*layout.column(layout.top, j)}) for j in range(layout.labels))
+        return len(rows[0]) == 1 and sum(1 < count < len(rows) for count in kinds) == 2
     points = [(x, y) for x, y, _ in rows]
     xs, ys = (list(dict.fromkeys(axis)) for axis in zip(*points, strict=True))
     # Points with no names must fill an even lattice in order, as far as the sample shows.

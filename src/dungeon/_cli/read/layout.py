@@ -8,7 +8,7 @@ import re
 from itertools import islice, takewhile
 
 from .lines import SPACES, Line, count_fields, first_fields, split, vote_on_separator, words
-from .names import INDEX_NAME, are_a_series, are_names, is_name, is_word
+from .names import INDEX_NAME, SUMMARY, are_a_series, are_names, is_name, is_word
 from .numbers import WALLS, readings
 from .source import Source
 
@@ -67,15 +67,17 @@ class Layout:
                 return self._below_rule(top)
             if _is_numeric(line) or not self._is_caption(self._fields(top)):
                 break
-            if (names := self._as_header(top)) and "--no-header" in flags:
-                return top
-            # A line of dashes under the header must not take its place.
-            if names and (not self.names or any(map(is_word, names))):
-                self.names = names
+            if any(map(is_word, names := self._as_header(top))) or not self.names:
+                # A line of units under the header must not hide what that says.
+                pairs = zip(self.names or names, names, strict=True)
+                self.names = [old if SUMMARY.fullmatch(old) else new for old, new in pairs]
         else:
             return len(self.lines)
+        years = [field for field in self.starts[top] if not is_name(field)]
+        if _counts(years, *range(1900, 2100)) and years[1:]:
+            self.names = []  # They may be the header, below a title of as many words.
         if self.names or "--no-header" in flags:
-            return top
+            return top - ("--no-header" in flags and bool(self.names))
         if "--header" in flags or self._is_numbered_header(top):
             self.names = self._as_header(top)
             return top + 1
@@ -88,10 +90,9 @@ class Layout:
             choice = "pass --header to skip it, or --no-header to read it as cells"
             self._source.ask(line.number, f"this may be a header; {choice}", "header")
         del self.lines[header + 1], self.starts[header + 1]
-        if "--no-header" in self._source.flags:
-            return header
-        self.names = self._as_header(header)
-        return header + 1
+        has_header = "--no-header" not in self._source.flags
+        self.names = self._as_header(header) if has_header else []
+        return header + has_header
 
     def _is_caption(self, fields: list[str]) -> bool:
         """Whether a leading line is a title, or a header of names."""
@@ -99,8 +100,8 @@ class Layout:
         cells = sum(not is_name(field) for field in last)
         numbers = [field for field in fields if field in WALLS or readings(field)]
         is_short = is_name(last[0]) and len(fields) < len(last)  # It may lack cells.
-        if self.names and self.separator != SPACES:  # No title follows a header.
-            return are_names(fields) and not is_short
+        if self.names and (self.separator != SPACES or is_short or not is_name(fields[0])):
+            return are_names(fields) and not is_short  # No title follows a header.
         are_cells = len(numbers) > 1 or any(map(_NEGATIVE.match, numbers))
         if is_short and are_cells and numbers == fields[1:]:
             return False
@@ -110,7 +111,8 @@ class Layout:
             return False
         if len(fields) > self.width:
             return is_name(fields[0])
-        return not _NEGATIVE.match(fields[0]) and any(map(is_word, words(" ".join(fields))))
+        has_word = any(map(is_word, words(" ".join(fields))))
+        return has_word and (is_name(fields[0]) or not any(map(_NEGATIVE.match, fields)))
 
     def _as_header(self, index: int) -> list[str]:
         """A name for each column, if the line has that. An index may have a blank one."""
@@ -129,6 +131,8 @@ class Layout:
             is_index = _rises([field for field in below if not is_name(field)])
             if (is_aligned and (names[1:] or is_index)) or _counts(below, 0):
                 return True
+        if are_names(below) and self.separator != SPACES:
+            return are_names(names)
         is_index = _counts(below, 0, 1) or are_names(below)
         return (is_index or self.has_quoted_index(index + 1)) and are_a_series(names)
 
@@ -145,14 +149,16 @@ class Layout:
 
     def _count_labels(self) -> None:
         """A frame gains an index column each time that it is saved and read back."""
-        names = self.names if all(self.names[1:]) else []
+        named = self.names[_leading_blanks(self.names) :]  # It may be a title, set off.
+        names = self.names if all(named) and len(named) > (self.width > 2) else []
         for j in range(self.width - 1):
             column, name = self.column(self.top, j), names[j] if names else "none"
             is_from_r = j > 0 and re.fullmatch(r"X(\.\d+)?", name) and _counts(column, 1)
             # A lone word may be a slip in a cell, unless its header stands apart.
             has_proof = len(column) > 1 or (names and not are_a_series(names[j : j + 2]))
             is_flagged = j == 0 and "--index" in self._source.flags
-            if is_flagged or INDEX_NAME.fullmatch(name) or is_from_r:
+            is_cells = name.lower() == "no" and any(map(_NEGATIVE.match, column))
+            if is_flagged or is_from_r or (INDEX_NAME.fullmatch(name) and not is_cells):
                 self.proven = j + 1
             elif not (are_names(column) and has_proof):
                 return

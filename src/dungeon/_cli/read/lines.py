@@ -22,7 +22,7 @@ _EMPTY_ROW = re.compile(r'[\s\udca0,;|"]*|```\w*|\+[-=]{2}[-=+]*\+')
 # A spreadsheet's #N/A, #DIV/0! or ### fills a cell, and must not hide the rest of its row.
 # Nor does a # between two bars begin a comment.
 _COMMENT = re.compile(
-    r'"[^"]*"|\| +#[^|]*(?=\|)|(?<!\S)(#)(?!#*[,;|\t]|N/A|NV\b|[A-Z/0]+[!?])'
+    r'"[^"]*"|\| +#[^|]*(?=\|)|(?<!\S)(#)(?![^-\s,;|]*[,;|\t]|N/[A-Z]|NV\b|\S+[!?](?!\S))'
 )
 # A field of a Markdown table that is wholly bold, slanted or code.
 _EMPHASIS = re.compile(r"(?<![^|]) *(\*\*?|`)([^|*`]+)\1 *(?![^|])")

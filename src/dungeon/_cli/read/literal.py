@@ -5,7 +5,7 @@ The json module would refuse all but JSON, and cannot say where a bad cell stand
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice, takewhile
 
 from ..errors import Refusal, quoted
@@ -14,6 +14,7 @@ from .names import INDEX_NAME
 from .numbers import BadNumber, parse_cell
 from .rows import add_fields
 from .source import SETTING, SETTING_NAME, Source
+from .totals import summaries_in, without_totals
 
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
 _DEEPEST_OBJECT = 16
@@ -109,11 +110,11 @@ def read(source: Source) -> list[Grid]:
 
 def _blank_comments(text: str) -> str:
     """Turn comments into spaces, so that all else keeps its line and column."""
-    if not any(mark in text for mark in "#/%"):
-        return text
-    return _STRING_OR_COMMENT.sub(
-        lambda found: re.sub(".", " ", found[0]) if found["comment"] else found[0], text
-    )
+
+    def blank(found: re.Match[str]) -> str:
+        return re.sub(".", " ", found[0]) if found["comment"] else found[0]
+
+    return _STRING_OR_COMMENT.sub(blank, text) if any(x in text for x in "#/%") else text
 
 
 def _blank_wrappers(text: str) -> str:
@@ -143,6 +144,7 @@ class _Parser:
         self._source = source
         self._text = _blank_wrappers(_blank_comments(source.text))
         self._position = 0
+        self._refusal = partial(Refusal.at, self._text)
         self._unapplied: Refusal | None = None  # Any other fault comes before it.
 
     def document(self) -> list[Grid]:
@@ -175,12 +177,10 @@ class _Parser:
         start = self._position
         if not _OPENER.match(self._text, start):
             raise self._expected("a grid")
-        matrix = _MATRIX.match(self._text, start)
         # A flat list may be wrapped over lines too: at its commas, or as NumPy prints it.
-        if matrix and (
-            ";" in matrix[0] or (declaration and not _WRAPPED.search(matrix[0]))
-        ):
-            return [self._matrix(matrix.end())]
+        rows = _MATRIX.match(self._text, start)
+        if rows and (";" in rows[0] or (declaration and not _WRAPPED.search(rows[0]))):
+            return [self._matrix(rows)]
         if not (grids := self._value(0)):
             problem = "this holds no grid; a grid is a list of rows, as in [[1, 2]]"
             if _FRAME.match(self._text, start):
@@ -189,22 +189,17 @@ class _Parser:
         return grids
 
     def _plain_grid(self) -> Grid | None:
-        cells = Cells()
-        if found := cells.scan and cells.scan.grid(
-            self._text, self._position, cells.packed
-        ):
+        cells, start = Cells(), self._position
+        if cells.scan and (found := cells.scan.grid(self._text, start, cells.packed)):
             height, width, self._position = found
             return cells.grid(height, width)
         return None
 
     def _plain_record(self) -> Grid | None:
         start = self._position
-        if opening := _RECORD_START.match(self._text, start):
-            self._position = opening.end()
-            grid = self._plain_grid()
-            if grid and (end := _RECORD_END.match(self._text, self._position)):
-                self._position = end.end()
-                return grid
+        grid = self._plain_grid() if self._take(_RECORD_START) else None
+        if grid and self._take(_RECORD_END):
+            return grid
         self._position = start
         return None
 
@@ -241,14 +236,13 @@ class _Parser:
 
     def _object(self, depth: int) -> list[Grid]:
         grids: list[Grid] = []
-        holder, indexes = "", 0
+        holder, names = "", list[str]()
         for start in self._items("an object"):
             if not (key := self._take(_KEY)):
                 raise self._expected("a key")
             setting = SETTING.match(self._text, start)
             if columns := _COLUMNS.match(self._text, start):
                 names = [name.strip('"') for name in _SCALAR.findall(columns[1])]
-                indexes = len([*takewhile(INDEX_NAME.fullmatch, names[:-1])])
             self._peek()
             if found := self._value(depth + 1):
                 name = quoted(key[1].strip("\"'"))
@@ -258,9 +252,15 @@ class _Parser:
                 grids, holder = found, name
             elif setting:
                 self._check(setting)
-        if indexes and len(grids) == 1 and grids[0].width == len(names):
-            return [grid_of([row[indexes:] for row in grids[0].rows()])]
+        if len(grids) == 1 and grids[0].width == len(names):
+            return [self._without_labels(grids[0], names)]
         return grids
+
+    def _without_labels(self, grid: Grid, names: list[str]) -> Grid:
+        skip = len([*takewhile(INDEX_NAME.fullmatch, names[:-1])])
+        if skip and "--no-index" not in self._source.flags:
+            grid, names = grid_of([row[skip:] for row in grid.rows()]), names[skip:]
+        return without_totals(self._source, grid, {}, summaries_in(names, 1))
 
     def _list(self, depth: int) -> list[Grid]:
         """A list that begins with an object or a scalar."""
@@ -272,61 +272,44 @@ class _Parser:
         return grids
 
     def _grid(self) -> Grid:
-        opening, cells = self._position, Cells()
-        rows = ((start, self._row(cells)) for start in self._items("a grid"))
-        return self._plain_grid() or self._gather(cells, rows, opening)
+        return self._plain_grid() or self._gather(map(self._row, self._items("a grid")))
 
-    def _matrix(self, end: int) -> Grid:
-        opening, cells = self._position, Cells()
+    def _matrix(self, matrix: re.Match[str]) -> Grid:
         # A remark, or the dots that continue a line, turn to spaces and keep the places.
-        body = _MATRIX_REMARK.sub(
-            lambda found: " " * len(found[0]), self._text[opening + 1 : end - 1]
-        )
-        rows = (
-            (start := opening + 1 + row.start(), self._add(cells, row[0], start))
-            for row in re.finditer(r"[^;\s][^;\n]*", body)
-        )
-        self._position = end
-        return self._gather(cells, rows, opening)
+        body = _MATRIX_REMARK.sub(lambda found: " " * len(found[0]), matrix[0][1:-1])
+        first, rows = matrix.start() + 1, re.finditer(r"[^;\s][^;\n]*", body)
+        self._position = matrix.end()
+        return self._gather((first + x.start(), first + x.start(), x[0]) for x in rows)
 
-    def _gather(self, cells: Cells, rows: Iterator[tuple[int, int]], opening: int) -> Grid:
-        """`rows` adds each row to `cells`, and gives its position and its length."""
-        width = 0
-        for start, length in rows:
-            width = width or length
-            if length != width:
-                raise self._refusal(ragged(length, width, "the first"), start)
+    def _row(self, opening: int) -> tuple[int, int, str]:
+        """Where a row opens, where its cells begin, and their text."""
+        closer, start = self._open("a row"), self._position
+        bracket = _BRACKET.search(self._text, start)
+        self._position = bracket.start() if bracket else len(self._text)
+        if self._peek() != closer:
+            raise self._expected("a number or " * (self._peek() in _CLOSERS) + repr(closer))
+        self._position += 1
+        return opening, start, self._text[start : self._position - 1]
+
+    def _gather(self, rows: Iterator[tuple[int, int, str]]) -> Grid:
+        cells, width, place = Cells(), 0, self._position
+        for opening, start, body in rows:
+            if not body.strip():
+                raise self._refusal("this row has no cells", start - 1)
+            mark = "," if "," in body else " "  # NumPy and MATLAB need no commas.
+            before = len(cells)
+            try:
+                add_fields(cells, body.rstrip().removesuffix(","), mark, _parse_cell)
+            except BadNumber as error:
+                fields = re.finditer(r"(?:^|,)\s*()" if mark == "," else r"()\S+", body)
+                field = next(islice(fields, len(cells) - before, None))
+                raise self._refusal(str(error), start + field.start(1)) from None
+            if (length := len(cells) - before) != (width := width or length):
+                raise self._refusal(ragged(length, width, "the first"), opening)
             self._source.progress.reading(start, len(self._text))
         if not width:
-            raise self._refusal("this grid has no rows", opening)
+            raise self._refusal("this grid has no rows", place)
         return cells.grid(len(cells) // width, width)
-
-    def _row(self, cells: Cells) -> int:
-        closer = self._open("a row")
-        start = self._position
-        bracket = _BRACKET.search(self._text, start)
-        self._position = end = bracket.start() if bracket else len(self._text)
-        if bracket and bracket[0] in _CLOSERS:
-            raise self._expected(f"a number or {closer!r}")
-        length = self._add(cells, self._text[start:end], start)
-        if self._peek() != closer:
-            raise self._expected(repr(closer))
-        self._position += 1
-        return length
-
-    def _add(self, cells: Cells, body: str, start: int) -> int:
-        """Add the row `body`, which stands at `start`, and return its length."""
-        if not body or body.isspace():
-            raise self._refusal("this row has no cells", start - 1)
-        separator = "," if "," in body else " "  # NumPy and MATLAB need no commas.
-        before = len(cells)
-        try:
-            add_fields(cells, body.rstrip().removesuffix(","), separator, _parse_cell)
-        except BadNumber as error:
-            fields = re.finditer(r"(?:^|,)\s*()" if separator == "," else r"()\S+", body)
-            field = next(islice(fields, len(cells) - before, None))
-            raise self._refusal(str(error), start + field.start(1)) from None
-        return len(cells) - before
 
     def _items(self, what: str) -> Iterator[int]:
         """Stop at each item between a pair of brackets, for the caller to read."""
@@ -360,6 +343,3 @@ class _Parser:
         rest = self._text[self._position : self._position + 20].partition("\n")[0]
         found = quoted(rest) if rest else "the end of the file"
         return self._refusal(f"expected {what}, but found {found}", self._position)
-
-    def _refusal(self, problem: str, position: int) -> Refusal:
-        return Refusal.at(problem, self._text, position)

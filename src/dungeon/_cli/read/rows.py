@@ -56,11 +56,10 @@ class RowReader:
         """Add the next lines while they are plain and as wide, and return how many."""
         before, scan, text = lines.number, self.cells.scan, lines.source.text
         layout = self._separator, self._skip, width, self.cells.packed
-        while scan and (start := lines.position) < lines.stop:
+        stop = lines.position
+        while scan and stop <= (start := lines.position) < lines.stop:
             stop = min(lines.stop, start + _SCANNED_AT_ONCE)
             lines.advance(*scan.lines(text, start, stop, *layout))
-            if lines.position < stop:
-                break
         return lines.number - before
 
     def _mark(self, field: str) -> str | None:

@@ -19,16 +19,10 @@ _SETTINGS = {
     "call the library": "right|down",
     "save the decoded cells": "scale_factor|add_offset",
 }
-_DEFAULTS = {
-    "floor": "1",
-    "right": "0",
-    "down": "0",
-    "scale_factor": "1",
-    "add_offset": "0",
-}
+_DEFAULT = re.compile("(floor|scale_factor)=1|(right|down|add_offset)=0", re.IGNORECASE)
 SETTING_NAME = "|".join(_SETTINGS.values())
 SETTING = re.compile(
-    rf"""["']? \b(?P<name>{SETTING_NAME}) ["']? \s*[:\uff1a=,;\t]\s* ["']?
+    rf"""["']? \b(?P<name>{SETTING_NAME}) ["']? (?:\s*[:\uff1a=,;]|[ ]*\t)\s* ["']?
     (?P<value> -?[\d.]+(?![-/:\d.]) | [\[({{]\s*[^\s\])}}]
             | (?:top|bottom|left|right)\b )""",
     re.VERBOSE | re.IGNORECASE,
@@ -54,7 +48,7 @@ class Source:
         row = rf"(?m)^ *#+(?: +(?:[-+\u2212]?\d[\d.,]*|#+|[xX])){{{width - 1}}} *$"
         if "#" in self.text and (found := re.search(row, self.text)):
             problem = "this may be a row, where a wall is X, or a comment; if so, delete it"
-            raise Refusal.at(problem, self.text, found.start())
+            raise Refusal.at(self.text, problem, found.start())
 
     def check_settings(self, title: str, line: int) -> None:
         for setting in SETTING.finditer(title):
@@ -69,6 +63,6 @@ class Source:
         )
         if step == "pass --start" and not re.match(r"[-\d]", value):
             step = "pass --entrance"
-        if step.split()[-1] in self.flags or _DEFAULTS.get(name.lower()) == value:
+        if step.split()[-1] in self.flags or _DEFAULT.fullmatch(f"{name}={value}"):
             return ""
         return f"{name!r} is not applied from a file; {step}, or remove it to ignore it"

@@ -9,19 +9,19 @@ from . import doubts
 from .grid import Grid, ragged
 from .layout import Layout
 from .lines import SPACES, Line, Lines, is_title
+from .names import SUMMARY
 from .numbers import EMPTY_CELL, readings
 from .rows import RowReader
 from .source import Source
-from .totals import SUMMARY, Summaries, without_totals
+from .totals import Summaries, summaries_in, without_totals
 
 _SEVERAL = "if the file holds several grids, pass --format tables"
 
 
 def read(source: Source, first: Line | None = None, stop: int | None = None) -> list[Grid]:
     """The table in `source`, or in those of its lines that `first` and `stop` pick."""
-    opening = Lines(source, first, stop).head()
-    layout = Layout(source, opening) if opening else None
-    if layout is None or layout.top == len(layout.lines):
+    head = Lines(source, first, stop).head()
+    if not head or (layout := Layout(source, head)).top == len(layout.lines):
         return []
     gaps: dict[int, int] = {}
     try:
@@ -36,9 +36,9 @@ def read(source: Source, first: Line | None = None, stop: int | None = None) -> 
     blocks = pairwise([0, *gaps, grid.height])
     if gaps and not layout.labels and all(end - start > 1 for start, end in blocks):
         source.ask(min(gaps.values()), f"{_SEVERAL}, and if only one, --format table")
-    header = layout.lines[layout.top - 1].number
-    names = enumerate(map(SUMMARY.fullmatch, layout.names[layout.labels :]))
-    grid = without_totals(source, grid, rows, {j: (x, header) for j, x in names if x})
+    doubts.check_header(source, layout, grid)
+    names, line = layout.names[layout.labels :], layout.lines[layout.top - 1].number
+    grid = without_totals(source, grid, rows, summaries_in(names[: grid.width], line))
     doubts.check(source, layout, grid)
     return [grid]
 
@@ -51,6 +51,8 @@ def read_several(source: Source) -> list[Grid]:
         # As a table, a lone "Level 2" would be a row with a slip in it.
         if others or not is_title(first) or re.search(r"[,;|\t]\s*-?\d", first.text):
             grids += read(source, first, [first, *others][-1].start + 1)
+        else:
+            source.check_settings(first.text, first.number)
     return grids
 
 
@@ -96,9 +98,11 @@ def _first_width(layout: Layout, length: int) -> int:
 def _advice(layout: Layout, refusal: Refusal) -> Iterator[str]:
     """The flags that may let a refused file be read."""
     column = layout.column(layout.top)
-    is_top = refusal.line == layout.lines[layout.top].number and len(column) > 1
-    if is_top and not layout.names and not readings(column[0]):
+    is_top = refusal.line == layout.lines[layout.top].number and not readings(column[0])
+    is_short = len(layout.starts[layout.top]) == layout.width - 1
+    if (is_top or is_short) and column[1:] and not layout.names:
         yield "if this line is a header, pass --header"
+    odd = [field for field in column if re.search(r"^[^#]*[^\W\d]|\d[-/.] ?\d", field)]
     is_first = refusal.column == layout.margin + 1 and layout.width > 1
-    if is_first and not layout.labels and any(map(str.isalpha, "".join(column))):
+    if is_first and odd and not is_short:
         yield "if this column names the rows, pass --index"

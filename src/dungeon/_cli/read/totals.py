@@ -4,17 +4,15 @@ import re
 
 from ..errors import Ambiguous, quoted
 from .grid import Grid, Table, grid_of, transposed
+from .names import SUMMARY
 from .source import Source
-
-SUMMARY = re.compile(
-    r"""\W* ((grand|sub|row|col|column)[-_ ]?)?
-    (totals?|totale|totaal|sums?|summe|somme|suma|gesamt|итого|合計|合计|Σ
-    |all|mean|median|average|avg) (?P<remark>(?<!all)[_ ]\w.{0,40})? \W*""",
-    re.IGNORECASE | re.VERBOSE,
-)
 
 # By its index in the grid, the name of each and its line.
 Summaries = dict[int, tuple[re.Match[str], int]]
+
+
+def summaries_in(names: list[str], line: int) -> Summaries:
+    return {j: (x, line) for j, x in enumerate(map(SUMMARY.fullmatch, names)) if x}
 
 
 def without_totals(source: Source, grid: Grid, rows: Summaries, columns: Summaries) -> Grid:
