@@ -7,10 +7,10 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 	-fno-sanitize-address-use-after-scope
 # The other files test the Python layers.
 NATIVE_TESTS := tests/cli/test_cli_fuzz.py $(filter-out \
-	$(foreach name,backends machine manual numba objects play stored_data structure,tests/test_$(name).py),\
+	$(foreach name,backends machine manual numba objects play signals stored_data structure,tests/test_$(name).py),\
 	$(wildcard tests/test_*.py))
 
-.PHONY: demo test lint bench sanitize kernels platforms clean
+.PHONY: demo test long lint bench sanitized sanitize kernels platforms clean
 
 demo: .venv/built
 	$(BIN)/python examples/demo.py
@@ -18,6 +18,12 @@ demo: .venv/built
 
 test: .venv/built .venv/group-test
 	$(BIN)/python -m pytest -q -n auto --dist worksteal
+
+# Giant grids and long fuzzing, for before a release.
+long: .venv/built .venv/group-test
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m long
+	DUNGEON_FUZZ_FILES=3000 $(BIN)/python -m pytest -q -n auto --dist worksteal \
+	tests/cli/test_cli_fuzz.py tests/cli/test_cli_no_guess.py
 
 lint: .venv/built .venv/group-test .venv/group-lint
 	$(BIN)/ruff check .
@@ -30,19 +36,21 @@ lint: .venv/built .venv/group-test .venv/group-lint
 bench: .venv/built .venv/group-test .venv/group-bench
 	$(BIN)/python bench/run.py $(ARGS)
 
-# Needs gcc on Linux. Python itself leaks at exit, so leaks are left to the tests.
-# The largest routes would take minutes here, and a smaller test halves them too.
-sanitize: .venv/group-test
-	CFLAGS="-O2 -g1 $(SANITIZERS)" CXXFLAGS="-O2 -g1 $(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
+# Needs gcc on Linux.
+sanitized: .venv/group-test
+	CFLAGS="-O1 -g1 $(SANITIZERS)" CXXFLAGS="-O1 -g1 $(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
 	CC=gcc CXX=g++ DUNGEON_REQUIRE_EXTENSION=1 \
 	$(BIN)/python setup.py -q build --build-base build/sanitize --build-lib build/sanitize/lib
 	grep -q __asan_report build/sanitize/lib/dungeon/_engine/kernel*.so
+
+# Python itself leaks at exit, so leaks are left to the tests.
+sanitize: sanitized
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0:quarantine_size_mb=32 \
 	PYTHONMALLOC=malloc \
 	PYTHONPATH=$(CURDIR)/build/sanitize/lib \
-	$(BIN)/python -m pytest -q -n auto --dist worksteal --capture=sys -m native \
-	-k "not kept_at_once" $(NATIVE_TESTS) $(ARGS)
+	$(BIN)/python -m pytest -q -n auto --dist worksteal --capture=sys \
+	-m "native and not long" $(NATIVE_TESTS) $(ARGS)
 
 kernels: .venv/built .venv/group-test
 	bash tests/kernel/run.sh $(BIN)/python

@@ -26,7 +26,9 @@ DIRECTIVES = {
 
 # No flag names an instruction set: each kernel file switches on its own.
 RELEASE_FLAGS = [] if "-fsanitize" in os.environ.get("CFLAGS", "") else ["-O3", "-g0"]
-C_FLAGS = {"msvc": [], "gnu": [*RELEASE_FLAGS, "-fvisibility=hidden", "-fno-wrapv"]}
+# Fields that were just stored one by one must not be loaded in pairs, which stalls.
+GNU_FLAGS = ["-fvisibility=hidden", "-fno-wrapv", "-fno-tree-slp-vectorize"]
+C_FLAGS = {"msvc": [], "gnu": [*RELEASE_FLAGS, *GNU_FLAGS]}
 KERNEL_FLAGS = {
     "msvc": ["/std:c++17", "/permissive-", "/GR-"],
     "gnu": [*C_FLAGS["gnu"], "-std=c++17", "-fno-exceptions", "-fno-rtti"],

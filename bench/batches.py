@@ -95,7 +95,7 @@ def ask_each(grids: Array) -> Array:
 
 def from_numba() -> Iterator[Row]:
     yield HEADER
-    for side, target in (7, 0.7), (20, 2), (40, 4):
+    for side, target in (7, 0.6), (20, 1.8), (40, 3):
         grids, work = stack(side), f"a call from Numba, {side}x{side}"
         own = numba_on(grids, "min_health_batch")
         ours, theirs = race(partial(ask_each, grids), own, agreeing=2)

@@ -163,13 +163,24 @@ def test_a_value_that_changes_between_the_passes_of_a_route(backend, plane, late
         def __index__(self):
             return next(values, later)
 
+    answered, refusals = 0, []
     for side, steady, start, cap in product([2, 9], range(4), [None, 9], [None, 9]):
         planes = {"grid": [[0] * side] * side, "right": 0}
         planes[plane] = [[0] * (side - (plane == "right")) for _ in range(side)]
         planes[plane][-1][-1], values = Fickle(), iter([0] * steady)
-        with suppress(GridError):
+        try:
             route = dungeon.best_route(**planes, start=start, cap=cap)
-            assert route is None or route.path[-1] == (side - 1, side - 1)
+        except GridError as error:
+            refusals.append(str(error))
+            continue
+        if steady == 0:  # It never changed, so the answer is known.
+            planes[plane][-1][-1] = later
+            assert route == dungeon.best_route(**planes, start=start, cap=cap)
+        assert route is None or route.path[-1] == (side - 1, side - 1)
+        answered += 1
+    if plane != "walls" or later == 1:  # Any other value is no wall, and is refused.
+        assert answered >= 8
+        assert all("changed during the call" in message for message in refusals)
 
 
 def test_a_call_from_inside_a_call(backend):
@@ -223,6 +234,7 @@ def test_a_list_changed_by_another_thread(backend):
     finally:
         stop.set()
         other.join()
+    assert dungeon.min_health(grid) == 279 * 1000 + 1
 
 
 def bytes_leaked_per_round(work, rounds=60):

@@ -1,4 +1,4 @@
-"""A short seeded run of the differential fuzzer."""
+"""Seeded runs of the differential fuzzer."""
 
 import pytest
 
@@ -9,9 +9,16 @@ from conftest import BACKENDS
 
 
 @pytest.mark.native
-@pytest.mark.parametrize("first", range(0, 9000, 3000))
+@pytest.mark.parametrize("first", range(0, 4000, 2000))
 def test_random_cases(first):
-    fuzz.run(range(first, first + 3000), BACKENDS)
+    fuzz.run(range(first, first + 2000), BACKENDS)
+
+
+@pytest.mark.long
+@pytest.mark.native
+@pytest.mark.parametrize("first", range(10_000, 110_000, 10_000))
+def test_many_random_cases(first):
+    fuzz.run(range(first, first + 10_000), BACKENDS)
 
 
 @pytest.mark.native

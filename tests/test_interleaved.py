@@ -143,6 +143,7 @@ def test_doors_across_the_bands_and_halves_of_the_fallback(backend):
 
 
 @pytest.mark.parametrize(("shape", "threads"), [((5800, 5800), 2), ((1100, 31_000), 1)])
+@pytest.mark.long
 def test_routes_through_more_cells_than_are_kept_at_once(compiled, shape, threads):
     """Above 2**25 cells, a route is found by halves. The planes overlap, to be small."""
     rng, (height, width) = np.random.default_rng(29), shape

@@ -27,13 +27,14 @@ def losses(shape, dtype="i4"):
     return np.random.default_rng(40).integers(-100, 11, shape).astype(dtype)
 
 
-def test_the_scalar_backend_and_tiny_grids_use_the_single_row(compiled):
+def test_the_scalar_backend_and_tiny_grids_use_scalar_code(compiled):
     side = 100 if compiled == "scalar" else 3
-    assert shares(dungeon.min_health, losses((side, side))) == {"single row": 1}
+    assert shares(dungeon.final_health, losses((side, side)), 10**5) == {"scalar": 1}
+    assert shares(dungeon.min_health, losses((3, 3))) == {"scalar": 1}
 
 
 @pytest.mark.parametrize("dtype", ["i2", "i4", "i8", "f8"])
-@pytest.mark.parametrize("side", [16, 90])
+@pytest.mark.parametrize("side", [26, 90])
 def test_every_call_is_swept_in_32_bit_lanes(vector, dtype, side):
     grid, walls = losses((side, side), dtype), np.eye(side, k=3, dtype=bool)
     for rules in {}, {"walls": walls, "cap": 10**6}, {"right": -1, "down": grid[1:]}:
@@ -121,8 +122,8 @@ def test_a_trip_sweeps_only_the_rectangle_between_its_doors(vector):
 
 
 @pytest.mark.parametrize("shape", [(3, 500), (500, 3), (500, 12)])
-def test_thin_grids_use_the_single_row(vector, shape):
-    assert shares(dungeon.min_health, losses(shape)) == {"single row": 1}
+def test_thin_grids_use_scalar_code(vector, shape):
+    assert shares(dungeon.health_table, losses(shape)) == {"scalar": 1}
 
 
 def test_huge_values_that_change_nothing_do_not_widen_the_lanes(vector):

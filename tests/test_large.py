@@ -105,6 +105,7 @@ def test_needs_that_outgrow_32_bits_part_way(compiled):
     assert dungeon.final_health(grid, 2**40) == array_final_health(grid, 2**40)
 
 
+@pytest.mark.long
 def test_more_cells_than_32_bits_count(compiled):
     grid = np.broadcast_to(np.int8(-1), (46341, 46341))
     assert dungeon.min_health(grid, threads=-1) == 92682

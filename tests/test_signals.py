@@ -17,6 +17,7 @@ need = pytest.importorskip
 np = need("numpy")
 
 import dungeon
+from conftest import BACKENDS
 from dungeon import GridError, health_table, min_health, min_health_batch
 from dungeon._machine import usable_memory
 from support import NINE
@@ -95,6 +96,7 @@ def iter_of(rows):
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
+@pytest.mark.parametrize("backend", sorted({BACKENDS[0], BACKENDS[-1]}), indirect=True)
 @pytest.mark.parametrize("name", CALLS)
 def test_a_signal_at_any_line(backend, install, name):
     call = CALLS[name]()

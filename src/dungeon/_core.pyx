@@ -27,7 +27,7 @@ def supported_backends():
     names = []
     while kernel.supported(len(names)) != NULL:
         names.append(kernel.supported(len(names)).name.decode())
-    return [*names, "scalar"]
+    return names
 
 
 def choose(str name):
@@ -98,9 +98,9 @@ cdef Status solve(const Query* query, int64_t* answer) noexcept nogil:
     if not grid.has_route(need):
         return NO_ROUTE
     need = dg_minus(origin, need if turns else dg_minus(dg_widen(0), need))
-    if dg_fits_word(need):
+    if dg_fits_64(need):
         answer[0] = need.low
-    return OK if dg_fits_word(need) else OVERFLOW
+    return OK if dg_fits_64(need) else OVERFLOW
 
 
 cdef inline bint open_planes(
@@ -139,7 +139,7 @@ cdef inline bint as_plane(
         return False
     cdef dg_type kind = <dg_type>given.type
     plane[0] = plane_at(given.data, kind, given.row_stride, given.column_stride)
-    grid.mark_readable(plane, grid.bytes_of(plane.type), 1, height, width)
+    grid.mark_readable(plane, dg_bytes_of(plane.type), 1, height, width)
     return True
 
 

@@ -41,7 +41,7 @@ def _physical_memory() -> int:
     if sys.platform == "win32":
         import ctypes
 
-        # MEMORYSTATUSEX: its own size and a percentage in one word, then the total.
+        # A MEMORYSTATUSEX holds its own size and a percentage, and then the total.
         status = (ctypes.c_uint64 * 8)(64)
         ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
         return int(status[1]) or sys.maxsize

@@ -27,7 +27,7 @@ from ._signals import unless_signalled
 # While Numba compiles a call, each argument is its type, or a default that was left out.
 Given: TypeAlias = Any
 
-_SYMBOL, _QUERY_WORDS, _NO_FINISH = "dungeon_solve", 43, -(2**63)
+_SYMBOL, _QUERY_FIELDS, _NO_FINISH = "dungeon_solve", 43, -(2**63)
 _OK, _OVERFLOW, _NO_MEMORY, _BAD_ARGUMENT, _NO_ROUTE = range(5)
 _VALUE_TYPES = "?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"
 _NO_PLANE = 0, 0, 0, 0
@@ -45,17 +45,17 @@ def _solve(typing: Given, query: Given) -> Given:
     """The status and the answer. The query lies on the stack, so nothing is allocated."""
 
     def emit(context: Given, builder: Given, signature: Given, arguments: Given) -> Given:
-        word, pointer = ir.IntType(64), cgutils.voidptr_t
+        int64, pointer = ir.IntType(64), cgutils.voidptr_t
         places = [
-            cgutils.alloca_once_value(builder, each) for each in (*arguments, word(0))
+            cgutils.alloca_once_value(builder, each) for each in (*arguments, int64(0))
         ]
         kind = ir.FunctionType(ir.IntType(32), [pointer, pointer])
         entry = cgutils.get_or_insert_function(builder.module, kind, _SYMBOL)
         status = builder.call(entry, [builder.bitcast(each, pointer) for each in places])
-        results = builder.sext(status, word), builder.load(places[1])
+        results = builder.sext(status, int64), builder.load(places[1])
         return context.make_tuple(builder, signature.return_type, results)
 
-    return types.UniTuple(types.int64, 2)(types.UniTuple(types.int64, _QUERY_WORDS)), emit
+    return types.UniTuple(types.int64, 2)(types.UniTuple(types.int64, _QUERY_FIELDS)), emit
 
 
 def _by_type(choose: Callable[..., Given]) -> Callable[..., Given]:
@@ -73,12 +73,12 @@ def _unwrapped(given: Given) -> Given:
 
 
 @_by_type
-def _word(value: Given, default: Given) -> Given:
+def _as_int64(value: Given, default: Given) -> Given:
     """A number as an int64, or the default for None."""
     if _is_none(value):
         return lambda value, default: default
     if isinstance(value, types.Optional):
-        return lambda value, default: default if value is None else _word(+value, 0)
+        return lambda value, default: default if value is None else _as_int64(+value, 0)
     is_unsigned = value == types.uint64
 
     def from_integer(value: Given, default: Given) -> Given:
@@ -147,7 +147,7 @@ def _moves(gains: Given, height: Given, width: Given) -> Given:
         return lambda gains, height, width: (_plane(gains, height, width, True), 0)
     if _is_none(gains):
         raise TypingError("right and down must be integers or 2-D arrays, not None")
-    return lambda gains, height, width: (_NO_PLANE, _word(gains, 0))
+    return lambda gains, height, width: (_NO_PLANE, _as_int64(gains, 0))
 
 
 @_by_type
@@ -166,7 +166,16 @@ def _doors(doors: Given) -> Given:
     if isinstance(doors, types.UnicodeType | types.StringLiteral):
         return on_side
     if isinstance(doors, types.BaseTuple) and len(doors) == 2:
-        return lambda doors: (0, _word(doors[0], 0), _word(doors[1], 0), 0, 0, 0, 0, 0)
+        return lambda doors: (
+            0,
+            _as_int64(doors[0], 0),
+            _as_int64(doors[1], 0),
+            0,
+            0,
+            0,
+            0,
+            0,
+        )
     return in_array
 
 
@@ -187,7 +196,7 @@ def _ask(
     planes = (
         _plane(grid, height, width, False) + _walls(walls, height, width) + rights + downs
     )
-    head = 8 * _QUERY_WORDS, height, width, *planes, right_gain, down_gain
+    head = 8 * _QUERY_FIELDS, height, width, *planes, right_gain, down_gain
     status, answer = _solve(head + limits + _doors(entrances) + _doors(exits))
     if status in (_OK, _NO_ROUTE):
         return status == _OK, answer
@@ -206,7 +215,12 @@ def _ask(
 def _limits(floor: Given, cap: Given, finish: Given) -> Given:
     if floor is None:
         raise TypeError("floor must be an integer")
-    return _word(floor, 0), _word(finish, _NO_FINISH), int(cap is not None), _word(cap, 0)
+    return (
+        _as_int64(floor, 0),
+        _as_int64(finish, _NO_FINISH),
+        int(cap is not None),
+        _as_int64(cap, 0),
+    )
 
 
 def _check_keywords(positional: Given) -> None:
@@ -256,7 +270,7 @@ def _final_health(grid: Given, start: Given, *positional: Given, **options: Give
     ) -> Given:
         if start is None:
             raise TypeError("start must be an integer")
-        limits = (*_limits(floor, cap, finish), 1, _word(start, 0))
+        limits = (*_limits(floor, cap, finish), 1, _as_int64(start, 0))
         return _perhaps(*_ask(grid, walls, right, down, limits, entrances, exits))
 
     return call

@@ -1,4 +1,4 @@
-// Checks one vector kernel against a scalar loop, with no Python, so that it can run
+// Checks one kernel against a plain loop, with no Python, so that it can run
 // under an emulator. KERNEL names the kernel; the argument is the number of cases.
 #include <cstdio>
 #include <cstdlib>
@@ -6,7 +6,6 @@
 #include <random>
 #include <vector>
 
-#define DG_TWO_WORDS
 #include "platform.h"
 
 namespace {
@@ -22,7 +21,7 @@ int64_t between(int64_t low, int64_t high) {
 bool one_in(int n) { return bits() % unsigned(n) == 0; }
 
 dg_wide to_wide(Need need) {
-  return dg_words(need == no_route ? DG_NO_ROUTE : int64_t(need >> 64), uint64_t(need));
+  return dg_halves(need == no_route ? DG_NO_ROUTE : int64_t(need >> 64), uint64_t(need));
 }
 Need to_need(dg_wide wide) {
   return wide.high == DG_NO_ROUTE ? no_route : wide.high * (Need{1} << 64) + wide.low;
@@ -116,9 +115,8 @@ struct Case {
     bool is_exit;
   };
 
-  void sweep(ptrdiff_t layer, ptrdiff_t top, Needs& row, Needs& column,
-             std::vector<Cell>& cells) const {
-    for (ptrdiff_t i = grid.height - 1; i >= top; i--) {
+  void sweep(ptrdiff_t layer, Needs& row, Needs& column, std::vector<Cell>& cells) const {
+    for (ptrdiff_t i = grid.height - 1; i >= 0; i--) {
       for (ptrdiff_t j = grid.width - 1; j >= 0; j--) {
         Cell& cell = cells[i * grid.width + j];
         cell.down = before(row[j], planes[DG_DOWN].at(layer, i, j));
@@ -183,24 +181,24 @@ bool check_tile() {
   std::vector<int64_t> table(size_t(size), 0);
   std::vector<uint8_t> choices(size_t((height + DG_TALLEST_STRIP) * pitch));
   std::vector<dg_row_bits> rows(size_t(height), dg_row_bits{});
-  std::vector<int64_t> room(dg_room_bytes(width) / 8);
+  std::vector<int64_t> room(dg_room_bytes(&grid) / 8);
 
-  dg_tile tile = {
-      grid, top.data(), has_column ? left.data() : nullptr, nullptr, 0, 0, {}, {}, {},
-      {},   nullptr};
+  dg_tile tile = {};
+  tile.grid = grid, tile.row = top.data(), tile.column = has_column ? left.data() : nullptr;
   tile.entrances = {entrances.data(), ptrdiff_t(entrances.size())};
   tile.exits = {exits.data(), ptrdiff_t(exits.size())};
-  if (one_in(3)) tile.table = {table.data(), width, 1, 0, 5, -7, one_in(2)};
-  if (one_in(9)) tile.table = {&table.back(), -width, -1, 0, 5, -7, one_in(2)};
-  if (one_in(3)) tile.choices = {choices.data(), rows.data(), pitch, one_in(2)};
-  const ptrdiff_t rows_left = KERNEL.sweep(&tile, room.data());
+  if (one_in(3)) tile.table = {table.data(), width, 1, 0, 5, -7, one_in(2), false};
+  if (one_in(9)) tile.table = {&table.back(), -width, -1, 0, 5, -7, one_in(2), false};
+  if (!tile.table.data && one_in(2))
+    tile.choices = {choices.data(), rows.data(), pitch, one_in(2)};
+  if (KERNEL.sweep(&tile, room.data()) != DG_DONE) return tile.table.data && test.is_huge();
 
   std::vector<Case::Cell> cells(size_t(size), Case::Cell{});
   for (const dg_door& door : exits) cells[door.row * width + door.column].is_exit = true;
-  test.sweep(0, rows_left, row, column, cells);
-  bool is_right = (!rows_left || test.is_huge()) && agree(top, row);
+  test.sweep(0, row, column, cells);
+  bool is_right = agree(top, row);
   is_right &= !has_column || agree(left, column);
-  for (ptrdiff_t k = rows_left * width; k < size; k++) {
+  for (ptrdiff_t k = 0; k < size; k++) {
     const Case::Cell& cell = cells[k];
     if (tile.table.data) {
       is_right &=
@@ -214,13 +212,11 @@ bool check_tile() {
     }
   }
   for (const dg_door& door : entrances) {
-    is_right &= door.row < rows_left ||
-                to_need(door.need) == cells[door.row * width + door.column].need;
+    is_right &= to_need(door.need) == cells[door.row * width + door.column].need;
   }
   for (const dg_door& door : exits) {
     const Case::Cell& cell = cells[door.row * width + door.column];
-    is_right &= door.row < rows_left || !tile.choices.bits || cell.need == no_route ||
-                to_need(door.need) == cell.after;
+    is_right &= !tile.choices.bits || cell.need == no_route || to_need(door.need) == cell.after;
   }
   return is_right;
 }
@@ -242,7 +238,7 @@ bool check_stack() {
   }
   const ptrdiff_t each = is_table ? size : 1;
   std::vector<int64_t> out(size_t(count * each), 0), room(dg_stack_room_bytes(width) / 8);
-  dg_table table = {out.data(), width, 1, each, 0, DG_NO_ROUTE, one_in(2)};
+  dg_table table = {out.data(), width, 1, each, 0, DG_NO_ROUTE, one_in(2), false};
   const dg_stack stack = {test.grid,   count,         doors.data(), low.data(),
                           high.data(), offset.data(), are_shared,   is_table,
                           table,       out.data(),    nullptr};
@@ -256,7 +252,7 @@ bool check_stack() {
     test.low = low[own] == -DG_LIMIT ? -no_bound : low[own];
     test.high = high[own] == DG_LIMIT ? no_bound : high[own], table.offset = offset[own];
     Needs row(size_t(width), no_route), column(size_t(height), no_route);
-    test.sweep(layer, 0, row, column, cells);
+    test.sweep(layer, row, column, cells);
     Need least = no_route;
     for (ptrdiff_t k = 0; k < size; k++) {
       if (doors[k] & DG_IS_ENTRANCE) least = std::min(least, cells[k].need);
@@ -267,8 +263,8 @@ bool check_stack() {
   return true;
 }
 
-// The two-word arithmetic that MSVC gets, against the compiler's own.
-bool check_words() {
+// The arithmetic in two halves that MSVC gets, against the compiler's own.
+bool check_halves() {
   const auto any = [] { return Need{between(-2, 2)} * (Need{1} << 64) + between(-2, 2); };
   const Need a = any(), b = any();
   return to_need(dg_minus(to_wide(a), to_wide(b))) == a - b &&
@@ -281,10 +277,10 @@ bool check_words() {
 int main(int, char** arguments) {
   const int count = std::atoi(arguments[1]);
   for (int number = 0; number < count; number++) {
-    if (!check_words() || !(number % 4 ? check_tile() : check_stack())) {
+    if (!check_halves() || !(number % 4 ? check_tile() : check_stack())) {
       std::printf("%s: case %d fails\n", KERNEL.name, number);
       return 1;
     }
   }
-  std::printf("%s: %d cases agree with the scalar loop\n", KERNEL.name, count);
+  std::printf("%s: %d cases agree with the plain loop\n", KERNEL.name, count);
 }

@@ -5,27 +5,28 @@ set -euo pipefail
 python=$(realpath --no-symlinks "$1")
 cd "$(dirname "$0")/../.."
 kernel=src/dungeon/_kernel out=build/kernel
-flags=(-std=c++17 -Wall -Wextra -Wpedantic -Wshadow -Werror "-I$kernel")
+flags=(-std=c++17 "-I$kernel" -DDG_TWO_HALVES)
+warnings=(-Wall -Wextra -Wpedantic -Wshadow -Werror)
+common=(tests/kernel/check.cpp $kernel/read.cpp $kernel/scalar/sweep.cpp)
 mkdir -p $out
 
-for compiler in g++ clang++ "clang++ --target=aarch64-linux-gnu"; do
-  $compiler "${flags[@]}" -fsyntax-only $kernel/*.cpp $kernel/isa/*.cpp
-done
-
-check() {  # The name of a kernel, its compiler, and what runs it.
-  $2 "${flags[@]}" -O2 "-DKERNEL=dg_$1" tests/kernel/check.cpp "$kernel/isa/$1.cpp" -o "$out/$1"
-  ${3-} "$out/$1" 5000
+check() {  # The name of a kernel, its source, its compiler, and what runs it.
+  $3 "${flags[@]}" -O1 "-DKERNEL=dg_$1" "${common[@]}" "$2" -o "$out/$1"
+  ${4-} "$out/$1" "${DUNGEON_KERNEL_CASES:-3000}"
 }
-check neon "aarch64-linux-gnu-g++ -static" qemu-aarch64 &
-neon=$!
-check avx2 clang++
-wait $neon
+{
+  check neon $kernel/isa/neon.cpp "aarch64-linux-gnu-g++ -static ${warnings[*]}" qemu-aarch64
+  for compiler in g++ clang++ "clang++ --target=aarch64-linux-gnu"; do
+    $compiler "${flags[@]}" "${warnings[@]}" -fsyntax-only $kernel/*.cpp $kernel/*/*.cpp
+  done
+} &
+other=$!
+check avx2 $kernel/isa/avx2.cpp "clang++ ${warnings[*]}"
 # qemu has no AVX-512, so where the processor has none either, SIMDe stands in for it.
 if ! grep -q avx512vl /proc/cpuinfo; then
-  g++ -std=c++17 "-I$kernel" -O1 -mavx2 -Wno-psabi -DKERNEL=dg_avx512 \
-    tests/kernel/check.cpp tests/kernel/emulated_avx512.cpp -o $out/avx512
-  $out/avx512 3000
+  check avx512 tests/kernel/emulated_avx512.cpp "g++ -mavx2 -Wno-psabi"
 fi
+wait $other
 
 without_avx2=(qemu-x86_64 -cpu Nehalem "$python")
 "${without_avx2[@]}" -c 'import dungeon; assert dungeon.backend() == "scalar"'

@@ -1,6 +1,6 @@
 """Whole calls on planes in memory, without the GIL. Each module's .pxd is its interface.
 
-A module cimports only those before it: kernel, job, grid, doors, check, needs, single_row,
+A module cimports only those before it: single_row, kernel, job, grid, doors, check,
 threads, sweep, early_exit, route, batch. They are imported here so that freezers find them.
 """
 

@@ -70,7 +70,7 @@ cdef Outcome solve_stack(Job* job, const Stack* stack) noexcept nogil:
     cdef Batch batch
     cdef double cells = size_of(stack.first)
     batch.stack, batch.count, batch.lanes.doors = stack, stack.count, NULL
-    if kernel.chosen != NULL and stack.count >= FEWEST_GRIDS_IN_LANES:
+    if kernel.chosen.solve_stack != NULL and stack.count >= FEWEST_GRIDS_IN_LANES:
         if cells <= MOST_CELLS_IN_LANES and not plan_lanes(job, stack, &batch.lanes):
             return OUT_OF_MEMORY
     return share_out(job, &batch, cells)
@@ -142,7 +142,7 @@ cdef Outcome solve_one(Job* job, Batch* batch, const Request* request) noexcept 
     if not -DG_LIMIT < out.offset < DG_LIMIT:
         outcome = BAD_INPUT
     elif request.is_table:
-        outcome = fill_table(job, request.grid, out, False, out.is_negated)
+        outcome = fill_table(job, request.grid, out, out.is_negated)
     else:
         outcome = least_need(job, request.grid, out.is_negated, &need)
         if outcome == DONE and not has_route(need):
@@ -239,7 +239,7 @@ cdef inline void drop_unfinished(
 cdef bint read_limits(
     const Stack* stack, Py_ssize_t first, Py_ssize_t count, Limits* out
 ) noexcept nogil:
-    """`set_bounds` in words, for many grids. Returns whether all are ordinary.
+    """`set_bounds` in 64 bits, for many grids. Returns whether all are ordinary.
 
     One whose limits are bad, or whose origin is huge, gets an origin of DG_INVALID.
     """
@@ -249,7 +249,7 @@ cdef bint read_limits(
     cdef Py_ssize_t[LIMITS] masks  # One that all share is read once.
     for k in range(LIMITS):
         masks[k] = -1 if stack.limits[k].column_stride else 0
-        read_words(&stack.limits[k], 0, first, count if masks[k] else 1, out.given[k])
+        read_int64s(&stack.limits[k], 0, first, count if masks[k] else 1, out.given[k])
     for k in range(count):
         floor, cap = out.given[FLOOR][k & masks[FLOOR]], out.given[CAP][k & masks[CAP]]
         finish = out.given[FINISH][k & masks[FINISH]]

@@ -79,10 +79,11 @@ cdef Outcome orient(
     view(given, turns, reads_better_transposed(given), out)
     cdef Outcome outcome = DONE
     cdef Area exits = out.exits.area
-    # A route must end at an exit even if going on needs as little. With exits down the
-    # right side a tie goes on, so unless going on can never need less, they are listed.
-    cdef bint is_upright = (exits.width if out.is_transposed else exits.height) > 1
-    if out.exits.listed.count or finds_route and is_upright and is_negative(out.whole.low):
+    # A route must end at an exit if going on needs no less. But ties go down, so a route
+    # would pass by the exits of the right side. They are listed instead, unless no need
+    # can be below 0, in which case the walk ends at the first exit that it meets.
+    cdef bint runs_down = (exits.width if out.is_transposed else exits.height) > 1
+    if out.exits.listed.count or finds_route and runs_down and is_negative(out.whole.low):
         outcome = list_doors(job, given, out, &out.exits)
     if out.entrances.listed.count and outcome == DONE:
         outcome = list_doors(job, given, out, &out.entrances)

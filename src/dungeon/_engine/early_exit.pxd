@@ -8,3 +8,7 @@ from dungeon._engine.kernel cimport *
 cdef Outcome least_need(
     Job* job, const Grid* grid, bint turns, dg_wide* need
 ) noexcept nogil
+# Whether the early exit settles a backward call. If so, `outcome` says how that ended.
+cdef bint exits_early(
+    Job* job, const Grid* grid, dg_wide* need, Outcome* outcome
+) noexcept nogil

@@ -18,18 +18,20 @@ from dungeon._engine.grid cimport (
     is_corner_to_corner,
     is_wall,
     no_route,
+    reads_better_transposed,
     size_of,
     transpose_plane,
     turn,
-    word_at,
+    view,
+    int64_at,
 )
 from dungeon._engine.job cimport BAD_INPUT, DONE, INTERRUPTED, Mark, count_work
 from dungeon._engine.kernel cimport *
 from dungeon._engine.sweep cimport (
     Sweep,
+    crop_to_trip,
     fill_outer_borders,
     plan,
-    prepare,
     sweep,
     sweep_small,
 )
@@ -56,45 +58,53 @@ cdef Outcome least_need(
 ) noexcept nogil:
     cdef Grid room
     cdef Mark mark = job.mark
-    cdef bint is_small
     cdef dg_wide most = grid.most_need
-    cdef Outcome outcome = prepare(job, &grid, &room, NULL, False)
+    cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
+    cdef bint is_small = (height | width) < DG_WIDEST_TILE and height * width < FEWEST_CELLS
+    cdef Outcome outcome = DONE
     need[0] = no_route()
-    if outcome == DONE and grid != NULL:
-        is_small = size_of(grid) <= DG_WIDEST_TILE and grid.fetch == NULL
-        if is_small and is_corner_to_corner(grid):
-            outcome = sweep_small(job, grid, turns, need)
-            if outcome == DONE:
-                outcome = count_work(job, grid.whole.height * grid.whole.width)
-        else:
-            outcome = prove_or_sweep(job, grid, turns, need)
+    if is_small and grid.fetch == NULL and is_corner_to_corner(grid):
+        outcome = sweep_small(job, grid, turns, need)
+    else:
+        outcome = crop_to_trip(job, grid, NULL, &room, &grid)
+        if outcome == DONE and grid != NULL:
+            if turns or not exits_early(job, grid, need, &outcome):
+                outcome = sweep_all(job, grid, turns, need)
     if dg_less(most, need[0]):
         need[0] = no_route()
     job.mark = mark
     return outcome
 
 
-cdef Outcome prove_or_sweep(
+cdef Outcome sweep_all(
     Job* job, const Grid* grid, bint turns, dg_wide* need
 ) noexcept nogil:
     cdef Grid oriented
     cdef Sweep whole
     cdef Outcome outcome = orient(job, grid, turns, False, &oriented)
-    cdef bint is_worth_trying = not turns and size_of(grid) >= FEWEST_CELLS
-    if outcome == DONE and is_worth_trying and is_hopeful(&oriented):
-        if proves(job, &oriented, SMALL_CORNER, need) or (
-            min(grid.whole.height, grid.whole.width) >= SIDE_FOR_LARGE_CORNER
-            and job.error == NULL
-            and proves(job, &oriented, LARGE_CORNER, need)
-        ):
-            return check_walls(job, &oriented)
-        if job.error != NULL:  # Any other failure only means that there is no proof.
-            return INTERRUPTED
     if outcome == DONE:
         plan(&whole, &oriented, all_of(&oriented))
         outcome = sweep(job, &whole)
         need[0] = whole.best.need
     return outcome
+
+
+cdef bint exits_early(
+    Job* job, const Grid* grid, dg_wide* need, Outcome* outcome
+) noexcept nogil:
+    cdef Grid oriented
+    if size_of(grid) < FEWEST_CELLS or not is_hopeful(grid):
+        return False
+    view(grid, False, reads_better_transposed(grid), &oriented)
+    if proves(job, &oriented, SMALL_CORNER, need) or (
+        min(grid.whole.height, grid.whole.width) >= SIDE_FOR_LARGE_CORNER
+        and job.error == NULL
+        and proves(job, &oriented, LARGE_CORNER, need)
+    ):
+        outcome[0] = check_walls(job, &oriented)
+        return True
+    outcome[0] = INTERRUPTED  # Any other failure only means that there is no proof.
+    return job.error != NULL
 
 
 cdef bint is_hopeful(const Grid* grid) noexcept nogil:
@@ -120,7 +130,7 @@ cdef bint is_hopeful(const Grid* grid) noexcept nogil:
     cdef int j, gains = 0
     cdef dg_plane diagonal = cells[0]
     diagonal.column_stride += diagonal.row_stride
-    read_words(&diagonal, 0, 0, SAMPLE, sample)
+    read_int64s(&diagonal, 0, 0, SAMPLE, sample)
     for j in range(SAMPLE):
         gains += sample[j] >= 0
     return 5 * gains > SAMPLE  # More than a fifth of them are not losses.
@@ -168,7 +178,7 @@ cdef inline int64_t gain_at(
     const dg_plane* cells, const dg_plane* walls, Py_ssize_t i, Py_ssize_t j
 ) noexcept nogil:
     """A cell, cut to the limit. A wall is a loss that nothing survives."""
-    cdef int64_t gain = word_at(cells, i, j)
+    cdef int64_t gain = int64_at(cells, i, j)
     if not -DG_LIMIT < gain < DG_LIMIT:
         return DG_LIMIT if gain > 0 and not is_wall(walls, i, j) else -DG_LIMIT
     return -DG_LIMIT if is_wall(walls, i, j) else gain

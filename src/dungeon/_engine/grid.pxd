@@ -51,13 +51,10 @@ cdef extern from *:
 cdef void crop(const Grid* given, Area area, Grid* out) noexcept nogil
 cdef void view(const Grid* given, bint turns, bint transposes, Grid* out) noexcept nogil
 cdef Outcome load(Job* job, const Grid* grid, const Area* area, dg_grid* out) noexcept nogil
-cdef bint copy_as(
-    Job* job, dg_plane* plane, Py_ssize_t height, Py_ssize_t width, dg_type kind
-) noexcept nogil
 
 
 cdef inline dg_wide no_route() noexcept nogil:
-    return dg_words(DG_NO_ROUTE, 0)
+    return dg_halves(DG_NO_ROUTE, 0)
 
 
 cdef inline bint has_route(dg_wide need) noexcept nogil:
@@ -70,15 +67,15 @@ cdef inline bint is_negative(dg_wide value) noexcept nogil:
 
 cdef inline dg_wide no_limit(int sign) noexcept nogil:
     """The cap, or the finish, of a call that has none."""
-    return dg_words(sign * DG_WIDE_GAIN, 0)
+    return dg_halves(sign * DG_WIDE_GAIN, 0)
 
 
 cdef inline dg_wide no_bound(int sign) noexcept nogil:
-    return dg_words(sign * DG_WIDE_LIMIT, 0)
+    return dg_halves(sign * DG_WIDE_LIMIT, 0)
 
 
 cdef inline bint is_within_limits(dg_wide value) noexcept nogil:
-    """Whether two words hold it exactly. A bound beyond that means no bound."""
+    """Whether 128 bits hold it exactly. A bound beyond that means no bound."""
     return dg_less(no_bound(-1), value) and value.high < DG_WIDE_LIMIT
 
 
@@ -168,7 +165,8 @@ cdef inline dg_table table_in(
     int64_t* entries, Py_ssize_t width, int64_t origin, bint is_forwards
 ) noexcept nogil:
     """Rows that receive the health which each need stands for."""
-    return dg_table(entries, width, 1, 0, origin, blank_entry(is_forwards), is_forwards)
+    cdef int64_t blank = blank_entry(is_forwards)
+    return dg_table(entries, width, 1, 0, origin, blank, is_forwards, False)
 
 
 cdef inline bint set_bounds(
@@ -202,12 +200,12 @@ cdef inline dg_plane plane_at(
 
 cdef inline void set_constant(dg_plane* plane, dg_wide* gain) noexcept nogil:
     """One gain for every move. It is narrowed in place, so as to widen no other plane."""
-    cdef int64_t word = dg_narrow(gain[0])
-    cdef int32_t small = <int32_t>word
+    cdef int64_t number = dg_narrow(gain[0])
+    cdef int32_t small = <int32_t>number
     plane.data = NULL
-    if word != 0:
-        plane[0] = plane_at(gain, DG_INT64 if dg_fits_word(gain[0]) else DG_WIDE, 0, 0)
-    if word != 0 and word == small:
+    if number != 0:
+        plane[0] = plane_at(gain, DG_INT64 if dg_fits_64(gain[0]) else DG_WIDE, 0, 0)
+    if number != 0 and number == small:
         plane.type = DG_INT32
         memcpy(gain, &small, sizeof(small))
 
@@ -224,21 +222,21 @@ cdef inline const char* address_in(
     return plane.data + row * plane.row_stride + column * plane.column_stride
 
 
-cdef inline int64_t word_at(
+cdef inline int64_t int64_at(
     const dg_plane* plane, Py_ssize_t i, Py_ssize_t j
 ) noexcept nogil:
-    """One value, as `read_words` gives it, except that a native int64 is not cut."""
+    """One value, as `read_int64s` gives it, except that a native int64 is not cut."""
     cdef const char* address = address_in(plane, i, j)
     cdef int16_t two_bytes
     cdef int32_t four_bytes
-    cdef int64_t word
+    cdef int64_t number
     if not plane.swapped:
         if plane.type == DG_INT32:
             memcpy(&four_bytes, address, 4)
             return four_bytes
         if plane.type == DG_INT64:
-            memcpy(&word, address, 8)
-            return word
+            memcpy(&number, address, 8)
+            return number
         if plane.type == DG_INT16:
             memcpy(&two_bytes, address, 2)
             return two_bytes
@@ -246,12 +244,12 @@ cdef inline int64_t word_at(
             return <signed char>address[0]
         if plane.type == DG_BOOL or plane.type == DG_UINT8:
             return <unsigned char>address[0]
-    read_words(plane, i, j, 1, &word)
-    return word
+    read_int64s(plane, i, j, 1, &number)
+    return number
 
 
 cdef inline bint is_wall(const dg_plane* walls, Py_ssize_t i, Py_ssize_t j) noexcept nogil:
-    return walls.data != NULL and word_at(walls, i, j) != 0
+    return walls.data != NULL and int64_at(walls, i, j) != 0
 
 
 cdef inline void transpose_plane(dg_plane* plane) noexcept nogil:
@@ -269,19 +267,6 @@ cdef inline dg_doors doors_in(dg_doors doors, Area area) noexcept nogil:
     doors = dg_doors(doors.at + begin, end - begin)
     dg_skip_doors(&doors, area.left, area.width)
     return doors
-
-
-cdef inline size_t bytes_of(dg_type kind) noexcept nogil:
-    """For all but a long double. The integers come in pairs of one size."""
-    if kind >= DG_FLOAT16:
-        return sizeof(dg_wide) if kind == DG_WIDE else 2 << kind - DG_FLOAT16
-    return 1 if kind == DG_BOOL else 1 << (kind - 1) // 2
-
-
-cdef inline bint is_native(const dg_plane* plane, dg_type kind) noexcept nogil:
-    """Whether it can be read in place through a pointer to that type."""
-    cdef size_t bits = <size_t>plane.data | plane.row_stride | plane.column_stride
-    return plane.type == kind and not plane.swapped and bits & bytes_of(kind) - 1 & 7 == 0
 
 
 cdef inline bint is_column_major(const dg_plane* plane) noexcept nogil:
@@ -355,27 +340,14 @@ cdef inline void view_planes(
         transpose(out)
 
 
-cdef inline bint is_thin(
-    Py_ssize_t height, Py_ssize_t width, bint moves_add
-) noexcept nogil:
-    """Whether the single row is faster than strips.
-
-    Few rows leave lanes empty. So do the slanted ends of a strip, which is all that short
-    rows have, and there each plane of moves is read in full as well.
-    """
-    if height <= 32:
-        return min(height, width) < 6
-    return width < (20 if moves_add else 13)
-
-
 cdef inline bint reads_better_transposed(const Grid* grid) noexcept nogil:
-    """Vectors read along memory. The single row runs along the short side."""
+    """Vectors read along memory. Scalar code runs along the short side."""
     cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
     if grid.fetch != NULL:
         return False
     if is_column_major(&grid.whole.planes[DG_CELLS]):
-        return width > height if is_thin(width, height, has_moves(grid)) else True
-    return width > height and is_thin(height, width, has_moves(grid))
+        return width > height if dg_is_thin(width, height, has_moves(grid)) else True
+    return width > height and dg_is_thin(height, width, has_moves(grid))
 
 
 cdef inline void move_to_layer(dg_grid* grid, Py_ssize_t layer) noexcept nogil:

@@ -2,7 +2,7 @@
 
 from libc.string cimport memcpy
 
-from dungeon._engine.job cimport DONE, take
+from dungeon._engine.job cimport DONE
 from dungeon._engine.kernel cimport *
 
 
@@ -96,28 +96,3 @@ cdef Outcome fetch_plane(
     if outcome == DONE and grid.is_turned:
         turn_plane(&out.planes[p], extent)
     return outcome
-
-
-cdef bint copy_as(
-    Job* job, dg_plane* plane, Py_ssize_t height, Py_ssize_t width, dg_type kind
-) noexcept nogil:
-    """Replace a plane by a copy in another type. A broadcast axis stays one."""
-    cdef dg_plane given = plane[0]
-    cdef Py_ssize_t size = bytes_of(kind)
-    height, width = height if given.row_stride else 1, width if given.column_stride else 1
-    cdef Area extent = Area(0, 0, height, width)
-    cdef void* out = take(job, height * width, size)
-    # It is read in long runs that go up through memory, which can be vectorised.
-    cdef bint turns = given.row_stride < 0 or given.column_stride < 0
-    if turns:
-        turn_plane(&given, extent)
-    plane[0] = plane_at(out, kind, width * size * (height > 1), size * (width > 1))
-    if height > width and given.row_stride != width * given.column_stride:
-        plane[0] = plane_at(out, kind, size, height * size * (width > 1))
-        transpose_plane(&given)
-        height, width = width, height
-    if turns:
-        turn_plane(plane, extent)
-    if out != NULL:
-        read_values(&given, 0, 0, height, width, kind, out)
-    return out != NULL

@@ -4,7 +4,7 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 
 
-cdef enum Outcome:
+cdef enum Outcome:  # The first three are those of the kernel.
     DONE
     BAD_INPUT
     TOO_WIDE  # for 128 bits
@@ -13,7 +13,7 @@ cdef enum Outcome:
 
 
 cdef enum:
-    STACK_WORDS = 128  # Enough for a tiny call. A thread's stack may be only 32 KB.
+    STACK_BYTES = 3072  # Enough for a tiny call. A thread's stack may be only 32 KB.
     CELLS_PER_CLOCK_READING = 1 << 18
 
 
@@ -23,7 +23,7 @@ cdef struct Segment:  # The header of a piece of memory from `malloc`.
 
 
 cdef struct Mark:  # How much memory is in use. Restoring one frees all taken since.
-    size_t words
+    size_t on_stack
     Segment** next_segment
 
 
@@ -35,7 +35,7 @@ cdef struct Job:
     double last_check
     Mark mark
     Segment* segments
-    int64_t[STACK_WORDS] stack
+    int64_t[STACK_BYTES >> 3] stack
 
 
 cdef void* take_segment(Job* job, size_t size) noexcept nogil
@@ -61,11 +61,11 @@ cdef inline void* take(Job* job, size_t count, size_t size) noexcept nogil:
     """Room for `count` things of `size` bytes, until the job ends; or NULL."""
     if count > (<size_t>-1 >> 1) // size:
         return NULL
-    cdef size_t used = job.mark.words, words = (count * size + 15) // 16 * 2
-    if used + words > STACK_WORDS:
+    cdef size_t used = job.mark.on_stack, rounded = (count * size + 15) // 16 * 16
+    if used + rounded > STACK_BYTES:
         return take_segment(job, count * size)
-    job.mark.words = used + words
-    return &job.stack[0] + used
+    job.mark.on_stack = used + rounded
+    return <char*>job.stack + used
 
 
 cdef inline Outcome count_work(Job* job, Py_ssize_t cells) noexcept nogil:

@@ -53,7 +53,8 @@ cdef void give_back_segments(Job* job) noexcept nogil:
     cdef Segment** link = &job.segments
     cdef size_t kept = 0
     while link[0] != NULL and kept + link[0].size < DG_MOST_BYTES_ON_A_SHELF:
-        kept += link[0].size + 1024  # Small ones count for more, to keep the list short.
+        # Each counts as 1 KB more than it is, so that not many small ones are kept.
+        kept += link[0].size + 1024
         link = &link[0].next
     free_segments(link[0])
     link[0] = NULL

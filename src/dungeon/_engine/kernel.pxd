@@ -12,9 +12,9 @@ cdef extern from "kernel.h" nogil:
         uint64_t low
         int64_t high
 
-    dg_wide dg_words(int64_t high, uint64_t low)
+    dg_wide dg_halves(int64_t high, uint64_t low)
     dg_wide dg_widen(int64_t value)
-    bint dg_fits_word(dg_wide)
+    bint dg_fits_64(dg_wide)
     int64_t dg_narrow(dg_wide)
     dg_wide dg_minus(dg_wide, dg_wide)
     bint dg_less(dg_wide, dg_wide)
@@ -80,7 +80,7 @@ cdef extern from "kernel.h" nogil:
         int64_t* data
         ptrdiff_t row_step, column_step, layer_step
         int64_t offset, no_route
-        bint is_negated
+        bint is_negated, is_wide
 
     ctypedef struct dg_row_bits:
         int32_t first, step
@@ -96,6 +96,8 @@ cdef extern from "kernel.h" nogil:
         dg_wide* row
         dg_wide* column
         dg_wide* first
+        bint exits_right, ties_go_down
+        dg_door* best_left
         ptrdiff_t top, left
         dg_doors entrances, exits
         dg_table table
@@ -114,21 +116,26 @@ cdef extern from "kernel.h" nogil:
         int64_t* unsolved
         int64_t* tally
 
+    ctypedef enum dg_outcome:
+        pass
+
     ctypedef struct dg_kernel:
         const char* name
-        ptrdiff_t sweep(const dg_tile*, void*) noexcept nogil
+        dg_outcome sweep(const dg_tile*, void*) noexcept nogil
         bint solve_stack(const dg_stack*, void*) noexcept nogil
 
+    size_t dg_bytes_of(dg_type)
     bint dg_has_moves(const dg_grid*)
     void dg_count(int64_t* tally, int way, int64_t cells)
     ptrdiff_t dg_choices_pitch(ptrdiff_t width)
-    size_t dg_room_bytes(ptrdiff_t width)
+    bint dg_is_thin(ptrdiff_t height, ptrdiff_t width, bint has_moves)
+    size_t dg_room_bytes(const dg_grid*)
     size_t dg_stack_room_bytes(ptrdiff_t width)
     void dg_skip_doors(dg_doors*, ptrdiff_t left, ptrdiff_t width)
     ptrdiff_t dg_find_door(dg_doors, ptrdiff_t row, ptrdiff_t column)
 
 
-cdef const dg_kernel* chosen  # NULL is the scalar backend.
+cdef const dg_kernel* chosen
 cdef int64_t* tally  # NULL, except within `cells_swept`.
 
 # The kernel is linked into this module alone, so the others call it through these.
@@ -139,7 +146,7 @@ cdef void read_values(
 ) noexcept nogil
 
 
-cdef inline void read_words(
+cdef inline void read_int64s(
     const dg_plane* plane, ptrdiff_t row, ptrdiff_t column, ptrdiff_t count, int64_t* out
 ) noexcept nogil:
     read_values(plane, row, column, 1, count, DG_INT64, out)

@@ -5,9 +5,13 @@ from libc.string cimport memset
 
 cdef extern from "kernel.h" nogil:
     const dg_kernel* dg_supported_kernel(int rank)
+    const dg_kernel dg_scalar
     void dg_read(
         const dg_plane*, ptrdiff_t, ptrdiff_t, ptrdiff_t, ptrdiff_t, dg_type, void*
     )
+
+
+chosen = &dg_scalar  # The C entry works under the python backend too.
 
 
 cdef const dg_kernel* supported(int rank) noexcept nogil:
@@ -31,5 +35,6 @@ def cells_swept(call):
         call()
     finally:
         tally = NULL
-    ways = "strips 16", "strips 32", "strips 64", "stacks 32", "stacks 64", "single row"
+    ways = "strips 16", "strips 32", "strips 64", "stacks 32", "stacks 64"
+    ways += "scalar", "single row"
     return {way: cells for way, cells in zip(ways, counts) if cells}

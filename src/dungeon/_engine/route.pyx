@@ -20,15 +20,15 @@ from dungeon._engine.grid cimport (
     is_only,
     no_route,
     size_of,
-    word_at,
+    int64_at,
 )
 from dungeon._engine.job cimport BAD_INPUT, DONE, OUT_OF_MEMORY, Mark, count_work, take
 from dungeon._engine.kernel cimport *
 from dungeon._engine.sweep cimport (
     Sweep,
+    crop_to_trip,
     fill_outer_borders,
     plan,
-    prepare,
     sweep,
     tile_area,
     tile_choices,
@@ -49,7 +49,7 @@ cdef Outcome find_route(
     Job* job, const Grid* grid, bint turns, Trail* trail
 ) noexcept nogil:
     cdef Grid room, oriented
-    cdef Outcome outcome = prepare(job, &grid, &room, NULL, False)
+    cdef Outcome outcome = crop_to_trip(job, grid, NULL, &room, &grid)
     trail.need = no_route()
     if outcome == DONE and grid != NULL:
         outcome = start_trail(job, grid, turns, &oriented, trail)
@@ -75,7 +75,8 @@ cdef Outcome find_route(
     if outcome != DONE or not has_route(trail.need):
         return outcome
 
-    # An exit on the edge is a need of 0 in the border, so the walk went a move too far.
+    # An exit on the edge was swept as a need of 0 just outside the grid, and the walk has
+    # stepped out to it. That last move is taken back.
     if not trail.has_ended and oriented.exits.area.height:
         trail.length -= 1
         walker.row -= trail.moves[trail.length] == b"D"
@@ -277,7 +278,7 @@ cdef inline Outcome read_gain(
             read_wides(&fetched, 0, 0, 1, gain)
         job.mark = mark
     elif plane.type <= DG_INT64 and not plane.swapped:
-        gain[0] = dg_widen(word_at(plane, i, j))
+        gain[0] = dg_widen(int64_at(plane, i, j))
     else:
         read_wides(plane, i, j, 1, gain)
     return BAD_INPUT if outcome == DONE and gain.high == DG_INVALID else outcome

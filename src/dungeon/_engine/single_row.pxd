@@ -1,9 +1,8 @@
-from dungeon._engine.job cimport Job, Outcome
-from dungeon._engine.kernel cimport *
+from libc.stdint cimport int64_t
 
 
-# Sweeps rows `top` to `bottom` of a tile, in 64 bits or else in 128. A wide table gets
-# the needs themselves, each in two of its entries.
-cdef Outcome sweep_single_row(
-    Job* job, const dg_tile* tile, Py_ssize_t top, Py_ssize_t bottom, bint has_wide_table
-) noexcept nogil
+# The need of the first cell of a buffer of signed integers, or None if it has no route.
+# `walls` is a buffer of bools, or None. It is NotImplemented if 64 bits may not be exact.
+cdef object least_need_of(
+    cells, walls, int cell_bytes, bint transposes, int64_t floor, int64_t cap
+)

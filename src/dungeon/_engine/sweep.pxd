@@ -11,7 +11,7 @@ cdef struct Sweep:
     dg_wide* row
     dg_wide* column
     dg_table table  # over the whole grid, as it was given
-    bint has_wide_table, notes_choices
+    bint notes_choices
     # With no borders, it finds the entrance that needs least; the first on a tie.
     dg_door best
     # How it was cut, from the bottom right. The choices stay in the job's memory.
@@ -20,18 +20,17 @@ cdef struct Sweep:
 
 
 cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil
-# Points `grid` at its trip, which may be put in `room`, or at NULL if there is none. What
-# lies outside has no route, and is read only if it may be bad or to fill a table.
-cdef Outcome prepare(
-    Job* job, const Grid** grid, Grid* room, dg_table* table, bint is_wide
+# Sweeps what lies outside the trip, which has no route, to check it or to fill a table.
+# Then `trip` is the grid itself, or its trip in `room`, or NULL if it has none.
+cdef Outcome crop_to_trip(
+    Job* job, const Grid* grid, const dg_table* table, Grid* room, const Grid** trip
 ) noexcept nogil
 # The least need of a small grid from corner to corner, with no tiles or borders.
 cdef Outcome sweep_small(
     Job* job, const Grid* grid, bint turns, dg_wide* need
 ) noexcept nogil
-# A wide table receives the needs themselves, each in two entries.
 cdef Outcome fill_table(
-    Job* job, const Grid* grid, dg_table table, bint is_wide, bint turns
+    Job* job, const Grid* grid, dg_table table, bint turns
 ) noexcept nogil
 cdef void fill_outer_borders(
     const Grid* grid, Area area, dg_wide* row, dg_wide* column
@@ -47,4 +46,4 @@ cdef inline void plan(Sweep* sweep, const Grid* grid, Area area) noexcept nogil:
     sweep.grid, sweep.area = grid, area
     sweep.row = sweep.column = NULL
     sweep.table.data = NULL
-    sweep.has_wide_table = sweep.notes_choices = False
+    sweep.notes_choices = False

@@ -1,4 +1,4 @@
-"""The one tiler. It cuts an area into tiles, and sweeps each in the fewest bits that do."""
+"""The one tiler. It cuts an area into tiles, and has the kernel sweep each."""
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
@@ -12,9 +12,9 @@ from dungeon._engine.grid cimport (
     crop,
     doors_in,
     doors_on,
+    has_moves,
     has_route,
     is_corner_to_corner,
-    is_thin,
     load,
     no_route,
     reads_better_transposed,
@@ -23,8 +23,6 @@ from dungeon._engine.grid cimport (
 )
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Mark, count_work, take
 from dungeon._engine.kernel cimport *
-from dungeon._engine.needs cimport unlikely
-from dungeon._engine.single_row cimport sweep_single_row
 from dungeon._engine.threads cimport (
     MOST_CELLS_PER_TASK,
     Tasks,
@@ -34,7 +32,6 @@ from dungeon._engine.threads cimport (
 
 
 cdef enum:
-    FEWEST_CELLS_FOR_VECTORS = 128
     # A small grid from corner to corner saves the time of making borders. If it needs
     # wider lanes, it is swept again whole.
     MOST_CELLS_WITHOUT_BORDERS = 1 << 16
@@ -88,18 +85,23 @@ cdef Outcome sweep_small(
     Job* job, const Grid* grid, bint turns, dg_wide* need
 ) noexcept nogil:
     cdef dg_tile tile
+    cdef Outcome outcome = check_moves(job, grid)
+    if outcome != DONE:
+        return outcome
     view_planes(&grid.whole, turns, reads_better_transposed(grid), &tile.grid)
     tile.row = tile.column = NULL
     tile.first, tile.tally, tile.top, tile.left = need, kernel.tally, 0, 0
     tile.entrances.count = tile.exits.count = tile.choices.prefers_right = 0
     tile.table.data, tile.choices.bits = NULL, NULL
-    return widen_as_needed(job, &tile, False)
+    tile.exits_right, tile.best_left = False, NULL
+    outcome = ask_kernel(job, &tile)
+    return count_work(job, tile.grid.height * tile.grid.width) or outcome
 
 
-cdef Outcome prepare(
-    Job* job, const Grid** grid, Grid* room, dg_table* table, bint is_wide
+cdef Outcome crop_to_trip(
+    Job* job, const Grid* given, const dg_table* table, Grid* room, const Grid** cropped
 ) noexcept nogil:
-    cdef const Grid* given = grid[0]
+    cropped[0] = given
     cdef Outcome outcome = check_moves(job, given)
     if outcome != DONE or is_corner_to_corner(given):
         return outcome
@@ -122,24 +124,24 @@ cdef Outcome prepare(
         if around[k].height and around[k].width and outcome == DONE:
             crop(given, around[k], room)
             room.entrances = room.exits = doors_on(Area(0, 0, 0, 0))
-            outcome = sweep_whole(job, room, False, table, is_wide)
-    grid[0] = room if trip.height else NULL
+            outcome = sweep_whole(job, room, False, table)
+    cropped[0] = room if trip.height else NULL
     crop(given, trip, room)
     return outcome
 
 
 cdef Outcome fill_table(
-    Job* job, const Grid* grid, dg_table table, bint is_wide, bint turns
+    Job* job, const Grid* grid, dg_table table, bint turns
 ) noexcept nogil:
     cdef Grid room
-    cdef Outcome outcome = prepare(job, &grid, &room, &table, is_wide)
+    cdef Outcome outcome = crop_to_trip(job, grid, &table, &room, &grid)
     if outcome != DONE or grid == NULL:
         return outcome
-    return sweep_whole(job, grid, turns, &table, is_wide)
+    return sweep_whole(job, grid, turns, &table)
 
 
 cdef Outcome sweep_whole(
-    Job* job, const Grid* grid, bint turns, const dg_table* table, bint is_wide
+    Job* job, const Grid* grid, bint turns, const dg_table* table
 ) noexcept nogil:
     cdef Grid oriented
     cdef Sweep whole
@@ -147,7 +149,7 @@ cdef Outcome sweep_whole(
     cdef Outcome outcome = orient(job, grid, turns, False, &oriented)
     plan(&whole, &oriented, all_of(&oriented))
     if table != NULL:
-        whole.table, whole.has_wide_table = table[0], is_wide
+        whole.table = table[0]
         whole.table.data += grid.top * table.row_step + grid.left * table.column_step
     if outcome == DONE:
         outcome = sweep(job, &whole)
@@ -192,8 +194,10 @@ cdef inline bint take_borders(Job* job, Tiling* tiling, Py_ssize_t threads) noex
         tiling.reuses_column = width <= height
     cdef Py_ssize_t length = sweep.tile_width if tiling.reuses_row else width
     tiling.row = <dg_wide*>take(job, length, sizeof(dg_wide))
-    if sweep.tiles_across == 1 and not (
-        is_upright(grid.entrances.area, 0) or is_upright(grid.exits.area, height - 1)
+    # The kernel sees to the sides of a thin grid by itself.
+    if sweep.tiles_across == 1 and (
+        dg_is_thin(height, width, has_moves(grid))
+        or not (runs_down(grid.entrances.area) or runs_down(grid.exits.area))
     ):
         return tiling.row != NULL
     length = sweep.tile_height if tiling.reuses_column else height
@@ -201,9 +205,9 @@ cdef inline bint take_borders(Job* job, Tiling* tiling, Py_ssize_t threads) noex
     return tiling.row != NULL and tiling.column != NULL
 
 
-cdef inline bint is_upright(Area doors, Py_ssize_t row) noexcept nogil:
-    """Whether doors on a border lie in its column, and not in the given row."""
-    return doors.height > 1 or doors.height == 1 and doors.top != row
+cdef inline bint runs_down(Area doors) noexcept nogil:
+    """Whether the doors are the left side or the right one, rather than part of a row."""
+    return doors.height > 1
 
 
 cdef inline Py_ssize_t choice_bytes(const Sweep* sweep) noexcept nogil:
@@ -271,46 +275,30 @@ cdef Outcome sweep_tile(
         tile.choices = tile_choices(sweep, up, back)
 
     cdef bint has_own_borders = sweep.row == NULL and tile.row != NULL
+    cdef bint has_own_sides = has_own_borders and tile.column == NULL
+    cdef dg_door best_left
     if has_own_borders:
         fill_outer_borders(
             grid, area, NULL if up else tile.row, NULL if back else tile.column
         )
-    outcome = widen_as_needed(job, &tile, sweep.has_wide_table)
+    tile.exits_right = has_own_sides and runs_down(grid.exits.area)
+    tile.best_left, tile.ties_go_down = NULL, grid.is_turned
+    if has_own_sides and runs_down(grid.entrances.area):
+        tile.best_left = &best_left
+    outcome = ask_kernel(job, &tile)
     job.mark = mark
     if outcome != DONE:
         return outcome
-    if has_own_borders:
+    if tile.best_left != NULL:
+        consider(sweep, best_left)
+    elif has_own_borders:
         read_entrances(sweep, &tile, area)
     return count_work(job, area.height * area.width * (1 if grid.fetch == NULL else 16))
 
 
-cdef inline Outcome widen_as_needed(
-    Job* job, dg_tile* tile, bint has_wide_table
-) noexcept nogil:
-    """The kernel sweeps upwards in lanes of 16, 32 and 64 bits, until those overflow.
-
-    The single row then takes one strip, and the kernel goes on above it.
-    """
-    cdef Py_ssize_t top, bottom = tile.grid.height, width = tile.grid.width
-    if (
-        kernel.chosen == NULL
-        or is_thin(bottom, width, dg_has_moves(&tile.grid))
-        or bottom * width < FEWEST_CELLS_FOR_VECTORS
-        or has_wide_table
-    ):
-        return sweep_single_row(job, tile, 0, bottom, has_wide_table)
-
-    cdef void* room = take(job, dg_room_bytes(width), 1)
-    cdef Outcome outcome = DONE if room != NULL else OUT_OF_MEMORY
-    while outcome == DONE:
-        bottom = kernel.chosen.sweep(tile, room)
-        top = 0 if tile.row == NULL else max(bottom - DG_TALLEST_STRIP, 0)
-        if bottom > 0:
-            outcome = sweep_single_row(job, tile, top, bottom, False)
-        if top == 0:
-            break
-        tile.grid.height, tile.grid.goes_on_down = top, True
-    return outcome
+cdef inline Outcome ask_kernel(Job* job, const dg_tile* tile) noexcept nogil:
+    cdef void* room = take(job, dg_room_bytes(&tile.grid), 1)
+    return <Outcome>kernel.chosen.sweep(tile, room) if room != NULL else OUT_OF_MEMORY
 
 
 cdef inline void fill_border(
@@ -330,13 +318,11 @@ cdef void fill_outer_borders(
 ) noexcept nogil:
     """Fill either border of an area, unless it is NULL, with what lies outside the grid."""
     cdef Area exits = grid.exits.area
-    cdef bint upright = is_upright(exits, grid.whole.height - 1)
+    cdef bint is_side = runs_down(exits)
     if row != NULL:
-        fill_border(row, area.width, exits.left - area.left, 0 if upright else exits.width)
+        fill_border(row, area.width, exits.left - area.left, 0 if is_side else exits.width)
     if column != NULL:
-        fill_border(
-            column, area.height, exits.top - area.top, exits.height if upright else 0
-        )
+        fill_border(column, area.height, exits.top - area.top, exits.height * is_side)
 
 
 cdef inline void read_entrances(
@@ -347,7 +333,7 @@ cdef inline void read_entrances(
     cdef Py_ssize_t k, top = area.top, left = area.left
     cdef Py_ssize_t bottom = min(doors.top + doors.height, top + area.height)
     cdef Py_ssize_t right = min(doors.left + doors.width, left + area.width)
-    if not is_upright(doors, 0):
+    if not runs_down(doors):
         if top == 0 and max(doors.left, left) < right:
             k = least_of(sweep, tile.row, max(doors.left - left, 0), right - left)
             consider(sweep, dg_door(0, left + k, tile.row[k]))
@@ -363,7 +349,7 @@ cdef inline Py_ssize_t least_of(
     cdef Py_ssize_t step = -1 if sweep.grid.is_turned else 1
     cdef Py_ssize_t k = stop - 1 if sweep.grid.is_turned else start, best = k
     for _ in range(stop - start):
-        if unlikely(dg_less(needs[k], needs[best])):
+        if dg_less(needs[k], needs[best]):
             best = k
         k += step
     return best

@@ -59,26 +59,32 @@ bool saves_avx512_registers() {
 
 }  // namespace
 
-const dg_kernel* dg_supported_kernel(int rank) {
+// How many of the vector kernels, from the best, this machine lacks.
+static int missing_kernels() {
   constexpr unsigned osxsave_avx = 1u << 27 | 1u << 28;
   constexpr unsigned avx2 = 1u << 5;
   constexpr unsigned avx512_f_dq_bw_vl = 1u << 16 | 1u << 17 | 1u << 30 | 1u << 31;
   constexpr unsigned ymm_state = 0x06;
 
-  if (cpuid(0).eax < 7 || !has_all(cpuid(1).ecx, osxsave_avx)) return nullptr;
+  if (cpuid(0).eax < 7 || !has_all(cpuid(1).ecx, osxsave_avx)) return 2;
   const unsigned features = cpuid(7).ebx;
-  if (!has_all(features, avx2) || !has_all(saved_registers(), ymm_state)) return nullptr;
-  if (!has_all(features, avx512_f_dq_bw_vl) || !saves_avx512_registers()) rank++;
-  return rank == 0 ? &dg_avx512 : rank == 1 ? &dg_avx2 : nullptr;
+  if (!has_all(features, avx2) || !has_all(saved_registers(), ymm_state)) return 2;
+  return !has_all(features, avx512_f_dq_bw_vl) || !saves_avx512_registers();
 }
+
+static const dg_kernel* const kernels[] = {&dg_avx512, &dg_avx2, &dg_scalar, nullptr};
 
 #elif defined(DG_ARM64)
 
 // Every 64-bit Arm processor has NEON.
-const dg_kernel* dg_supported_kernel(int rank) { return rank == 0 ? &dg_neon : nullptr; }
+static int missing_kernels() { return 0; }
+static const dg_kernel* const kernels[] = {&dg_neon, &dg_scalar, nullptr};
 
 #else
 
-const dg_kernel* dg_supported_kernel(int) { return nullptr; }
+static int missing_kernels() { return 0; }
+static const dg_kernel* const kernels[] = {&dg_scalar, nullptr};
 
 #endif
+
+const dg_kernel* dg_supported_kernel(int rank) { return kernels[missing_kernels() + rank]; }

@@ -15,6 +15,7 @@ enum {
   DG_WIDEST_TILE = 8192,  // The longer its rows, the faster a tile streams.
   DG_TALLEST_STRIP = 64,  // The most rows that advance in one step.
   DG_LARGEST_GROUP = 32,  // The most grids of a stack that do. Any kernel's count divides it.
+  DG_SLAB_CELLS = 1024,   // The scalar code copies about so many at a time.
   DG_SCRATCH_BYTES = 48 * 1024,
   DG_STACK_SCRATCH_BYTES = 104 * 1024,
 };
@@ -36,6 +37,12 @@ typedef enum {
   DG_LONG_DOUBLE,
   DG_WIDE,
 } dg_type;
+
+// For all but a long double. The integers come in pairs of one size.
+static inline size_t dg_bytes_of(dg_type type) {
+  if (type >= DG_FLOAT16) return type == DG_WIDE ? sizeof(dg_wide) : 2u << (type - DG_FLOAT16);
+  return type == DG_BOOL ? 1 : 1u << (type - 1) / 2;
+}
 
 // Values in memory, at any alignment. Strides are in bytes, and may be negative or 0.
 typedef struct {
@@ -62,7 +69,7 @@ typedef struct {
   dg_wide low, high;
   // Whether the planes hold the moves out of the last column, and out of the last row. If
   // not, those add nothing.
-  // With walls, a move is not looked at unless it leads to a cell that has a route.
+  // Among walls, the caller checks the moves, since a bad one may touch a wall and be ignored.
   bool goes_on_right, goes_on_down;
 } dg_grid;
 
@@ -88,6 +95,7 @@ typedef struct {
   ptrdiff_t row_step, column_step, layer_step;
   int64_t offset, no_route;
   bool is_negated;
+  bool is_wide;  // It receives the needs themselves instead, each in two entries.
 } dg_table;
 
 // The bit of column j is bit number `first + j * step`.
@@ -116,7 +124,8 @@ enum {
   DG_STRIPS_64,
   DG_STACKS_32,
   DG_STACKS_64,
-  DG_SINGLE_ROW,
+  DG_SCALAR,
+  DG_SINGLE_ROW,  // in single_row.pyx
   DG_WAYS
 };
 
@@ -132,6 +141,11 @@ typedef struct {
   // With no `row` either, the one way out is down from the last cell, and `first` receives
   // the need of the first. Such a tile is swept whole or not at all.
   dg_wide *row, *column, *first;
+  // For a thin tile with no `column`, these stand for doors down its sides: each row may be
+  // left to the right for a need of 0, and `best_left` receives the first cell of a row that
+  // needs least. That is the highest on a tie, or else the lowest.
+  bool exits_right, ties_go_down;
+  dg_door* best_left;   // or NULL
   ptrdiff_t top, left;  // where the tile lies, in the coordinates of the doors
   dg_doors entrances, exits;
   dg_table table;
@@ -139,9 +153,30 @@ typedef struct {
   int64_t* tally;  // NULL, except in tests
 } dg_tile;
 
-// The room that the kernel works in, for rows of this width.
-static inline size_t dg_room_bytes(ptrdiff_t width) {
-  return DG_SCRATCH_BYTES + 3 * (size_t)(width + 2 * DG_TALLEST_STRIP) * sizeof(int64_t);
+// Whether scalar code is faster than strips. Few rows leave lanes empty. So do the slanted
+// ends of a strip, which is all that short rows have, and there each plane of moves is read in
+// full as well.
+static inline bool dg_is_thin(ptrdiff_t height, ptrdiff_t width, bool has_moves) {
+  if (height <= 32) return height < 6 || width < 6;
+  return width < (has_moves ? 20 : 13);
+}
+
+// Whether strips would take longer to set up than they save. With no `low` they save less,
+// since every step must look for an overflow at both ends.
+static inline bool dg_is_tiny(const dg_grid* grid) {
+  const bool has_low = grid->low.high > -DG_WIDE_LIMIT;
+  return grid->height * grid->width < (has_low ? 200 : 640);
+}
+
+// The room that a kernel works in. Scalar code holds two borders, and a slab of each plane.
+static inline size_t dg_room_bytes(const dg_grid* grid) {
+  const size_t height = (size_t)grid->height, width = (size_t)grid->width;
+  const size_t planes = 1 + !!grid->planes[DG_WALLS].data + 2 * dg_has_moves(grid);
+  if (dg_is_tiny(grid)) return (height + width + planes * height * width) * sizeof(dg_wide);
+  const size_t slab = width > DG_SLAB_CELLS ? width : (size_t)DG_SLAB_CELLS;
+  const size_t scalar = (height + width + planes * slab) * sizeof(dg_wide);
+  const size_t vector = DG_SCRATCH_BYTES + 3 * (width + 2 * DG_TALLEST_STRIP) * sizeof(int64_t);
+  return scalar > vector ? scalar : vector;
 }
 
 enum { DG_IS_EXIT = 1, DG_IS_ENTRANCE = 2 };
@@ -164,13 +199,18 @@ static inline size_t dg_stack_room_bytes(ptrdiff_t width) {
   return DG_STACK_SCRATCH_BYTES + (size_t)(width + 1) * DG_LARGEST_GROUP * sizeof(int32_t);
 }
 
+// A bad value is no integer, or a wall that is neither 0 nor 1. Too wide is beyond 128 bits, or
+// beyond the 64 of a table.
+typedef enum { DG_DONE, DG_BAD_INPUT, DG_TOO_WIDE } dg_outcome;
+
 typedef struct {
   const char* name;
-  // Sweeps upwards for as long as that is exact, and returns how many rows are left.
-  ptrdiff_t (*sweep)(const dg_tile* tile, void* room);
-  // Returns whether it solved all the grids.
+  dg_outcome (*sweep)(const dg_tile* tile, void* room);
+  // Returns whether it solved all the grids. It is NULL in the scalar kernel.
   bool (*solve_stack)(const dg_stack* stack, void* room);
 } dg_kernel;
+
+extern const dg_kernel dg_scalar;
 
 // The kernels that this CPU and OS can run, best first; NULL after the last.
 const dg_kernel* dg_supported_kernel(int rank);

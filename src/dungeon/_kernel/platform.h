@@ -10,7 +10,9 @@
 #include <initializer_list>
 #include <limits>
 #include <new>
+#include <tuple>
 #include <type_traits>
+#include <utility>
 
 #include "kernel.h"
 
@@ -51,6 +53,16 @@
 #endif
 #define DG_UNROLL DG_UNROLL_BY(16)
 
+// Stops a branch that is nearly always predicted from becoming a conditional move, for which
+// the next cell would have to wait.
+#if defined(__GNUC__) || defined(__clang__)
+#define DG_KEEP_BRANCH __asm__ volatile("")
+#define DG_LIKELY(condition) __builtin_expect(condition, true)
+#else
+#define DG_KEEP_BRANCH
+#define DG_LIKELY(condition) (condition)
+#endif
+
 #if defined(_MSC_VER)
 #include <intrin.h>
 #endif
@@ -79,3 +91,6 @@ static DG_INLINE int lowest_bit(uint32_t bits) {
 }
 
 extern const dg_kernel dg_avx512, dg_avx2, dg_neon;
+
+// The scalar kernel, on rows `top` to `bottom` of a tile.
+dg_outcome dg_sweep_rows(const dg_tile* tile, ptrdiff_t top, ptrdiff_t bottom, void* room);

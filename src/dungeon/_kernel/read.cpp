@@ -3,13 +3,6 @@
 
 namespace {
 
-template <class Value>
-DG_INLINE Value load_as(const void* address) {
-  Value value;
-  std::memcpy(&value, address, sizeof value);
-  return value;
-}
-
 template <class Int>
 struct Read {
   using Function = void (*)(const char*, const dg_plane&, ptrdiff_t, ptrdiff_t, void*);

@@ -9,6 +9,13 @@ DG_INLINE const char* address_in(const dg_plane& plane, ptrdiff_t row, ptrdiff_t
   return plane.data + row * plane.row_stride + column * plane.column_stride;
 }
 
+template <class Value>
+DG_INLINE Value load_as(const void* address) {
+  Value value;
+  std::memcpy(&value, address, sizeof value);
+  return value;
+}
+
 // Stands for a value that is no integer, or that 32 bits cannot hold.
 template <class Int>
 constexpr Int unfit = std::numeric_limits<Int>::min();
@@ -19,19 +26,19 @@ struct Float16 {
 
 template <class Float>
 DG_INLINE dg_wide float_as_wide(Float value) {
-  constexpr Float word = 0x1p64f;
+  constexpr Float two_to_64 = 0x1p64f;
   const Float size = std::fabs(value);
-  dg_wide whole = dg_words(DG_WIDE_GAIN, 0);
-  if (size < word / 2) {
+  dg_wide whole = dg_halves(DG_WIDE_GAIN, 0);
+  if (size < two_to_64 / 2) {
     const int64_t cut = int64_t(value);
-    return Float(cut) == value ? dg_widen(cut) : dg_words(DG_INVALID, 0);
-  } else if (size < Float(DG_WIDE_GAIN) * word) {
-    const int64_t high = int64_t(size / word);
-    const Float rest = size - Float(high) * word;
-    whole = dg_words(high, uint64_t(rest));
-    if (Float(whole.low) != rest) return dg_words(DG_INVALID, 0);
+    return Float(cut) == value ? dg_widen(cut) : dg_halves(DG_INVALID, 0);
+  } else if (size < Float(DG_WIDE_GAIN) * two_to_64) {
+    const int64_t high = int64_t(size / two_to_64);
+    const Float rest = size - Float(high) * two_to_64;
+    whole = dg_halves(high, uint64_t(rest));
+    if (Float(whole.low) != rest) return dg_halves(DG_INVALID, 0);
   } else if (!(size <= std::numeric_limits<Float>::max())) {
-    return dg_words(DG_INVALID, 0);
+    return dg_halves(DG_INVALID, 0);
   }
   return value < 0 ? dg_minus(dg_widen(0), whole) : whole;
 }
@@ -44,14 +51,14 @@ DG_INLINE dg_wide as_wide(Value value) {
     const int exponent = value.bits >> 10 & 31;
     const int digits = (value.bits & 1023) | (exponent ? 1024 : 0);
     const int64_t scaled = int64_t{digits} << exponent;  // the magnitude, times 2^25
-    if (exponent == 31 || scaled % (1 << 25)) return dg_words(DG_INVALID, 0);
+    if (exponent == 31 || scaled % (1 << 25)) return dg_halves(DG_INVALID, 0);
     return dg_widen((value.bits >> 15 ? -scaled : scaled) / (1 << 25));
   } else if constexpr (std::is_floating_point_v<Value>) {
     return float_as_wide(value);
   } else if constexpr (std::is_signed_v<Value>) {
     return dg_widen(value);
   } else {
-    return dg_words(0, value);
+    return dg_halves(0, value);
   }
 }
 
@@ -71,7 +78,7 @@ DG_INLINE Int convert(Value value) {
     }
     const dg_wide wide = as_wide(value);
     const Int low = Int(wide.low);
-    if (dg_fits_word(wide) && low == int64_t(wide.low) && low != unfit<Int>) return low;
+    if (dg_fits_64(wide) && low == int64_t(wide.low) && low != unfit<Int>) return low;
     if (sizeof(Int) < 8 || wide.high == DG_INVALID) return unfit<Int>;
     return wide.high < 0 ? unfit<Int> + 1 : std::numeric_limits<Int>::max();
   }

@@ -86,7 +86,7 @@ cdef object ask_stack(const Arguments* given, bint is_table, bint as_array, alon
     cdef Call call
     cdef Stack stack
     cdef Py_buffer[LIMITS] views
-    cdef PyObject** limits = <PyObject**>&given.floor  # The four lie side by side.
+    cdef PyObject** limits = [given.floor, given.cap, given.start, given.finish]
     cdef int n
     start_job(&job, from_python=True)
     clear_call(&call)
@@ -117,7 +117,7 @@ cdef bint open_limit(Job* job, Stack* stack, int n, value, Py_buffer* view) exce
         return is_row and view.shape[0] == stack.count and plane.type != DG_BOOL
     cdef bint is_listed = is_list_or_tuple(value)
     cdef Py_ssize_t k, count = stack.count if is_listed else 1
-    cdef int64_t word = 0
+    cdef int64_t number = 0
     if is_listed and len(value) != count:
         return False
     cdef dg_wide* values = <dg_wide*>take_or_raise(job, count, sizeof(dg_wide))
@@ -126,10 +126,10 @@ cdef bint open_limit(Job* job, Stack* stack, int n, value, Py_buffer* view) exce
         each = row_at(value, k) if is_listed else value
         if each is None and n in (CAP, FINISH):
             values[k] = no_limit(1 if n == CAP else -1)
-        elif read_option(<PyObject*>each, &word):
+        elif read_option(<PyObject*>each, &number):
             values[k] = as_wide(PyNumber_Index(each))
         elif is_listed:
-            values[k] = dg_words(DG_INVALID, 0)  # Its grid is asked alone.
+            values[k] = dg_halves(DG_INVALID, 0)  # Its grid is asked alone.
         else:
             return False
         count_objects(job, 1)
@@ -167,14 +167,14 @@ cdef object ask_layer(
 ):
     """One grid of a stack as a single call, whose result may be of any size."""
     cdef Mark mark = job.mark
-    cdef PyObject** limits = &given.floor  # The four lie side by side.
+    cdef PyObject*** limits = [&given.floor, &given.cap, &given.start, &given.finish]
     cdef int n
     values = []
     for n in range(LIMITS):
-        each = <object>limits[n]
+        each = <object>limits[n][0]
         values.append(each[k] if is_list_or_tuple(each) or is_plain_buffer(each) else each)
-        limits[n] = <PyObject*>values[n]
-    call.as_array, answer = as_array, NotImplemented
+        limits[n][0] = <PyObject*>values[n]
+    call.as_array, call.given, answer = as_array, &given, NotImplemented
     move_to_layer(&call.grid.whole, k)
     if open_limits(&call, &given):
         answer = whole_table(job, &call) if stack.is_table else best_health(job, &call)

@@ -3,10 +3,21 @@
 from cpython.object cimport PyObject
 from cpython.pystate cimport PyThreadState
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
+from libc.string cimport strchr
 
-from dungeon._engine.early_exit cimport least_need
+from dungeon._engine cimport kernel
 from dungeon._engine.check cimport find_bad_area
-from dungeon._engine.grid cimport Area, has_route, size_of, table_in
+from dungeon._engine.early_exit cimport exits_early, least_need
+from dungeon._engine.grid cimport (
+    Area,
+    Grid,
+    has_moves,
+    has_route,
+    is_corner_to_corner,
+    reads_better_transposed,
+    size_of,
+    table_in,
+)
 from dungeon._engine.job cimport (
     BAD_INPUT,
     DONE,
@@ -21,10 +32,17 @@ from dungeon._engine.job cimport (
 )
 from dungeon._engine.kernel cimport *
 from dungeon._engine.route cimport Trail, find_route, read_gains
+from dungeon._engine.single_row cimport least_need_of
 from dungeon._engine.sweep cimport fill_table
 from dungeon._engine.threads cimport CELLS_PER_THREAD
 from dungeon._objects.buffers cimport is_ndarray
-from dungeon._objects.opener cimport arguments_in, clear_call, close_call, open_call
+from dungeon._objects.opener cimport (
+    arguments_in,
+    clear_call,
+    close_call,
+    may_decline,
+    open_call,
+)
 from dungeon._objects.results cimport (
     health_of,
     lists_of,
@@ -46,6 +64,8 @@ cdef extern from "Python.h":
 cdef enum:
     # Less work than this is done before another thread could use the GIL.
     FEWEST_CELLS_WITHOUT_GIL = 1 << 16
+    # On fewer, it would show that the views of the single row take time to acquire.
+    FEWEST_CELLS_FOR_VIEWS = 1 << 12
 
 
 cdef double ROUTE_BYTES_PER_CELL = _results.ROUTE_BYTES_PER_CELL
@@ -117,10 +137,64 @@ cdef object no_answer(Job* job, Call* call, Outcome outcome):
 
 cdef object best_health(Job* job, Call* call):
     cdef dg_wide need
+    if size_of(&call.grid) >= FEWEST_CELLS_FOR_VIEWS and suits_single_row(call):
+        answer = ask_single_row(job, call)
+        if answer is not NotImplemented:
+            return answer
     cdef void* state = begin_work(job, call, size_of(&call.grid))
     cdef Outcome outcome = least_need(job, &call.grid, call.is_forwards, &need)
     end_work(job, state)
     return health_of(call, need) if outcome == DONE else no_answer(job, call, outcome)
+
+
+cdef bint suits_single_row(const Call* call) noexcept:
+    """Whether vectors cannot help, and single_row.pyx has all that the call needs."""
+    cdef const Grid* grid = &call.grid
+    cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
+    if call.is_forwards or has_moves(grid) or not is_corner_to_corner(grid):
+        return False
+    if not is_viewable(call, DG_CELLS, b"bhilq"):
+        return False
+    if <object>call.given.walls is not None and not is_viewable(call, DG_WALLS, b"?"):
+        return False
+    if reads_better_transposed(grid):
+        height, width = width, height
+    if width <= 2:  # The kernel holds such a row in registers.
+        return False
+    if dg_is_thin(height, width, False):
+        return True
+    # The kernel cuts a wider grid into tiles, so that only its height takes memory.
+    is_scalar = kernel.chosen.solve_stack == NULL
+    return is_scalar and call.threads == 1 and width <= max(height, DG_WIDEST_TILE)
+
+
+cdef inline bint is_viewable(const Call* call, int p, const char* codes) noexcept:
+    cdef const Py_buffer* view = &call.views[p]
+    if view.ndim != 2 or view.format == NULL or not strchr(codes, view.format[0]):
+        return False
+    cdef const dg_plane* plane = &call.grid.whole.planes[p]
+    cdef size_t places = <size_t>plane.data | plane.row_stride | plane.column_stride
+    return places % view.itemsize == 0
+
+
+cdef object ask_single_row(Job* job, Call* call):
+    cdef const dg_grid* whole = &call.grid.whole
+    cdef dg_wide need
+    cdef Outcome outcome
+    if exits_early(job, &call.grid, &need, &outcome):
+        return health_of(call, need) if outcome == DONE else no_answer(job, call, outcome)
+    least = least_need_of(
+        <object>call.given.cells,
+        <object>call.given.walls,
+        call.views[DG_CELLS].itemsize,
+        reads_better_transposed(&call.grid),
+        dg_narrow(whole.low),
+        dg_narrow(whole.high),
+    )
+    if least is NotImplemented:
+        return least
+    dg_count(kernel.tally, DG_SINGLE_ROW, whole.height * whole.width)
+    return None if least is None else health_of(call, dg_widen(least))
 
 
 cdef object whole_route(Job* job, Call* call):
@@ -147,29 +221,29 @@ cdef object whole_table(Job* job, Call* call):
     cdef dg_table table = table_in(entries, width, call.small_origin, call.is_forwards)
     cdef Outcome outcome = TOO_WIDE
     if -DG_LIMIT < call.small_origin < DG_LIMIT:
-        outcome = sweep_into(job, call, table, False)
+        outcome = sweep_into(job, call, table)
     elif INT64_MIN <= <object>call.origin <= INT64_MAX:  # Adding it may overflow.
         table.offset = 0
-        outcome = sweep_into(job, call, table, False)
+        outcome = sweep_into(job, call, table)
         if outcome == DONE:
             outcome = add_origin(job, table, height * width, <object>call.origin)
     if outcome == DONE:
         return array if call.as_array else lists_of(job, entries, shape, table.no_route)
 
-    if outcome == TOO_WIDE and (call.name != NULL or not call.as_array):
+    if outcome == TOO_WIDE and not (may_decline(call) and call.as_array):
         require_memory((8 + sizeof(dg_wide)) * size_of(&call.grid))
         table.data = <int64_t*>take_or_raise(job, height, width * sizeof(dg_wide))
-        table.row_step, table.column_step = 2 * width, 2
-        outcome = sweep_into(job, call, table, True)
+        table.row_step, table.column_step, table.is_wide = 2 * width, 2, True
+        outcome = sweep_into(job, call, table)
     if outcome != DONE:
         return no_answer(job, call, outcome)
     rows = table_of_wides(job, call, <dg_wide*>table.data, entries)
     return array if call.as_array else rows
 
 
-cdef Outcome sweep_into(Job* job, Call* call, dg_table table, bint is_wide) except *:
+cdef Outcome sweep_into(Job* job, Call* call, dg_table table) except *:
     cdef void* state = begin_work(job, call, size_of(&call.grid))
-    cdef Outcome outcome = fill_table(job, &call.grid, table, is_wide, call.is_forwards)
+    cdef Outcome outcome = fill_table(job, &call.grid, table, call.is_forwards)
     end_work(job, state)
     return outcome
 

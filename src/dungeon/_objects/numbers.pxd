@@ -25,17 +25,17 @@ cdef inline bint is_numpy_integer(value) noexcept:
 cdef inline dg_wide as_wide(integer) except *:
     """An int, cut to DG_WIDE_GAIN if it is larger."""
     cdef int overflow
-    cdef int64_t word = PyLong_AsLongLongAndOverflow(integer, &overflow)
+    cdef int64_t number = PyLong_AsLongLongAndOverflow(integer, &overflow)
     if not overflow:
-        return dg_widen(word)
+        return dg_widen(number)
     cdef int sign = overflow
-    word = PyLong_AsLongLongAndOverflow(integer >> 64, &overflow)
-    if overflow or not -DG_WIDE_GAIN < word < DG_WIDE_GAIN:
-        return dg_words(sign * DG_WIDE_GAIN, 0)
-    return dg_words(word, PyLong_AsUnsignedLongLongMask(integer))
+    number = PyLong_AsLongLongAndOverflow(integer >> 64, &overflow)
+    if overflow or not -DG_WIDE_GAIN < number < DG_WIDE_GAIN:
+        return dg_halves(sign * DG_WIDE_GAIN, 0)
+    return dg_halves(number, PyLong_AsUnsignedLongLongMask(integer))
 
 
 cdef inline object as_int(dg_wide wide):
-    if dg_fits_word(wide):
+    if dg_fits_64(wide):
         return <int64_t>wide.low
     return (<object>wide.high << 64) + <object>wide.low

@@ -1,5 +1,4 @@
 from cpython.object cimport PyObject
-from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.stdint cimport int64_t
 
 from dungeon._engine.grid cimport Grid
@@ -24,11 +23,14 @@ cdef struct Arguments:  # A grid and its `_input.Options`, all borrowed.
 
 cdef struct Call:
     Grid grid
+    const Arguments* given
     PyObject* origin  # as in `set_bounds`; it is borrowed, and may be a NumPy integer
     int64_t small_origin  # cut to DG_LIMIT
     bint is_forwards, as_array
     Py_ssize_t threads  # or -1
-    PyObject* name  # of the grid, or NULL if the call must decline rather than raise
+    # A twin declines whatever is unusual. The call then comes again as a `Level`, with the
+    # name of its grid for messages, and this time it must be answered.
+    PyObject* name  # or NULL
     Outcome outcome  # why a question gave no answer
     # What the grid points into.
     Py_buffer[4] views
@@ -50,8 +52,12 @@ cdef bint open_call(Job* job, Call* call, const Arguments* given) except -1
 # The planes may have three axes, and the grid is the first. Its bounds are not set.
 cdef bint open_stack(Job* job, Call* call, const Arguments* given) except -1
 cdef bint open_limits(Call* call, const Arguments* given) except -1
-cdef bint read_option(PyObject* value, int64_t* word) except -1
+cdef bint read_option(PyObject* value, int64_t* number) except -1
 cdef bint open_part(Job* job, Call* call, part, dict planes) except -1
+
+
+cdef inline bint may_decline(const Call* call) noexcept:
+    return call.name == NULL
 
 
 cdef inline Arguments arguments_of(
@@ -64,6 +70,8 @@ cdef inline Arguments arguments_of(
     )
 
 
-cdef inline Arguments arguments_in(tuple item) noexcept:
-    """The struct lies as the items of the tuple do."""
-    return (<Arguments*>PySequence_Fast_ITEMS(item))[0]
+cdef inline Arguments arguments_in(tuple item):
+    cells, walls, right, down, floor, cap, start, finish, threads, entrances, exits = item
+    return arguments_of(
+        cells, walls, right, down, floor, cap, start, finish, threads, entrances, exits
+    )

@@ -120,7 +120,7 @@ cdef inline bint open_grid(
     cdef Grid* grid = &call.grid
     cdef int64_t threads = 0
     grid.whole.goes_on_right = grid.whole.goes_on_down = False
-    call.is_forwards = <object>given.start is not NO_START
+    call.given, call.is_forwards = given, <object>given.start is not NO_START
     if not read_option(given.threads, &threads) or threads < 1 and threads != -1:
         return False
     call.threads = min(threads, MOST_THREADS)
@@ -138,13 +138,13 @@ cdef inline bint open_grid(
     )
 
 
-cdef bint read_option(PyObject* value, int64_t* word) except -1:
-    """Whether it is plainly an integer. `word` receives it, cut to DG_LIMIT."""
+cdef bint read_option(PyObject* value, int64_t* number) except -1:
+    """Whether it is plainly an integer. `number` receives it, cut to DG_LIMIT."""
     cdef int32_t small
     if read_small_int(value, &small):
-        word[0] = small
+        number[0] = small
     elif type(<object>value) is int or is_numpy_integer(<object>value):
-        word[0] = dg_narrow(as_wide(PyNumber_Index(<object>value)))
+        number[0] = dg_narrow(as_wide(PyNumber_Index(<object>value)))
     else:
         return False
     return True
@@ -156,11 +156,11 @@ cdef dg_wide as_bound(integer) except *:
 
 
 cdef inline bint read_limit(Call* call, PyObject* value, dg_wide* above_origin) except -1:
-    cdef int64_t word = 0
-    if not read_option(value, &word):
+    cdef int64_t number = 0
+    if not read_option(value, &number):
         return False
-    if -DG_LIMIT < word < DG_LIMIT and -DG_LIMIT < call.small_origin < DG_LIMIT:
-        above_origin[0] = dg_widen(word - call.small_origin)
+    if -DG_LIMIT < number < DG_LIMIT and -DG_LIMIT < call.small_origin < DG_LIMIT:
+        above_origin[0] = dg_widen(number - call.small_origin)
     else:  # Both may be huge, and yet lie close together.
         origin = PyNumber_Index(<object>call.origin)
         above_origin[0] = as_wide(PyNumber_Index(<object>value) - origin)
@@ -185,8 +185,9 @@ cdef bint open_limits(Call* call, const Arguments* given) except -1:
         read_limit(call, given.floor, &floor)
         and (<object>given.cap is None or read_limit(call, given.cap, &cap))
         and set_bounds(&call.grid, floor, cap, dg_widen(0), finish, call.is_forwards)
-        # Far below a huge finish, a cap and a floor can no longer be told apart.
-        and (is_within_limits(cap) or not is_negative(cap) or call.name != NULL)
+        # Far below a huge finish, the cap is cut, so only `_input` can compare it with the
+        # floor. It has done so if the call has come through it.
+        and (is_within_limits(cap) or not is_negative(cap) or not may_decline(call))
     )
 
 
@@ -218,10 +219,10 @@ cdef inline bint open_moves(Call* call, int p, value, bint is_stack) except -1:
     cdef dg_wide* gain = &call.constants[p]
     cdef Area shape, extent = extent_of(&call.grid.whole, p)
     cdef bint has_moves = extent.height and extent.width
-    cdef int64_t word = 0
+    cdef int64_t number = 0
     plane.data = NULL
-    if read_option(<PyObject*>value, &word):
-        if has_moves and word != 0:
+    if read_option(<PyObject*>value, &number):
+        if has_moves and number != 0:
             gain[0] = as_wide(PyNumber_Index(value))
             set_constant(plane, gain)
         return True

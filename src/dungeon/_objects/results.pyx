@@ -71,10 +71,10 @@ cdef object room_for_entries(
 
 cdef inline object above_origin(const Call* call, dg_wide amount):
     """The floor, the finish or the start, plus an amount."""
-    cdef int64_t word = amount.low
+    cdef int64_t number = amount.low
     if -DG_LIMIT < call.small_origin < DG_LIMIT:
-        if dg_fits_word(amount) and -DG_LIMIT < word < DG_LIMIT:
-            return call.small_origin + word
+        if dg_fits_64(amount) and -DG_LIMIT < number < DG_LIMIT:
+            return call.small_origin + number
     return far_above_origin(call, amount)
 
 

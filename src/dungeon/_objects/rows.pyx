@@ -12,7 +12,7 @@ from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.math cimport fabs
 from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t
 
-from dungeon._engine.grid cimport bytes_of, is_wall, mark_readable, plane_at
+from dungeon._engine.grid cimport is_wall, mark_readable, plane_at
 from dungeon._engine.job cimport (
     BAD_INPUT,
     DONE,
@@ -93,7 +93,7 @@ cdef Outcome pack(
 cdef inline Outcome pack_runs(
     Job* job, Source* source, Area area, Run* run, dg_plane* out
 ) except? INTERRUPTED:
-    cdef Py_ssize_t i, size = bytes_of(run.kind)
+    cdef Py_ssize_t i, size = dg_bytes_of(run.kind)
     cdef char* memory = <char*>take(job, area.height * area.width, size)
     cdef Outcome outcome
     if memory == NULL:
@@ -171,7 +171,7 @@ cdef dg_wide read_value(value, bint is_of_walls) except *:
     try:
         return as_wide(int(as_wall(value)) if is_of_walls else as_cell(value))
     except Unreadable:
-        return dg_words(DG_INVALID, 0)
+        return dg_halves(DG_INVALID, 0)
 
 
 cdef inline bint is_short_numpy_float(value) noexcept:
@@ -188,15 +188,15 @@ cdef inline bint is_covered(const Run* run, Py_ssize_t j) noexcept:
 
 cdef inline Outcome put(const Run* run, Py_ssize_t j, dg_wide value) noexcept:
     """A bad move is kept as it is, since it is no error if it touches a wall."""
-    cdef bint is_word = dg_fits_word(value)
-    if not (is_word and <int32_t>value.low == <int64_t>value.low):
+    cdef bint fits_64 = dg_fits_64(value)
+    if not (fits_64 and <int32_t>value.low == <int64_t>value.low):
         if run.plane == DG_WALLS:
             return BAD_INPUT
         if is_covered(run, j):
             value = dg_widen(0)
         elif run.plane == DG_CELLS and value.high == DG_INVALID:
             return BAD_INPUT
-        elif run.kind == DG_INT32 or run.kind == DG_INT64 and not is_word:
+        elif run.kind == DG_INT32 or run.kind == DG_INT64 and not fits_64:
             return TOO_WIDE
     if run.kind == DG_WIDE:
         (<dg_wide*>run.out)[j] = value
@@ -273,7 +273,7 @@ cdef Outcome copy_values(
         read_wides(plane, 0, run.start + start, count, values)
         for j in range(count):
             if mask != NULL and mask.data[(start + j) * mask.column_stride]:
-                values[j] = dg_words(DG_INVALID, 0)
+                values[j] = dg_halves(DG_INVALID, 0)
             elif plane.type == DG_BOOL:
                 values[j].low = values[j].low != 0
             outcome = put(run, start + j, values[j])

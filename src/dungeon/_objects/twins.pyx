@@ -1,7 +1,6 @@
 """The compiled twins of the calls in `_api`. Each answers plain input, or declines."""
 
 cimport cython
-from cpython.object cimport PyObject
 
 from dungeon._objects cimport opener
 from dungeon._objects.batches cimport ask_stack
@@ -135,10 +134,11 @@ cdef inline object answer_or_decline(str name, Question question, Arguments give
 
 cdef object run_body(str name, const Arguments* given):
     """Pass on all but the defaults, since no call takes every option."""
-    cdef PyObject** values = <PyObject**>given
-    options = {}
-    for at, option in enumerate(Options._fields, 1):
-        value = <object>values[<Py_ssize_t>at]
-        if value is not Options._field_defaults[option]:
-            options[option] = value
+    values = Options(
+        <object>given.walls, <object>given.right, <object>given.down, <object>given.floor,
+        <object>given.cap, <object>given.start, <object>given.finish, <object>given.threads,
+        <object>given.entrances, <object>given.exits,
+    )
+    defaults = Options._field_defaults
+    options = {key: x for key, x in values._asdict().items() if x is not defaults[key]}
     return getattr(Twins, name).__wrapped__(<object>given.cells, **options)

@@ -123,7 +123,7 @@ def check_table(source: Source, table: Grid) -> None:
     ends = range(table.width, table.height * table.width + 1, table.width)
     stream = _Stream(table, ends, range(table.height))
     if table.width != 2 and {*map(stream.number, range(ends[-1])[:HEAD_LINES])} == {1}:
-        return  # A third of all tables of ones are contests too.
+        return  # Ones alone often fit a contest by chance, as 1 x 1 grids of a 1.
     if cases := _fit(stream, _CASES, True) or _fit(stream, _COUNTED, True):
         problem = f"this may be a table, or a contest of {_describe(cases)}"
         choice = "pass --format table or --format contest"

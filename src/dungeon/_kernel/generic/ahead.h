@@ -14,12 +14,13 @@ class Lookahead {
  public:
   Lookahead() = default;
 
-  // Over `rows` rows of a plane from row `top`, of which each step reads one column.
-  Lookahead(const dg_plane& plane, ptrdiff_t top, ptrdiff_t rows, ptrdiff_t columns) {
+  // Over `rows` rows of a plane from (`top`, `left`), of which each step reads one column.
+  Lookahead(const dg_plane& plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t rows,
+            ptrdiff_t columns) {
     const ptrdiff_t down = plane.row_stride, across = plane.column_stride;
     if (std::abs(across) > cache_line / 4) return;
     const ptrdiff_t first_row = down < 0 ? top + rows - 1 : top;
-    const ptrdiff_t first_column = across < 0 ? columns - 1 : 0;
+    const ptrdiff_t first_column = across < 0 ? left + columns - 1 : left;
     row = next = uintptr_t(plane.data) + uintptr_t(first_row * down + first_column * across);
     row_stride = uintptr_t(std::abs(down));
     row_bytes = uintptr_t(columns * std::abs(across));
@@ -28,12 +29,16 @@ class Lookahead {
     if (row_bytes == row_stride) row_bytes = UINTPTR_MAX;
   }
 
-  // Over the strip above row `top`, unless the tile is small enough to be in the cache.
+  // Over the strip above row `top`, unless the tile is small enough to be in the cache. Where
+  // one strip is a whole tile of full width, it is over the tile to the left.
   static DG_INLINE Lookahead above(const dg_plane& plane, const dg_grid& grid, ptrdiff_t top,
                                    ptrdiff_t rows) {
     const ptrdiff_t bytes = grid.height * grid.width * std::abs(plane.column_stride);
+    if (grid.height <= rows && grid.width == DG_WIDEST_TILE && plane.row_stride) {
+      return {plane, 0, -grid.width, grid.height, grid.width};
+    }
     if (bytes < 1 << 21 || plane.row_stride == 0) return {};
-    return {plane, top - rows, rows, grid.width};
+    return {plane, top - rows, 0, rows, grid.width};
   }
 
   // Over the grids of a stack that lie end to end, ahead of the group from grid `first`. A
@@ -45,7 +50,7 @@ class Lookahead {
     const char* begin = plane.data - (plane.data - plane.readable_begin) % bytes;
     const dg_plane grids = {begin, bytes, size, 0, DG_BOOL, false, {}, {}};
     const ptrdiff_t groups = group * bytes <= 1 << 16 ? 2 : 1;
-    Lookahead ahead(grids, first + groups * group, group / 2, bytes / size);
+    Lookahead ahead(grids, first + groups * group, 0, group / 2, bytes / size);
     ahead.is_far = true;
     return ahead;
   }

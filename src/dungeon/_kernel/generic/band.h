@@ -61,8 +61,8 @@ struct LoadAcross {
         for (int lane = 0; lane < breadth<Lane>; lane++) out[k].at[lane] = values[lane];
       } else {
         DG_UNROLL for (int v = 0; v < depth; v++, from += lanes<Lane> * sizeof(Value)) {
-          const Vector words = Reader<Lane, Value>::words_at(from, pieces.at, 1);
-          out[k].set(v, value_of<Lane, Value>(&words, 0));
+          const Vector loaded = Reader<Lane, Value>::loaded_at(from, pieces.at, 1);
+          out[k].set(v, value_of<Lane, Value>(&loaded, 0));
         }
       }
     }

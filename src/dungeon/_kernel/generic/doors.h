@@ -7,7 +7,7 @@ namespace {
 
 class StripDoors {
  public:
-  // `room` has a word for each diagonal.
+  // `room` has 32 bits for each diagonal.
   DG_INLINE StripDoors(dg_doors all, const dg_tile& tile, const Strip& strip, uint32_t* room) {
     if (all.count) find(all, tile.top + strip.top, tile.left + strip.left, strip, room);
   }

@@ -7,8 +7,10 @@
 //   load_pieces(at, offsets, n)  piece k comes from at + offsets[k * n]
 //   bit_or, bit_and, bit_xor     and and_not(a, b), which is a & ~b
 //   any_bit(v)
-//   load_half(at, offsets, n, h)  half 0 or 1 of 32 bytes from each of those places, so that
-//   evens(a, b), odds(a, b)      of the halves have in piece k those 32-bit lanes of place k
+//   load_half(at, offsets, n, h)  Each of those places has 32 bytes to read, which fill two
+//                                vectors. This gives the first or the second, as h is 0 or 1.
+//   evens(a, b), odds(a, b)      From those two vectors, piece k gets the even or the odd
+//                                32-bit lanes of place k.
 //   load_widened(at)             half a vector of int32, as int64
 //   whole_floats(v)              float32 as int32: exact, or INT32_MIN
 //   whole_doubles(v)             float64 as int64: exact, or anything beyond 32 bits

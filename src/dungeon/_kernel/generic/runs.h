@@ -76,18 +76,18 @@ struct LoadBlock {
   static DG_INLINE void take(const char* at, const ptrdiff_t* offsets, Lane* out,
                              ptrdiff_t step) {
     using Read = Reader<Lane, Value>;
-    Vector words[reads][Read::side];
+    Vector loaded[reads][Read::side];
     DG_UNROLL for (int i = 0; i < Read::side; i++) {
       DG_UNROLL for (int n = 0; n < reads; n++) {
-        words[n][i] =
-            Read::words_at(at + n * Read::count * sizeof(Value), offsets + i, Read::side);
+        loaded[n][i] =
+            Read::loaded_at(at + n * Read::count * sizeof(Value), offsets + i, Read::side);
       }
     }
     Vector least = Lanes<Lane>::splat(0);
     DG_UNROLL for (int n = 0; n < reads; n++) {
-      transpose_in_pieces<Lane>(words[n]);
+      transpose_in_pieces<Lane>(loaded[n]);
       DG_UNROLL for (int i = 0; i < Read::count; i++) {
-        const Vector values = value_of<Lane, Value>(words[n], i);
+        const Vector values = value_of<Lane, Value>(loaded[n], i);
         store(out + (n * Read::count + i) * step, values);
         least = Lanes<Lane>::min(least, values);
       }
@@ -106,7 +106,7 @@ struct LoadBlock {
                                    Lane* out, ptrdiff_t step) {
     using L = Lanes<Lane>;
     constexpr int side = per_piece<Lane>;
-    // The high words of the least such float, and of infinity.
+    // The high 32 bits of the least such float, and of infinity.
     constexpr Lane least = sizeof(Float) == 4 ? 0x4f000000 : 0x43300000;
     constexpr Lane infinity = sizeof(Float) == 4 ? 0x7f800000 : 0x7ff00000;
     for (; steps > 0; steps -= side, at += side * sizeof(Float)) {

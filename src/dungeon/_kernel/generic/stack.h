@@ -121,7 +121,8 @@ class Group {
             const Vector after =
                 steps[v].template better_move<AnyStep::has_walls>(down[v], need[v], blocked[v]);
             need[v] = steps[v].template before<AnyStep::has_walls>(after, gain[v], blocked[v]);
-            // Only a wall keeps -1, so that a bad move into any other cell is seen.
+            // A move is ignored if it enters a wall, but not if it enters some other cell that
+            // has no route. To tell them apart, a wall's need is -1 and the other's is lower.
             if constexpr (AnyStep::has_walls && AnyStep::has_moves) {
               need[v] = AnyStep::lesser(need[v], bit_or(blocked[v], L::splat(-2)));
             }

@@ -12,7 +12,7 @@ struct Sweeper {
   const dg_tile& tile;
   const Rules rules;
   const Window<Lane> window;
-  uint32_t* door_room;  // two words for each diagonal
+  uint32_t* door_room;  // for the entrances of each diagonal, and for its exits
   RunCopies copies;
   Feed<Lane> feeds[DG_PLANES];
   Block<Lane> needs, exits;

@@ -93,18 +93,36 @@ DG_NOINLINE ptrdiff_t climb(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t lim
   return tile.row || bottom == 0 ? bottom : tile.grid.height;
 }
 
-ptrdiff_t sweep(const dg_tile* tile, void* room) {
+// Sweeps upwards for as long as lanes are exact, and returns how many rows are left.
+ptrdiff_t sweep_in_lanes(const dg_tile& tile, void* room) {
   // After this many rows in 64 bits, 32 get another try.
   constexpr ptrdiff_t rows_in_64_bits = 256;
-  ptrdiff_t bottom = tile->grid.height;
+  ptrdiff_t bottom = tile.grid.height;
   while (bottom > 0) {
-    const ptrdiff_t limit = tile->row ? std::max<ptrdiff_t>(bottom - rows_in_64_bits, 0) : 0;
-    ptrdiff_t reached = climb<int32_t>(*tile, bottom, 0, room);
-    if (reached == bottom) reached = climb<int64_t>(*tile, bottom, limit, room);
+    const ptrdiff_t limit = tile.row ? std::max<ptrdiff_t>(bottom - rows_in_64_bits, 0) : 0;
+    ptrdiff_t reached = climb<int32_t>(tile, bottom, 0, room);
+    if (reached == bottom) reached = climb<int64_t>(tile, bottom, limit, room);
     if (reached == bottom) break;
     bottom = reached;
   }
   return bottom;
+}
+
+// Where even 64-bit lanes overflow, scalar code takes one strip, and the lanes go on above it.
+dg_outcome sweep(const dg_tile* tile, void* room) {
+  const dg_grid& grid = tile->grid;
+  if (dg_is_tiny(&grid) || dg_is_thin(grid.height, grid.width, dg_has_moves(&grid)) ||
+      tile->exits_right || tile->best_left || (tile->table.data && tile->table.is_wide)) {
+    return dg_sweep_rows(tile, 0, grid.height, room);
+  }
+  for (dg_tile rest; const ptrdiff_t bottom = sweep_in_lanes(*tile, room); tile = &rest) {
+    const ptrdiff_t top = tile->row ? std::max<ptrdiff_t>(bottom - DG_TALLEST_STRIP, 0) : 0;
+    const dg_outcome outcome = dg_sweep_rows(tile, top, bottom, room);
+    if (outcome != DG_DONE || top == 0) return outcome;
+    rest = *tile;
+    rest.grid.height = top, rest.grid.goes_on_down = true;
+  }
+  return DG_DONE;
 }
 
 }  // namespace

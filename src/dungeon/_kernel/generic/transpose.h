@@ -35,20 +35,20 @@ DG_INLINE Vector narrowed(Vector a, Vector b) {
   return L::where(fits, low, L::splat(unfit<int32_t>));
 }
 
-// Value i of some transposed words, as lanes.
+// Value i of some transposed vectors, as lanes.
 template <class Lane, class Value>
-DG_INLINE Vector value_of(const Vector* words, int i) {
+DG_INLINE Vector value_of(const Vector* loaded, int i) {
   using L = Lanes<Lane>;
   if constexpr (sizeof(Value) < sizeof(Lane)) {
     constexpr int per_lane = sizeof(Lane) / sizeof(Value), bits = 8 * sizeof(Value);
-    const Vector field = L::signed_field(words[i / per_lane], i % per_lane * bits, bits);
+    const Vector field = L::signed_field(loaded[i / per_lane], i % per_lane * bits, bits);
     return std::is_signed_v<Value> ? field : bit_and(field, L::splat(Value(-1)));
   } else if constexpr (std::is_same_v<Value, float>) {
-    return whole_floats(words[i]);
+    return whole_floats(loaded[i]);
   } else if constexpr (std::is_same_v<Value, uint32_t>) {
-    return L::min_unsigned(words[i], L::splat(unfit<Lane>));
+    return L::min_unsigned(loaded[i], L::splat(unfit<Lane>));
   } else {
-    return words[i];
+    return loaded[i];
   }
 }
 
@@ -59,16 +59,16 @@ struct Reader {
   static constexpr int side = per_piece<Lane>, count = std::max(side, per_piece<Value>);
 
   // Piece k of the result has the values at `at + offsets[k * n]`.
-  static DG_INLINE Vector words_at(const char* at, const ptrdiff_t* offsets, int n) {
+  static DG_INLINE Vector loaded_at(const char* at, const ptrdiff_t* offsets, int n) {
     if constexpr (sizeof(Value) <= sizeof(Lane)) return load_pieces(at, offsets, n);
     return narrowed<Value>(load_half(at, offsets, n, 0), load_half(at, offsets, n, 1));
   }
 
   static DG_INLINE void read(const char* at, const ptrdiff_t* offsets, Vector* out) {
-    Vector words[side];
-    DG_UNROLL for (int i = 0; i < side; i++) words[i] = words_at(at, offsets + i, side);
-    transpose_in_pieces<Lane>(words);
-    DG_UNROLL for (int i = 0; i < count; i++) out[i] = value_of<Lane, Value>(words, i);
+    Vector loaded[side];
+    DG_UNROLL for (int i = 0; i < side; i++) loaded[i] = loaded_at(at, offsets + i, side);
+    transpose_in_pieces<Lane>(loaded);
+    DG_UNROLL for (int i = 0; i < count; i++) out[i] = value_of<Lane, Value>(loaded, i);
   }
 };
 

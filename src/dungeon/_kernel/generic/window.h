@@ -83,7 +83,7 @@ struct Window {
     for (ptrdiff_t i = 0; i < count; i++) {
       const uint64_t lane = needs[i].low - offset;
       const uint64_t no_route = 0 - uint64_t(needs[i].high == DG_NO_ROUTE);
-      // It is not 0 if the need takes more than one word.
+      // It is not 0 if the need takes more than 64 bits.
       const uint64_t lost = uint64_t(needs[i].high ^ int64_t(needs[i].low) >> 63);
       outside |= (lost | uint64_t(lane - least > span)) & ~no_route;
       out[i] = Lane(lane | no_route);
@@ -93,7 +93,7 @@ struct Window {
 
   DG_INLINE dg_wide to_need(Lane lane) const {
     const int64_t need = int64_t(uint64_t(base) + uint64_t(lane));
-    return dg_words(lane < 0 ? DG_NO_ROUTE : need >> 63, lane < 0 ? 0 : uint64_t(need));
+    return dg_halves(lane < 0 ? DG_NO_ROUTE : need >> 63, lane < 0 ? 0 : uint64_t(need));
   }
 
   DG_INLINE void to_needs(const Lane* from, ptrdiff_t count, dg_wide* out) const {

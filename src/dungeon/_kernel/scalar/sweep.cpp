@@ -1,0 +1,285 @@
+// The portable kernel. It is the `scalar` backend, and takes what the vector kernels leave:
+// tiny and thin tiles, and needs that pass 64 bits. The recurrence is in rows.h. This file
+// picks its loop, brings it the planes and the borders, and sees to the doors between its rows.
+#include "rows.h"
+
+namespace {
+
+template <class Need>
+using Loop = dg_outcome (*)(const dg_tile&, Slab<Need>&, ptrdiff_t, ptrdiff_t);
+
+// The loops are numbered, with a digit for each thing in which they differ.
+template <class Need, size_t n>
+constexpr Loop<Need> numbered_loop() {
+  constexpr bool has_walls = n % 2, has_low = n / 72 % 2;
+  constexpr auto moves = Moves(n / 2 % 3);
+  constexpr auto finding = Finding(n / 6 % 3);
+  constexpr size_t type = n / 18 % 4, width = n / 144;
+  if constexpr (sizeof(Need) > 8) {
+    using Gain = std::conditional_t<type == 0, int64_t, dg_wide>;
+    return sweep_rows<Needs128, Gain, has_walls, moves, finding, 0>;
+  } else {
+    using Gain = std::tuple_element_t<type, std::tuple<int8_t, int16_t, int32_t, int64_t>>;
+    return sweep_rows<Needs64<has_low>, Gain, has_walls, moves, finding, width>;
+  }
+}
+
+template <class Need, size_t... n>
+Loop<Need> loop_number(size_t number, std::index_sequence<n...>) {
+  static constexpr Loop<Need> loops[] = {numbered_loop<Need, n>()...};
+  return loops[number];
+}
+
+// Sweeps rows of a tile with needs of one width. The borders are changed only if that is exact.
+template <class Needs>
+class RowSweeper {
+  using Need = typename Needs::Need;
+  static constexpr bool is_wide = sizeof(Need) > 8;
+
+ public:
+  DG_INLINE RowSweeper(const dg_tile& of, void* room, bool floats_are_small = false)
+      : tile(of), grid(of.grid), needs{Needs::bound(grid.low), Needs::bound(grid.high)} {
+    slab.width = grid.width, slab.low = needs.low, slab.high = needs.high;
+    slab.row = static_cast<Need*>(room), slab.wall_bits = 0;
+    // One type holds all gains. If they are not all of that type, it is one that can be copied.
+    type = grid.planes[DG_CELLS].type;
+    bool are_alike = !grid.planes[DG_CELLS].swapped && type % 2 && type <= DG_INT64;
+    if (dg_has_moves(&grid)) are_alike &= look_at_moves();
+    size_t number = !!grid.planes[DG_WALLS].data + 2 * moves;
+    number += 6 * (tile.table.data ? a_table : tile.choices.bits ? some_choices : needs_alone);
+    if constexpr (is_wide) {
+      type = type < DG_INT64 || are_alike ? DG_INT64 : DG_WIDE;  // A copy in 64 bits is cut.
+      loop = loop_number<Need>(number + 18 * (type == DG_WIDE), std::make_index_sequence<36>());
+    } else {
+      if (!are_alike) type = type <= DG_INT32 || floats_are_small ? DG_INT32 : DG_INT64;
+      number += 18 * (type / 2);  // The signed types are 1, 3, 5 and 7.
+      number += 72 * (needs.low > -DG_LIMIT) + 144 * size_t(grid.width <= 2 ? grid.width : 0);
+      loop = loop_number<Need>(number, std::make_index_sequence<3 * 144>());
+    }
+  }
+
+  DG_INLINE dg_outcome sweep(ptrdiff_t top, ptrdiff_t bottom) {
+    const ptrdiff_t width = grid.width, height = bottom - top;
+    const Need goal = {}, outside = tile.exits_right ? goal : Needs::no_route;
+    Need *const row = slab.row, *const column = row + width;
+    copies = reinterpret_cast<char*>(column + height);
+    if (tile.row) {
+      for (ptrdiff_t j = 0; j < width; j++) row[j] = needs.from_wide(tile.row[j]);
+    } else {
+      DG_UNROLL_BY(1) for (ptrdiff_t j = 0; j < width - 1; j++) row[j] = Needs::no_route;
+      row[width - 1] = goal;
+    }
+    for (ptrdiff_t i = 0; tile.column && i < height; i++) {
+      column[i] = needs.from_wide(tile.column[top + i]);
+    }
+
+    for (ptrdiff_t stop = bottom, rows; stop > top; stop -= rows) {
+      rows = stop - top;
+      if (rows * width > DG_SLAB_CELLS) rows = std::max<ptrdiff_t>(DG_SLAB_CELLS / width, 1);
+      // No move leads down from the last row, so that is a slab of its own.
+      if (grid.planes[DG_DOWN].data && stop == grid.height && !grid.goes_on_down) rows = 1;
+      slab.top = stop - rows, slab.left = column + (slab.top - top);
+      slab.right = tile.column ? slab.left : &outside, slab.right_step = tile.column != nullptr;
+      if (const dg_outcome failure = sweep_slab(rows)) return failure;
+    }
+    if (slab.wall_bits > 1 && grid.planes[DG_WALLS].type != DG_BOOL) return DG_BAD_INPUT;
+    if (const dg_outcome failure = needs.outcome()) return failure;
+
+    if (!tile.row) *tile.first = Needs::to_wide(row[0]);
+    for (ptrdiff_t j = 0; tile.row && j < width; j++) tile.row[j] = Needs::to_wide(row[j]);
+    for (ptrdiff_t i = 0; tile.column && i < height; i++) {
+      tile.column[top + i] = Needs::to_wide(column[i]);
+    }
+    if (tile.best_left) find_best_left(column);
+    return DG_DONE;
+  }
+
+ private:
+  // Finds their kind, and widens `type` for them. Returns whether they have that of the cells.
+  DG_NOINLINE bool look_at_moves() {
+    bool are_alike = true, are_constant = true;
+    dg_type widest = type;
+    for (const dg_plane* plane : {grid.planes + DG_RIGHT, grid.planes + DG_DOWN}) {
+      if (!plane->data) continue;
+      are_constant &= !(plane->row_stride || plane->column_stride || plane->swapped);
+      are_constant &= plane->type == DG_INT32;
+      are_alike &= plane->type == type && !plane->swapped;
+      widest = std::max(widest, plane->type);
+    }
+    moves = are_constant ? constant_moves : planes_of_moves;
+    type = are_constant ? type : widest;
+    return are_constant || are_alike;
+  }
+
+  DG_INLINE dg_outcome sweep_slab(ptrdiff_t rows) {
+    char* room = copies;
+    slab.planes[DG_CELLS] = view(DG_CELLS, type, rows, room);
+    if (grid.planes[DG_WALLS].data)
+      slab.planes[DG_WALLS] = view(DG_WALLS, DG_UINT8, rows, room);
+    for (int p = DG_RIGHT; moves && p < DG_PLANES; p++) {
+      slab.planes[p] = view(p, moves == constant_moves ? DG_INT32 : type, rows, room);
+    }
+    for (ptrdiff_t i = 0; moves && grid.goes_on_right && tile.column && i < rows; i++) {
+      slab.left[i] = needs.minus(slab.left[i], move_at(DG_RIGHT, i, grid.width - 1));
+    }
+    if (!were_small) return DG_TOO_WIDE;
+    return tile.entrances.count || tile.exits.count ? sweep_between_doors(rows) : run(0, rows);
+  }
+
+  DG_INLINE dg_outcome run(ptrdiff_t top, ptrdiff_t bottom) {
+    const ptrdiff_t last = bottom - 1, width = grid.width;
+    DG_UNROLL for (int p = 0; p < DG_PLANES; p++) {
+      const bool is_read = p >= DG_RIGHT ? moves != no_moves : grid.planes[p].data != nullptr;
+      if (is_read) slab.cursors[p].aim(slab.planes[p], last, width - (p == DG_RIGHT));
+    }
+    if (const dg_table& table = tile.table; table.data) {
+      const auto* first = reinterpret_cast<const char*>(table.data);
+      slab.entries.aim({first, table.row_step * 8, table.column_step * 8}, slab.top + last,
+                       width);
+    }
+    return loop(tile, slab, top, bottom);
+  }
+
+  // The slab's rows of a plane: in place if they have that type, and otherwise copied to
+  // `room`.
+  DG_INLINE View view(int p, dg_type as, ptrdiff_t rows, char*& room) {
+    static constexpr dg_wide zero = {};
+    const dg_plane& plane = grid.planes[p];
+    const ptrdiff_t width = grid.width - (p == DG_RIGHT && !grid.goes_on_right);
+    const bool is_beyond = p == DG_DOWN && slab.top + rows == grid.height && !grid.goes_on_down;
+    if (!plane.data || is_beyond || !width) return {reinterpret_cast<const char*>(&zero), 0, 0};
+    const bool is_same = plane.type == as && !plane.swapped && as != DG_WIDE;
+    if (is_same || (p == DG_WALLS && plane.type < DG_UINT8)) {
+      return {address_in(plane, slab.top, 0), plane.row_stride, plane.column_stride};
+    }
+    char* const out = std::exchange(room, room + rows * grid.width * sizeof(dg_wide));
+    return copy(p, as, plane.row_stride ? rows : 1, plane.column_stride ? width : 1, out);
+  }
+
+  // It is read in long runs that go up through memory, which can be vectorised.
+  DG_NOINLINE View copy(int p, dg_type as, ptrdiff_t rows, ptrdiff_t width, char* out) {
+    dg_plane plane = grid.planes[p];
+    const ptrdiff_t size = dg_bytes_of(as);
+    const bool turns = plane.row_stride < 0 || plane.column_stride < 0;
+    plane.data = address_in(plane, slab.top + turns * (rows - 1), turns * (width - 1));
+    if (turns) plane.row_stride *= -1, plane.column_stride *= -1;
+    const bool transposes = rows > width && plane.row_stride != width * plane.column_stride;
+    if (transposes) std::swap(plane.row_stride, plane.column_stride);
+    dg_read(&plane, 0, 0, transposes ? width : rows, transposes ? rows : width, as, out);
+    if (as == DG_INT32 && plane.type > DG_INT32) {
+      const int32_t* const gains = reinterpret_cast<int32_t*>(out);
+      int32_t unfits = 0;
+      for (ptrdiff_t k = 0; k < rows * width; k++) unfits += gains[k] == unfit<int32_t>;
+      were_small &= !unfits;
+    } else if (p >= DG_RIGHT && grid.planes[DG_WALLS].data && plane.type >= DG_FLOAT16) {
+      // Among walls, the moves have been checked. Any bad one that is left touches a wall.
+      Need* const gains = reinterpret_cast<Need*>(out);
+      std::replace_if(gains, gains + rows * width, Needs::is_bad, Need{});
+    }
+    const View all = {out, (transposes ? size : width * size) * (rows > 1),
+                      (transposes ? rows * size : size) * (width > 1)};
+    return turns ? View{all.at(rows - 1, width - 1), -all.row_stride, -all.column_stride} : all;
+  }
+
+  DG_INLINE Need move_at(int p, ptrdiff_t i, ptrdiff_t j) const {
+    if (!moves) return {};
+    const char* const at = slab.planes[p].at(i, j);
+    switch (moves == constant_moves ? DG_INT32 : type) {
+      case DG_INT8: return convert<Need>(load_as<int8_t>(at));
+      case DG_INT16: return convert<Need>(load_as<int16_t>(at));
+      case DG_INT32: return convert<Need>(load_as<int32_t>(at));
+      case DG_INT64: return convert<Need>(load_as<int64_t>(at));
+      default: return load_as<Need>(at);
+    }
+  }
+
+  // The loop knows nothing of doors. It is stopped below each row that has exits, which lower
+  // the needs under them, and after each that has entrances, whose needs are then read.
+  DG_NOINLINE dg_outcome sweep_between_doors(ptrdiff_t bottom) {
+    Need* const row = slab.row;
+    const ptrdiff_t origin = tile.top + slab.top;
+    dg_doors entrances = tile.entrances, exits = tile.exits;
+    entrances.count = dg_find_door(entrances, origin + bottom, 0);
+    exits.count = dg_find_door(exits, origin + bottom, 0);
+    const auto last_row = [&](dg_doors& doors) {
+      dg_skip_doors(&doors, tile.left, grid.width);
+      return doors.count ? doors.at[doors.count - 1].row - origin : -1;
+    };
+    for (ptrdiff_t top; bottom > 0; bottom = top) {
+      const ptrdiff_t i = bottom - 1;
+      dg_doors opened = exits;
+      while (last_row(exits) == i) {
+        dg_door& exit = exits.at[--exits.count];
+        const ptrdiff_t j = exit.column - tile.left;
+        const Need down = move_at(DG_DOWN, i, j);  // The loop takes it off again.
+        row[j] = Needs::lesser(row[j], down);
+        exit.need = Needs::to_wide(needs.raised(needs.minus(row[j], down)));
+      }
+      top = std::max({last_row(exits) + 1, last_row(entrances), ptrdiff_t{0}});
+      const bool notes_exits = tile.choices.bits && last_row(opened) == i;
+      const Need beyond = slab.right[i * slab.right_step];
+      if (const dg_outcome failure = run(top = notes_exits ? i : top, bottom)) return failure;
+
+      while (notes_exits && last_row(opened) == i) {  // The move right may need less still.
+        dg_door& exit = opened.at[--opened.count];
+        const ptrdiff_t j = exit.column - tile.left;
+        const Need beside =
+            j + 1 < grid.width ? needs.minus(row[j + 1], move_at(DG_RIGHT, i, j)) : beyond;
+        exit.need = dg_lesser(exit.need, Needs::to_wide(needs.raised(beside)));
+      }
+      while (last_row(entrances) == top) {
+        dg_door& entrance = entrances.at[--entrances.count];
+        entrance.need = Needs::to_wide(row[entrance.column - tile.left]);
+      }
+    }
+    return DG_DONE;
+  }
+
+  DG_NOINLINE void find_best_left(const Need* column) const {
+    const ptrdiff_t step = tile.ties_go_down ? -1 : 1;
+    ptrdiff_t best = tile.ties_go_down ? grid.height - 1 : 0;
+    Need least = column[best];
+    for (ptrdiff_t i = best, left = grid.height; left > 0; i += step, left--) {
+      if (Needs::less(column[i], least)) {
+        DG_KEEP_BRANCH;
+        best = i, least = column[i];
+      }
+    }
+    *tile.best_left = {tile.top + best, tile.left, Needs::to_wide(least)};
+  }
+
+  const dg_tile& tile;
+  const dg_grid& grid;
+  Needs needs;
+  Slab<Need> slab;
+  char* copies;
+  dg_type type;
+  Moves moves = no_moves;
+  bool were_small = true;  // Whether every copy in 32 bits was exact.
+  Loop<Need> loop;
+};
+
+DG_NOINLINE dg_outcome sweep_wide(const dg_tile& tile, ptrdiff_t top, ptrdiff_t bottom,
+                                  void* room) {
+  return RowSweeper<Needs128>(tile, room).sweep(top, bottom);
+}
+
+dg_outcome sweep(const dg_tile* tile, void* room) {
+  return dg_sweep_rows(tile, 0, tile->grid.height, room);
+}
+
+}  // namespace
+
+dg_outcome dg_sweep_rows(const dg_tile* tile, ptrdiff_t top, ptrdiff_t bottom, void* room) {
+  dg_count(tile->tally, DG_SCALAR, (bottom - top) * tile->grid.width);
+  dg_outcome outcome = DG_TOO_WIDE;
+  // Floats are copied, which is quicker in 32 bits. Most fit them.
+  const dg_type type = tile->grid.planes[DG_CELLS].type;
+  for (int small = type == DG_FLOAT32 || type == DG_FLOAT64; small >= 0; small--) {
+    if (outcome != DG_TOO_WIDE || (tile->table.data && tile->table.is_wide)) break;
+    outcome = RowSweeper<Needs64<>>(*tile, room, small).sweep(top, bottom);
+  }
+  return outcome == DG_TOO_WIDE ? sweep_wide(*tile, top, bottom, room) : outcome;
+}
+
+const dg_kernel dg_scalar = {"scalar", sweep, nullptr};
