@@ -24,12 +24,13 @@ from measure import (
 )
 
 CELLS = 300_000
-SIDES = 6, 7, 12, 19, 32, 40
+SIDES = 7, 12, 19, 32, 40
 TYPES = "int8", "int16", "int32"
 
 
 def stack(side: int, dtype: str = "int32") -> Array:
-    return cells((CELLS // side**2, side, side), dtype)
+    shape = CELLS // side**2, side, side
+    return np.random.default_rng(0).integers(-20, 13, shape).astype(dtype)
 
 
 def walls_and_caps(grids: Array) -> dict[str, Any]:
@@ -43,22 +44,23 @@ def planes(grids: Array) -> dict[str, Any]:
 STEPS, SIDE_DOORS = {"right": -1, "down": -2}, {"entrances": "top", "exits": "bottom"}
 FEW_DOORS = {"entrances": [(0, 0), (2, 1)], "exits": [(-1, -3), (-2, -1), (-3, -2)]}
 START = {"start": PLENTY}
-# Each job has a call, its options for a stack, and a target.
-JOBS: dict[str, tuple[str, Callable[[Array], dict[str, Any]], float]] = {
-    "`min_health_batch`": ("min_health_batch", lambda _: {}, 8),
-    "walls, and a cap for each": ("min_health_batch", walls_and_caps, 6),
-    "a cost for each step": ("min_health_batch", lambda _: STEPS, 6),
-    "top to bottom": ("min_health_batch", lambda _: SIDE_DOORS, 6),
-    "five doors": ("min_health_batch", lambda _: FEW_DOORS, 6),
-    "full planes of moves": ("min_health_batch", planes, 2.5),
-    "`final_health_batch`": ("final_health_batch", lambda _: START, 6),
+PLAIN, WALLED, FORWARDS, TABLES = (14, 11, 8), (10, 9, 7), (8, 7, 6), (3, 3, 3)
+# Each job has a call, its options for a stack, and a target for each of the types.
+JOBS: dict[str, tuple[str, Callable[[Array], dict[str, Any]], tuple[float, ...]]] = {
+    "`min_health_batch`": ("min_health_batch", lambda _: {}, PLAIN),
+    "walls, and a cap for each": ("min_health_batch", walls_and_caps, WALLED),
+    "a cost for each step": ("min_health_batch", lambda _: STEPS, PLAIN),
+    "top to bottom": ("min_health_batch", lambda _: SIDE_DOORS, PLAIN),
+    "five doors": ("min_health_batch", lambda _: FEW_DOORS, (6, 6, 6)),
+    "full planes of moves": ("min_health_batch", planes, (2.5, 2.5, 2.5)),
+    "`final_health_batch`": ("final_health_batch", lambda _: START, FORWARDS),
     "with walls, caps, costs and sides": (
         "final_health_batch",
         lambda grids: START | walls_and_caps(grids) | STEPS | SIDE_DOORS,
-        6,
+        (6, 6, 6),
     ),
-    "`health_table_batch`": ("health_table_batch", lambda _: {}, 2.5),
-    "`reach_table_batch`": ("reach_table_batch", lambda _: START, 2.5),
+    "`health_table_batch`": ("health_table_batch", lambda _: {}, TABLES),
+    "`reach_table_batch`": ("reach_table_batch", lambda _: START, TABLES),
 }
 
 
@@ -79,10 +81,11 @@ def stacks() -> Iterator[Row]:
     yield HEADER
     for name, dtype, side in product(JOBS, TYPES, SIDES):
         work = f"{name}, {dtype}, {side}x{side}"
-        yield faster_or_bound(work, timed(name, side, dtype), JOBS[name][2], 0.6)
+        target = JOBS[name][2][TYPES.index(dtype)]
+        yield faster_or_bound(work, timed(name, side, dtype), target, 0.7)
     for side in SIDES:
         seconds = timed("`min_health_batch`", side, "int64")
-        yield faster_or_bound(f"`min_health_batch`, int64, {side}x{side}", seconds, 5, 0.6)
+        yield faster_or_bound(f"`min_health_batch`, int64, {side}x{side}", seconds, 5, 0.7)
 
 
 @njit

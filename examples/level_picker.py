@@ -25,6 +25,7 @@ rules = {
     "down": -1,
     "cap": FULL_HEALTH,
 }
+FEWEST_TURNS = 4
 rng = np.random.default_rng(0)
 
 
@@ -34,10 +35,13 @@ def random_levels():
 
 def faults(levels, need, left):
     """How far each level is from needing `need`, and from leaving a fresh player `left`."""
+    routes = dungeon.best_route_batch(levels, **rules)
     # Clipping keeps NO_ROUTE and UNREACHED from wrapping round.
-    needs = dungeon.min_health_batch(levels, **rules).clip(max=2 * FULL_HEALTH)
+    needs = routes.start_health.clip(max=2 * FULL_HEALTH)
     ends = dungeon.final_health_batch(levels, FULL_HEALTH, **rules).clip(min=-FULL_HEALTH)
-    return abs(needs - need) + abs(ends - left)
+    # A right move is 0 and a down move is 1, so their sum shows a turn. Few turns are dull.
+    turns = (routes.moves[:, 1:] + routes.moves[:, :-1] == 1).sum(axis=1)
+    return abs(needs - need) + abs(ends - left) + (FEWEST_TURNS - turns).clip(min=0)
 
 
 def breed(need, left):

@@ -2,8 +2,10 @@
 
 import pickle
 import random
+import tracemalloc
 from array import array
 from functools import partial
+from itertools import product
 
 import pytest
 
@@ -13,7 +15,7 @@ import dungeon
 from dungeon import GridError
 from layouts import DTYPES, LAYOUTS, whole_range
 from oracles import Level, remembered
-from support import CLASSIC, NINE, check_container, without
+from support import CLASSIC, NINE, check_container, fields, without
 
 QUESTIONS = "min_health", "final_health", "health_table", "reach_table"
 LIMITS = "floor", "cap", "start", "finish"
@@ -30,27 +32,51 @@ def batch_call(question, grids, start=None, **options):
 @remembered
 def expected(grids, **rules):
     """For each question, the result for each grid. The rules are arrays and integers."""
-    results = {question: [] for question in QUESTIONS}
+    results = {question: [] for question in (*QUESTIONS, "safest", "richest")}
     for k, grid in enumerate(grids):
         own = {}
         for name, rule in rules.items():
             if np.ndim(rule) == (1 if name in LIMITS else 3):
-                rule = rule[k]
+                rule = rule[k].item() if rule.dtype == "O" and rule.ndim == 3 else rule[k]
             own[name] = rule.tolist() if hasattr(rule, "tolist") else rule
         level = Level(grid.tolist(), **without(own, "start"))
         needs, reach = level.health_table(), level.reach_table(own["start"])
         found = level.min_health(needs), level.final_health(reach), needs, reach
-        for question, result in zip(QUESTIONS, found, strict=True):
+        found += level.safest_route(needs), level.richest_route(reach, own["start"])
+        for question, result in zip(results, found, strict=True):
             results[question].append(result)
     return results
 
 
+def check_routes(call, routes, shape):
+    """With a `shape` it gives `Routes`, and otherwise a list."""
+    if shape is None:
+        assert [*map(fields, call())] == routes
+        return
+    if any(route and not -(2**63) <= route[0] < dungeon.NO_ROUTE for route in routes):
+        with pytest.raises(OverflowError, match=r"^grids\[\d+\]"):
+            call()
+        return
+    found, cells = call(), shape[1] + shape[2] - 1
+    arrays = found.start_health, found.entrance, found.moves, found.paths()
+    assert [each.dtype for each in arrays] == ["i8", "i8", "i1", "i8"]
+    for route, *row in zip(routes, *(each.tolist() for each in arrays), strict=True):
+        start, moves, path = route[:3] if route else (dungeon.NO_ROUTE, "", ())
+        moves = [*map("RD".index, moves), *[-1] * cells][: cells - 1]
+        path = [*map(list, path), *[[-1, -1]] * cells][:cells]
+        assert row == [start, path[0], moves, path]
+
+
 def check_all(grids, given=None, forms=None, **rules):
-    given = grids if given is None else given
-    for question, results in expected(grids, **rules).items():
+    given, options = grids if given is None else given, rules | (forms or {})
+    results, as_array = expected(grids, **rules), hasattr(given, "__array__")
+    for question in QUESTIONS:
         blank = dungeon.NO_ROUTE if question in QUESTIONS[::2] else dungeon.UNREACHED
-        call = batch_call(question, given, **rules | (forms or {}))
-        check_container(call, results, hasattr(given, "__array__"), blank)
+        call = batch_call(question, given, **options)
+        check_container(call, results[question], as_array, blank)
+    for kind, start in ("safest", None), ("richest", options["start"]):
+        call = partial(dungeon.best_route_batch, given, **options | {"start": start})
+        check_routes(call, results[kind], given.shape if as_array else None)
 
 
 def every_rule(count, height, width):
@@ -71,7 +97,7 @@ def every_rule(count, height, width):
 @pytest.mark.parametrize(
     "shape", [(1, 1), (1, 9), (9, 1), (3, 3), (13, 11), (2, 131)], ids=str
 )
-@pytest.mark.parametrize("count", [1, 9, 32, 35])
+@pytest.mark.parametrize("count", [1, 9, 32, 67])
 def test_every_rule_at_any_count(backend, count, shape):
     grids = np.random.default_rng(50).integers(-4, 5, (count, *shape), "i2")
     rules = every_rule(count, *shape)
@@ -121,6 +147,79 @@ def test_values_near_the_ends_of_each_width(backend, dtype):
         forms = {name: rules[name].tolist() for name in LIMITS if np.ndim(rules.get(name))}
         check_all(whole, memoryview(grids), forms, **rules)
         check_all(whole, grids, forms, **rules)
+
+
+@pytest.mark.parametrize("dtype", ["i2", "u2", "i4", "u8", "i8", "f4", "f8", ">i4"])
+@pytest.mark.parametrize("edge", [2**12, 2**13, 2**14, 2**15, 2**16])
+def test_the_edges_of_16_bits_under_every_rule(compiled, dtype, edge):
+    """Only one grid in a call is near the edge, so that no other sends its group wider."""
+    rng, (low, high) = random.Random(edge), whole_range(dtype)
+    walls = np.zeros((2, 3), bool)
+    walls[1, 0] = True
+    for value in [sign * edge + by for sign in (-1, 1) for by in (-2, -1, 0, 1, 2)]:
+        grids, moves = np.zeros((2, 9, 2, 3), "i8")
+        k, j = rng.randrange(9), rng.randrange(3)
+        # Every route crosses that column. One cell makes the need, or else two do.
+        grids[k, :, j] = moves[k, :, 1] = np.clip(value, low, high)
+        grids[k, 0, j] //= rng.choice([1, 2])
+        grids[k, 1, j] -= grids[k, 0, j] * rng.choice([0, 1])
+        right = moves[:, :, 1:]
+        for cells, rules in [
+            (grids, {}),
+            (grids, {"cap": edge + rng.randint(0, 2), "walls": walls}),
+            (grids, {"finish": edge // 2, "entrances": "top", "exits": "bottom"}),
+            (grids * 0, {"right": right, "down": value}),
+            (grids, {"right": right, "walls": walls, "floor": -edge}),
+        ]:
+            forms = {"right": right.astype(dtype)} if "right" in rules else {}
+            start = rng.choice([1, edge - 1, edge])
+            check_all(cells, cells.astype(dtype), forms, start=start, **rules)
+
+
+def test_ties_between_routes_are_those_of_the_single_call(backend):
+    grids = np.random.default_rng(55).integers(-1, 2, (70, 4, 5), "i1")
+    doors = "top", "left", "bottom", "right", [(1, 1), (0, 3), (2, 2), (3, 0)]
+    for entrances, exits in product(doors, repeat=2):
+        for rules in {}, {"finish": 3, "cap": 4, "right": 1}:
+            rules = rules | {"entrances": entrances, "exits": exits, "start": 2}
+            check_all(
+                grids, np.asfortranarray(grids) if rules.get("cap") else grids, **rules
+            )
+
+
+def test_routes_name_a_bad_grid_and_may_be_empty(backend):
+    stack = np.zeros((40, 2, 3))
+    empty = dungeon.best_route_batch(stack[:0])
+    assert (empty.moves.shape, empty.paths().shape) == ((0, 3), (0, 4, 2))
+    with pytest.raises(ValueError, match=r"^start\[39\] is 10; it must be at most cap"):
+        dungeon.best_route_batch(stack, start=[1] * 39 + [10], cap=9)
+    stack[33, 1, 2] = np.nan
+    for grids in stack, stack.tolist():
+        with pytest.raises(GridError, match=r"^grids\[33\]\[1\]\[2\] is nan"):
+            dungeon.best_route_batch(grids)
+
+
+def test_routes_take_no_memory_that_grows_with_the_count(compiled):
+    def extra(count):
+        grids = np.broadcast_to(np.array(NINE), (count, 2, 3))
+        tracemalloc.start()
+        routes = dungeon.best_route_batch(grids, start=9)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak - sum(each.nbytes for each in vars(routes).values())
+
+    assert extra(10_000) < extra(100) + 5000
+
+
+def test_doors_with_many_repeats(backend):
+    grids = np.random.default_rng(56).integers(-9, 5, (3, 3, 3))
+    for form in list, np.array:
+        exits = form([(2, 1), (-1, -2), (1, 2)] * 500)
+        check_all(grids, grids.tolist(), {"exits": exits}, start=9, exits=[(2, 1), (1, 2)])
+        with pytest.raises(
+            ValueError, match=r"^exits has \(7, 0\), which is outside grids"
+        ):
+            dungeon.min_health_batch(list(grids), exits=form([(7, 0), (5, 0), (7, 0)]))
 
 
 def test_one_grid_under_many_starts_and_caps(backend):
@@ -309,10 +408,45 @@ def test_columns_of_grids(backend, is_ragged):
         tables = dungeon.health_table_batch(column)
         assert type(tables) is list
         assert [table.tolist() for table in tables] == results["health_table"]
+        check_routes(partial(dungeon.best_route_batch, column), results["safest"], None)
     walls = [(grid == 0).tolist() for grid in grids]
     for column in columns_of(walls):
         assert dungeon.min_health_batch(lists, walls=column) == dungeon.min_health_batch(
             lists, walls=walls
+        )
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i8", "f8"])
+def test_a_column_of_mixed_shapes_under_every_rule(backend, dtype):
+    rng = np.random.default_rng(57)
+    shapes = [(2, 3), (3, 2), (5, 4), (1, 17), (4, 5)]
+    picks = rng.choice(5, 200, p=[0.4, 0.3, 0.2, 0.08, 0.02])
+    grids = [rng.integers(-9, 5, shapes[pick]) for pick in picks]
+    grids[7] *= 1 if dtype == "i1" else 10**9
+    walls = [rng.random(grid.shape) < 0.1 for grid in grids]
+    pa = pytest.importorskip("pyarrow")
+    column = pa.array([grid.tolist() for grid in grids]).cast(
+        pa.list_(pa.list_(pa.from_numpy_dtype(dtype)))
+    )
+    limits = without(every_rule(200, 2, 2), "walls", "right", "down", "exits")
+    rules = limits | {"right": -1, "exits": [(-1, -1), (0, -2)]}
+    results = expected(grids, walls=np.fromiter(walls, "O")[:, None, None], **rules)
+    options = rules | {"walls": pa.array([each.tolist() for each in walls])}
+    options["cap"] = options["cap"].tolist()
+    for question, blank in zip(
+        QUESTIONS, (dungeon.NO_ROUTE, dungeon.UNREACHED), strict=False
+    ):
+        check_container(
+            batch_call(question, column, **options), results[question], True, blank
+        )
+    first = picks.tolist().index(3)
+    with pytest.raises(ValueError, match=rf"which is outside grids\[{first}\]"):
+        dungeon.min_health_batch(column, exits=(1, 1))
+    with pytest.raises(ValueError, match=r"^cap\[199\] is 0"):
+        dungeon.min_health_batch(column, cap=np.arange(200)[::-1])
+    with pytest.raises(GridError, match=r"^walls\[0\] has shape"):
+        dungeon.min_health_batch(
+            column, walls=pa.array([each.T.tolist() for each in walls])
         )
 
 
@@ -347,6 +481,13 @@ def test_threads_change_nothing(compiled, started_threads, question):
     assert started_threads
 
 
+def test_threads_change_no_route(compiled, started_threads):
+    grids = np.random.default_rng(58).integers(-9, 5, (3000, 40, 40), "i1")
+    alone, shared = (dungeon.best_route_batch(grids, threads=count) for count in (1, 2))
+    assert started_threads
+    assert (alone.paths() == shared.paths()).all()
+
+
 def test_on_dask(backend):
     da = pytest.importorskip("dask.array")
     grids, rules = (
@@ -372,6 +513,8 @@ def test_on_dask(backend):
     for question in QUESTIONS[2:]:
         with pytest.raises(TypeError, match=f"^{question}_batch does not take a Dask"):
             batch_call(question, chunked, 1)()
+    with pytest.raises(TypeError, match=r"^best_route_batch does not take a Dask"):
+        dungeon.best_route_batch(chunked)
 
 
 @pytest.mark.parametrize("gain", [2**31, 2**40, -(2**31), -(2**40)])

@@ -63,14 +63,23 @@ def test_int8_cells_are_swept_in_16_bit_lanes(vector, order):
 def test_a_stack_has_one_grid_in_each_lane(vector, dtype, side):
     grids = losses((320, side, side), dtype)
     for rules in {}, {"walls": grids == 0, "cap": 10**4}:
-        assert shares(dungeon.min_health_batch, grids, **rules) == {"stacks 32": 1}
+        assert shares(dungeon.min_health_batch, grids, **rules) == {"stacks 16": 1}
+        assert shares(dungeon.best_route_batch, grids, **rules) == {"stacks 16": 1}
+    assert shares(dungeon.min_health_batch, grids * np.int32(9000)) == {"stacks 32": 1}
+
+
+def test_a_column_of_mixed_shapes_stays_in_the_lanes(vector):
+    column = pytest.importorskip("pyarrow").array([[[-1, -2]], [[-1], [-2]], [[1]]] * 50)
+    assert kernel.cells_swept(lambda: dungeon.min_health_batch(column)) == {
+        "stacks 16": 250
+    }
 
 
 def test_one_grid_with_huge_cells_widens_only_its_group(vector):
     grids = losses((3200, 5, 5), "i8")
     grids[1000] <<= 40
     swept = shares(dungeon.min_health_batch, grids)
-    assert swept.keys() == {"stacks 32", "stacks 64"}
+    assert swept["stacks 16"] >= 0.98
     assert swept["stacks 64"] <= 0.01
 
 
@@ -89,7 +98,8 @@ def test_every_question_and_rule_stays_in_the_lanes(vector):
                 shares(dungeon.health_table_batch, given, **back),
                 shares(dungeon.reach_table_batch, given, 10**4, **forth),
             ]:
-                assert swept == {"stacks 32": 1}
+                assert swept.keys() <= {"stacks 16", "stacks 32"}
+                assert sum(swept.values()) == pytest.approx(1)
 
 
 def test_moves_that_are_nan_at_the_walls_stay_in_the_lanes(vector):
@@ -97,21 +107,21 @@ def test_moves_that_are_nan_at_the_walls_stay_in_the_lanes(vector):
     heights = np.where(grids > 0, np.nan, grids)
     moves = {"right": np.diff(heights, axis=2), "down": np.diff(heights, axis=1)}
     assert shares(dungeon.min_health_batch, grids, walls=grids > 0, **moves) == {
-        "stacks 32": 1
+        "stacks 16": 1
     }
 
 
 def test_one_grid_beyond_the_lanes_takes_no_other_group_with_it(vector):
     grids, starts = losses((3200, 5, 5), "i8"), [10**4] * 3200
     grids[1000, 0, :2], starts[2000] = (2**62, -(2**62)), 2**62
-    assert shares(dungeon.final_health_batch, grids, starts)["stacks 32"] >= 0.98
+    assert shares(dungeon.final_health_batch, grids, starts)["stacks 16"] >= 0.96
 
 
 def test_a_finish_keeps_the_lanes_and_the_early_exit(vector):
     for call in dungeon.min_health, dungeon.health_table, dungeon.best_route:
         assert shares(call, losses((90, 90)), finish=500) == {"strips 32": 1}
     grids = losses((320, 7, 7))
-    assert shares(dungeon.min_health_batch, grids, finish=range(320)) == {"stacks 32": 1}
+    assert shares(dungeon.min_health_batch, grids, finish=range(320)) == {"stacks 16": 1}
     assert sum(shares(dungeon.min_health, -losses((300, 300)), finish=500).values()) < 0.1
 
 

@@ -8,6 +8,7 @@
 from ._api import (
     Solution,
     best_route,
+    best_route_batch,
     final_health,
     final_health_batch,
     health_table,
@@ -20,7 +21,7 @@ from ._api import (
 )
 from ._backend import backend
 from ._input import NO_ROUTE, UNREACHED, GridError
-from ._results import Play, Route
+from ._results import Play, Route, Routes
 
 __version__ = "1.2.0"
 
@@ -30,10 +31,12 @@ __all__ = [
     "GridError",
     "Play",
     "Route",
+    "Routes",
     "Solution",
     "__version__",
     "backend",
     "best_route",
+    "best_route_batch",
     "final_health",
     "final_health_batch",
     "health_table",

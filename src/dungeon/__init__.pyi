@@ -19,7 +19,7 @@ from typing_extensions import Buffer, Unpack
 
 from ._backend import backend
 from ._input import NO_ROUTE, UNREACHED, GridError
-from ._results import Play, Route
+from ._results import Play, Route, Routes
 
 __all__ = [
     "NO_ROUTE",
@@ -27,10 +27,12 @@ __all__ = [
     "GridError",
     "Play",
     "Route",
+    "Routes",
     "Solution",
     "__version__",
     "backend",
     "best_route",
+    "best_route_batch",
     "final_health",
     "final_health_batch",
     "health_table",
@@ -151,6 +153,14 @@ def final_health_batch(
 def final_health_batch(
     grids: _Plain, start: _Each, **options: Unpack[_AllTrips]
 ) -> list[int | None]: ...
+@overload
+def best_route_batch(
+    grids: NDArray[Any], *, start: _Each | None = None, **options: Unpack[_AllTrips]
+) -> Routes: ...
+@overload
+def best_route_batch(
+    grids: _Grid, *, start: _Each | None = None, **options: Unpack[_AllTrips]
+) -> list[Route | None] | Any: ...
 @overload
 def health_table_batch(
     grids: NDArray[Any], **options: Unpack[_AllToExits]

@@ -8,9 +8,10 @@ from __future__ import annotations
 from typing import TypeAlias
 
 from . import _backend, _batch
-from ._input import NO_START, Batch, Level, Options, open_batch, open_level, open_planes
+from ._input import NO_START, Level, Options, open_batch, open_level, open_planes
+from ._input.buffers import is_numpy
 from ._play import play_level
-from ._results import Play, Route
+from ._results import Finding, Play, Route
 from ._solver import Solver
 
 # The calls check their own arguments. Checkers that read hints at run time, as beartype and
@@ -28,16 +29,22 @@ def _solver_for(level: Level) -> Solver:
     return _dask
 
 
-def _ask_each(batch: Batch, is_table: bool) -> object:
+def _ask_each(finding: Finding, grids: Grid, options: Options) -> object:
     def ask(level: Level) -> object:
-        solver = _solver_for(level)
-        return solver.table(level) if is_table else solver.health(level)
+        return getattr(_solver_for(level), finding.name)(level)
 
+    # A plain stack needs no opening, which would take as long as to solve a small one.
+    results = _backend.solver.answer_stack(
+        (grids, *options), finding, is_numpy(grids), None
+    )
+    if results is not NotImplemented:
+        return results
+    batch = open_batch(grids, options)
     if not batch.is_chunked:
-        return _batch.answer_all(batch, is_table, ask)
+        return _batch.answer_all(batch, finding, ask)
     from . import _dask
 
-    return _dask.answer_all(batch, is_table, ask)
+    return _dask.answer_all(batch, finding, ask)
 
 
 @_backend.with_twin
@@ -141,8 +148,8 @@ def best_route(
     >>> best_route(grid, start=8).health
     (6, 1, 11, 41, 36)
     """
-    options = Options.among(locals())
-    level = open_level(grid, options._replace(start=NO_START) if start is None else options)
+    start = NO_START if start is None else start
+    level = open_level(grid, Options.among(locals()))
     return _solver_for(level).route(level)
 
 
@@ -257,7 +264,6 @@ def final_health(
     return _solver_for(level).health(level)
 
 
-@_backend.with_twin
 def min_health_batch(
     grids: Grid,
     *,
@@ -300,10 +306,9 @@ def min_health_batch(
     >>> min_health_batch([[[-3, 5]], [[0], [-9]]], cap=[None, 9])
     [4, None]
     """
-    return _ask_each(open_batch(grids, Options.among(locals())), is_table=False)
+    return _ask_each(Finding.health, grids, Options.among(locals()))
 
 
-@_backend.with_twin
 def final_health_batch(
     grids: Grid,
     start: Each,
@@ -328,10 +333,40 @@ def final_health_batch(
     >>> final_health_batch([[[-3, 5]], [[0], [-9]]], [4, 9])
     [6, None]
     """
-    return _ask_each(open_batch(grids, Options.among(locals())), is_table=False)
+    return _ask_each(Finding.health, grids, Options.among(locals()))
 
 
-@_backend.with_twin
+def best_route_batch(
+    grids: Grid,
+    *,
+    start: Each = None,
+    walls: object = None,
+    floor: Each = 1,
+    cap: Each = None,
+    finish: Each = None,
+    threads: Integer = 1,
+    entrances: object = (0, 0),
+    exits: object = (-1, -1),
+    right: object = 0,
+    down: object = 0,
+) -> object:
+    """Find `best_route` of each of many grids. Parameters are as in `final_health_batch`.
+
+    Returns
+    -------
+    Routes or list
+        `Routes` if `grids` is a 3-D array with `__array__`. Otherwise a list, with a
+        `Route` or None for each grid.
+
+    Examples
+    --------
+    >>> [route.moves for route in best_route_batch([[[-3, 5]], [[0], [-9]]])]
+    ['R', 'D']
+    """
+    start = NO_START if start is None else start
+    return _ask_each(Finding.route, grids, Options.among(locals()))
+
+
 def health_table_batch(
     grids: Grid,
     *,
@@ -357,10 +392,9 @@ def health_table_batch(
     >>> health_table_batch([[[-3, 5]], [[0], [-9]]])
     [[[4, 1]], [[10], [10]]]
     """
-    return _ask_each(open_batch(grids, Options.among(locals())), is_table=True)
+    return _ask_each(Finding.table, grids, Options.among(locals()))
 
 
-@_backend.with_twin
 def reach_table_batch(
     grids: Grid,
     start: Each,
@@ -382,7 +416,7 @@ def reach_table_batch(
     >>> reach_table_batch([[[-3, 5]], [[0], [-9]]], 4)
     [[[1, 6]], [[4], [None]]]
     """
-    return _ask_each(open_batch(grids, Options.among(locals())), is_table=True)
+    return _ask_each(Finding.table, grids, Options.among(locals()))
 
 
 def play(

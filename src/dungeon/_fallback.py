@@ -16,7 +16,7 @@ from typing import Any
 
 from . import _results
 from ._input import Batch, Cell, Item, Level, Part, Unreadable, explain
-from ._results import Needs, Route, Table, Trail
+from ._results import Finding, Needs, Route, Table, Trail
 from ._signals import unless_signalled
 
 
@@ -212,7 +212,7 @@ def answer_stack(*_: object) -> Any:
 
 def answer_items(
     batch: Batch,
-    is_table: bool,
+    finding: Finding,
     alone: Callable[[int, Item], object],
     keep: Callable[[object], None],
 ) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import accumulate
 from math import prod
 from typing import NamedTuple, TypeAlias
@@ -17,6 +18,12 @@ BYTES_SURE_TO_FIT = 1 << 24
 
 Needs: TypeAlias = list[int | None]  # None is no route.
 Table: TypeAlias = "list[list[int | None]] | NumPyArray"
+
+
+class Finding(IntEnum):
+    """What a call finds. The names are those of a solver's methods."""
+
+    health, table, route = range(3)  # as in the kernel's `dg_finding`
 
 
 @dataclass(frozen=True, order=True)
@@ -52,6 +59,34 @@ class Route:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Routes:
+    """A best route through each of k grids of m by n cells. With no route, all is -1.
+
+    Attributes
+    ----------
+    start_health : int64 array of shape (k,)
+        As in `Route`, or `NO_ROUTE`.
+    entrance : int64 array of shape (k, 2)
+        The row and column of the first cell.
+    moves : int8 array of shape (k, m + n - 2)
+        0 for each move right and 1 for each move down. -1 fills the rest.
+    """
+
+    start_health: NumPyArray
+    entrance: NumPyArray
+    moves: NumPyArray
+
+    def paths(self) -> NumPyArray:
+        """Make the cells of each route, in shape (k, m + n - 1, 2). -1 fills the rest."""
+        paths = new_array(len(self.moves), self.moves.shape[1] + 1, 2)
+        paths[:, 0] = self.entrance
+        paths[:, 1:, 0], paths[:, 1:, 1] = self.moves == 1, self.moves == 0
+        paths.cumsum(axis=1, out=paths)
+        paths[:, 1:][self.moves < 0] = -1
+        return paths
+
+
 @dataclass(frozen=True, order=True)
 class Play:
     """What happens on given moves.
@@ -82,7 +117,7 @@ class Play:
 
 
 # Pickles name the public home, so they outlast any move of this file.
-Route.__module__ = Play.__module__ = "dungeon"
+Route.__module__ = Routes.__module__ = Play.__module__ = "dungeon"
 
 
 class Trail(NamedTuple):
@@ -132,11 +167,16 @@ def require_memory(size: int) -> None:
         raise MemoryError(f"the result needs {size:,} bytes, more than this machine has")
 
 
-def new_array(*shape: int) -> NumPyArray:
+def new_array(*shape: int, item_bytes: int = 8) -> NumPyArray:
     import numpy
 
-    require_memory(8 * prod(shape))
-    return numpy.empty(shape, numpy.int64)
+    require_memory(item_bytes * prod(shape))
+    return numpy.empty(shape, f"i{item_bytes}")
+
+
+def new_routes(count: int, height: int, width: int) -> Routes:
+    moves = new_array(count, max(height + width - 2, 0), item_bytes=1)
+    return Routes(new_array(count), new_array(count, 2), moves)
 
 
 def as_entry(value: int | None, forwards: bool, name: str, *place: int) -> int:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any, Protocol
 
 from ._input import Batch, Cell, Item, Level, Part
 from ._input.buffers import NumPyArray
-from ._results import Needs, Route, Table, Trail
+from ._results import Finding, Needs, Route, Table, Trail
 
 
 class Solver(Protocol):
@@ -29,17 +29,22 @@ class Backend(Solver, Protocol):
     def answer_stack(
         self,
         stack: Item,
-        is_table: bool,
+        finding: Finding,
         as_array: bool,
-        alone: Callable[[int, object], object],
+        settle: Callable[[object, int, object], None] | None,
+        layers: NumPyArray | None = None,
         /,
-    ) -> list[object] | NumPyArray:
-        """All results at once, or NotImplemented. `alone` settles any that is unusual."""
+    ) -> Any:
+        """All results of a plain stack, or of some of its `layers`; or NotImplemented.
+
+        A grid may be bad, or its result too large for int64. `settle(results, index,
+        result or NotImplemented)` then stores it. With no `settle`, the call declines.
+        """
 
     def answer_items(
         self,
         batch: Batch,
-        is_table: bool,
+        finding: Finding,
         alone: Callable[[int, Item], object],
         keep: Callable[[object], None],
         /,

@@ -222,14 +222,15 @@ bool check_tile() {
 }
 
 bool check_stack() {
-  const ptrdiff_t height = between(1, one_in(20) ? 30 : 9), count = between(2, 70);
+  const ptrdiff_t height = between(1, one_in(20) ? 30 : 9), count = between(2, 140);
   const ptrdiff_t width = between(1, one_in(9) ? 140 : 9), size = height * width;
   Case test(count, height, width);
   std::vector<uint8_t> doors(size_t(size), 0);
   doors[0] = DG_IS_ENTRANCE, doors.back() |= !one_in(4) * DG_IS_EXIT;
   for (const dg_door& door : test.doors())
     doors[door.row * width + door.column] |= between(1, 3);
-  const bool are_shared = one_in(2), is_table = one_in(3);
+  const auto finding = dg_finding(between(DG_ANSWERS, DG_ROUTES));
+  const bool are_shared = one_in(2), is_table = finding == DG_TABLES;
   std::vector<int64_t> low, high, offset;
   for (ptrdiff_t layer = 0; layer < count; layer++) {
     low.push_back(one_in(4) ? -DG_LIMIT : one_in(3) ? -between(0, test.scale / 2) : 0);
@@ -237,11 +238,14 @@ bool check_stack() {
     offset.push_back(between(-9, 9));
   }
   const ptrdiff_t each = is_table ? size : 1;
-  std::vector<int64_t> out(size_t(count * each), 0), room(dg_stack_room_bytes(width) / 8);
+  const ptrdiff_t longest = height + width - 2;
+  std::vector<int64_t> out(size_t(count * each), 0), entrances(size_t(2 * count), 0);
+  std::vector<int8_t> moves(size_t(count * longest + 1), 0);
   dg_table table = {out.data(), width, 1, each, 0, DG_NO_ROUTE, one_in(2), false};
-  const dg_stack stack = {test.grid,   count,         doors.data(), low.data(),
-                          high.data(), offset.data(), are_shared,   is_table,
-                          table,       out.data(),    nullptr};
+  const dg_stack stack = {
+      test.grid,  count,   nullptr, doors.data(), low.data(),       high.data(),  offset.data(),
+      are_shared, finding, table,   out.data(),   entrances.data(), moves.data(), nullptr};
+  std::vector<int64_t> room(dg_stack_room_bytes(&stack) / 8);
   if (!KERNEL.solve_stack(&stack, room.data()) && !test.is_huge()) return false;
 
   std::vector<Case::Cell> cells(size_t(size), Case::Cell{});
@@ -254,11 +258,26 @@ bool check_stack() {
     Needs row(size_t(width), no_route), column(size_t(height), no_route);
     test.sweep(layer, row, column, cells);
     Need least = no_route;
+    ptrdiff_t door = 0;
     for (ptrdiff_t k = 0; k < size; k++) {
-      if (doors[k] & DG_IS_ENTRANCE) least = std::min(least, cells[k].need);
+      const bool is_better = cells[k].need < least + table.is_negated;
+      if (doors[k] & DG_IS_ENTRANCE && is_better) least = cells[k].need, door = k;
       if (is_table && out[layer * size + k] != entry_of(table, cells[k].need)) return false;
     }
     if (!is_table && out[layer] != entry_of(table, least)) return false;
+    if (finding != DG_ROUTES) continue;
+
+    std::vector<int8_t> route;
+    ptrdiff_t end = door;
+    while (least != no_route && !(cells[end].is_exit && cells[end].after == 0)) {
+      route.push_back(cells[end].down <= cells[end].right);
+      end += route.back() ? width : 1;
+    }
+    if (table.is_negated) std::reverse(route.begin(), route.end()), door = size - 1 - end;
+    route.resize(size_t(longest), -1);
+    const int64_t* const place = &entrances[2 * layer];
+    if (place[0] * width + place[1] != (least == no_route ? -width - 1 : door)) return false;
+    if (!std::equal(route.begin(), route.end(), &moves[layer * longest])) return false;
   }
   return true;
 }

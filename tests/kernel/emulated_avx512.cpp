@@ -14,7 +14,7 @@
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 
-// SIMDe 0.7 lacks these conversions, one comparison, srai and the alignr family.
+// SIMDe 0.7 lacks these conversions, two comparisons, srai and the alignr family.
 #define _mm512_cvtepi32_epi64(v) __m512i(__builtin_convertvector(__v8si(v), __v8di))
 #define _mm512_cvtepi32_ps(v) __m512(__builtin_convertvector(__v16si(v), __v16sf))
 #define _mm512_cvtepi64_pd(v) __m512d(__builtin_convertvector(__v8di(v), __v8df))
@@ -22,6 +22,12 @@
 #define _mm512_cvttpd_epi64(v) __m512i(__builtin_convertvector(__v8df(v), __v8di))
 #undef _mm512_cmpgt_epi16_mask
 #define _mm512_cmpgt_epi16_mask(a, b) _mm512_movepi16_mask(__m512i(__v32hi(a) > __v32hi(b)))
+#undef _mm512_cmpeq_epi16_mask
+#define _mm512_cmpeq_epi16_mask(a, b) _mm512_movepi16_mask(__m512i(__v32hi(a) == __v32hi(b)))
+#undef _mm512_cvtepi16_epi64
+#define _mm512_cvtepi16_epi64(v) __m512i(__builtin_convertvector(__v8hi(v), __v8di))
+#undef _mm512_srai_epi16
+#define _mm512_srai_epi16(v, count) __m512i(__v32hi(v) >> int(count))
 #undef _mm512_srai_epi32
 #undef _mm512_srai_epi64
 #define _mm512_srai_epi32(v, count) __m512i(__v16si(v) >> int(count))

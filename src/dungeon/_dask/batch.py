@@ -13,14 +13,19 @@ from .._input import Batch, Level, Options, open_batch
 from .._input.chunks import is_dask
 from .._input.objects import Contents, open_object
 from .._input.per_grid import is_stack
+from .._results import Finding
 from .blocks import as_array, cut, nonempty, refusal, run, spans
 
 # A plane up to this size is brought together in one task.
 _MOST_CELLS_JOINED = 1 << 22
 
 
-def answer_all(batch: Batch, is_table: bool, ask: Callable[[Level], object]) -> object:
-    if is_table:
+def answer_all(batch: Batch, finding: Finding, ask: Callable[[Level], object]) -> object:
+    if finding is Finding.route:
+        raise TypeError(
+            "best_route_batch does not take a Dask array; call .compute() first"
+        )
+    if finding is Finding.table:
         kind = "reach" if batch.is_forwards else "health"
         raise refusal(f"{kind}_table_batch")
     for name, each in batch.planes.items():  # Computed once, rather than for each grid.
@@ -28,7 +33,7 @@ def answer_all(batch: Batch, is_table: bool, ask: Callable[[Level], object]) -> 
             batch.planes[name] = each.holding(open_object(each.data.compute(), name).data)
     counts = _grids_per_task(batch)
     if not counts:
-        return _batch.answer_all(batch, False, ask)
+        return _batch.answer_all(batch, finding, ask)
 
     blocks = [_blocks(plane, counts) for plane in batch.planes.values()]
     results = []
@@ -76,4 +81,4 @@ def _solve(options: Options, first: int, names: list[str], *blocks: object) -> o
     planes = dict(zip(names, blocks, strict=True))
     batch = open_batch(planes.pop("grids"), options._replace(**planes), first)
     batch.as_array = True
-    return _batch.answer_all(batch, False, _backend.solver.health)
+    return _batch.answer_all(batch, Finding.health, _backend.solver.health)

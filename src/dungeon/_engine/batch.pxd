@@ -1,8 +1,9 @@
-# Many grids in one call. Each gets its answer, or its table, as int64 entries. A grid with
-# bad input or a result near the ends of int64 is left unsolved: its first entry is then
-# the complement of `no_route`, which no result is, and the outcome is BAD_INPUT.
+# Many grids in one call. Each gets its answer, table or starting health as int64 entries.
+# Left unsolved are a grid with bad input or a result near the ends of int64, and a route
+# that the lanes cannot find. Its first entry is then the complement of `no_route`, which no
+# result is, and the outcome is BAD_INPUT.
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int8_t, int64_t
 
 from dungeon._engine.grid cimport Grid
 from dungeon._engine.job cimport Job, Outcome
@@ -17,12 +18,17 @@ cdef enum:
     LIMITS
 
 
-cdef struct Stack:  # Grids that lie a layer apart, in the planes of the first.
+cdef struct Stack:  # Grids that lie in layers of the same planes, as in `dg_stack`.
     const Grid* first
     Py_ssize_t count
+    const int64_t* layers
     dg_plane[4] limits  # Each is a row with a value for each grid, or broadcast.
-    bint is_forwards, is_table
+    bint is_forwards
+    dg_finding finding
+    int64_t no_route
     int64_t* entries
+    int64_t* entrances
+    int8_t* moves
 
 
 cdef struct Request:  # One grid, with its bounds set and all of its planes in memory.
@@ -39,4 +45,5 @@ cdef Outcome solve_each(
 
 cdef inline int64_t* entries_of(const Stack* stack, Py_ssize_t k) noexcept nogil:
     cdef const dg_grid* whole = &stack.first.whole
-    return stack.entries + k * (whole.height * whole.width if stack.is_table else 1)
+    cdef bint is_table = stack.finding == DG_TABLES
+    return stack.entries + k * (whole.height * whole.width if is_table else 1)

@@ -42,7 +42,7 @@ cdef enum:
     # Above this, a grid fills the lanes better by itself than with others.
     MOST_CELLS_IN_LANES = 100 * 100
     FEWEST_GRIDS_IN_LANES = 8
-    LIMITS_PER_READ = 256
+    LIMITS_PER_READ = 1024
 
 
 cdef struct Limits:  # Those of some grids, as given and as the kernel takes them.
@@ -105,7 +105,7 @@ cdef Outcome solve_some(
     for k in range(start, stop):
         if stack == NULL:
             outcome = solve_one(job, batch, batch.requests + k)
-        elif not uses_lanes or entries_of(stack, k)[0] == ~batch.lanes.out.no_route:
+        elif not uses_lanes or entries_of(stack, k)[0] == ~stack.no_route:
             outcome = solve_layer(job, batch, k)
         if outcome not in (DONE, TOO_WIDE):
             return outcome
@@ -128,9 +128,10 @@ cdef Outcome solve_layer(Job* job, Batch* batch, Py_ssize_t k) noexcept nogil:
     cdef dg_table out
     out = table_in(entries_of(stack, k), grid.whole.width, dg_narrow(origin), turns)
     is_good &= set_bounds(&grid, floor, limits[CAP], origin, finish, turns)
-    move_to_layer(&grid.whole, k)
-    cdef Request request = Request(&grid, out, stack.is_table)
-    if not is_good:
+    out.no_route = stack.no_route
+    move_to_layer(&grid.whole, stack.layers[k] if stack.layers != NULL else k)
+    cdef Request request = Request(&grid, out, stack.finding == DG_TABLES)
+    if not is_good or stack.finding == DG_ROUTES:
         request.out.offset = DG_INVALID
     return solve_one(job, batch, &request)
 
@@ -166,15 +167,19 @@ cdef bint plan_lanes(Job* job, const Stack* stack, dg_stack* lanes) noexcept nog
     if doors == NULL:
         return False
     cdef const dg_plane* values = &given.whole.planes[DG_CELLS]
-    view(given, stack.is_forwards, is_column_major(values), &grid)
+    # Ties between routes are settled in the order of the rows as they were given.
+    cdef bint transposes = is_column_major(values) and stack.finding != DG_ROUTES
+    view(given, stack.is_forwards, transposes, &grid)
     memset(doors, 0, cells)
     mark_doors(given, &grid, grid.entrances, DG_IS_ENTRANCE, doors)
     mark_doors(given, &grid, grid.exits, DG_IS_EXIT, doors)
     lanes.grid, lanes.doors, lanes.tally = grid.whole, doors, kernel.tally
     lanes.out = table_in(stack.entries, given.whole.width, 0, stack.is_forwards)
-    lanes.out.layer_step, lanes.is_table = cells if stack.is_table else 1, stack.is_table
-    if stack.is_table:
+    lanes.out.layer_step, lanes.out.no_route = 1, stack.no_route
+    lanes.finding = stack.finding
+    if stack.finding == DG_TABLES:
         lanes.out = table_at(&grid, lanes.out, all_of(&grid))
+        lanes.out.layer_step = cells
     lanes.are_shared = True
     for n in range(LIMITS):
         lanes.are_shared &= stack.limits[n].column_stride == 0
@@ -202,7 +207,7 @@ cdef Outcome solve_in_lanes(
     cdef dg_stack lanes = batch.lanes
     cdef Py_ssize_t k, cells = (stop - start) * lanes.grid.height * lanes.grid.width
     cdef Mark mark = job.mark
-    cdef void* room = take(job, dg_stack_room_bytes(lanes.grid.width), 1)
+    cdef void* room = take(job, dg_stack_room_bytes(&lanes), 1)
     cdef Limits* limits = <Limits*>take(job, 1, sizeof(Limits))
     cdef bint is_solved = True, is_ordinary
     if room == NULL or limits == NULL:
@@ -210,30 +215,54 @@ cdef Outcome solve_in_lanes(
     lanes.low, lanes.high, lanes.offset = limits.low, limits.high, limits.origin
     while start < stop:
         lanes.count = min(stop - start, stop if lanes.are_shared else LIMITS_PER_READ)
-        lanes.grid = batch.lanes.grid
-        move_to_layer(&lanes.grid, start)
-        lanes.out.data = batch.lanes.out.data + start * lanes.out.layer_step
-        lanes.unsolved = entries_of(batch.stack, start)
+        begin_at(batch, start, &lanes)
         k = 1 if lanes.are_shared else lanes.count
         is_ordinary = read_limits(batch.stack, start, k, limits)
         is_solved &= kernel.chosen.solve_stack(&lanes, room) & is_ordinary
         for k in range(0 if is_ordinary else lanes.count):
             if limits.origin[0 if lanes.are_shared else k] == DG_INVALID:
                 lanes.unsolved[k * lanes.out.layer_step] = ~lanes.out.no_route
-        if batch.stack.is_forwards and not lanes.is_table:
-            drop_unfinished(lanes.unsolved, lanes.count, batch.stack, limits.given[FINISH])
+        if batch.stack.is_forwards and lanes.finding != DG_TABLES:
+            drop_unfinished(&lanes, batch.stack, limits)
         start += lanes.count
     job.mark = mark
     cdef Outcome outcome = count_work(job, cells)
     return TOO_WIDE if outcome == DONE and not is_solved else outcome
 
 
+cdef inline void begin_at(const Batch* batch, Py_ssize_t k, dg_stack* lanes) noexcept nogil:
+    cdef const Stack* stack = batch.stack
+    lanes.grid = batch.lanes.grid
+    lanes.layers = stack.layers + k if stack.layers != NULL else NULL
+    move_to_layer(&lanes.grid, 0 if stack.layers != NULL else k)
+    lanes.out.data = batch.lanes.out.data + k * lanes.out.layer_step
+    lanes.unsolved = entries_of(stack, k)
+    if stack.finding == DG_ROUTES:
+        lanes.entrances = stack.entrances + 2 * k
+        lanes.moves = stack.moves + k * (lanes.grid.height + lanes.grid.width - 2)
+
+
 cdef inline void drop_unfinished(
-    int64_t* answers, Py_ssize_t count, const Stack* stack, const int64_t* finishes
+    const dg_stack* lanes, const Stack* stack, const Limits* limits
 ) noexcept nogil:
+    """To leave less than the finish is no route. The entry of a route becomes its start."""
+    cdef int64_t* left = lanes.unsolved
+    cdef const int64_t* finishes = limits.given[FINISH]
     cdef Py_ssize_t k, mask = -1 if stack.limits[FINISH].column_stride else 0
-    for k in range(count if mask or finishes[0] > INT64_MIN + 1 else 0):
-        answers[k] = answers[k] if answers[k] >= finishes[k & mask] else INT64_MIN
+    cdef Py_ssize_t longest = lanes.grid.height + lanes.grid.width - 2
+    if stack.finding == DG_ANSWERS:
+        for k in range(lanes.count if mask or finishes[0] > INT64_MIN + 1 else 0):
+            left[k] = left[k] if left[k] >= finishes[k & mask] else INT64_MIN
+        return
+    for k in range(lanes.count):
+        if left[k] in (stack.no_route, ~stack.no_route):
+            continue
+        if left[k] >= finishes[k & mask]:
+            left[k] = limits.origin[0 if lanes.are_shared else k]
+        else:
+            left[k] = stack.no_route
+            lanes.entrances[2 * k] = lanes.entrances[2 * k + 1] = -1
+            memset(lanes.moves + k * longest, -1, longest)
 
 
 cdef bint read_limits(

@@ -2,7 +2,7 @@
 # whole, as they would a header: a name that begins with `dg_` or `DG_` is from here.
 
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 
 
 cdef extern from "kernel.h" nogil:
@@ -104,16 +104,25 @@ cdef extern from "kernel.h" nogil:
         dg_choices choices
         int64_t* tally
 
+    ctypedef enum dg_finding:
+        DG_ANSWERS
+        DG_TABLES
+        DG_ROUTES
+
     ctypedef struct dg_stack:
         dg_grid grid
         ptrdiff_t count
+        const int64_t* layers
         const uint8_t* doors
         const int64_t* low
         const int64_t* high
         const int64_t* offset
-        bint are_shared, is_table
+        bint are_shared
+        dg_finding finding
         dg_table out
         int64_t* unsolved
+        int64_t* entrances
+        int8_t* moves
         int64_t* tally
 
     ctypedef enum dg_outcome:
@@ -130,7 +139,7 @@ cdef extern from "kernel.h" nogil:
     ptrdiff_t dg_choices_pitch(ptrdiff_t width)
     bint dg_is_thin(ptrdiff_t height, ptrdiff_t width, bint has_moves)
     size_t dg_room_bytes(const dg_grid*)
-    size_t dg_stack_room_bytes(ptrdiff_t width)
+    size_t dg_stack_room_bytes(const dg_stack*)
     void dg_skip_doors(dg_doors*, ptrdiff_t left, ptrdiff_t width)
     ptrdiff_t dg_find_door(dg_doors, ptrdiff_t row, ptrdiff_t column)
 

@@ -35,6 +35,6 @@ def cells_swept(call):
         call()
     finally:
         tally = NULL
-    ways = "strips 16", "strips 32", "strips 64", "stacks 32", "stacks 64"
-    ways += "scalar", "single row"
+    ways = "strips 16", "strips 32", "strips 64"
+    ways += "stacks 16", "stacks 32", "stacks 64", "scalar", "single row"
     return {way: cells for way, cells in zip(ways, counts) if cells}

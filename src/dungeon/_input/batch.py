@@ -7,15 +7,15 @@ from itertools import count, repeat
 from typing import TypeAlias
 
 from .agreement import check_agreement, check_alignment
-from .buffers import Masked, Shaped, is_numpy, number_code
+from .buffers import Masked, NumPyArray, Shaped, is_numpy, number_code
 from .chunks import is_dask
-from .doors import check_inside, open_doors
+from .doors import check_inside, open_doors, without_repeats
 from .errors import GridError
 from .grids import check_same_shape
 from .level import Level
 from .masks import is_covered
 from .moves import STEPS, check_broadcast, moves_shape
-from .nested import grids_in_column
+from .nested import Mixed, grids_in_column
 from .objects import Contents, is_array
 from .opening import open_level, open_objects
 from .options import LIMITS, NO_START, Options, open_limits, open_threads
@@ -43,7 +43,7 @@ class Batch:
     shape: tuple[int, ...]  # That of a stack of grids, or else (0,).
     is_forwards: bool
     as_array: bool  # Whether the answers are an array.
-    has_one_table: bool  # Whether the tables are.
+    has_one_table: bool  # Whether the tables are, and the routes.
     is_chunked: bool  # Whether any plane came as a Dask array.
     is_held: bool  # Whether all grids exist at once. An iterator may refill one buffer.
     first_index: int  # What messages call the first grid.
@@ -131,6 +131,24 @@ class Batch:
             given[name] = data
         return given.pop("grids"), *self.options._replace(**given)
 
+    def stacks_by_shape(self) -> Iterator[tuple[NumPyArray, Item, NumPyArray]]:
+        """For each shape in a column: the numbers, arguments and layers of its grids."""
+        given = {name: each.data for name, each in self.planes.items()}
+        grids, walls = given["grids"], given.get("walls")
+        own = {name for name, each in self.planes.items() if not each.shared_name}
+        if type(grids) is not Mixed or not own <= {"grids", "walls"}:
+            return
+        if "walls" in own and not (type(walls) is Mixed and walls.has_shapes_of(grids)):
+            return
+        for members, height, width in grids.by_shape():
+            for name in own:
+                given[name] = self.planes[name].data.as_stack(height, width)
+            for name, values in self.own_limits.items():
+                is_listed = isinstance(values, list | tuple)
+                given[name] = [values[k] for k in members] if is_listed else values[members]
+            options = map(given.get, Options._fields, self.options)
+            yield members, (given["grids"], *options), grids.starts[members]
+
 
 def open_batch(grids: object, options: Options, first_index: int = 0) -> Batch:
     batch = Batch()
@@ -162,8 +180,8 @@ def open_batch(grids: object, options: Options, first_index: int = 0) -> Batch:
         if lengths["grids"] not in (None, len(values)):
             raise _length_error(name, len(values), lengths["grids"])
 
-    entrances = open_doors(options.entrances, "entrances")
-    exits = open_doors(options.exits, "exits")
+    entrances = without_repeats(open_doors(options.entrances, "entrances"))
+    exits = without_repeats(open_doors(options.exits, "exits"))
     batch.options = Options(threads=threads, entrances=entrances, exits=exits, **limits)
     batch.shape = cells.shape if is_stack(cells) else (0,)
     if is_stack(cells):
@@ -186,7 +204,7 @@ def _shared_limits(options: Options, own: Collection[str]) -> dict[str, object]:
 
 
 def _length(data: object) -> int | None:
-    return len(data) if isinstance(data, list | tuple) or is_array(data) else None
+    return len(data) if isinstance(data, list | tuple | Mixed) or is_array(data) else None
 
 
 def _length_error(name: str, length: int, grids: object) -> ValueError:

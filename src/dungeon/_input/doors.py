@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from importlib import import_module
 from typing import TypeAlias
 
 from .buffers import NumPyArray, is_numpy, number_code, values_of
@@ -53,6 +54,16 @@ def open_doors(value: object, name: str) -> Doors:
     if not is_row(items[0]) and not isinstance(items[0], str) and not isinstance(data, Set):
         return [open_cell(items, name)]
     return [open_cell(item, f"{name}[{at}]") for at, item in enumerate(items)]
+
+
+def without_repeats(doors: Doors) -> Doors:
+    """For a batch, so that no grid takes time for more doors than it has cells."""
+    if isinstance(doors, str):
+        return doors
+    if isinstance(doors, list):
+        return list(dict.fromkeys(doors))
+    _, firsts = import_module("numpy").unique(doors, return_index=True, axis=0)
+    return doors[sorted(firsts)]  # In their order, since an error names the first bad one.
 
 
 def _is_axis(item: object) -> bool:

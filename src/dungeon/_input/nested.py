@@ -2,15 +2,56 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from importlib import import_module
+from itertools import pairwise
 
 from .._signals import unless_signalled
 from .buffers import NumPyArray, is_instance
 from .frames import Tabular
 
 
-def grids_in_column(value: Tabular) -> NumPyArray | list[NumPyArray] | None:
-    """A stack if all grids have one shape, and otherwise a list of them.
+@dataclass(frozen=True, eq=False)
+class Mixed:
+    """Grids of several shapes, which lie end to end in one array."""
+
+    cells: NumPyArray
+    starts: NumPyArray
+    heights: NumPyArray
+    widths: NumPyArray
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __iter__(self) -> Iterator[NumPyArray]:
+        for start, m, n in zip(self.starts, self.heights, self.widths, strict=True):
+            yield self.cells[start : start + int(m) * int(n)].reshape(m, n)
+
+    def has_shapes_of(self, other: Mixed) -> bool:
+        pairs = (self.heights, other.heights), (self.widths, other.widths)
+        return all(import_module("numpy").array_equal(*pair) for pair in pairs)
+
+    def by_shape(self) -> Iterator[tuple[NumPyArray, int, int]]:
+        """The numbers of the grids that have each height and width, in rising order."""
+        keys = self.heights.astype("i8") * (int(self.widths.max()) + 1) + self.widths
+        # NumPy sorts 16 bits in linear time.
+        order = (keys.astype("u2") if keys.max() < 1 << 16 else keys).argsort(kind="stable")
+        keys = keys[order]
+        ends = (keys[1:] != keys[:-1]).nonzero()[0] + 1
+        for begin, end in pairwise([0, *ends.tolist(), len(order)]):
+            first = order[begin]
+            yield order[begin:end], int(self.heights[first]), int(self.widths[first])
+
+    def as_stack(self, height: int, width: int) -> object:
+        """A view whose layer k is the grid of this shape that would start at cell k."""
+        cells, size = self.cells, self.cells.itemsize
+        shape = len(cells) - height * width + 1, height, width
+        return type(cells)(shape, cells.dtype, cells, 0, (size, size * width, size))
+
+
+def grids_in_column(value: Tabular) -> NumPyArray | Mixed | None:
+    """A stack if all grids have one shape, and otherwise `Mixed`.
 
     None if it is no such column, or has a null, or an empty or ragged grid. It is then
     read as any other object, which is slower but finds the fault.
@@ -37,9 +78,8 @@ def grids_in_column(value: Tabular) -> NumPyArray | list[NumPyArray] | None:
     grid_widths = widths[heights.cumsum() - heights]
     if (grid_widths.repeat(heights) != widths).any():
         return None
-    stops = (heights.astype("i8") * grid_widths).cumsum().tolist()
-    shapes = zip(stops, heights.tolist(), grid_widths.tolist(), strict=True)
-    return [cells[stop - m * n : stop].reshape(m, n) for stop, m, n in shapes]
+    sizes = heights.astype("i8") * grid_widths
+    return Mixed(cells, sizes.cumsum() - sizes, heights, grid_widths)
 
 
 def _arrow_parts(column: Tabular) -> list[NumPyArray] | None:

@@ -14,10 +14,10 @@ extern "C" {
 enum {
   DG_WIDEST_TILE = 8192,  // The longer its rows, the faster a tile streams.
   DG_TALLEST_STRIP = 64,  // The most rows that advance in one step.
-  DG_LARGEST_GROUP = 32,  // The most grids of a stack that do. Any kernel's count divides it.
+  DG_LARGEST_GROUP = 64,  // The most grids of a stack that do. Any kernel's count divides it.
   DG_SLAB_CELLS = 1024,   // The scalar code copies about so many at a time.
   DG_SCRATCH_BYTES = 48 * 1024,
-  DG_STACK_SCRATCH_BYTES = 104 * 1024,
+  DG_STACK_SCRATCH_BYTES = 112 * 1024,
 };
 
 typedef enum {
@@ -122,6 +122,7 @@ enum {
   DG_STRIPS_16,
   DG_STRIPS_32,
   DG_STRIPS_64,
+  DG_STACKS_16,
   DG_STACKS_32,
   DG_STACKS_64,
   DG_SCALAR,
@@ -181,22 +182,35 @@ static inline size_t dg_room_bytes(const dg_grid* grid) {
 
 enum { DG_IS_EXIT = 1, DG_IS_ENTRANCE = 2 };
 
-// Grids of one shape that lie a layer apart, and where their answers or their tables go.
+typedef enum { DG_ANSWERS, DG_TABLES, DG_ROUTES } dg_finding;
+
+// Grids of one shape that lie some layers apart, and where what is found of them goes.
 typedef struct {
   dg_grid grid;  // the first, but for its bounds
   ptrdiff_t count;
-  const uint8_t* doors;  // those flags for each cell, in row-major order
+  // The layers of the grids, in rising order, if each lies in one piece in row-major order.
+  // NULL stands for 0, 1, 2 and so on, in any layout.
+  const int64_t* layers;
+  const uint8_t* doors;   // those flags for each cell, in row-major order
   // The bounds, and what stands for the offset of `out`: one for each grid, or else one for
   // all. A grid whose `high` is negative has no route.
   const int64_t *low, *high, *offset;
-  bool are_shared, is_table;
+  bool are_shared;
+  dg_finding finding;
   dg_table out;       // It receives the needs of all cells, or the least of an entrance.
   int64_t* unsolved;  // For a grid that is not solved, `~no_route` goes in its layer of this.
+  // For each route, its first row and column, and its moves: 0 is right and 1 is down. -1 fills
+  // the rest of the height + width - 2. If `out` is negated, the grid is a turned one.
+  int64_t* entrances;
+  int8_t* moves;
   int64_t* tally;
 } dg_stack;
 
-static inline size_t dg_stack_room_bytes(ptrdiff_t width) {
-  return DG_STACK_SCRATCH_BYTES + (size_t)(width + 1) * DG_LARGEST_GROUP * sizeof(int32_t);
+// A group holds a row of needs, and for routes a move from each cell.
+static inline size_t dg_stack_room_bytes(const dg_stack* stack) {
+  const ptrdiff_t rows = 1 + (stack->finding == DG_ROUTES ? stack->grid.height : 0);
+  const size_t values = (size_t)(rows * stack->grid.width + 1) * DG_LARGEST_GROUP;
+  return DG_STACK_SCRATCH_BYTES + values * sizeof(int16_t);
 }
 
 // A bad value is no integer, or a wall that is neither 0 nor 1. Too wide is beyond 128 bits, or

@@ -16,7 +16,7 @@ DG_INLINE Value load_as(const void* address) {
   return value;
 }
 
-// Stands for a value that is no integer, or that 32 bits cannot hold.
+// Stands for a value that is no integer, or that 16 or 32 bits cannot hold.
 template <class Int>
 constexpr Int unfit = std::numeric_limits<Int>::min();
 
@@ -70,8 +70,10 @@ DG_INLINE Int convert(Value value) {
     return value;
   } else if constexpr (std::is_same_v<Int, Value> && sizeof(Int) < 8) {
     return value;
-  } else if constexpr (std::is_same_v<Value, int64_t> && sizeof(Int) == 4) {
+  } else if constexpr (std::is_same_v<Value, int64_t> && sizeof(Int) < 8) {
     return Int(value) == value ? Int(value) : unfit<Int>;
+  } else if constexpr (sizeof(Int) == 2) {
+    return convert<Int>(int64_t{convert<int32_t>(value)});
   } else {
     if constexpr (std::is_floating_point_v<Value>) {  // The usual case, in few steps.
       if (std::fabs(value) < Value(0x1p30) && Value(Int(value)) == value) return Int(value);

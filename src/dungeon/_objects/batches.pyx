@@ -2,7 +2,7 @@
 
 from cpython.number cimport PyNumber_Index
 from cpython.object cimport PyObject
-from libc.stdint cimport int64_t
+from libc.stdint cimport int8_t, int64_t
 
 from dungeon._engine.batch cimport (
     CAP,
@@ -36,6 +36,7 @@ from dungeon._engine.job cimport (
 from dungeon._engine.kernel cimport *
 from dungeon._engine.threads cimport MOST_CELLS_PER_TASK
 from dungeon._objects.buffers cimport (
+    data_of,
     forget_view,
     is_list_or_tuple,
     is_ndarray,
@@ -49,10 +50,12 @@ from dungeon._objects.calls cimport (
     begin_work,
     best_health,
     end_work,
+    whole_route,
     whole_table,
 )
 from dungeon._objects.numbers cimport as_wide
 from dungeon._objects.opener cimport (
+    Arguments,
     Call,
     arguments_in,
     clear_call,
@@ -67,6 +70,7 @@ from dungeon._objects.rows cimport row_at
 
 from itertools import islice
 
+from dungeon._results import new_routes
 from dungeon._signals import is_signalled
 
 
@@ -76,12 +80,14 @@ cdef enum:
     MOST_CELLS_OPENED = 1 << 24
 
 
-def answer_stack(tuple item, bint is_table, bint as_array, alone, /):
+cdef inline Question question_for(dg_finding finding) noexcept:
+    if finding == DG_ANSWERS:
+        return best_health
+    return whole_table if finding == DG_TABLES else whole_route
+
+
+def answer_stack(tuple item, dg_finding finding, bint as_array, settle, layers=None, /):
     cdef Arguments given = arguments_in(item)
-    return ask_stack(&given, is_table, as_array, alone)
-
-
-cdef object ask_stack(const Arguments* given, bint is_table, bint as_array, alone):
     cdef Job job
     cdef Call call
     cdef Stack stack
@@ -93,15 +99,18 @@ cdef object ask_stack(const Arguments* given, bint is_table, bint as_array, alon
     for n in range(LIMITS):
         forget_view(&views[n])
     try:
-        if not open_stack(&job, &call, given):
+        if finding == DG_ROUTES and not as_array or not open_stack(&job, &call, &given):
             return NotImplemented
-        stack.first, stack.count = &call.grid, call.layers[DG_CELLS]
-        stack.is_forwards, stack.is_table = call.is_forwards, is_table
+        stack.first, stack.count, stack.layers = &call.grid, call.layers[DG_CELLS], NULL
+        if layers is not None:
+            stack.count, stack.layers = len(layers), <int64_t*>data_of(layers)
+        stack.is_forwards, stack.finding = call.is_forwards, finding
+        stack.no_route = blank_entry(call.is_forwards and finding != DG_ROUTES)
         for n in range(LIMITS):
             value = <object>limits[n] if n != START or call.is_forwards else 0
             if not open_limit(&job, &stack, n, value, &views[n]):
                 return NotImplemented
-        return results_of(&job, &call, given, &stack, as_array, alone)
+        return results_of(&job, &call, &stack, as_array, settle)
     finally:
         for n in range(LIMITS):
             release_view(&views[n])
@@ -136,28 +145,30 @@ cdef bint open_limit(Job* job, Stack* stack, int n, value, Py_buffer* view) exce
     return True
 
 
-cdef object results_of(
-    Job* job, Call* call, const Arguments* given, Stack* stack, bint as_array, alone
-):
+cdef object results_of(Job* job, Call* call, Stack* stack, bint as_array, settle):
     cdef Py_ssize_t k, height = call.grid.whole.height, width = call.grid.whole.width
-    cdef double cells = stack.count * size_of(&call.grid)
-    cdef int64_t no_route = blank_entry(call.is_forwards)
+    cdef double cells = stack.count * size_of(&call.grid), count = cells
     cdef tuple shape = (stack.count, height, width)
-    shape = shape if stack.is_table else shape[:1]
-    results = room_for_entries(
-        job, shape, cells if stack.is_table else stack.count, as_array, &stack.entries
-    )
+    if stack.finding == DG_ANSWERS:
+        shape, count = shape[:1], stack.count
+    if stack.finding == DG_ROUTES:
+        results = new_routes(*shape)
+        stack.entries = <int64_t*>data_of(results.start_health)
+        stack.entrances = <int64_t*>data_of(results.entrance)
+        stack.moves = <int8_t*>data_of(results.moves)
+    else:
+        results = room_for_entries(job, shape, count, as_array, &stack.entries)
     state = begin_work(job, call, cells)
     cdef Outcome outcome = solve_stack(job, stack)
     end_work(job, state)
     raise_failure(job, outcome)
-    if outcome != DONE and alone is None:
+    if outcome != DONE and settle is None:
         return NotImplemented
     if not as_array:
-        results = lists_of(job, stack.entries, shape, no_route)
+        results = lists_of(job, stack.entries, shape, stack.no_route)
     for k in range(0 if outcome == DONE else stack.count):
-        if entries_of(stack, k)[0] == ~no_route:
-            results[k] = alone(k, ask_layer(job, call[0], given[0], stack, k, as_array))
+        if entries_of(stack, k)[0] == ~stack.no_route:
+            settle(results, k, ask_layer(job, call[0], call.given[0], stack, k, as_array))
         count_objects(job, 1)
     return results
 
@@ -177,29 +188,29 @@ cdef object ask_layer(
     call.as_array, call.given, answer = as_array, &given, NotImplemented
     move_to_layer(&call.grid.whole, k)
     if open_limits(&call, &given):
-        answer = whole_table(job, &call) if stack.is_table else best_health(job, &call)
+        answer = question_for(stack.finding)(job, &call)
     job.mark = mark
     return answer
 
 
-def answer_items(batch, bint is_table, alone, keep, /):
+def answer_items(batch, dg_finding finding, alone, keep, /):
     """A loop of single calls. What a twin would decline goes to `alone(index, item)`."""
-    cdef Question question = whole_table if is_table else best_health
     cdef bint as_array = batch.has_one_table
     cdef Arguments given
     cdef Job job
     cdef list ready = []
-    ahead = batch.items() if batch.options.threads != 1 and batch.is_held else None
+    is_shared_out = batch.options.threads != 1 and batch.is_held and finding != DG_ROUTES
+    ahead = batch.items() if is_shared_out else None
     start_job(&job, from_python=True)
     for index, item in enumerate(batch.items()):
         if ahead is not None and not ready:
-            ready = solve_on_threads(ahead, is_table, as_array)[::-1]
+            ready = solve_on_threads(ahead, finding == DG_TABLES, as_array)[::-1]
         answer = ready.pop() if ready else NotImplemented
         if isinstance(answer, Exception):
             raise answer
         if answer is NotImplemented:
             given = arguments_in(item)
-            answer = ask_plain(question, &given, as_array)
+            answer = ask_plain(question_for(finding), &given, as_array)
         keep(alone(index, item) if answer is NotImplemented else answer)
         count_objects(&job, 4)
 

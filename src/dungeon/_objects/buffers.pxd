@@ -23,6 +23,14 @@ cdef inline bint is_plain_buffer(value) noexcept:
     return PyMemoryView_Check(value) or is_ndarray(value)
 
 
+cdef inline void* data_of(array) except? NULL:
+    """The memory of a NumPy array, which stays where it is while the array is held."""
+    cdef Py_buffer view
+    get_view(array, &view)
+    release_view(&view)
+    return view.buf
+
+
 cdef inline dg_type signed_type(Py_ssize_t size) noexcept nogil:
     if size <= 2:
         return DG_INT8 if size == 1 else DG_INT16

@@ -16,7 +16,7 @@ from dungeon._engine.grid cimport (
 )
 from dungeon._engine.job cimport DONE, Outcome, count_work, raise_failure, take_or_raise
 from dungeon._engine.kernel cimport *
-from dungeon._objects.buffers cimport get_view, release_view
+from dungeon._objects.buffers cimport data_of
 from dungeon._objects.numbers cimport as_int
 
 from dungeon import _results
@@ -52,7 +52,6 @@ cdef object room_for_entries(
     Job* job, tuple shape, double count, bint as_array, int64_t** data
 ):
     global numpy_parts
-    cdef Py_buffer view
     require_memory(count * (8 if as_array else LIST_BYTES_PER_VALUE))
     if not as_array:
         data[0] = <int64_t*>take_or_raise(job, <size_t>count, sizeof(int64_t))
@@ -63,9 +62,7 @@ cdef object room_for_entries(
         if numpy_parts is None:
             numpy_parts = numpy.empty, numpy.dtype(numpy.int64)
     array = numpy_parts[0](shape, numpy_parts[1])
-    get_view(array, &view)
-    data[0] = <int64_t*>view.buf
-    release_view(&view)
+    data[0] = <int64_t*>data_of(array)
     return array
 
 

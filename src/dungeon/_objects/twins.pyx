@@ -1,10 +1,8 @@
-"""The compiled twins of the calls in `_api`. Each answers plain input, or declines."""
+"""The compiled twins of the single calls. Each answers plain input, or declines."""
 
 cimport cython
 
 from dungeon._objects cimport opener
-from dungeon._objects.batches cimport ask_stack
-from dungeon._objects.buffers cimport is_ndarray
 from dungeon._objects.calls cimport (
     Question,
     ask_plain,
@@ -79,52 +77,6 @@ class Twins:
             grid, walls, right, down, floor, cap, start, finish, threads,
             entrances, exits,
         ))
-
-    @cython.binding(True)
-    def min_health_batch(
-        grids, *, walls=None, floor=1, cap=None, finish=None, threads=1,
-        entrances=FIRST, exits=LAST, right=0, down=0,
-    ):
-        return answer_all_or_decline("min_health_batch", False, arguments_of(
-            grids, walls, right, down, floor, cap, NO_START, finish, threads,
-            entrances, exits,
-        ))
-
-    @cython.binding(True)
-    def final_health_batch(
-        grids, start, *, walls=None, floor=1, cap=None, finish=None, threads=1,
-        entrances=FIRST, exits=LAST, right=0, down=0,
-    ):
-        return answer_all_or_decline("final_health_batch", False, arguments_of(
-            grids, walls, right, down, floor, cap, start, finish, threads,
-            entrances, exits,
-        ))
-
-    @cython.binding(True)
-    def health_table_batch(
-        grids, *, walls=None, floor=1, cap=None, finish=None, threads=1,
-        exits=LAST, right=0, down=0,
-    ):
-        return answer_all_or_decline("health_table_batch", True, arguments_of(
-            grids, walls, right, down, floor, cap, NO_START, finish, threads,
-            FIRST, exits,
-        ))
-
-    @cython.binding(True)
-    def reach_table_batch(
-        grids, start, *, walls=None, floor=1, cap=None, threads=1,
-        entrances=FIRST, right=0, down=0,
-    ):
-        return answer_all_or_decline("reach_table_batch", True, arguments_of(
-            grids, walls, right, down, floor, cap, start, None, threads,
-            entrances, LAST,
-        ))
-
-
-cdef object answer_all_or_decline(str name, bint is_table, Arguments given):
-    cdef bint as_array = is_ndarray(<object>given.cells)
-    answer = NotImplemented if declines_all else ask_stack(&given, is_table, as_array, None)
-    return run_body(name, &given) if answer is NotImplemented else answer
 
 
 cdef inline object answer_or_decline(str name, Question question, Arguments given):

@@ -82,22 +82,25 @@ class Band {
 
   Across<Lane>* cells() { return room + block_length; }
 
-  void open(const dg_plane& of, ptrdiff_t first) {
-    plane = &of, laid_out = 0;
-    needs_cut = of.data && of.type >= DG_INT32;
+  void open(const dg_stack& stack, const dg_plane& of, ptrdiff_t first) {
+    plane = &of, layers = stack.layers, last_cell = stack.grid.height * stack.grid.width - 1,
+    laid_out = {};
+    needs_cut = of.data && of.type >= (sizeof(Lane) == 2 ? DG_INT16 : DG_INT32);
     is_constant = !of.data || !(of.row_stride || of.column_stride || of.layer_stride);
     if (is_constant) {
       const ptrdiff_t shared[breadth<Lane>] = {};
       cells()->fill(0);
       if (of.data) for_values_of<GatherAcross<Lane>>(of)(of.data, shared, 0, 1, cells());
-      needs_cut = cells()->at[0] < INT16_MIN || cells()->at[0] > INT16_MAX;
+      constexpr Lane most = Window<Lane>::greatest_gain;
+      needs_cut = cells()->at[0] < -most || cells()->at[0] > most;
       return;
     }
     dg_plane by_grids = of;
-    by_grids.column_stride = std::max<ptrdiff_t>(of.layer_stride, 0);
+    by_grids.column_stride = layers ? 0 : std::max<ptrdiff_t>(of.layer_stride, 0);
     across = for_reader_of<Lane, LoadAcross<Lane>>(by_grids);
     along = of.layer_stride ? for_reader_of<Lane, LoadBlock<Lane>>(of) : nullptr;
-    if (along && of.readable_begin) ahead = Lookahead::over_stack(of, first, breadth<Lane>);
+    if (along && of.readable_begin && !layers)
+      ahead = Lookahead::over_stack(of, first, breadth<Lane>);
   }
 
   DG_INLINE void load(const Region& region) {
@@ -107,16 +110,10 @@ class Band {
  private:
   DG_NOINLINE void load_runs(Region region) {
     const ptrdiff_t down = plane->row_stride, step = plane->column_stride;
-    const char* first =
-        address_in(*plane, region.top, region.left) + region.first * plane->layer_stride;
+    const char* first = address_in(*plane, region.top, region.left) + lay_out(region);
     ptrdiff_t runs = down ? region.height : 1, length = step ? region.width : 1;
     row_step = down ? length : 0, column_step = step != 0;
     if (down == length * step) length *= runs, runs = 1;
-    // A lane with no grid repeats the last, which is safe to read.
-    for (int lane = 0; lane < breadth<Lane> && laid_out != region.count; lane++) {
-      offsets[lane] = std::min<ptrdiff_t>(lane, region.count - 1) * plane->layer_stride;
-    }
-    laid_out = region.count;
 
     // A short run is read past its end, so the runs go in the order that mends that.
     for (ptrdiff_t n = 0; n < runs; n++) {
@@ -131,6 +128,33 @@ class Band {
         for_values_of<GatherAcross<Lane>> (*plane)(at, offsets, step, length, out);
       }
     }
+  }
+
+  // Finds the offset of each lane, and returns that of the first grid, from which they count. A
+  // lane with no grid repeats the last, which is safe to read.
+  DG_INLINE ptrdiff_t lay_out(const Region& region) {
+    const auto layer = [&](ptrdiff_t k) {
+      return layers ? layers[region.first + k] : region.first + k;
+    };
+    if (region.count != laid_out.count || (layers && region.first != laid_out.first)) {
+      for (int lane = 0; lane < breadth<Lane>; lane++) {
+        offsets[lane] = (layer(std::min<ptrdiff_t>(lane, region.count - 1)) - layer(0)) *
+                        plane->layer_stride;
+      }
+      for (ptrdiff_t k = 0; layers && plane->layer_stride && k < region.count; k++)
+        bring_to_cache(layer(k));
+      laid_out = region;
+    }
+    return layer(0) * plane->layer_stride;
+  }
+
+  // Memory is fastest when scattered grids are read one after another. A prefetch is dropped.
+  DG_INLINE void bring_to_cache(ptrdiff_t layer) const {
+    const volatile char* const corner = plane->data + layer * plane->layer_stride;
+    const ptrdiff_t last = last_cell * plane->column_stride;
+    for (ptrdiff_t at = std::min<ptrdiff_t>(last, 0); at < std::max<ptrdiff_t>(last, 0);
+         at += cache_line)
+      (void)corner[at];
   }
 
   // In pieces, so that memory is kept busy with the next grids meanwhile.
@@ -154,7 +178,9 @@ class Band {
   bool is_constant;
   typename LoadAcross<Lane>::Function across;
   typename LoadBlock<Lane>::Function along;
-  ptrdiff_t laid_out, offsets[breadth<Lane>];
+  const int64_t* layers;
+  Region laid_out;
+  ptrdiff_t last_cell, offsets[breadth<Lane>];
   Across<Lane> room[block_length + band_length + block_length];
 };
 
@@ -169,7 +195,7 @@ DG_NOINLINE void write_tables(const dg_table& tables, const int64_t* origins,
   const ptrdiff_t length = tables.row_step == region.width * step ? cells : region.width;
   for (int first = 0; first < region.count; first += count) {
     // A table that runs backwards through memory gets its cells in reverse.
-    alignas(Vector) Lane grids[count][band_length];
+    alignas(Vector) Lane grids[count + 1][band_length];  // `widened` reads past the end.
     DG_UNROLL_BY(1) for (ptrdiff_t k = 0; k < cells; k += lanes<Lane>) {
       Vector some[count];
       const Lane* from = needs[step < 0 ? cells - 1 - k : k].at + first;

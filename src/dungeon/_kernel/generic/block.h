@@ -1,7 +1,7 @@
 // How rows are spread over vectors, and the blocks of vectors that pass between stages.
 #pragma once
 
-#include "../platform.h"
+#include "../read.h"
 
 namespace {
 
@@ -10,6 +10,16 @@ constexpr int lanes = sizeof(Vector) / sizeof(Lane);
 // How many rows of a strip, or grids of a stack, advance in one step.
 template <class Lane>
 constexpr int breadth = depth* lanes<Lane>;
+
+template <class Lane>
+DG_INLINE Lane first_lane(Vector v) {
+  return load_as<Lane>(&v);
+}
+
+template <class Lane, class Mask>
+DG_INLINE bool is_any(Mask mask) {
+  return any_bit(Lanes<Lane>::where(mask, Lanes<Lane>::splat(-1), Lanes<Lane>::splat(0)));
+}
 
 // Row r lives in vector `r % vectors`, lane `r / vectors`. So the row below is in the same
 // lane of the next vector, and only the last vector needs a shift. This is its place when

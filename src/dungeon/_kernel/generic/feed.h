@@ -14,12 +14,15 @@ struct alignas(Vector) RunCopies {
 
 template <class Lane>
 class Feed {
+  // Only strips of int8 are swept in 16 bits.
+  using Int = std::conditional_t<sizeof(Lane) == 2, int8_t, Lane>;
+
  public:
   Block<Lane> block;
   Lookahead ahead;
 
   Feed(const dg_plane& of, RunCopies& room) : plane(of), copies(room) {
-    if (plane.data) in_place = for_reader_of<Lane, LoadBlock<Lane>>(plane);
+    if (plane.data) in_place = for_reader_of<Int, LoadBlock<Lane>>(plane);
   }
 
   DG_INLINE bool is_present() const { return plane.data; }
@@ -58,8 +61,8 @@ class Feed {
   // is told of each block, and then called with each step and its vectors.
   template <class Visitor>
   DG_INLINE void visit(ptrdiff_t start, ptrdiff_t stop, Visitor& visitor) {
-    typename Visit<Visitor, 1>::Function run = for_reader_of<Lane, Visit<Visitor, 1>>(plane);
-    if (plane.column_stride < 0) run = for_reader_of<Lane, Visit<Visitor, -1>>(plane);
+    typename Visit<Visitor, 1>::Function run = for_reader_of<Int, Visit<Visitor, 1>>(plane);
+    if (plane.column_stride < 0) run = for_reader_of<Int, Visit<Visitor, -1>>(plane);
     if (!run) return visit_stored(*this, start, stop, visitor);
     if (crowds_cache()) {
       for (; stop - start >= RunCopies::length; stop -= RunCopies::length) {
@@ -177,7 +180,6 @@ class Feed {
   }
 
   DG_NOINLINE void read_through_copy(ptrdiff_t start) {
-    using Int = std::conditional_t<sizeof(Lane) == 2, int8_t, Lane>;
     static constexpr EvenOffsets<Lane, block_length * sizeof(Int)> in_order;
     static constexpr EvenOffsets<Lane, block_length * sizeof(Int), depth> interleaved;
     const ptrdiff_t* rows = runs.vectors == depth ? interleaved.at : in_order.at;

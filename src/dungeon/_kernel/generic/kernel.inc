@@ -11,20 +11,21 @@
 //                                vectors. This gives the first or the second, as h is 0 or 1.
 //   evens(a, b), odds(a, b)      From those two vectors, piece k gets the even or the odd
 //                                32-bit lanes of place k.
-//   load_widened(at)             half a vector of int32, as int64
+//   packed(a, b)                 Each piece gets that of `a` and then that of `b`, saturated
+//                                from int32 to int16.
+//   widened(at)                  int16 or int32, as a vector of int64. It may read 16 bytes.
 //   whole_floats(v)              float32 as int32: exact, or INT32_MIN
 //   whole_doubles(v)             float64 as int64: exact, or anything beyond 32 bits
 //
 // and, in Lanes<int16_t>, Lanes<int32_t> and Lanes<int64_t>:
 //
-//   splat, first                 an integer to every lane, and from lane 0
-//   add, sub                     they wrap, except that sub saturates in 16 bits
-//   min, max                     signed; no max in 16 bits
-//   min_unsigned, max_unsigned   not in 16 bits
-//   greater, equal               signed, giving a mask; no equal in 16 bits
+//   splat                        an integer to every lane
+//   add, sub                     they wrap; 16 bits have sub_saturated too
+//   min, max                     signed; also min_unsigned and max_unsigned
+//   greater, equal               signed, giving a mask
 //   where(mask, a, b)            a in the lanes of the mask, and b elsewhere
 //   bits(mask)                   a bit for each lane; not in 16 bits
-//   signs(v)                     -1 in the negative lanes, else 0; not in 16 bits
+//   signs(v)                     -1 in the negative lanes, else 0
 //   zip_low, zip_high            interleave the low or high halves of each piece
 //   shift_in(v, next)            move each lane down by one; `next` enters at the top
 //   signed_field(v, offset, bits)  some bits of each lane, sign-extended: half of it,

@@ -28,13 +28,13 @@ struct NarrowStep {
 
   template <bool some_blocked>
   static DG_INLINE Vector before(Vector after, Vector gain, Vector) {
-    return L::sub(after, gain);
+    return L::sub_saturated(after, gain);
   }
 
   template <bool may_hold_no_route, class Mask>
   static DG_INLINE Vector before_if(Mask is_busy, Vector after, Vector gain, Vector,
                                     Vector held) {
-    return L::where(is_busy, L::sub(after, gain), held);
+    return L::where(is_busy, L::sub_saturated(after, gain), held);
   }
 };
 

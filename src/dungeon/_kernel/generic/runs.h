@@ -92,8 +92,8 @@ struct LoadBlock {
         least = Lanes<Lane>::min(least, values);
       }
     }
-    if constexpr (std::is_floating_point_v<Value>) {
-      if (Lanes<Lane>::bits(Lanes<Lane>::equal(least, Lanes<Lane>::splat(unfit<Lane>)))) {
+    if constexpr (std::is_floating_point_v<Value> && sizeof(Lane) == 4) {
+      if (is_any<Lane>(Lanes<Lane>::equal(least, Lanes<Lane>::splat(unfit<Lane>)))) {
         cut_huge<Value>(at, offsets, reads * Read::count, out, step);
       }
     }

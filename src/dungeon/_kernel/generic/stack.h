@@ -22,7 +22,7 @@ class Group {
                                 Window<Lane>::suits_plain(*stack.low, *stack.high, 0));
     int planes = 0;
     for (int p = 0; p < DG_PLANES; p++) {
-      bands[p].open(grid.planes[p], first);
+      bands[p].open(stack, grid.planes[p], first);
       planes += grid.planes[p].data && grid.planes[p].layer_stride;
     }
     const ptrdiff_t length = planes > 2 ? band_length / 2 : band_length;
@@ -56,17 +56,19 @@ class Group {
           held.width -= p == DG_RIGHT && right == grid.width;
           self.bands[p].load(held);
         }
-        sweep.over(self, region);
-        if (self.stack.is_table)
+        self.stack.finding == DG_ANSWERS ? sweep.template over<false>(self, region)
+                                         : sweep.template over<true>(self, region);
+        DG_UNROLL for (int v = 0; v < depth; v++) {
+          if (!sweep.steps[v].is_exact(self.highest.get(v), self.too_low.get(v), grid))
+            return false;
+        }
+        if (self.stack.finding == DG_TABLES)
           write_tables(self.stack.out, self.origins, region, self.needs());
       }
     }
-    bool is_exact = true;
-    DG_UNROLL for (int v = 0; v < depth; v++) {
-      is_exact &= sweep.steps[v].is_exact(self.highest.get(v), self.too_low.get(v), grid);
-    }
-    if (!self.stack.is_table) self.write_answers(first, count);
-    return is_exact;
+    if (self.stack.finding != DG_TABLES) self.write_answers(first, count);
+    if (self.stack.finding == DG_ROUTES) self.write_routes(first, count);
+    return true;
   }
 
  private:
@@ -74,15 +76,20 @@ class Group {
   struct Sweep {
     AnyStep steps[depth];
 
-    // The recurrence, over the cells of a region from last to first.
+    // The recurrence, over the cells of a region from last to first. For a table or a route
+    // it keeps something of each.
+    template <bool keeps_cells>
     DG_INLINE void over(Group& group, const Region& region) {
       const dg_grid& grid = group.stack.grid;
-      const bool is_table = group.stack.is_table, cuts = group.bands[DG_CELLS].needs_cut;
+      const bool is_route = keeps_cells && group.stack.finding == DG_ROUTES;
+      const bool cuts = group.bands[DG_CELLS].needs_cut;
       const bool cuts_moves = group.bands[DG_RIGHT].needs_cut || group.bands[DG_DOWN].needs_cut;
       const ptrdiff_t columns_with_right = grid.width - 1 - region.left;
       Across<Lane>* const below = group.row + region.left;
       for (ptrdiff_t i = region.height - 1; i >= 0; i--) {
-        const uint8_t* doors = group.stack.doors + (region.top + i) * grid.width + region.left;
+        const ptrdiff_t first_cell = (region.top + i) * grid.width + region.left;
+        const uint8_t* doors = group.stack.doors + first_cell;
+        Across<Lane>* const moves = is_route ? group.moves() + first_cell : nullptr;
         const bool has_down = region.top + i < grid.height - 1;
         const Across<Lane>* values[DG_PLANES];
         ptrdiff_t across[DG_PLANES];
@@ -108,6 +115,12 @@ class Group {
             if (has_down) take_move(down, *value(DG_DOWN), blocked, cuts_moves);
             if (j < columns_with_right) take_move(need, *value(DG_RIGHT), blocked, cuts_moves);
           }
+          if (is_route) {
+            DG_UNROLL for (int v = 0; v < depth; v++) {
+              moves[j].set(v, best_move(steps[v], down[v], need[v], door & DG_IS_EXIT,
+                                        group.goal.get(v)));
+            }
+          }
           if (door & DG_IS_EXIT) {
             DG_UNROLL for (int v = 0; v < depth; v++) down[v] =
                 AnyStep::lesser(down[v], group.goal.get(v));
@@ -128,15 +141,30 @@ class Group {
             }
             below[j].set(v, need[v]);
           }
-          if (is_table) {
-            DG_UNROLL for (int v = 0; v < depth; v++) group.needs()[i * region.width + j].set(
-                v, need[v]);
+          if (keeps_cells && !is_route) {
+            DG_UNROLL for (int v = 0; v < depth; v++) {
+              group.needs()[i * region.width + j].set(v, need[v]);
+            }
           } else if (door & DG_IS_ENTRANCE) {
-            DG_UNROLL for (int v = 0; v < depth; v++)
-                group.least.set(v, AnyStep::lesser(group.least.get(v), need[v]));
+            DG_UNROLL for (int v = 0; v < depth; v++) {
+              if (is_route) group.note_entrance(v, need[v], first_cell + j);
+              group.least.set(v, AnyStep::lesser(group.least.get(v), need[v]));
+            }
           }
         }
       }
+    }
+
+    // 0 for right, 1 for down, or -1 to end here. A tie goes to the later of those.
+    static DG_INLINE Vector best_move(const AnyStep& step, Vector down, Vector right,
+                                      bool is_exit, Vector goal) {
+      const Vector zero = L::splat(0);
+      down = step.template raised<false>(down, zero);
+      const Vector going = AnyStep::lesser(down, step.template raised<false>(right, zero));
+      const Vector move = L::where(L::equal(going, down), L::splat(1), zero);
+      return is_exit
+                 ? L::where(L::equal(AnyStep::lesser(going, goal), goal), L::splat(-1), move)
+                 : move;
     }
 
     DG_INLINE void take_move(Vector* needs, const Across<Lane>& gains, const Vector* blocked,
@@ -180,16 +208,52 @@ class Group {
     }
   }
 
-  Across<Lane>* needs() { return table_room + block_length; }
+  // A tie goes to the first in the given grid. That is met last, unless the grid is turned.
+  DG_INLINE void note_entrance(int v, Vector need, ptrdiff_t cell) {
+    const Vector lesser = L::min_unsigned(least.get(v), need);
+    const Vector here = L::splat(Lane(cell)), known = entrance.get(v);
+    entrance.set(v, stack.out.is_negated ? L::where(L::equal(lesser, least.get(v)), known, here)
+                                         : L::where(L::equal(lesser, need), here, known));
+  }
+
+  // The lanes walk side by side, since each step must wait for the one before. One that has
+  // ended stays where it is. One with no route stands on cell -1, which holds -1.
+  DG_NOINLINE void write_routes(ptrdiff_t first, ptrdiff_t count) {
+    const int height = int(stack.grid.height), width = int(stack.grid.width);
+    const int longest = height + width - 2, strides[] = {0, 1, width};
+    const Across<Lane>* const from = moves();
+    int8_t* __restrict const routes = stack.moves + first * longest;
+    int cells[breadth<Lane>];
+    for (int lane = 0; lane < count; lane++)
+      cells[lane] = least.at[lane] < 0 ? -1 : int(entrance.at[lane]);
+    for (int step = 0; step < longest; step++) {
+      DG_UNROLL_BY(4) for (ptrdiff_t lane = 0; lane < count; lane++) {
+        const Lane move = from[cells[lane]].at[lane];
+        routes[lane * longest + step] = int8_t(move), cells[lane] += strides[move + 1];
+      }
+    }
+    int64_t* place = stack.entrances + 2 * first;
+    for (int lane = 0; lane < count; lane++, place += 2) {
+      int8_t* const route = routes + lane * longest;
+      if (stack.out.is_negated) std::reverse(route, std::find(route, route + longest, -1));
+      const int door =
+          stack.out.is_negated ? height * width - 1 - cells[lane] : int(entrance.at[lane]);
+      place[0] = cells[lane] < 0 ? -1 : door / width;
+      place[1] = cells[lane] < 0 ? -1 : door % width;
+    }
+  }
+
+  Across<Lane>* moves() { return row + stack.grid.width + 1; }
+  Across<Lane>* needs() { return table_room + lanes<Lane>; }
 
   const dg_stack& stack;
   Rules rules;
   ptrdiff_t band_height, band_width;
   Across<Lane>* row;
-  Across<Lane> lowest, highest, too_low, goal, least;
+  Across<Lane> lowest, highest, too_low, goal, least, entrance;
   int64_t origins[breadth<Lane>];  // The entry for a lane of 0.
   Band<Lane> bands[DG_PLANES];
-  Across<Lane> table_room[block_length + band_length + block_length];
+  Across<Lane> table_room[lanes<Lane> + band_length + lanes<Lane>];
 };
 
 // Solves groups from grid `first` on, and returns where the first that overflowed begins.
@@ -204,20 +268,33 @@ ptrdiff_t solve_groups(const dg_stack& stack, ptrdiff_t first, ptrdiff_t stop, v
   for (; first < stop; first += breadth<Lane>) {
     const ptrdiff_t count = std::min<ptrdiff_t>(stop - first, breadth<Lane>);
     if (!group.solve(first, count)) return first;
-    dg_count(stack.tally, sizeof(Lane) == 4 ? DG_STACKS_32 : DG_STACKS_64, count * cells);
+    dg_count(stack.tally, DG_STACKS_16 + sizeof(Lane) / 4, count * cells);
   }
   return stop;
 }
 
+// Returns whether it solved them all.
+bool solve_in_wide_lanes(const dg_stack& stack, ptrdiff_t done, ptrdiff_t stop, void* room) {
+  bool is_solved = true;
+  while (done < stop && (done = solve_groups<int32_t>(stack, done, stop, room)) < stop) {
+    const ptrdiff_t next = std::min(done + breadth<int32_t>, stop);
+    done = solve_groups<int64_t>(stack, done, next, room);
+    for (; done < next; done++, is_solved = false) {
+      stack.unsolved[done * stack.out.layer_step] = ~stack.out.no_route;
+    }
+  }
+  return is_solved;
+}
+
+// A group that overflows 16 bits takes wider lanes. If the very next does too, the needs may
+// all be large, so each time that happens, many more grids skip the narrow attempt.
 bool solve_stack(const dg_stack* stack, void* room) {
   bool is_solved = true;
-  ptrdiff_t done = 0;
-  while ((done = solve_groups<int32_t>(*stack, done, stack->count, room)) < stack->count) {
-    const ptrdiff_t next = std::min(done + breadth<int32_t>, stack->count);
-    done = solve_groups<int64_t>(*stack, done, next, room);
-    for (; done < next; done++, is_solved = false) {
-      stack->unsolved[done * stack->out.layer_step] = ~stack->out.no_route;
-    }
+  for (ptrdiff_t done = 0, skipped = breadth<int16_t>; done < stack->count;) {
+    const ptrdiff_t reached = solve_groups<int16_t>(*stack, done, stack->count, room);
+    skipped = reached > done ? breadth<int16_t> : std::min(32 * skipped, stack->count);
+    done = std::min(reached + skipped, stack->count);
+    is_solved &= solve_in_wide_lanes(*stack, reached, done, room);
   }
   return is_solved;
 }

@@ -41,7 +41,7 @@ struct Step {
   }
 
   // A gain of the greatest size carries any need out of the window, as a larger one would,
-  // but it cannot wrap round. Values of 8 and 16 bits need no cutting.
+  // but it cannot wrap round. Values of half a lane or less need no cutting.
   template <bool some_blocked>
   DG_INLINE Vector cut(Vector gain, Vector blocked) {
     if constexpr (is_plain) return gain;
@@ -127,14 +127,14 @@ struct Step {
   DG_INLINE bool is_exact(Vector highest, Vector too_low, const dg_grid& grid) const {
     // An unfit gain was too large for the lane, or no integer.
     if constexpr (!is_plain || has_moves) {
-      const bool is_unfit = L::bits(L::equal(least_gain, L::splat(unfit<Lane>)));
-      if (is_unfit && (sizeof(Lane) == 4 || has_fractions(grid))) return false;
+      const bool is_unfit = is_any<Lane>(L::equal(least_gain, L::splat(unfit<Lane>)));
+      if (is_unfit && (sizeof(Lane) < 8 || has_fractions(grid))) return false;
     }
     if constexpr (is_plain) {  // `most_need` is an OR here, and `highest` is all low bits.
       return !any_bit(and_not(most_need, highest));
     } else {
-      if (L::bits(L::greater(most_need, highest)) | L::bits(L::equal(least_need, too_low)))
-        return false;
+      if (is_any<Lane>(L::greater(most_need, highest))) return false;
+      if (is_any<Lane>(L::equal(least_need, too_low))) return false;
       return !(has_walls && any_bit(and_not(wall_bits, L::splat(1))));
     }
   }

@@ -117,7 +117,7 @@ struct Diagonals {
       const Vector gain = step.template cut<AnyStep::has_walls>(cells[v], blocked);
       front[v] = step.template before<AnyStep::has_walls>(after, gain, blocked);
     }
-    top[d - origin] = L::first(front[0]);
+    top[d - origin] = first_lane<Lane>(front[0]);
   }
 
   // Blocks in which every lane has a cell. It works on a copy, since an object whose address
@@ -186,7 +186,7 @@ struct Diagonals {
       if (needs) {
         DG_UNROLL for (int v = 0; v < vectors; v++) needs->set(k, v, front[v]);
       }
-      top[steps.start - origin + k] = L::first(front[0]);
+      top[steps.start - origin + k] = first_lane<Lane>(front[0]);
     }
   }
 

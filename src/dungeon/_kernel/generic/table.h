@@ -5,6 +5,8 @@
 
 namespace {
 
+DG_INLINE Vector widened(const int64_t* at) { return load(at); }
+
 // Writes `count` lanes as entries, `step` apart.
 template <class Lane>
 DG_INLINE void write_entries(const dg_table& table, int64_t window_base, const Lane* from,
@@ -21,7 +23,7 @@ DG_INLINE void write_entries(const dg_table& table, int64_t window_base, const L
     return;
   }
   const auto write = [&](ptrdiff_t j) {
-    const Vector lane = sizeof(Lane) == 8 ? load(from + j) : load_widened(from + j);
+    const Vector lane = widened(from + j);
     const Vector entry = L::add(bit_xor(lane, L::splat(flip)), L::splat(int64_t(offset)));
     store(out + j, L::where(L::greater(L::splat(0), lane), L::splat(no_route), entry));
   };

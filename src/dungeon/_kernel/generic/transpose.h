@@ -43,9 +43,11 @@ DG_INLINE Vector value_of(const Vector* loaded, int i) {
     constexpr int per_lane = sizeof(Lane) / sizeof(Value), bits = 8 * sizeof(Value);
     const Vector field = L::signed_field(loaded[i / per_lane], i % per_lane * bits, bits);
     return std::is_signed_v<Value> ? field : bit_and(field, L::splat(Value(-1)));
+  } else if constexpr (sizeof(Value) > sizeof(Lane)) {  // It was narrowed as it was loaded.
+    return loaded[i];
   } else if constexpr (std::is_same_v<Value, float>) {
     return whole_floats(loaded[i]);
-  } else if constexpr (std::is_same_v<Value, uint32_t>) {
+  } else if constexpr (std::is_unsigned_v<Value>) {
     return L::min_unsigned(loaded[i], L::splat(unfit<Lane>));
   } else {
     return loaded[i];
@@ -60,8 +62,16 @@ struct Reader {
 
   // Piece k of the result has the values at `at + offsets[k * n]`.
   static DG_INLINE Vector loaded_at(const char* at, const ptrdiff_t* offsets, int n) {
-    if constexpr (sizeof(Value) <= sizeof(Lane)) return load_pieces(at, offsets, n);
-    return narrowed<Value>(load_half(at, offsets, n, 0), load_half(at, offsets, n, 1));
+    if constexpr (sizeof(Value) <= sizeof(Lane)) {
+      return load_pieces(at, offsets, n);
+    } else if constexpr (sizeof(Lane) == 4) {
+      return narrowed<Value>(load_half(at, offsets, n, 0), load_half(at, offsets, n, 1));
+    } else {  // A gain that saturates brings any need to the floor. Such a loss is unfit.
+      using Half = Reader<int32_t, Value>;
+      const Vector halves[] = {Half::loaded_at(at, offsets, n),
+                               Half::loaded_at(at + 4 * sizeof(Value), offsets, n)};
+      return packed(value_of<int32_t, Value>(halves, 0), value_of<int32_t, Value>(halves, 1));
+    }
   }
 
   static DG_INLINE void read(const char* at, const ptrdiff_t* offsets, Vector* out) {
@@ -88,12 +98,12 @@ DG_INLINE typename Operation::Function if_dense(const dg_plane& plane) {
   return &Operation::template run<Value>;
 }
 
-// The same for the type of a plane, if a Reader can read it.
+// The same for the type of a plane, if a Reader can bring it to integers of this size.
 template <class Lane, class Operation>
 DG_INLINE typename Operation::Function for_reader_of(const dg_plane& plane) {
-  if constexpr (sizeof(Lane) == 2) {
+  if constexpr (sizeof(Lane) == 1) {
     return &Operation::template run<int8_t>;
-  } else if constexpr (sizeof(Lane) == 4) {
+  } else if constexpr (sizeof(Lane) <= 4) {
     switch (plane.type) {
       case DG_BOOL:
       case DG_INT8: return if_dense<Operation, int8_t>(plane);

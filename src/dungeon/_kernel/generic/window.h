@@ -33,7 +33,7 @@ DG_INLINE Rules rules_for(const dg_grid& grid, bool may_be_plain) {
 template <class Lane>
 struct Window {
   static constexpr Lane top_lane = std::numeric_limits<Lane>::max();
-  static constexpr Lane plain_span = top_lane / (sizeof(Lane) == 4 ? 2 : 4);
+  static constexpr Lane plain_span = top_lane / (sizeof(Lane) / 2);
   // Under any other rules, gains are clamped to this, which exceeds the window's span.
   static constexpr Lane greatest_gain = top_lane / 4 + 1;
 

@@ -41,9 +41,9 @@ DG_INLINE Vector evens(Vector a, Vector b) {
 DG_INLINE Vector odds(Vector a, Vector b) {
   return _mm256_castps_si256(_mm256_shuffle_ps(as_floats(a), as_floats(b), 0xdd));
 }
-DG_INLINE Vector load_widened(const void* from) {
-  return _mm256_cvtepi32_epi64(load_piece(from));
-}
+DG_INLINE Vector packed(Vector a, Vector b) { return _mm256_packs_epi32(a, b); }
+DG_INLINE Vector widened(const int32_t* at) { return _mm256_cvtepi32_epi64(load_piece(at)); }
+DG_INLINE Vector widened(const int16_t* at) { return _mm256_cvtepi16_epi64(load_piece(at)); }
 DG_INLINE Vector whole_floats(Vector v) {
   const Vector cut = _mm256_cvttps_epi32(as_floats(v));
   const __m256 is_whole = _mm256_cmp_ps(_mm256_cvtepi32_ps(cut), as_floats(v), _CMP_EQ_OQ);
@@ -69,10 +69,15 @@ DG_INLINE Vector shift_bytes_in(Vector v, Vector next) {
 template <>
 struct Lanes<int16_t> {
   static DG_INLINE Vector splat(int16_t x) { return _mm256_set1_epi16(x); }
-  static DG_INLINE int16_t first(Vector v) { return int16_t(_mm256_extract_epi16(v, 0)); }
   static DG_INLINE Vector add(Vector a, Vector b) { return _mm256_add_epi16(a, b); }
-  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm256_subs_epi16(a, b); }
+  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm256_sub_epi16(a, b); }
+  static DG_INLINE Vector sub_saturated(Vector a, Vector b) { return _mm256_subs_epi16(a, b); }
   static DG_INLINE Vector min(Vector a, Vector b) { return _mm256_min_epi16(a, b); }
+  static DG_INLINE Vector max(Vector a, Vector b) { return _mm256_max_epi16(a, b); }
+  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm256_min_epu16(a, b); }
+  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return _mm256_max_epu16(a, b); }
+  static DG_INLINE Vector equal(Vector a, Vector b) { return _mm256_cmpeq_epi16(a, b); }
+  static DG_INLINE Vector signs(Vector v) { return _mm256_srai_epi16(v, 15); }
   static DG_INLINE Vector greater(Vector a, Vector b) { return _mm256_cmpgt_epi16(a, b); }
   static DG_INLINE Vector where(Vector mask, Vector a, Vector b) {
     return _mm256_blendv_epi8(b, a, mask);
@@ -91,9 +96,6 @@ struct Lanes<int16_t> {
 template <>
 struct Lanes<int32_t> {
   static DG_INLINE Vector splat(int32_t x) { return _mm256_set1_epi32(x); }
-  static DG_INLINE int32_t first(Vector v) {
-    return _mm_cvtsi128_si32(_mm256_castsi256_si128(v));
-  }
   static DG_INLINE Vector add(Vector a, Vector b) { return _mm256_add_epi32(a, b); }
   static DG_INLINE Vector sub(Vector a, Vector b) { return _mm256_sub_epi32(a, b); }
   static DG_INLINE Vector min(Vector a, Vector b) { return _mm256_min_epi32(a, b); }
@@ -123,9 +125,6 @@ struct Lanes<int32_t> {
 template <>
 struct Lanes<int64_t> {
   static DG_INLINE Vector splat(int64_t x) { return _mm256_set1_epi64x(x); }
-  static DG_INLINE int64_t first(Vector v) {
-    return _mm_cvtsi128_si64(_mm256_castsi256_si128(v));
-  }
   static DG_INLINE Vector add(Vector a, Vector b) { return _mm256_add_epi64(a, b); }
   static DG_INLINE Vector sub(Vector a, Vector b) { return _mm256_sub_epi64(a, b); }
   static DG_INLINE Vector min(Vector a, Vector b) { return where(greater(a, b), b, a); }

@@ -22,8 +22,8 @@ constexpr int depth = 2;
 DG_INLINE Vector load(const void* from) { return _mm512_loadu_si512(from); }
 DG_INLINE void store(void* to, Vector v) { _mm512_storeu_si512(to, v); }
 
-DG_INLINE __m128i load_piece(const char* from) {
-  return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
+DG_INLINE __m128i load_piece(const void* from) {
+  return _mm_loadu_si128(static_cast<const __m128i*>(from));
 }
 DG_INLINE __m256i load_pair(const char* first, const char* second) {
   return _mm256_inserti128_si256(_mm256_castsi128_si256(load_piece(first)), load_piece(second),
@@ -58,9 +58,11 @@ DG_INLINE Vector odds(Vector a, Vector b) {
       _mm512_set_epi32(31, 29, 27, 25, 23, 21, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1);
   return _mm512_permutex2var_epi32(a, order, b);
 }
-DG_INLINE Vector load_widened(const void* from) {
-  return _mm512_cvtepi32_epi64(_mm256_loadu_si256(static_cast<const __m256i*>(from)));
+DG_INLINE Vector packed(Vector a, Vector b) { return _mm512_packs_epi32(a, b); }
+DG_INLINE Vector widened(const int32_t* at) {
+  return _mm512_cvtepi32_epi64(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(at)));
 }
+DG_INLINE Vector widened(const int16_t* at) { return _mm512_cvtepi16_epi64(load_piece(at)); }
 DG_INLINE Vector whole_floats(Vector v) {
   const __m512 floats = _mm512_castsi512_ps(v);
   const Vector cut = _mm512_cvttps_epi32(floats);
@@ -80,12 +82,15 @@ struct Lanes;
 template <>
 struct Lanes<int16_t> {
   static DG_INLINE Vector splat(int16_t x) { return _mm512_set1_epi16(x); }
-  static DG_INLINE int16_t first(Vector v) {
-    return int16_t(_mm_extract_epi16(_mm512_castsi512_si128(v), 0));
-  }
   static DG_INLINE Vector add(Vector a, Vector b) { return _mm512_add_epi16(a, b); }
-  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_subs_epi16(a, b); }
+  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_sub_epi16(a, b); }
+  static DG_INLINE Vector sub_saturated(Vector a, Vector b) { return _mm512_subs_epi16(a, b); }
   static DG_INLINE Vector min(Vector a, Vector b) { return _mm512_min_epi16(a, b); }
+  static DG_INLINE Vector max(Vector a, Vector b) { return _mm512_max_epi16(a, b); }
+  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm512_min_epu16(a, b); }
+  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return _mm512_max_epu16(a, b); }
+  static DG_INLINE __mmask32 equal(Vector a, Vector b) { return _mm512_cmpeq_epi16_mask(a, b); }
+  static DG_INLINE Vector signs(Vector v) { return _mm512_srai_epi16(v, 15); }
   static DG_INLINE __mmask32 greater(Vector a, Vector b) {
     return _mm512_cmpgt_epi16_mask(a, b);
   }
@@ -105,9 +110,6 @@ struct Lanes<int16_t> {
 template <>
 struct Lanes<int32_t> {
   static DG_INLINE Vector splat(int32_t x) { return _mm512_set1_epi32(x); }
-  static DG_INLINE int32_t first(Vector v) {
-    return _mm_cvtsi128_si32(_mm512_castsi512_si128(v));
-  }
   static DG_INLINE Vector add(Vector a, Vector b) { return _mm512_add_epi32(a, b); }
   static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_sub_epi32(a, b); }
   static DG_INLINE Vector min(Vector a, Vector b) { return _mm512_min_epi32(a, b); }
@@ -138,9 +140,6 @@ struct Lanes<int32_t> {
 template <>
 struct Lanes<int64_t> {
   static DG_INLINE Vector splat(int64_t x) { return _mm512_set1_epi64(x); }
-  static DG_INLINE int64_t first(Vector v) {
-    return _mm_cvtsi128_si64(_mm512_castsi512_si128(v));
-  }
   static DG_INLINE Vector add(Vector a, Vector b) { return _mm512_add_epi64(a, b); }
   static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_sub_epi64(a, b); }
   static DG_INLINE Vector min(Vector a, Vector b) { return _mm512_min_epi64(a, b); }

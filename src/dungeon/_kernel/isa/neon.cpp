@@ -32,9 +32,14 @@ DG_INLINE Vector load_half(const char* at, const ptrdiff_t* offsets, int n, int 
 }
 DG_INLINE Vector evens(Vector a, Vector b) { return vuzp1q_s32(a, b); }
 DG_INLINE Vector odds(Vector a, Vector b) { return vuzp2q_s32(a, b); }
-DG_INLINE Vector load_widened(const void* from) {
-  const int32x2_t half = vreinterpret_s32_s8(vld1_s8(static_cast<const int8_t*>(from)));
-  return vreinterpretq_s32_s64(vmovl_s32(half));
+DG_INLINE Vector packed(Vector a, Vector b) {
+  return vreinterpretq_s32_s16(vqmovn_high_s32(vqmovn_s32(a), b));
+}
+DG_INLINE Vector widened(const int32_t* at) {
+  return vreinterpretq_s32_s64(vmovl_s32(vld1_s32(at)));
+}
+DG_INLINE Vector widened(const int16_t* at) {
+  return vreinterpretq_s32_s64(vmovl_s32(vget_low_s32(vmovl_s16(vld1_s16(at)))));
 }
 DG_INLINE Vector whole_floats(Vector v) {
   const float32x4_t floats = vreinterpretq_f32_s32(v);
@@ -56,15 +61,26 @@ struct Lanes;
 template <>
 struct Lanes<int16_t> {
   static DG_INLINE int16x8_t in(Vector v) { return vreinterpretq_s16_s32(v); }
+  static DG_INLINE uint16x8_t raw(Vector v) { return vreinterpretq_u16_s32(v); }
   static DG_INLINE Vector out(int16x8_t v) { return vreinterpretq_s32_s16(v); }
+  static DG_INLINE Vector out_raw(uint16x8_t v) { return vreinterpretq_s32_u16(v); }
 
   static DG_INLINE Vector splat(int16_t x) { return out(vdupq_n_s16(x)); }
-  static DG_INLINE int16_t first(Vector v) { return vgetq_lane_s16(in(v), 0); }
-  static DG_INLINE Vector add(Vector a, Vector b) {
-    return vreinterpretq_s32_u16(vaddq_u16(vreinterpretq_u16_s32(a), vreinterpretq_u16_s32(b)));
+  static DG_INLINE Vector add(Vector a, Vector b) { return out_raw(vaddq_u16(raw(a), raw(b))); }
+  static DG_INLINE Vector sub(Vector a, Vector b) { return out_raw(vsubq_u16(raw(a), raw(b))); }
+  static DG_INLINE Vector sub_saturated(Vector a, Vector b) {
+    return out(vqsubq_s16(in(a), in(b)));
   }
-  static DG_INLINE Vector sub(Vector a, Vector b) { return out(vqsubq_s16(in(a), in(b))); }
   static DG_INLINE Vector min(Vector a, Vector b) { return out(vminq_s16(in(a), in(b))); }
+  static DG_INLINE Vector max(Vector a, Vector b) { return out(vmaxq_s16(in(a), in(b))); }
+  static DG_INLINE Vector min_unsigned(Vector a, Vector b) {
+    return out_raw(vminq_u16(raw(a), raw(b)));
+  }
+  static DG_INLINE Vector max_unsigned(Vector a, Vector b) {
+    return out_raw(vmaxq_u16(raw(a), raw(b)));
+  }
+  static DG_INLINE uint16x8_t equal(Vector a, Vector b) { return vceqq_s16(in(a), in(b)); }
+  static DG_INLINE Vector signs(Vector v) { return out(vshrq_n_s16(in(v), 15)); }
   static DG_INLINE uint16x8_t greater(Vector a, Vector b) { return vcgtq_s16(in(a), in(b)); }
   static DG_INLINE Vector where(uint16x8_t mask, Vector a, Vector b) {
     return out(vbslq_s16(mask, in(a), in(b)));
@@ -85,7 +101,6 @@ struct Lanes<int32_t> {
   static DG_INLINE Vector out(uint32x4_t v) { return vreinterpretq_s32_u32(v); }
 
   static DG_INLINE Vector splat(int32_t x) { return vdupq_n_s32(x); }
-  static DG_INLINE int32_t first(Vector v) { return vgetq_lane_s32(v, 0); }
   static DG_INLINE Vector add(Vector a, Vector b) { return out(vaddq_u32(in(a), in(b))); }
   static DG_INLINE Vector sub(Vector a, Vector b) { return out(vsubq_u32(in(a), in(b))); }
   static DG_INLINE Vector min(Vector a, Vector b) { return vminq_s32(a, b); }
@@ -124,7 +139,6 @@ struct Lanes<int64_t> {
   static DG_INLINE Vector out(int64x2_t v) { return vreinterpretq_s32_s64(v); }
 
   static DG_INLINE Vector splat(int64_t x) { return out(vdupq_n_s64(x)); }
-  static DG_INLINE int64_t first(Vector v) { return vgetq_lane_s64(in(v), 0); }
   static DG_INLINE Vector add(Vector a, Vector b) {
     return vreinterpretq_s32_u64(vaddq_u64(raw(a), raw(b)));
   }
