@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from dungeon import GridError, Play, Route
+from dungeon import NO_ROUTE as NO_NEED
+from dungeon import GridError, Play, Route, Routes
 from support import CLASSIC, child_environment
 
 PICKLED_ROUTE = (
@@ -26,6 +27,42 @@ PICKLED_PLAY = (
     b"\x94K\x00K\x00\x86\x94K\x01K\x00\x86\x94\x86\x94\x8c\x06health\x94K\x05K"
     b"\x00\x86\x94\x8c\x04need\x94K\x08ub."
 )
+PICKLED_ROUTES = (
+    b"\x80\x04\x95^\x01\x00\x00\x00\x00\x00\x00\x8c\x07dungeon\x94\x8c\x06Routes\x94\x93"
+    b"\x94)\x81\x94}\x94(\x8c\x0cstart_health\x94\x8c\x16numpy._core.multiarray\x94\x8c"
+    b"\x0c_reconstruct\x94\x93\x94\x8c\x05numpy\x94\x8c\x07ndarray\x94\x93\x94K\x00\x85"
+    b"\x94C\x01b\x94\x87\x94R\x94(K\x01K\x02\x85\x94h\t\x8c\x05dtype\x94\x93\x94\x8c\x02i8"
+    b"\x94\x89\x88\x87\x94R\x94(K\x03\x8c\x01<\x94NNNJ\xff\xff\xff\xffJ\xff\xff\xff\xffK"
+    b"\x00t\x94b\x89C\x10\x04\x00\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\x7f"
+    b"\x94t\x94b\x8c\x08entrance\x94h\x08h\x0bK\x00\x85\x94h\r\x87\x94R\x94(K\x01K\x02K"
+    b"\x02\x86\x94h\x15\x89C \x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+    b"\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x94t\x94b\x8c"
+    b"\x05moves\x94h\x08h\x0bK\x00\x85\x94h\r\x87\x94R\x94(K\x01K\x02K\x01\x86\x94h\x12"
+    b"\x8c\x02i1\x94\x89\x88\x87\x94R\x94(K\x03\x8c\x01|\x94NNNJ\xff\xff\xff\xffJ\xff\xff"
+    b"\xff\xffK\x00t\x94b\x89C\x02\x00\xff\x94t\x94bub."
+)
+PICKLED_BATCH_ERROR = (
+    b"\x80\x04\x95\\\x00\x00\x00\x00\x00\x00\x00\x8c\x07dungeon\x94\x8c\tGridError\x94\x93"
+    b"\x94\x8c.grids[1][0][0] is None; cells must be integers\x94\x85\x94R\x94}\x94\x8c"
+    b"\x05index\x94K\x01sb."
+)
+
+
+def test_pickled_routes_open():
+    pytest.importorskip("numpy")
+    routes = pickle.loads(PICKLED_ROUTES)
+    assert type(routes) is Routes
+    assert routes.start_health.tolist() == [4, NO_NEED]
+    assert (routes.entrance.tolist(), routes.moves.tolist()) == (
+        [[0, 0], [-1, -1]],
+        [[0], [-1]],
+    )
+
+
+def test_a_pickled_error_keeps_its_index():
+    error = pickle.loads(PICKLED_BATCH_ERROR)
+    assert (type(error), error.index) == (GridError, 1)
+    assert str(error).startswith("grids[1][0][0] is None")
 
 
 def test_pickles_open():
@@ -36,7 +73,7 @@ def test_pickles_open():
     assert str(error) == "grid[0][0] is None; cells must be integers"
 
 
-@pytest.mark.parametrize("kind", [Route, Play, GridError])
+@pytest.mark.parametrize("kind", [Route, Routes, Play, GridError])
 def test_a_new_pickle_names_no_private_module(kind):
     assert pickle.dumps(kind, 0).startswith(b"cdungeon\n")
 
