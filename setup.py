@@ -29,9 +29,10 @@ RELEASE_FLAGS = [] if "-fsanitize" in os.environ.get("CFLAGS", "") else ["-O3", 
 # Fields that were just stored one by one must not be loaded in pairs, which stalls.
 GNU_FLAGS = ["-fvisibility=hidden", "-fno-wrapv", "-fno-tree-slp-vectorize"]
 C_FLAGS = {"msvc": [], "gnu": [*RELEASE_FLAGS, *GNU_FLAGS]}
+NO_FUSING = "-ffp-contract=off"  # A product must be rounded by itself, as Python rounds it.
 KERNEL_FLAGS = {
     "msvc": ["/std:c++17", "/permissive-", "/GR-"],
-    "gnu": [*C_FLAGS["gnu"], "-std=c++17", "-fno-exceptions", "-fno-rtti"],
+    "gnu": [*C_FLAGS["gnu"], "-std=c++17", "-fno-exceptions", "-fno-rtti", NO_FUSING],
 }
 
 

@@ -127,8 +127,17 @@ def test_the_types_that_a_caller_sees(tmp_path):
         assert_type(final_health(array, np.int64(3), cap=np.int8(9)), int | None)
         min_health(rows, entrances=np.argwhere(array), exits={(0, np.int64(0))})
         min_health(rows, entrances="topp")  # type: ignore[arg-type]
-        final_health(rows, 1.5)  # type: ignore[arg-type]
+        final_health(rows, "1")  # type: ignore[call-overload]
         assert_type(play(rows, "", 3).need, int | None)
+        assert_type(min_health(rows, floor=0.5, decimals=2), float)
+        assert_type(min_health(rows, decimals=None), int)
+        assert_type(final_health(rows, 1.5, cap=9, decimals=2), float | None)
+        assert_type(best_route(rows, decimals=2).health, tuple[float, ...])
+        assert_type(play(rows, "", 0.5, decimals=1).need, float | None)
+        assert_type(health_table(array, decimals=2), NDArray[np.float64])
+        assert_type(reach_table(rows, 3, decimals=2), list[list[float | None]])
+        assert_type(min_health_batch(array, cap=[1.5], decimals=2), NDArray[np.float64])
+        assert_type(best_route_batch(array), Routes)
     """
     options = ["--config-file=", f"--cache-dir={tmp_path}", "--warn-unused-ignores"]
     options += ["--python-executable", sys.executable]

@@ -269,7 +269,9 @@ def test_errors_name_the_grid_and_the_place(backend, question):
             found = message(grids, ValueError, cap=9, floor=form(but(10, 1)))
             assert found == "cap is 9; it must be at least floor[33], 10"
             found = message(grids, ValueError, floor=form(but(0.5, 1)))
-            assert found == "floor[33] is 0.5; it must be an integer"
+            assert (
+                found == "floor[33] is 0.5; it must be an integer, unless decimals is given"
+            )
             if question in QUESTIONS[1::2]:
                 found = message(grids, ValueError, cap=form(but(4, 9)))
                 assert found == "start is 5; it must be at most cap[33], 4"

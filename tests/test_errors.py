@@ -37,7 +37,7 @@ def message(call, grid, error=GridError, **options):
 @pytest.mark.parametrize(
     ("grid", "beginning"),
     [
-        ([[1, 1.5]], "grid[0][1] is 1.5; cells must be whole numbers: scale the grid and"),
+        ([[1, 1.5]], "grid[0][1] is 1.5; cells must be whole numbers, unless decimals is"),
         ([[0.0, NAN]], "grid[0][1] is nan; cells must be finite"),
         ([[0], [-float("inf")]], "grid[1][0] is -inf; cells must be finite"),
         ([[1, True]], "grid[0][1] is True; cells must be integers, not bools"),

@@ -13,6 +13,7 @@ from operator import index
 
 import pytest
 
+import dungeon
 from dungeon import min_health
 from support import check_every_call, random_grid, random_moves, random_walls
 
@@ -143,3 +144,19 @@ def test_a_read_only_mapping(backend, tmp_path):
         mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as memory,
     ):
         assert min_health(memoryview(memory).cast("i", (2, 3))) == 9
+
+
+def test_forms_that_are_made_plain_give_the_same_answers(backend, np):
+    rows = [[-1, -7, 4], [-3, 2, -6], [5, -9, -2]]
+    rules = {"right": [[-1, -2]], "down": [[3, 2, 1]], "cap": 30, "exits": [(2, 1)]}
+    for forms in [
+        {"right": [-1, -2], "down": (3.0, 2, 1), "cap": 30.0, "exits": {(2, 1)}},
+        {"right": np.array([-1, -2]), "down": array("b", [3, 2, 1]), "cap": Decimal(30)},
+        {"right": range(-1, -3, -1), "cap": np.float32(30), "exits": np.array([2, -2])},
+        {"walls": False, "down": memoryview(array("i", [3, 2, 1]))},
+    ]:
+        for given in rows, np.array(rows, object), [array("h", row) for row in rows]:
+            check_every_call(rows, given, forms=forms, **rules)
+    for bad in {"exits": {2, 1}}, {"exits": np.array([True, True])}, {"cap": False}:
+        with pytest.raises(TypeError):
+            dungeon.min_health(rows, **bad)

@@ -29,7 +29,16 @@ ORDER = [
         "_backend",
         "_solver",
     ),
-    *("_core", "_objects", "_fallback", "_engine", "_results", "_input", "_machine"),
+    *(
+        "_core",
+        "_objects",
+        "_fallback",
+        "_engine",
+        "_decimals",
+        "_results",
+        "_input",
+        "_machine",
+    ),
     "_signals",
 ]
 CYTHON_IMPORT = re.compile(

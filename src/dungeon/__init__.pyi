@@ -1,21 +1,26 @@
 """The public names. Without walls, a cap, doors or a start, there is always a route."""
 
+# A call without decimals fits the overloads for them too, but they come last.
+# mypy: disable-error-code="overload-overlap"
+
 from collections.abc import Iterable
 from typing import (
     Any,
+    Generic,
     Literal,
     Protocol,
+    SupportsFloat,
     SupportsIndex,
     SupportsInt,
     TypeAlias,
-    TypedDict,
+    TypeVar,
     overload,
     type_check_only,
 )
 
-from numpy import int64
+from numpy import float64, int64
 from numpy.typing import NDArray
-from typing_extensions import Buffer, Unpack
+from typing_extensions import Buffer, TypedDict, Unpack
 
 from ._backend import backend
 from ._input import NO_ROUTE, UNREACHED, GridError
@@ -50,143 +55,201 @@ __version__: str
 class _Array(Protocol):
     def __array__(self) -> Any: ...
 
+_Limit = TypeVar("_Limit")
+_Decimals = TypeVar("_Decimals")  # None for whole numbers, and else an integer.
 _Int: TypeAlias = SupportsIndex
+_Real: TypeAlias = SupportsFloat | SupportsIndex
+_Ints: TypeAlias = _Int | Iterable[_Int | None] | _Array  # For all, or for each grid.
+_Reals: TypeAlias = _Real | Iterable[_Real | None] | _Array
 _Plain: TypeAlias = Iterable[object] | Buffer
 _Grid: TypeAlias = _Array | _Plain
-_Each: TypeAlias = _Int | Iterable[_Int | None] | _Array  # For all, or for each grid.
 _Cell: TypeAlias = Iterable[SupportsInt] | _Array
 _Side: TypeAlias = Literal["top", "bottom", "left", "right"]
 _Doors: TypeAlias = _Side | _Cell | Iterable[_Cell]
-_Rows: TypeAlias = list[list[int | None]]
+_Rows: TypeAlias = list[list[_Limit | None]]
 _Tables: TypeAlias = list[Any] | Any  # Each is as its single call gives it.
 
 @type_check_only
-class _Moves(TypedDict, total=False):
+class _Basics(TypedDict, Generic[_Limit, _Decimals], total=False):
     right: object
     down: object
+    floor: _Limit
+    decimals: _Decimals
+
+@type_check_only
+class _Sure(_Basics[_Limit, _Decimals], total=False):
+    walls: None
+    cap: None
+    finish: _Limit | None
     threads: _Int
 
 @type_check_only
-class _Sure(_Moves, total=False):
-    walls: None
-    floor: _Int
-    cap: None
-    finish: _Int | None
-
-@type_check_only
-class _Rules(_Moves, total=False):
+class _Rules(_Basics[_Limit, _Decimals], total=False):
     walls: object
-    floor: _Int
-    cap: _Int | None
+    cap: _Limit | None
 
 @type_check_only
-class _FromEntrances(_Rules, total=False):
+class _From(_Rules[_Limit, _Decimals], total=False):
     entrances: _Doors
+    threads: _Int
 
 @type_check_only
-class _ToExits(_Rules, total=False):
+class _To(_Rules[_Limit, _Decimals], total=False):
     exits: _Doors
-    finish: _Int | None
+    finish: _Limit | None
+    threads: _Int
 
 @type_check_only
-class _Trip(_FromEntrances, _ToExits): ...
-
-@type_check_only
-class _AllSure(_Moves, total=False):
-    walls: None
-    floor: _Each
-    cap: None
-    finish: _Each | None
-
-@type_check_only
-class _AllRules(_Moves, total=False):
-    walls: object
-    floor: _Each
-    cap: _Each | None
-
-@type_check_only
-class _AllFromEntrances(_AllRules, total=False):
-    entrances: _Doors
-
-@type_check_only
-class _AllToExits(_AllRules, total=False):
-    exits: _Doors
-    finish: _Each | None
-
-@type_check_only
-class _AllTrips(_AllFromEntrances, _AllToExits): ...
+class _Trip(_From[_Limit, _Decimals], _To[_Limit, _Decimals]): ...
 
 @overload
-def min_health(grid: _Grid, **options: Unpack[_Sure]) -> int: ...
+def min_health(grid: _Grid, **options: Unpack[_Sure[_Int, None]]) -> int: ...
 @overload
-def min_health(grid: _Grid, **options: Unpack[_Trip]) -> int | None: ...
+def min_health(grid: _Grid, **options: Unpack[_Trip[_Int, None]]) -> int | None: ...
 @overload
-def best_route(grid: _Grid, *, start: None = None, **options: Unpack[_Sure]) -> Route: ...
+def min_health(grid: _Grid, **options: Unpack[_Sure[_Real, _Int]]) -> float: ...
+@overload
+def min_health(grid: _Grid, **options: Unpack[_Trip[_Real, _Int]]) -> float | None: ...
 @overload
 def best_route(
-    grid: _Grid, *, start: _Int | None = None, **options: Unpack[_Trip]
+    grid: _Grid, *, start: None = None, **options: Unpack[_Sure[_Int, None]]
+) -> Route: ...
+@overload
+def best_route(
+    grid: _Grid, *, start: _Int | None = None, **options: Unpack[_Trip[_Int, None]]
 ) -> Route | None: ...
-def final_health(grid: _Grid, start: _Int, **options: Unpack[_Trip]) -> int | None: ...
 @overload
-def health_table(grid: _Array, **options: Unpack[_ToExits]) -> NDArray[int64]: ...
+def best_route(
+    grid: _Grid, *, start: None = None, **options: Unpack[_Sure[_Real, _Int]]
+) -> Route[float]: ...
 @overload
-def health_table(grid: _Plain, **options: Unpack[_Sure]) -> list[list[int]]: ...
+def best_route(
+    grid: _Grid, *, start: _Real | None = None, **options: Unpack[_Trip[_Real, _Int]]
+) -> Route[float] | None: ...
 @overload
-def health_table(grid: _Plain, **options: Unpack[_ToExits]) -> _Rows: ...
+def final_health(
+    grid: _Grid, start: _Int, **options: Unpack[_Trip[_Int, None]]
+) -> int | None: ...
+@overload
+def final_health(
+    grid: _Grid, start: _Real, **options: Unpack[_Trip[_Real, _Int]]
+) -> float | None: ...
+@overload
+def health_table(grid: _Array, **options: Unpack[_To[_Int, None]]) -> NDArray[int64]: ...
+@overload
+def health_table(grid: _Array, **options: Unpack[_To[_Real, _Int]]) -> NDArray[float64]: ...
+@overload
+def health_table(grid: _Plain, **options: Unpack[_Sure[_Int, None]]) -> list[list[int]]: ...
+@overload
+def health_table(grid: _Plain, **options: Unpack[_To[_Int, None]]) -> _Rows[int]: ...
+@overload
+def health_table(grid: _Plain, **options: Unpack[_To[_Real, _Int]]) -> _Rows[float]: ...
 @overload
 def reach_table(
-    grid: _Array, start: _Int, **options: Unpack[_FromEntrances]
+    grid: _Array, start: _Int, **options: Unpack[_From[_Int, None]]
 ) -> NDArray[int64]: ...
 @overload
-def reach_table(grid: _Plain, start: _Int, **options: Unpack[_FromEntrances]) -> _Rows: ...
+def reach_table(
+    grid: _Array, start: _Real, **options: Unpack[_From[_Real, _Int]]
+) -> NDArray[float64]: ...
 @overload
-def min_health_batch(grids: _Array, **options: Unpack[_AllTrips]) -> NDArray[int64]: ...
+def reach_table(
+    grid: _Plain, start: _Int, **options: Unpack[_From[_Int, None]]
+) -> _Rows[int]: ...
 @overload
-def min_health_batch(grids: _Plain, **options: Unpack[_AllSure]) -> list[int]: ...
+def reach_table(
+    grid: _Plain, start: _Real, **options: Unpack[_From[_Real, _Int]]
+) -> _Rows[float]: ...
 @overload
-def min_health_batch(grids: _Plain, **options: Unpack[_AllTrips]) -> list[int | None]: ...
-@overload
-def final_health_batch(
-    grids: _Array, start: _Each, **options: Unpack[_AllTrips]
+def min_health_batch(
+    grids: _Array, **options: Unpack[_Trip[_Ints, None]]
 ) -> NDArray[int64]: ...
 @overload
-def final_health_batch(
-    grids: _Plain, start: _Each, **options: Unpack[_AllTrips]
+def min_health_batch(
+    grids: _Array, **options: Unpack[_Trip[_Reals, _Int]]
+) -> NDArray[float64]: ...
+@overload
+def min_health_batch(grids: _Plain, **options: Unpack[_Sure[_Ints, None]]) -> list[int]: ...
+@overload
+def min_health_batch(
+    grids: _Plain, **options: Unpack[_Trip[_Ints, None]]
 ) -> list[int | None]: ...
 @overload
+def min_health_batch(
+    grids: _Plain, **options: Unpack[_Trip[_Reals, _Int]]
+) -> list[float | None]: ...
+@overload
+def final_health_batch(
+    grids: _Array, start: _Ints, **options: Unpack[_Trip[_Ints, None]]
+) -> NDArray[int64]: ...
+@overload
+def final_health_batch(
+    grids: _Array, start: _Reals, **options: Unpack[_Trip[_Reals, _Int]]
+) -> NDArray[float64]: ...
+@overload
+def final_health_batch(
+    grids: _Plain, start: _Ints, **options: Unpack[_Trip[_Ints, None]]
+) -> list[int | None]: ...
+@overload
+def final_health_batch(
+    grids: _Plain, start: _Reals, **options: Unpack[_Trip[_Reals, _Int]]
+) -> list[float | None]: ...
+@overload
 def best_route_batch(
-    grids: NDArray[Any], *, start: _Each | None = None, **options: Unpack[_AllTrips]
+    grids: NDArray[Any],
+    *,
+    start: _Reals | None = None,
+    **options: Unpack[_Trip[_Reals, _Int | None]],
 ) -> Routes: ...
 @overload
 def best_route_batch(
-    grids: _Grid, *, start: _Each | None = None, **options: Unpack[_AllTrips]
-) -> list[Route | None] | Any: ...
+    grids: _Grid,
+    *,
+    start: _Reals | None = None,
+    **options: Unpack[_Trip[_Reals, _Int | None]],
+) -> list[Route[Any] | None] | Any: ...
 @overload
 def health_table_batch(
-    grids: NDArray[Any], **options: Unpack[_AllToExits]
+    grids: NDArray[Any], **options: Unpack[_To[_Ints, None]]
 ) -> NDArray[int64]: ...
 @overload
-def health_table_batch(grids: _Grid, **options: Unpack[_AllToExits]) -> _Tables: ...
+def health_table_batch(
+    grids: NDArray[Any], **options: Unpack[_To[_Reals, _Int]]
+) -> NDArray[float64]: ...
 @overload
-def reach_table_batch(
-    grids: NDArray[Any], start: _Each, **options: Unpack[_AllFromEntrances]
-) -> NDArray[int64]: ...
-@overload
-def reach_table_batch(
-    grids: _Grid, start: _Each, **options: Unpack[_AllFromEntrances]
+def health_table_batch(
+    grids: _Grid, **options: Unpack[_To[_Reals, _Int | None]]
 ) -> _Tables: ...
+@overload
+def reach_table_batch(
+    grids: NDArray[Any], start: _Ints, **options: Unpack[_From[_Ints, None]]
+) -> NDArray[int64]: ...
+@overload
+def reach_table_batch(
+    grids: NDArray[Any], start: _Reals, **options: Unpack[_From[_Reals, _Int]]
+) -> NDArray[float64]: ...
+@overload
+def reach_table_batch(
+    grids: _Grid, start: _Reals, **options: Unpack[_From[_Reals, _Int | None]]
+) -> _Tables: ...
+@overload
 def play(
     grid: _Grid,
     moves: str,
     start: _Int,
     *,
     entrance: object = (0, 0),
-    walls: object = None,
-    floor: _Int = 1,
-    cap: _Int | None = None,
-    right: object = 0,
-    down: object = 0,
+    **options: Unpack[_Rules[_Int, None]],
 ) -> Play: ...
+@overload
+def play(
+    grid: _Grid,
+    moves: str,
+    start: _Real,
+    *,
+    entrance: object = (0, 0),
+    **options: Unpack[_Rules[_Real, _Int]],
+) -> Play[float]: ...
 
 class Solution:
     def calculateMinimumHP(self, dungeon: _Grid) -> int: ...

@@ -5,41 +5,65 @@ Their exact types are in `__init__.pyi`.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias
 
 from . import _backend, _batch
-from ._input import NO_START, Level, Options, open_batch, open_level, open_planes
+from ._decimals import from_units, too_large
+from ._input import NO_START, Level, Options, open_batch, open_level
 from ._input.buffers import is_numpy
-from ._play import play_level
-from ._results import Finding, Play, Route
+from ._play import play_moves
+from ._results import Finding
+from ._signals import unless_signalled
 from ._solver import Solver
 
 # The calls check their own arguments. Checkers that read hints at run time, as beartype and
 # pydantic do, would refuse or convert good ones under any narrower type.
 Grid: TypeAlias = object
 Integer: TypeAlias = object
-Each: TypeAlias = object  # One integer for all, or one for each grid.
+Number: TypeAlias = object
+Each: TypeAlias = object  # One number for all, or one for each grid.
 
 
-def _solver_for(level: Level) -> Solver:
-    if not level.is_chunked:
-        return _backend.solver
-    from . import _dask  # Late, because it imports Dask and NumPy.
+def _ask(
+    solve: Callable[[Finding, Grid, Options], object],
+    finding: Finding,
+    grid: Grid,
+    options: Options,
+) -> object:
+    """The solvers count in whole units, so only here do results get their decimals."""
+    if options.decimals is None:
+        return solve(finding, grid, options)
+    try:
+        result = solve(finding, grid, options)
+    except unless_signalled(OverflowError) as error:  # Its message begins with the place.
+        raise too_large(str(error).partition(" ")[0]) from None
+    name = "grids" if solve is _each else "grid"
+    return from_units(result, options.decimals, options.start is not NO_START, name)
 
-    return _dask
+
+def _solve(finding: Finding, level: Level) -> object:
+    solver: Solver = _backend.solver
+    if level.is_chunked:
+        from . import _dask  # Late, because it imports Dask and NumPy.
+
+        solver = _dask
+    return getattr(solver, finding.name)(level)
 
 
-def _ask_each(finding: Finding, grids: Grid, options: Options) -> object:
-    def ask(level: Level) -> object:
-        return getattr(_solver_for(level), finding.name)(level)
+def _one(finding: Finding, grid: Grid, options: Options) -> object:
+    return _solve(finding, open_level(grid, options))
 
+
+def _each(finding: Finding, grids: Grid, options: Options) -> object:
     # A plain stack needs no opening, which would take as long as to solve a small one.
     results = _backend.solver.answer_stack(
         (grids, *options), finding, is_numpy(grids), None
     )
     if results is not NotImplemented:
         return results
-    batch = open_batch(grids, options)
+    batch, ask = open_batch(grids, options), partial(_solve, finding)
     if not batch.is_chunked:
         return _batch.answer_all(batch, finding, ask)
     from . import _dask
@@ -52,15 +76,16 @@ def min_health(
     grid: Grid,
     *,
     walls: object = None,
-    floor: Integer = 1,
-    cap: Integer = None,
-    finish: Integer = None,
+    floor: Number = 1,
+    cap: Number = None,
+    finish: Number = None,
     threads: Integer = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
-) -> int | None:
+    decimals: Integer = None,
+) -> object:
     """Find the least starting health that survives some route through a grid.
 
     A route goes from an entrance to an exit by moves right and down. Each move adds its
@@ -70,7 +95,7 @@ def min_health(
     ----------
     grid
         Integers of any size, as rows, a 2-D buffer, or anything with `__array__`.
-        Floats are accepted if they are whole. It is read in place and never changed.
+        Without `decimals`, floats must be whole. It is read in place and never changed.
     walls
         Bools or 0 and 1, in the grid's shape. A wall cannot be entered, and the value
         under it is ignored.
@@ -88,10 +113,13 @@ def min_health(
     right, down
         What each move adds; a cost is negative. For m by n cells, an integer or an
         array that broadcasts to (m, n - 1) for `right`, and to (m - 1, n) for `down`.
+    decimals
+        From 0 to 9. Each cell, move and limit then counts as `round(value * 10**decimals)`
+        units, and each health in a result is a float, or float64 with infinite marks.
 
     Returns
     -------
-    int or None
+    int, float or None
         The exact answer, or None if walls, the cap or the doors leave no route.
 
     Raises
@@ -108,25 +136,25 @@ def min_health(
     >>> min_health([[-2, -3, 3], [-5, -10, 1]], entrances="top", down=-4)
     2
     """
-    level = open_level(grid, Options.among(locals()))
-    return _solver_for(level).health(level)
+    return _ask(_one, Finding.health, grid, Options.among(locals()))
 
 
 @_backend.with_twin
 def best_route(
     grid: Grid,
     *,
-    start: Integer = None,
+    start: Number = None,
     walls: object = None,
-    floor: Integer = 1,
-    cap: Integer = None,
-    finish: Integer = None,
+    floor: Number = 1,
+    cap: Number = None,
+    finish: Number = None,
     threads: Integer = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
-) -> Route | None:
+    decimals: Integer = None,
+) -> object:
     """Find a route that survives on the least health, or leaves the most from `start`.
 
     Without `start`, it begins at the first entrance with the least need, takes the move
@@ -149,8 +177,7 @@ def best_route(
     (6, 1, 11, 41, 36)
     """
     start = NO_START if start is None else start
-    level = open_level(grid, Options.among(locals()))
-    return _solver_for(level).route(level)
+    return _ask(_one, Finding.route, grid, Options.among(locals()))
 
 
 @_backend.with_twin
@@ -158,13 +185,14 @@ def health_table(
     grid: Grid,
     *,
     walls: object = None,
-    floor: Integer = 1,
-    cap: Integer = None,
-    finish: Integer = None,
+    floor: Number = 1,
+    cap: Number = None,
+    finish: Number = None,
     threads: Integer = 1,
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
+    decimals: Integer = None,
 ) -> object:
     """Find the health needed on entering each cell. Parameters are as in `min_health`.
 
@@ -184,22 +212,22 @@ def health_table(
     >>> health_table([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]])
     [[7, 5, 2], [6, 11, 5], [1, 1, 6]]
     """
-    level = open_level(grid, Options.among(locals()))
-    return _solver_for(level).table(level)
+    return _ask(_one, Finding.table, grid, Options.among(locals()))
 
 
 @_backend.with_twin
 def reach_table(
     grid: Grid,
-    start: Integer,
+    start: Number,
     *,
     walls: object = None,
-    floor: Integer = 1,
-    cap: Integer = None,
+    floor: Number = 1,
+    cap: Number = None,
     threads: Integer = 1,
     entrances: object = (0, 0),
     right: object = 0,
     down: object = 0,
+    decimals: Integer = None,
 ) -> object:
     """Find the most health that can be held after each cell.
 
@@ -221,25 +249,25 @@ def reach_table(
     >>> reach_table([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]], 7)
     [[5, 2, 5], [None, None, 6], [None, None, 1]]
     """
-    level = open_level(grid, Options.among(locals()))
-    return _solver_for(level).table(level)
+    return _ask(_one, Finding.table, grid, Options.among(locals()))
 
 
 @_backend.with_twin
 def final_health(
     grid: Grid,
-    start: Integer,
+    start: Number,
     *,
     walls: object = None,
-    floor: Integer = 1,
-    cap: Integer = None,
-    finish: Integer = None,
+    floor: Number = 1,
+    cap: Number = None,
+    finish: Number = None,
     threads: Integer = 1,
     entrances: object = (0, 0),
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
-) -> int | None:
+    decimals: Integer = None,
+) -> object:
     """Find the most health that can be left after an exit.
 
     Parameters
@@ -250,7 +278,7 @@ def final_health(
 
     Returns
     -------
-    int or None
+    int, float or None
         None if no route survives and leaves `finish`, which is when `start` is below
         `min_health`.
 
@@ -260,8 +288,7 @@ def final_health(
     >>> final_health(grid, 6), final_health(grid, 7), final_health(grid, 8)
     (None, 1, 36)
     """
-    level = open_level(grid, Options.among(locals()))
-    return _solver_for(level).health(level)
+    return _ask(_one, Finding.health, grid, Options.among(locals()))
 
 
 def min_health_batch(
@@ -276,6 +303,7 @@ def min_health_batch(
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
+    decimals: Integer = None,
 ) -> object:
     """Find `min_health` of each of many grids.
 
@@ -306,7 +334,7 @@ def min_health_batch(
     >>> min_health_batch([[[-3, 5]], [[0], [-9]]], cap=[None, 9])
     [4, None]
     """
-    return _ask_each(Finding.health, grids, Options.among(locals()))
+    return _ask(_each, Finding.health, grids, Options.among(locals()))
 
 
 def final_health_batch(
@@ -322,6 +350,7 @@ def final_health_batch(
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
+    decimals: Integer = None,
 ) -> object:
     """Find `final_health` of each of many grids.
 
@@ -333,7 +362,7 @@ def final_health_batch(
     >>> final_health_batch([[[-3, 5]], [[0], [-9]]], [4, 9])
     [6, None]
     """
-    return _ask_each(Finding.health, grids, Options.among(locals()))
+    return _ask(_each, Finding.health, grids, Options.among(locals()))
 
 
 def best_route_batch(
@@ -349,6 +378,7 @@ def best_route_batch(
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
+    decimals: Integer = None,
 ) -> object:
     """Find `best_route` of each of many grids. Parameters are as in `final_health_batch`.
 
@@ -364,7 +394,7 @@ def best_route_batch(
     ['R', 'D']
     """
     start = NO_START if start is None else start
-    return _ask_each(Finding.route, grids, Options.among(locals()))
+    return _ask(_each, Finding.route, grids, Options.among(locals()))
 
 
 def health_table_batch(
@@ -378,6 +408,7 @@ def health_table_batch(
     exits: object = (-1, -1),
     right: object = 0,
     down: object = 0,
+    decimals: Integer = None,
 ) -> object:
     """Find `health_table` of each of many grids. Parameters are as in `min_health_batch`.
 
@@ -392,7 +423,7 @@ def health_table_batch(
     >>> health_table_batch([[[-3, 5]], [[0], [-9]]])
     [[[4, 1]], [[10], [10]]]
     """
-    return _ask_each(Finding.table, grids, Options.among(locals()))
+    return _ask(_each, Finding.table, grids, Options.among(locals()))
 
 
 def reach_table_batch(
@@ -406,6 +437,7 @@ def reach_table_batch(
     entrances: object = (0, 0),
     right: object = 0,
     down: object = 0,
+    decimals: Integer = None,
 ) -> object:
     """Find `reach_table` of each of many grids.
 
@@ -416,21 +448,22 @@ def reach_table_batch(
     >>> reach_table_batch([[[-3, 5]], [[0], [-9]]], 4)
     [[[1, 6]], [[4], [None]]]
     """
-    return _ask_each(Finding.table, grids, Options.among(locals()))
+    return _ask(_each, Finding.table, grids, Options.among(locals()))
 
 
 def play(
     grid: Grid,
     moves: str,
-    start: Integer,
+    start: Number,
     *,
     entrance: object = (0, 0),
     walls: object = None,
-    floor: Integer = 1,
-    cap: Integer = None,
+    floor: Number = 1,
+    cap: Number = None,
     right: object = 0,
     down: object = 0,
-) -> Play:
+    decimals: Integer = None,
+) -> object:
     """Tell what happens on given moves. Only the cells on them are read.
 
     Parameters
@@ -454,7 +487,8 @@ def play(
     >>> played.survived, played.path, played.health, played.need
     (False, ((0, 0), (1, 0)), (5, 0), 8)
     """
-    return play_level(open_planes(grid, Options.among(locals())), moves, entrance)
+    played = play_moves(grid, moves, entrance, Options.among(locals()))
+    return played if decimals is None else from_units(played, decimals, True)
 
 
 class Solution:
@@ -468,5 +502,5 @@ class Solution:
 
     def calculateMinimumHP(self, dungeon: Grid) -> int:
         answer = min_health(dungeon)
-        assert answer is not None  # With no walls or cap, there is always a route.
+        assert type(answer) is int  # With no walls or cap, there is always a route.
         return answer

@@ -18,7 +18,7 @@ from dungeon._objects.calls cimport ask_level, best_health, whole_route, whole_t
 
 from dungeon import _fallback
 from dungeon._objects.batches import answer_items, answer_stack  # no-cython-lint
-from dungeon._objects.parts import sweep_part, trace_part  # no-cython-lint
+from dungeon._objects.parts import read_path, sweep_part, trace_part  # no-cython-lint
 from dungeon._objects.twins import Twins, decline_all  # no-cython-lint
 
 

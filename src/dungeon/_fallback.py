@@ -210,6 +210,10 @@ def answer_stack(*_: object) -> Any:
     return NotImplemented
 
 
+def read_path(*_: object) -> None:
+    return None
+
+
 def answer_items(
     batch: Batch,
     finding: Finding,

@@ -158,6 +158,9 @@ def _doors(doors: Given) -> Given:
             side = number + 1 if doors == name else side
         return (side, 0, 0, 0, 0, 0, 0, 0)
 
+    def on_cell(doors: Given) -> Given:
+        return (0, _as_int64(doors[0], 0), _as_int64(doors[1], 0), 0, *_NO_PLANE)
+
     def in_array(doors: Given) -> Given:
         if len(doors) == 0:
             raise ValueError("there must be at least one door")
@@ -166,16 +169,7 @@ def _doors(doors: Given) -> Given:
     if isinstance(doors, types.UnicodeType | types.StringLiteral):
         return on_side
     if isinstance(doors, types.BaseTuple) and len(doors) == 2:
-        return lambda doors: (
-            0,
-            _as_int64(doors[0], 0),
-            _as_int64(doors[1], 0),
-            0,
-            0,
-            0,
-            0,
-            0,
-        )
+        return on_cell
     return in_array
 
 

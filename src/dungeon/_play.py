@@ -1,27 +1,22 @@
-"""Play given moves. Only the cells on them are read, so no backend takes part."""
+"""Play given moves. Only the cells on them are read, so nothing is swept."""
 
 from __future__ import annotations
 
-from ._input import Level, Unreadable, quote
+from . import _backend
+from ._input import Level, Options, Unreadable, open_planes, quote
 from ._input.doors import Cell, check_inside, open_cell
 from ._input.faults import fault_at, fault_error
+from ._input.options import open_limits
 from ._results import Play, health_after_each, path_of
 
 _MOVES = {"R": "right", "D": "down"}
 
 
-def play_level(level: Level, moves: object, entrance: object) -> Play:
-    if level.is_chunked:
-        raise TypeError("play does not take a Dask array; call .compute() first")
-    if not isinstance(moves, str):
-        raise TypeError(f"moves must be a string of R and D, not {type(moves).__name__}")
-    moves = moves.replace("r", "R").replace("d", "D")
-    row, column = open_cell(entrance, "entrance")
-    check_inside([(row, column)], "entrance", (level.height, level.width), "grid")
-    path = path_of((row % level.height, column % level.width), moves)
-    gains = _gains_along(level, moves, path)
-
-    floor, cap, start = level.floor, level.cap, level.start
+def play_moves(grid: object, moves: object, entrance: object, options: Options) -> Play:
+    floor, cap, start, _ = open_limits(options)
+    path, gains = _backend.solver.read_path(
+        (grid, *options), moves, entrance
+    ) or _read_path(open_planes(grid, options), moves, entrance)
     assert start is not None
     need = _need(gains, floor, cap)
     if start < floor:
@@ -34,8 +29,18 @@ def play_level(level: Level, moves: object, entrance: object) -> Play:
     return Play(True, path, tuple(levels[::2]), need)
 
 
-def _gains_along(level: Level, moves: str, path: tuple[Cell, ...]) -> list[int]:
-    """What the first cell adds, and then each move and the cell that it enters."""
+def _read_path(
+    level: Level, moves: object, entrance: object
+) -> tuple[tuple[Cell, ...], list[int]]:
+    """The cells entered, and the gains of the first cell, the first move, and so on."""
+    if level.is_chunked:
+        raise TypeError("play does not take a Dask array; call .compute() first")
+    if not isinstance(moves, str):
+        raise TypeError(f"moves must be a string of R and D, not {type(moves).__name__}")
+    moves = moves.replace("r", "R").replace("d", "D")
+    row, column = open_cell(entrance, "entrance")
+    check_inside([(row, column)], "entrance", (level.height, level.width), "grid")
+    path = path_of((row % level.height, column % level.width), moves)
     first = _value(level, "cells", *path[0])
     if first is None:
         raise ValueError(f"the entrance {path[0]} is a wall")
@@ -50,7 +55,7 @@ def _gains_along(level: Level, moves: str, path: tuple[Cell, ...]) -> list[int]:
         if gain is None or cell is None:
             raise ValueError(f"{name}, which enters the wall at {(i, j)}")
         gains += gain, cell
-    return gains
+    return path, gains
 
 
 def _value(level: Level, plane: str, i: int, j: int) -> int | None:
@@ -68,7 +73,9 @@ def _value(level: Level, plane: str, i: int, j: int) -> int | None:
 def _need(gains: list[int], floor: int, cap: int | None) -> int | None:
     need = floor
     for gain in reversed(gains):
-        need = max(floor, need - gain)
-        if cap is not None and need > cap:
+        need -= gain
+        if need < floor:
+            need = floor
+        elif cap is not None and need > cap:
             return None
     return need

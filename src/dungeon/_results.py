@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import accumulate
 from math import prod
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
 from ._input import NO_ROUTE, UNREACHED, Level, quote
 from ._input.buffers import NumPyArray
@@ -15,6 +15,13 @@ from ._machine import usable_memory
 LIST_BYTES_PER_VALUE = 40  # A reference and an integer object.
 ROUTE_BYTES_PER_CELL = 150
 BYTES_SURE_TO_FIT = 1 << 24
+
+if TYPE_CHECKING:  # Python itself takes a default only from 3.13.
+    import typing_extensions
+
+    Health = typing_extensions.TypeVar("Health", int, float, default=int)
+else:
+    Health = TypeVar("Health", int, float)  # It is a float with decimals.
 
 Needs: TypeAlias = list[int | None]  # None is no route.
 Table: TypeAlias = "list[list[int | None]] | NumPyArray"
@@ -27,28 +34,28 @@ class Finding(IntEnum):
 
 
 @dataclass(frozen=True, order=True)
-class Route:
+class Route(Generic[Health]):
     """A best route through a grid.
 
     Attributes
     ----------
-    start_health : int
+    start_health : int, or float with decimals
         The least health on which the route survives, or the `start` that was given.
     moves : str
         "R" for each move right and "D" for each move down.
     path : tuple of (int, int)
         The row and column of each cell, with both ends included.
-    health : tuple of int
+    health : tuple of int or float
         The health after each cell of the path.
     tightest : int
         The index in `path` of the first cell where health is lowest, whether on arriving
         by a move or after the cell.
     """
 
-    start_health: int
+    start_health: Health
     moves: str
     path: tuple[tuple[int, int], ...]
-    health: tuple[int, ...]
+    health: tuple[Health, ...]
     tightest: int
 
     def __repr__(self) -> str:
@@ -65,8 +72,8 @@ class Routes:
 
     Attributes
     ----------
-    start_health : int64 array of shape (k,)
-        As in `Route`, or `NO_ROUTE`.
+    start_health : int64 array of shape (k,), or float64 with decimals
+        As in `Route`; or `NO_ROUTE`, or infinity.
     entrance : int64 array of shape (k, 2)
         The row and column of the first cell.
     moves : int8 array of shape (k, m + n - 2)
@@ -88,7 +95,7 @@ class Routes:
 
 
 @dataclass(frozen=True, order=True)
-class Play:
+class Play(Generic[Health]):
     """What happens on given moves.
 
     Attributes
@@ -98,17 +105,17 @@ class Play:
     path : tuple of (int, int)
         The row and column of each cell. On a death it ends with the cell being entered.
         It is empty if the start is below the floor.
-    health : tuple of int
+    health : tuple of int or float
         The health after each cell of the path. On a death it ends with the value that
         was too low.
-    need : int or None
+    need : int, float or None
         The least start that survives all the moves, or None if the cap allows none.
     """
 
     survived: bool
     path: tuple[tuple[int, int], ...]
-    health: tuple[int, ...]
-    need: int | None
+    health: tuple[Health, ...]
+    need: Health | None
 
     def __repr__(self) -> str:
         outcome = "survives" if self.survived else "dies"
@@ -140,7 +147,9 @@ def path_of(first: tuple[int, int], moves: str) -> tuple[tuple[int, int], ...]:
 def health_after_each(gains: list[int], start: int, cap: int | None) -> list[int]:
     levels = []
     for gain in gains:
-        start = start + gain if cap is None else min(start + gain, cap)
+        start += gain
+        if cap is not None and start > cap:
+            start = cap
         levels.append(start)
     return levels
 

@@ -51,6 +51,11 @@ class Backend(Solver, Protocol):
     ) -> None:
         """Hand the result for each grid to `keep`, in order."""
 
+    def read_path(
+        self, item: Item, moves: object, entrance: object, /
+    ) -> tuple[tuple[Cell, ...], list[int]] | None:
+        """For `play`, the cells and gains on good moves through plain input; or None."""
+
     def sweep_part(
         self, part: Part, below: Needs, beside: Needs, /
     ) -> tuple[Needs, Needs, Needs]:

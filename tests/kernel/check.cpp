@@ -59,8 +59,8 @@ struct Stored {
       if (type.type == DG_FLOAT64) from = &twice;
       std::memcpy(first + k * step, from, size_t(type.size));
     }
-    dg_plane plane = {first,     width * step, step, height * width * step,
-                      type.type, false,        {},   {}};
+    dg_plane plane = {first, width * step, step, height * width * step, type.type, false,
+                      {},    {},           0};
     if (one_in(2)) plane.readable_begin = memory.get(), plane.readable_end = &memory[0] + bytes;
     return plane;
   }

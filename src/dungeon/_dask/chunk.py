@@ -15,7 +15,7 @@ from .._input.doors import DoorIndex
 from .._input.faults import Fault, first_fault
 from .._input.grids import array_plane
 from .._input.masks import ignored_moves
-from .._input.moves import STEPS, moves_shape
+from .._input.moves import STEPS, is_scalar, moves_shape
 from .._input.objects import is_array, open_object
 from .._input.opening import open_planes
 from .._input.planes import Constant, Plane
@@ -51,6 +51,7 @@ class Chunk:
     low: int | None
     high: int | None
     is_turned: bool
+    decimals: object
 
     def sweep(self, *blocks: object) -> tuple[Border, Border, Needs]:
         """The borders that it offers above and to the left, and its entrances' needs."""
@@ -68,14 +69,15 @@ class Chunk:
 
     def _open(self, blocks: tuple[object, ...]) -> tuple[Part, NumPyArray | None]:
         cells, walls, *moves = map(self._data_of, blocks)
-        planes, shape = open_level(cells, Options(walls=walls)).planes, cells.shape
+        level = open_level(cells, Options(walls=walls, decimals=self.decimals))
+        planes, shape = level.planes, cells.shape
         borders = {"right": self.beside, "down": self.below}
         for move, gains in zip(STEPS, moves, strict=True):
             if plane := _moves_plane(move, gains, shape, walls, borders[move]):
                 planes[move] = plane
         doors = DoorIndex(self.entrances, *shape), DoorIndex(self.exits, *shape)
         lead_out = tuple(move for move in STEPS if borders[move].walls is not None)
-        return Part(planes, *doors, self.low, self.high, lead_out), walls
+        return Part(planes, *doors, self.low, self.high, level.scale, lead_out), walls
 
     def _data_of(self, block: object) -> Any:
         data = open_object(block, "a chunk").data
@@ -89,7 +91,7 @@ def _as_mask(walls: NumPyArray) -> NumPyArray:
 
 def _moves_plane(
     move: str,
-    gains: int | NumPyArray | Masked | None,
+    gains: Any,
     shape: tuple[int, ...],
     walls: NumPyArray | None,
     border: Border,
@@ -101,7 +103,7 @@ def _moves_plane(
     full = moves_shape(move, shape) if border.walls is None else shape
     if gains is None or 0 in full:
         return None
-    if isinstance(gains, int):
+    if is_scalar(gains):
         return Constant(gains)
     data, missing = (
         (gains.data, gains.missing) if isinstance(gains, Masked) else (gains, False)
@@ -125,7 +127,9 @@ def _moves_plane(
     return array_plane(numpy.broadcast_to(data, full))
 
 
-def fault_in(keys: list[str], *blocks: object) -> Fault | None:
+def fault_in(keys: list[str], decimals: object, *blocks: object) -> Fault | None:
     """The first bad value in a piece of a grid, given a block for each of these planes."""
     planes = dict(zip(keys, blocks, strict=True))
-    return first_fault(open_planes(planes["cells"], Options.among(planes)))
+    return first_fault(
+        open_planes(planes["cells"], Options.among(planes | {"decimals": decimals}))
+    )

@@ -12,7 +12,7 @@ from .._input import Cell, GridError, Level, Rows
 from .._input.buffers import NumPyArray
 from .._input.chunks import DaskArray, is_dask
 from .._input.faults import Fault, fault_error
-from .._input.moves import STEPS
+from .._input.moves import STEPS, is_scalar
 from .._input.planes import Plane
 from .._results import ROUTE_BYTES_PER_CELL, Route, Trail, require_memory, route_along
 from .blocks import Sizes, as_array, cut, nonempty, refusal, run, spans
@@ -41,7 +41,7 @@ def table(level: Level) -> NoReturn:
 
 
 def _array_of(plane: Plane) -> DaskArray:
-    """A plane in a form that can be cut into blocks, or the integer of a constant one."""
+    """A plane in a form that can be cut into blocks, or the number of a constant one."""
     if not isinstance(plane, Rows):
         return as_array(plane.as_argument())
     array = numpy.empty(plane.shape, object)
@@ -80,7 +80,7 @@ class _Wavefront:
     def _blocks(self, name: str) -> NumPyArray:
         """A plane's block for each chunk. That of moves has those that leave the chunk."""
         plane, counts = self.planes.get(name), [len(sizes) for sizes in self.sizes]
-        if plane is None or type(plane) is int:
+        if plane is None or is_scalar(plane):
             return numpy.full(counts, plane, object)
         sizes, picks = [], []
         for axis, fewer in enumerate(_PLANES[name]):
@@ -103,6 +103,7 @@ class _Wavefront:
             [Border([None] * len(span), None) for span in axis]
             for axis in (self.columns, self.rows)
         )
+        rules = whole.low, whole.high, self.is_turned, self.level.decimals
         best: list[tuple[int, Cell]] = []
         # One anti-diagonal at a time. Given the whole graph, a scheduler would load
         # chunks long before their borders exist, and run out of memory.
@@ -111,10 +112,8 @@ class _Wavefront:
             for i in range(max(0, wave - len(bottoms) + 1), min(len(rights), wave + 1)):
                 j = wave - i
                 area = self.rows[i], self.columns[j]
-                doors = whole.entrances.within(*area), whole.exits.within(*area)
-                chunks[i, j] = Chunk(
-                    bottoms[j], rights[i], *doors, whole.low, whole.high, self.is_turned
-                )
+                entrances, exits = whole.entrances.within(*area), whole.exits.within(*area)
+                chunks[i, j] = Chunk(bottoms[j], rights[i], entrances, exits, *rules)
             results = run((chunks[at].sweep, self._blocks_at(*at)) for at in chunks)
             for ((i, j), chunk), result in zip(chunks.items(), results, strict=True):
                 if isinstance(result, Exception):
@@ -151,7 +150,7 @@ class _Wavefront:
     def _first_error(self) -> GridError:
         columns = spans(self.sizes[1])
         for rows in spans(self.sizes[0]):
-            search = partial(fault_in, list(self.planes))
+            search = partial(fault_in, list(self.planes), self.level.decimals)
             found = run((search, self._overlapping(rows, span)) for span in columns)
             faults = [
                 Fault(rows.start + fault.row, span.start + fault.column, *fault[2:])
@@ -168,7 +167,7 @@ class _Wavefront:
         """The planes of a chunk and of one more row and column, which its moves enter."""
         pieces = []
         for name, plane in self.planes.items():
-            if type(plane) is not int:
+            if not is_scalar(plane):
                 plane = plane[
                     tuple(
                         slice(span.start, span.stop + 1 - fewer) if length > 1 else slice(1)

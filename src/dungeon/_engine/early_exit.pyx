@@ -117,6 +117,7 @@ cdef bint is_hopeful(const Grid* grid) noexcept nogil:
     if (
         grid.fetch != NULL
         or cells.type > DG_UINT64
+        or cells.scale
         or walls.data != NULL and walls.type > DG_UINT8
         or min(grid.whole.height, grid.whole.width) < SAMPLE
         or has_moves(grid)

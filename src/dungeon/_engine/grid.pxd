@@ -51,6 +51,10 @@ cdef extern from *:
 cdef void crop(const Grid* given, Area area, Grid* out) noexcept nogil
 cdef void view(const Grid* given, bint turns, bint transposes, Grid* out) noexcept nogil
 cdef Outcome load(Job* job, const Grid* grid, const Area* area, dg_grid* out) noexcept nogil
+# Replaces each plane that has a scale by a copy in whole units, of so many layers.
+cdef Outcome to_units(
+    Job* job, dg_grid* grid, Py_ssize_t count, const int64_t* layers
+) noexcept nogil
 
 
 cdef inline dg_wide no_route() noexcept nogil:
@@ -96,6 +100,14 @@ cdef inline bint has_plane(const Grid* grid, int plane) noexcept nogil:
 
 cdef inline bint has_moves(const Grid* grid) noexcept nogil:
     return has_plane(grid, DG_RIGHT) or has_plane(grid, DG_DOWN)
+
+
+cdef inline bint has_scale(const dg_grid* grid) noexcept nogil:
+    cdef int p
+    for p in range(DG_CELLS, DG_PLANES):
+        if grid.planes[p].data != NULL and grid.planes[p].scale:
+            return True
+    return False
 
 
 cdef inline Area extent_of(const dg_grid* grid, int plane) noexcept nogil:
@@ -194,7 +206,7 @@ cdef inline dg_plane plane_at(
     const void* data, dg_type kind, Py_ssize_t row_stride, Py_ssize_t column_stride
 ) noexcept nogil:
     return dg_plane(
-        <const char*>data, row_stride, column_stride, 0, kind, False, NULL, NULL
+        <const char*>data, row_stride, column_stride, 0, kind, False, NULL, NULL, 0
     )
 
 
@@ -230,7 +242,7 @@ cdef inline int64_t int64_at(
     cdef int16_t two_bytes
     cdef int32_t four_bytes
     cdef int64_t number
-    if not plane.swapped:
+    if not (plane.swapped or plane.scale):
         if plane.type == DG_INT32:
             memcpy(&four_bytes, address, 4)
             return four_bytes

@@ -61,6 +61,7 @@ cdef extern from "kernel.h" nogil:
         bint swapped
         const char* readable_begin
         const char* readable_end
+        int32_t scale
 
     ctypedef struct dg_grid:
         dg_plane[4] planes
@@ -152,6 +153,9 @@ cdef const dg_kernel* supported(int rank) noexcept nogil
 cdef void read_values(
     const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height, ptrdiff_t width,
     dg_type kind, void* out,
+) noexcept nogil
+cdef dg_plane copy_plane(
+    dg_plane plane, ptrdiff_t height, ptrdiff_t width, dg_type kind, void* out
 ) noexcept nogil
 
 

@@ -22,5 +22,10 @@ cdef Outcome cross_part(
     Job* job, const Grid* part, dg_wide* row, dg_wide* column, Trail* trail
 ) noexcept nogil
 
+# One value of a plane, in whole units.
+cdef Outcome read_gain(
+    Job* job, const Grid* grid, int p, Py_ssize_t i, Py_ssize_t j, dg_wide* gain
+) noexcept nogil
+
 # Fills in the gains of a trail. It takes the GIL if the grid has a `fetch`.
 cdef Outcome read_gains(Job* job, const Grid* grid, Trail* trail) noexcept nogil

@@ -264,7 +264,7 @@ cdef Outcome read_gains(Job* job, const Grid* grid, Trail* trail) noexcept nogil
     return outcome
 
 
-cdef inline Outcome read_gain(
+cdef Outcome read_gain(
     Job* job, const Grid* grid, int p, Py_ssize_t i, Py_ssize_t j, dg_wide* gain
 ) noexcept nogil:
     cdef const dg_plane* plane = &grid.whole.planes[p]
@@ -277,7 +277,7 @@ cdef inline Outcome read_gain(
         if outcome == DONE:
             read_wides(&fetched, 0, 0, 1, gain)
         job.mark = mark
-    elif plane.type <= DG_INT64 and not plane.swapped:
+    elif plane.type <= DG_INT64 and not (plane.swapped or plane.scale):
         gain[0] = dg_widen(int64_at(plane, i, j))
     else:
         read_wides(plane, i, j, 1, gain)

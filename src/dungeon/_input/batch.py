@@ -14,11 +14,11 @@ from .errors import GridError
 from .grids import check_same_shape
 from .level import Level
 from .masks import is_covered
-from .moves import STEPS, check_broadcast, moves_shape
+from .moves import STEPS, check_broadcast, is_scalar, moves_shape
 from .nested import Mixed, grids_in_column
 from .objects import Contents, is_array
 from .opening import open_level, open_objects
-from .options import LIMITS, NO_START, Options, open_limits, open_threads
+from .options import LIMITS, NO_START, Options, open_limits, open_scale, open_threads
 from .per_grid import (
     is_stack,
     layer,
@@ -49,7 +49,12 @@ class Batch:
     first_index: int  # What messages call the first grid.
 
     def level(self, index: int, item: Item) -> Level:
-        options, index = Options._make(item[1:]), self.first_index + index
+        # With their names and units, for the messages.
+        shared = {name: each for name, each in self.planes.items() if each.shared_name}
+        options, index = (
+            Options._make(item[1:])._replace(**shared),
+            self.first_index + index,
+        )
         if self.own_limits:
             open_limits(
                 options, lambda name: name + f"[{index}]" * (name in self.own_limits)
@@ -61,7 +66,7 @@ class Batch:
     def item(self, index: int) -> Item:
         """The arguments for one grid of a stack."""
         given = {
-            name: each if each.shared_name else layer(each.data, index)
+            name: each.data if each.shared_name else layer(each.data, index)
             for name, each in self.planes.items()
         }
         for name, values in self.own_limits.items():
@@ -110,7 +115,7 @@ class Batch:
             return None
         for name, each in self.planes.items():
             data = each.data
-            if each.shared_name and (data is None or type(data) is int):
+            if each.shared_name and is_scalar(data):
                 given[name] = data
                 continue
             if name == "grids" and type(data) is Masked and "walls" in self.planes:
@@ -144,8 +149,9 @@ class Batch:
             for name in own:
                 given[name] = self.planes[name].data.as_stack(height, width)
             for name, values in self.own_limits.items():
-                is_listed = isinstance(values, list | tuple)
-                given[name] = [values[k] for k in members] if is_listed else values[members]
+                given[name] = (
+                    values[members] if is_numpy(values) else [values[k] for k in members]
+                )
             options = map(given.get, Options._fields, self.options)
             yield members, (given["grids"], *options), grids.starts[members]
 
@@ -155,7 +161,8 @@ def open_batch(grids: object, options: Options, first_index: int = 0) -> Batch:
     batch.first_index, batch.is_forwards = first_index, options.start is not NO_START
     own = {n: held for n in LIMITS if (held := values_for_each(getattr(options, n), n))}
     batch.own_limits = {name: held.data for name, held in own.items()}
-    limits = _shared_limits(options, batch.own_limits)
+    scale = open_scale(options.decimals)
+    limits = _shared_limits(options, batch.own_limits, scale)
     threads = open_threads(options.threads)
 
     given = {"grids": grids, **options.planes()}
@@ -167,7 +174,7 @@ def open_batch(grids: object, options: Options, first_index: int = 0) -> Batch:
     planes, batch.is_chunked = open_objects(given, names)
     check_agreement(planes, names)
     for name, each in planes.items():
-        planes[name] = open_per_grid(given[name], each, name, first_index)
+        planes[name] = open_per_grid(given[name], each, name, first_index, scale)
     check_alignment(own, planes)
     batch.planes, cells = planes, planes["grids"].data
     batch.as_array = hasattr(grids, "__array__") or is_dask(grids)
@@ -192,15 +199,16 @@ def open_batch(grids: object, options: Options, first_index: int = 0) -> Batch:
     return batch
 
 
-def _shared_limits(options: Options, own: Collection[str]) -> dict[str, object]:
+def _shared_limits(options: Options, own: Collection[str], scale: int) -> dict[str, object]:
     """Those that are one for all. Beside any others, they are compared grid by grid."""
     if not own:
         open_limits(options)
     limits = {name: getattr(options, name) for name in LIMITS if name not in own}
-    return {
-        name: value if value is Options._field_defaults[name] else as_integer(value, name)
-        for name, value in limits.items()
-    }
+    for name, value in limits.items():
+        if value is not Options._field_defaults[name]:
+            units = as_integer(value, name, scale)
+            limits[name] = value if scale else units
+    return limits | {"decimals": options.decimals}
 
 
 def _length(data: object) -> int | None:

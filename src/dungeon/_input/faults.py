@@ -73,7 +73,7 @@ def fault_at(level: Level, i: int, j: int, *planes: str) -> Fault | None:
             if key in STEPS:
                 level.gain(key, i, j, value)
             elif key == "cells":
-                as_cell(value)
+                as_cell(value, level.scale)
             elif as_wall(value):
                 return None
         except Unreadable as problem:

@@ -8,6 +8,7 @@ and is then judged as any other cell.
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
@@ -21,6 +22,7 @@ from .errors import Unreadable
 # What readers of CSV call an empty header; and the names that only a saved index gets.
 _NO_NAME = r"|Unnamed: \d+(\.\d+|_level_\d+)*|_duplicated_\d+"
 _INDEX_NAME = r"Unnamed: 0(\.\d+)*|__index_level_\d+__|__null_dask_index__"
+_SIGN_OF_AN_INDEX = re.compile("Unnamed|_duplicated_|__")
 
 # A frame or a column of a library that need not be installed.
 Tabular: TypeAlias = Any
@@ -63,6 +65,34 @@ def frame_array(value: Tabular) -> NumPyArray | None:
         return _arrow(value)
     imitates_pandas = all(hasattr(type(value), n) for n in ("__array__", "iloc", "dtypes"))
     return _pandas(value) if imitates_pandas or _is_pandas(value) else None
+
+
+def plain_frame(value: Tabular) -> object:
+    """The array of a pandas frame if that is plainly all that it holds, and else itself.
+
+    To ask a frame for its types would take fifteen times as long.
+    """
+    numpy = sys.modules.get("numpy")  # Before 1.24, it does not check its casts.
+    if type(value).__module__[:6] != "pandas" or not numpy or numpy.__version__ < "1.24":
+        return value
+    names = value.columns
+    if len(names) < 2 or not len(
+        value.index
+    ):  # One column may be an Arrow type in disguise.
+        return value
+    try:
+        if (kind := names.dtype).kind != "i":
+            is_arrow = getattr(kind, "storage", None) == "pyarrow"
+            texts = (
+                names.array.__arrow_array__().to_pylist() if is_arrow else names.tolist()
+            )
+            if "" in texts or _SIGN_OF_AN_INDEX.search(" ".join(texts)):
+                return value
+        with numpy.errstate(invalid="raise"):  # A missing category would become an integer.
+            table = value.to_numpy()
+    except unless_signalled(Exception):
+        return value
+    return table if table.dtype.kind in "iubf" and not _may_be_rounded(table) else value
 
 
 def nulls_in(column: Tabular) -> list[bool]:

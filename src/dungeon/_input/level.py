@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeGuard
+from itertools import repeat
+from typing import Any, TypeGuard
 
 from .doors import Cell, DoorIndex, Doors
 from .errors import Unreadable
 from .moves import moves_shape, touches_wall
-from .options import NO_START, Options
+from .options import LIMITS, NO_START, Options
 from .planes import Plane, Turned
-from .values import as_cell, as_wall
+from .values import as_cell, as_number, as_wall
 
 
 class _Rectangle:
-    """Reads parts of rows as exact integers, or raises `Unreadable`."""
+    """Reads parts of rows as exact integers, in whole units, or raises `Unreadable`."""
 
     planes: dict[str, Plane]  # "cells", and any of "walls", "right" and "down".
     height: int
     width: int
+    scale: int  # How many units make 1, or 0 with no decimals.
 
     def walls_in(self, i: int, start: int, stop: int) -> Sequence[int]:
         values = self.planes["walls"].read(i, start, stop)
@@ -28,20 +30,21 @@ class _Rectangle:
 
     def cells_in(self, i: int, start: int, stop: int) -> Sequence[int | None]:
         """The cells, with None for a wall."""
-        values = self.planes["cells"].read(i, start, stop)
-        if "walls" not in self.planes:
-            return values if _are(values, int) else list(map(as_cell, values))
+        values, scale = self.planes["cells"].read(i, start, stop), self.scale
+        if "walls" not in self.planes and not scale and _are(values, int):
+            return values
+        walls = self.walls_in(i, start, stop) if "walls" in self.planes else repeat(0)
         return [
-            None if is_wall else value if type(value) is int else as_cell(value)
-            for value, is_wall in zip(values, self.walls_in(i, start, stop), strict=True)
+            None if is_wall else as_cell(value, scale)
+            for value, is_wall in zip(values, walls, strict=False)
         ]
 
     def gains_in(self, move: str, i: int, start: int, stop: int) -> list[int]:
         """What "right" or "down" adds from each cell; 0 where there is no such move."""
         values = self.move_values(move, i, start, stop)
-        if not _are(values, int):
-            return [self.gain(move, i, j, value) for j, value in enumerate(values, start)]
-        return values
+        if not self.scale and _are(values, int):
+            return values
+        return [self.gain(move, i, j, value) for j, value in enumerate(values, start)]
 
     def move_values(self, move: str, i: int, start: int, stop: int) -> list[object]:
         height, width = self.moves_shape(move) if move in self.planes else (0, 0)
@@ -58,12 +61,12 @@ class _Rectangle:
         return moves_shape(move, (self.height, self.width))
 
     def gain(self, move: str, i: int, j: int, value: object) -> int:
-        if type(value) is int or (type(value) is float and value.is_integer()):
-            return int(value)
-        is_ignored = touches_wall(
-            move, lambda down, on: self._may_be_wall(i + down, j + on)
-        )
-        return 0 if is_ignored else as_cell(value)
+        try:
+            return as_cell(value, self.scale)
+        except Unreadable:
+            if touches_wall(move, lambda down, on: self._may_be_wall(i + down, j + on)):
+                return 0
+            raise
 
     def _may_be_wall(self, i: int, j: int) -> bool:
         """A bad value counts as a wall, since it is reported at its own cell."""
@@ -97,11 +100,12 @@ class Part(_Rectangle):
         exits: DoorIndex,
         low: int | None,
         high: int | None,
+        scale: int,
         lead_out: tuple[str, ...] = (),
     ) -> None:
         self.planes, self.entrances, self.exits = planes, entrances, exits
         self.height, self.width = planes["cells"].shape
-        self.low, self.high, self.lead_out = low, high, lead_out
+        self.low, self.high, self.scale, self.lead_out = low, high, scale, lead_out
 
     def moves_shape(self, move: str) -> tuple[int, ...]:
         shape = self.height, self.width
@@ -123,6 +127,7 @@ class Level(_Rectangle):
     start: int | None
     finish: int
     threads: int
+    decimals: object
     entrances: Doors
     exits: Doors
     is_chunked: bool  # Whether any plane came as a Dask array.
@@ -143,12 +148,12 @@ class Level(_Rectangle):
             if cap is not None and cap < finish:
                 exits = DoorIndex([], *shape)
             high = None if cap is None else cap - finish
-            return Part(self.planes, entrances, exits, floor - finish, high)
+            return Part(self.planes, entrances, exits, floor - finish, high, self.scale)
         if start < floor:
             entrances = DoorIndex([], *shape)
         planes: dict[str, Plane] = {key: Turned(each) for key, each in self.planes.items()}
         low = None if cap is None else start - cap
-        return Part(planes, exits, entrances, low, start - floor)
+        return Part(planes, exits, entrances, low, start - floor, self.scale)
 
     def place(self, i: int, j: int) -> Cell:
         """Where a cell of that part lies in the grid, and the other way round."""
@@ -164,6 +169,8 @@ class Level(_Rectangle):
 
     def as_arguments(self) -> tuple[object, ...]:
         """The grid and the `Options` of the same call, in forms that the core takes."""
-        given = vars(self) | self.plain_planes()
-        given["start"] = NO_START if self.start is None else self.start
+        given: dict[str, Any] = vars(self) | self.plain_planes()
+        for name in LIMITS if self.scale else ():
+            given[name] = given[name] and as_number(given[name], self.scale)
+        given["start"] = NO_START if self.start is None else given["start"]
         return given["cells"], *Options.among(given)

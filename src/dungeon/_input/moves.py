@@ -11,7 +11,7 @@ from .grids import array_plane, is_array_of_rows
 from .objects import Contents, is_array
 from .planes import Plane
 from .rows import NEVER_A_ROW, Rows, hold, is_row, iterate, open_rows
-from .values import as_integer
+from .values import as_integer, as_number
 
 # How far each move goes, in rows and in columns.
 STEPS = {"right": (0, 1), "down": (1, 0)}
@@ -49,9 +49,10 @@ def is_scalar(data: object) -> bool:
     return not (isinstance(data, Plane | Iterable) or is_row(data))
 
 
-def as_gain(given: object, name: str) -> int:
-    """The integer that every move of one kind adds."""
-    return as_integer(given.data if type(given) is Contents else given, name, GridError)
+def as_gain(given: object, name: str, scale: int) -> object:
+    """The plain number that every move of one kind adds."""
+    value = given.data if type(given) is Contents else given
+    return as_number(as_integer(value, name, scale, GridError), scale)
 
 
 def open_moves(held: Contents, name: str, full: tuple[int, ...]) -> Plane | None:

@@ -35,6 +35,7 @@ class Options(NamedTuple):
     threads: object = 1
     entrances: object = (0, 0)
     exits: object = (-1, -1)
+    decimals: object = None
 
     @classmethod
     def among(cls, arguments: Mapping[str, object]) -> Options:
@@ -53,32 +54,43 @@ _DEFAULTS = Options()
 def open_limits(
     options: Options, name_of: Callable[[str], str] = str
 ) -> tuple[int, int | None, int | None, int]:
-    """The four `LIMITS`, as integers that make sense together. No finish is the floor."""
-    floor = as_integer(options.floor, name_of("floor"))
-    cap = None if options.cap is None else as_integer(options.cap, name_of("cap"))
-    if cap is not None and cap < floor:
-        raise ValueError(
-            f"{name_of('cap')} is {quote(cap)}; "
-            f"it must be at least {name_of('floor')}, {quote(floor)}"
+    """The four `LIMITS`, in whole units, which make sense together."""
+    scale = open_scale(options.decimals)
+
+    def misfit(name: str, side: str, other: str) -> ValueError:
+        return ValueError(
+            f"{name_of(name)} is {quote(getattr(options, name))}; "
+            f"it must be at {side} {name_of(other)}, {quote(getattr(options, other))}"
         )
-    finish = floor
+
+    floor = as_integer(options.floor, name_of("floor"), scale)
+    finish = floor  # unless a higher one is given
+    cap = None if options.cap is None else as_integer(options.cap, name_of("cap"), scale)
+    if cap is not None and cap < floor:
+        raise misfit("cap", "least", "floor")
     if options.finish is not None:
         as_finish = _as_health if options.start is NO_START else as_integer
-        finish = max(floor, as_finish(options.finish, name_of("finish")))
+        finish = max(floor, as_finish(options.finish, name_of("finish"), scale))
     if options.start is NO_START:
         return floor, cap, None, finish
-    start = _as_health(options.start, name_of("start"))
+    start = _as_health(options.start, name_of("start"), scale)
     if cap is not None and start > cap:
-        raise ValueError(
-            f"{name_of('start')} is {quote(start)}; "
-            f"it must be at most {name_of('cap')}, {quote(cap)}"
-        )
+        raise misfit("start", "most", "cap")
     return floor, cap, start, finish
 
 
-def _as_health(given: object, name: str) -> int:
+def open_scale(decimals: object) -> int:
+    """How many units make 1, or 0 if all numbers must be whole."""
+    if decimals is None:
+        return 0
+    if not 0 <= (count := as_integer(decimals, "decimals")) <= 9:
+        raise ValueError(f"decimals is {quote(count)}; it must be from 0 to 9")
+    return int(10**count)
+
+
+def _as_health(given: object, name: str, scale: int) -> int:
     """An array of needs may hold `NO_ROUTE`. Only a Python integer is never that mark."""
-    health = as_integer(given, name)
+    health = as_integer(given, name, scale)
     if health == NO_ROUTE and type(given) is not int:
         raise ValueError(
             f"{name} is NO_ROUTE, which is no health; leave out the grids that have no "

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import repeat
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
 from .._signals import unless_signalled
 from .buffers import (
-    Masked,
     Shaped,
     is_numpy,
-    is_surely_good,
     is_view,
     number_code,
     values_of,
@@ -27,18 +25,18 @@ from .planes import Layer, Plane
 from .rows import Rows, hold, is_row, iterate, open_row, open_rows
 from .values import BYTES, as_cell, as_wall
 
-_MOST_CELLS_CHECKED = 1 << 14
-
 
 def is_stack(data: object) -> TypeGuard[Shaped]:
     return is_array(data) and data.ndim == 3
 
 
-def open_per_grid(given: object, held: Contents, name: str, first: int) -> Contents:
+def open_per_grid(
+    given: object, held: Contents, name: str, first: int, scale: int
+) -> Contents:
     """One of the four arguments: shared by all grids, a stack, or something to iterate."""
     data = held.data
     if name in STEPS:
-        if shared := _shared_moves(given, held, name, first):
+        if shared := _shared_moves(given, held, name, first, scale):
             return shared
     elif name == "walls":
         if is_no_walls(data):
@@ -81,17 +79,19 @@ def _shared(held: Contents, data: object, name: str) -> Contents:
     return Contents(data, held.unit, held.dims, held.shared_name or name)
 
 
-def _shared_moves(given: object, held: Contents, name: str, first: int) -> Contents | None:
+def _shared_moves(
+    given: object, held: Contents, name: str, first: int, scale: int
+) -> Contents | None:
     """Moves broadcast, so those with fewer than three axes, or a first of 1, serve all."""
     data = held.data
     if is_scalar(data) or isinstance(given, BYTES):
-        return _shared(held, as_gain(given, name), name)
+        return _shared(held, as_gain(given, name, scale), name)
     if _is_one_row(data):
         raise _one_axis_error(name)
     if _is_one_plane(data, may_be_empty=True):
-        return _shared(held, compact(data, name), name)
+        return _shared(held, compact(data, name, scale), name)
     if is_stack(data) and len(data) == 1:
-        return _shared(held, compact(layer(data, 0), name), f"{name}[{first}]")
+        return _shared(held, compact(layer(data, 0), name, scale), f"{name}[{first}]")
     if isinstance(data, list | tuple) and len(data) == 1:
         held = open_object(data[0], f"{name}[0]")
         data = held.data
@@ -141,17 +141,11 @@ def _is_one_plane(data: object, may_be_empty: bool) -> bool:
     return may_be_empty
 
 
-def _has_only_good_values(data: object, name: str) -> bool:
-    if data is None or type(data) is int:
-        return True
-    return type(data) is not Masked and is_surely_good(number_code(data), name)
-
-
-def compact(data: object, name: str) -> object:
-    """A shared plane as a buffer of integers, if it is worth it and all values are good."""
+def compact(data: object, name: str, scale: int = 0) -> object:
+    """Shared rows as a buffer, which a stack needs, if that holds all of them exactly."""
     from array import array
 
-    if is_dask(data) or _has_only_good_values(data, name):
+    if is_dask(data) or number_code(data):
         return data
     if isinstance(data, Plane):
         plane = data
@@ -162,23 +156,21 @@ def compact(data: object, name: str) -> object:
             else open_rows(data, name)
         )
     height, width = plane.shape
-    size = height * width
-    if not size or (
-        plane.unit is not None if isinstance(plane, Rows) else size > _MOST_CELLS_CHECKED
-    ):
+    if not height * width or (isinstance(plane, Rows) and plane.unit is not None):
         return data
-    convert = as_wall if name == "walls" else as_cell
-    values = array("b" if name == "walls" else "q")
+    values = array("q")
     try:
         for i in range(height):
-            values.extend(map(convert, plane.read(i, 0, width)))
+            row = plane.read(i, 0, width)
+            values.extend(as_wall(x) if name == "walls" else as_cell(x, scale) for x in row)
     except unless_signalled(Unreadable, OverflowError):
         return data
-    if name == "walls":
-        return memoryview(values).cast("B").cast("?", (height, width))
-    if min(values) >= -(2**31) and max(values) < 2**31:
-        return memoryview(array("i", values)).cast("B").cast("i", (height, width))
-    return memoryview(values).cast("B").cast("q", (height, width))
+    most = max(-min(values), max(values))
+    code: Any = "?" if name == "walls" else "d" if scale else "i" if most < 2**31 else "q"
+    if scale and most >= 2**50:  # As a float, it might count for other units.
+        return data
+    packed = array(code.replace("?", "b"), (x / scale for x in values) if scale else values)
+    return memoryview(packed).cast("B").cast(code, (height, width))
 
 
 def layer(stack: Shaped, index: int) -> object:
@@ -186,12 +178,10 @@ def layer(stack: Shaped, index: int) -> object:
 
 
 def stream(argument: Contents, name: str) -> Iterator[object]:
-    """Each grid's value. It is bare, and so fastest, unless it has a unit, axes or a name
-    that a message may need.
-    """
+    """Each grid's value. It is bare, and so fastest, unless it has its own unit or axes."""
     data, is_bare = argument.data, argument.unit is None and not argument.dims
     if argument.shared_name:
-        return repeat(data if is_bare and _has_only_good_values(data, name) else argument)
+        return repeat(data)
     if type(data) is list:
         return iter(data)
     if is_stack(data) and not is_numpy(data):

@@ -69,7 +69,7 @@ class Constant(Plane):
 
     shape, code = (1, 1), "q"
 
-    def __init__(self, gain: int) -> None:
+    def __init__(self, gain: object) -> None:
         self.gain = gain
 
     def read(self, i: int, start: int, stop: int) -> list[object]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from importlib import import_module
+from math import isfinite
 from operator import index
 from typing import Any
 
@@ -11,6 +13,7 @@ from .errors import Unreadable, quote
 from .objects import contents_of, unit_of
 
 BYTES = bytes, bytearray  # As an option, b"5" is text, though its buffer holds 53.
+_PLAIN_MODULES = "decimal", "fractions"  # Their numbers need no unwrapping.
 _HAS_UNIT = "cells must be plain numbers, all in one unit"
 
 
@@ -36,32 +39,35 @@ def _bare(value: Any) -> object:
     return number[()] if number_code(number) and not number.ndim else value
 
 
-def as_cell(value: Any) -> int:
-    """The exact integer that `value` stands for."""
+def as_cell(value: Any, scale: int = 0) -> int:
+    """The exact integer that `value` stands for; with a scale, `round(value * scale)`."""
     if type(value) is int:
-        return value
-    if type(value) is not float:
+        return value * (scale or 1)
+    kind = "numbers" if scale else "integers"
+    if not isinstance(value, float) and type(value).__module__ not in _PLAIN_MODULES:
         if isinstance(value, type):
-            raise Unreadable("cells must be integers")
+            raise Unreadable(f"cells must be {kind}")
         value = _bare(value)
         if is_bool(value):
-            raise Unreadable("cells must be integers, not bools")
+            raise Unreadable(f"cells must be {kind}, not bools")
         try:
-            return index(value)
+            return index(value) * (scale or 1)
         except unless_signalled(TypeError):
             pass
     try:
         numerator, denominator = value.as_integer_ratio()
     except unless_signalled(AttributeError):
-        raise Unreadable("cells must be integers") from None
+        raise Unreadable(f"cells must be {kind}") from None
     except unless_signalled(ValueError, OverflowError):
         raise Unreadable("cells must be finite; use walls to block a cell") from None
-    if denominator != 1:
-        raise Unreadable(
-            "cells must be whole numbers: scale the grid and round down, "
-            "which errs on the safe side"
-        )
-    return int(numerator)
+    if not scale and denominator != 1:
+        raise Unreadable("cells must be whole numbers, unless decimals is given")
+    if scale and (isinstance(value, float) or is_instance(value, "numpy", "floating")):
+        if not isfinite(product := float(value) * scale):
+            raise Unreadable("it is too large for a float with so many decimals")
+        return round(product)
+    units, rest = divmod(int(numerator) * (scale or 1), int(denominator))
+    return units + int(2 * rest + units % 2 > denominator)  # A half goes to the even one.
 
 
 def as_wall(value: Any) -> bool:
@@ -80,19 +86,28 @@ def as_wall(value: Any) -> bool:
 
 
 def as_integer(
-    value: object, name: str, fraction_error: type[ValueError] = ValueError
+    value: object,
+    name: str,
+    scale: int | None = None,
+    fraction_error: type[ValueError] = ValueError,
 ) -> int:
-    """An option's value. One that is no number at all is a `TypeError`."""
-    if type(value) is int:
-        return value
+    """An option's value, or a `TypeError` if it is no number. An amount has a `scale`."""
     try:
-        return as_cell(value)
+        return as_cell(value, scale or 0)
     except Unreadable as problem:
+        kind = "number" if scale else "integer"
         if str(problem) == _HAS_UNIT:
             raise TypeError(
-                f"{name} is {quote(value)}; it must be a plain integer, in the grid's unit"
+                f"{name} is {quote(value)}; it must be a plain {kind}, in the grid's unit"
             ) from None
         number = value[()] if is_numpy(value) else value
         is_number = hasattr(number, "as_integer_ratio") and not isinstance(number, bool)
         error = fraction_error if is_number else TypeError
-        raise error(f"{name} is {quote(value)}; it must be an integer") from None
+        rule = "a finite number, and not too large" if scale else "an integer"
+        advice = ", unless decimals is given" * (scale == 0 and is_number)
+        raise error(f"{name} is {quote(value)}; it must be {rule}{advice}") from None
+
+
+def as_number(units: int, scale: int) -> object:
+    """The plain number that counts for exactly so many units."""
+    return import_module("fractions").Fraction(units, scale) if scale else units

@@ -54,6 +54,9 @@ typedef struct {
   // Memory that is known to be readable, and may be empty. Outside it, the kernel
   // touches only the values of the tile.
   const char *readable_begin, *readable_end;
+  // Unless it is 0, a value counts as itself times this, rounded to even. Only `dg_read` and
+  // `dg_copy` heed it, so a kernel must be given a copy.
+  int32_t scale;
 } dg_plane;
 
 // The planes of a grid. Walls come first, as they say which other values count. The last
@@ -191,7 +194,7 @@ typedef struct {
   // The layers of the grids, in rising order, if each lies in one piece in row-major order.
   // NULL stands for 0, 1, 2 and so on, in any layout.
   const int64_t* layers;
-  const uint8_t* doors;   // those flags for each cell, in row-major order
+  const uint8_t* doors;  // those flags for each cell, in row-major order
   // The bounds, and what stands for the offset of `out`: one for each grid, or else one for
   // all. A grid whose `high` is negative has no route.
   const int64_t *low, *high, *offset;
@@ -232,8 +235,13 @@ const dg_kernel* dg_supported_kernel(int rank);
 // Reads a rectangle of values, row after row, as DG_INT32, DG_INT64 or DG_WIDE. One that is
 // no integer becomes DG_INVALID, and a large one is cut to INT64_MAX or DG_WIDE_GAIN, with its
 // sign. Walls may be read as DG_UINT8, in which anything but 0 and 1 becomes 2.
-void dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height,
+// If it returns true, all were good, and small enough for DG_INT32.
+bool dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height,
              ptrdiff_t width, dg_type type, void* out);
+
+// Reads the first rows and columns of a plane likewise, but in the order of its memory, and a
+// broadcast axis only once. Returns the copy, which has no data if DG_INT32 could not hold it.
+dg_plane dg_copy(dg_plane plane, ptrdiff_t height, ptrdiff_t width, dg_type type, void* out);
 
 // The index of the first door that is not before a place.
 static inline ptrdiff_t dg_find_door(dg_doors doors, ptrdiff_t row, ptrdiff_t column) {

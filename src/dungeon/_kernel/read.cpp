@@ -3,9 +3,24 @@
 
 namespace {
 
+// The whole units that a value counts for. An integer is multiplied exactly, in two halves.
+template <class Value>
+DG_NOINLINE dg_wide units_of(Value value, int64_t scale) {
+  if constexpr (std::is_integral_v<Value>) {
+    const dg_wide wide = as_wide(value);
+    const int64_t upper = (wide.high * (int64_t{1} << 32) + int64_t(wide.low >> 32)) * scale;
+    return dg_minus(dg_halves(upper >> 32, uint64_t(upper) << 32),
+                    dg_widen(uint32_t(wide.low) * -scale));
+  } else if constexpr (std::is_same_v<Value, dg_wide>) {
+    return value;
+  } else {
+    return float_as_wide(std::rint(double(value) * double(scale)));
+  }
+}
+
 template <class Int>
 struct Read {
-  using Function = void (*)(const char*, const dg_plane&, ptrdiff_t, ptrdiff_t, void*);
+  using Function = bool (*)(const char*, const dg_plane&, ptrdiff_t, ptrdiff_t, void*);
 
   template <class Value, bool swapped>
   static DG_INLINE void run_of(const char* first, ptrdiff_t step, ptrdiff_t count, Int* out) {
@@ -19,17 +34,20 @@ struct Read {
     }
   }
 
-  // Takes floats as small whole numbers, which is vectorised. Returns whether they all were.
-  template <class Float>
-  static DG_INLINE bool are_small(const char* first, ptrdiff_t count, Int* __restrict out) {
+  // Takes values as small whole numbers of `Float`, which is vectorised. Returns whether they
+  // all were. If it `rounds`, they are scaled first, and a fraction is no fault.
+  template <class Value, class Float, bool rounds>
+  static DG_INLINE bool are_small(const char* first, ptrdiff_t count, Float scale,
+                                  Int* __restrict out) {
     using Bits = std::conditional_t<sizeof(Float) == 4, uint32_t, uint64_t>;
     // Adding this rounds to an integer, and leaves it in the low bits.
     constexpr Float shift = sizeof(Float) == 4 ? 0x1.8p23 : 0x1.8p52;
     constexpr Bits half = Bits{1} << (sizeof(Float) == 4 ? 22 : 30);
     Bits fractions = 0, sizes = 0;
     for (ptrdiff_t j = 0; j < count; j++) {
-      const Float value = load_as<Float>(first + j * sizeof(Float)), sum = value + shift;
-      const Float rest = (sum - shift) - value;
+      const Float value =
+          Float(load_as<Value>(first + j * sizeof(Value))) * (rounds ? scale : 1);
+      const Float sum = value + shift, rest = rounds ? 0 : (sum - shift) - value;
       const Bits whole = load_as<Bits>(&sum) - load_as<Bits>(&shift);
       fractions |= load_as<Bits>(&rest), sizes |= whole + half;
       out[j] = Int(std::make_signed_t<Bits>(whole));
@@ -37,31 +55,44 @@ struct Read {
     return Bits(fractions << 1) == 0 && sizes < 2 * half;
   }
 
+  // Returns whether all were found to be small.
   template <class Value, bool swapped>
-  static void run(const char* first, const dg_plane& plane, ptrdiff_t height, ptrdiff_t width,
+  static bool run(const char* first, const dg_plane& plane, ptrdiff_t height, ptrdiff_t width,
                   void* to) {
     constexpr ptrdiff_t size = sizeof(Value);
     const ptrdiff_t step = plane.column_stride;
+    bool were_small = true;
     for (ptrdiff_t i = 0; i < height; i++) {
       const char* row = first + i * plane.row_stride;
       Int* out = static_cast<Int*>(to) + i * width;
-      if constexpr (std::is_floating_point_v<Value> && size <= 8 && !swapped &&
-                    (sizeof(Int) == 4 || sizeof(Int) == 8) && FLT_EVAL_METHOD == 0) {
-        if (step == size && are_small<Value>(row, width, out)) continue;
+      if constexpr (std::is_arithmetic_v<Value> && size <= 8 && !swapped &&
+                    FLT_EVAL_METHOD == 0 && (sizeof(Int) == 4 || sizeof(Int) == 8)) {
+        if (plane.scale) {
+          if (step == size && are_small<Value, double, true>(row, width, plane.scale, out))
+            continue;
+        } else if constexpr (std::is_floating_point_v<Value>) {
+          if (step == size && are_small<Value, Value, false>(row, width, 1, out)) continue;
+        }
       }
-      // With a known step, it is vectorised.
-      if (sizeof(Value) < sizeof(Int) && step == size) {
+      were_small = false;
+      if (sizeof(Int) > 1 && plane.scale) {
+        DG_UNROLL_BY(1) for (ptrdiff_t j = 0; j < width; j++) {
+          out[j] =
+              convert<Int>(units_of(value_at<Value, swapped>(row + j * step), plane.scale));
+        }
+      } else if (sizeof(Value) < sizeof(Int) && step == size) {  // A known step is vectorised.
         run_of<Value, swapped>(row, size, width, out);
       } else {
         run_of<Value, swapped>(row, step, width, out);
       }
     }
+    return were_small;
   }
 };
 
 }  // namespace
 
-void dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height,
+bool dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height,
              ptrdiff_t width, dg_type type, void* out) {
   const auto read = type == DG_INT64   ? for_values_of<Read<int64_t>>(*plane)
                     : type == DG_INT32 ? for_values_of<Read<int32_t>>(*plane)
@@ -69,5 +100,38 @@ void dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t hei
                                        : for_values_of<Read<uint8_t>>(*plane);
   // Rows that follow one another are one run, which is long enough to vectorise.
   if (plane->row_stride == width * plane->column_stride) width *= height, height = 1;
-  read(address_in(*plane, top, left), *plane, height, width, out);
+  return read(address_in(*plane, top, left), *plane, height, width, out);
+}
+
+dg_plane dg_copy(dg_plane plane, ptrdiff_t height, ptrdiff_t width, dg_type type, void* out) {
+  height = plane.row_stride ? height : 1, width = plane.column_stride ? width : 1;
+  // It is read in long runs that go up through memory, which can be vectorised.
+  const bool turns = plane.row_stride < 0 || plane.column_stride < 0;
+  plane.data = address_in(plane, turns * (height - 1), turns * (width - 1));
+  if (turns) plane.row_stride *= -1, plane.column_stride *= -1;
+  const bool transposes =
+      height > 1 && plane.row_stride != width * plane.column_stride &&
+      (plane.row_stride < plane.column_stride || width < std::min<ptrdiff_t>(height, 32));
+  if (transposes) std::swap(plane.row_stride, plane.column_stride);
+  const bool are_small = dg_read(&plane, 0, 0, transposes ? width : height,
+                                 transposes ? height : width, type, out);
+
+  const ptrdiff_t count = height * width, size = ptrdiff_t(dg_bytes_of(type));
+  const char* const begin = static_cast<char*>(out);
+  if (type == DG_INT32 && !are_small && (plane.type > DG_INT32 || plane.scale)) {
+    int32_t unfits = 0;
+    for (ptrdiff_t k = 0; k < count; k++)
+      unfits += static_cast<int32_t*>(out)[k] == unfit<int32_t>;
+    if (unfits) return {};
+  }
+  const ptrdiff_t step = turns ? -size : size;
+  return {begin + turns * (count - 1) * size,
+          (transposes ? step : width * step) * (height > 1),
+          (transposes ? height * step : step) * (width > 1),
+          0,
+          type,
+          false,
+          begin,
+          begin + count * size,
+          0};
 }

@@ -22,6 +22,13 @@ constexpr Int unfit = std::numeric_limits<Int>::min();
 
 struct Float16 {
   uint16_t bits;
+
+  explicit operator double() const {
+    const int exponent = bits >> 10 & 31, digits = (bits & 1023) | (exponent ? 1024 : 0);
+    const double size =
+        exponent == 31 ? NAN : double(int64_t{digits} << std::max(exponent, 1)) * 0x1p-25;
+    return bits >> 15 ? -size : size;
+  }
 };
 
 template <class Float>
@@ -48,11 +55,7 @@ DG_INLINE dg_wide as_wide(Value value) {
   if constexpr (std::is_same_v<Value, dg_wide>) {
     return value;
   } else if constexpr (std::is_same_v<Value, Float16>) {
-    const int exponent = value.bits >> 10 & 31;
-    const int digits = (value.bits & 1023) | (exponent ? 1024 : 0);
-    const int64_t scaled = int64_t{digits} << exponent;  // the magnitude, times 2^25
-    if (exponent == 31 || scaled % (1 << 25)) return dg_halves(DG_INVALID, 0);
-    return dg_widen((value.bits >> 15 ? -scaled : scaled) / (1 << 25));
+    return float_as_wide(double(value));
   } else if constexpr (std::is_floating_point_v<Value>) {
     return float_as_wide(value);
   } else if constexpr (std::is_signed_v<Value>) {
@@ -86,19 +89,18 @@ DG_INLINE Int convert(Value value) {
   }
 }
 
+template <class Value, bool swapped>
+DG_INLINE Value value_at(const char* address) {
+  if constexpr (!swapped) return load_as<Value>(address);
+  char bytes[sizeof(Value)];
+  DG_UNROLL for (size_t i = 0; i < sizeof(Value); i++) bytes[i] =
+      address[sizeof(Value) - 1 - i];
+  return load_as<Value>(bytes);
+}
+
 template <class Int, class Value, bool swapped>
 DG_INLINE Int read_value(const char* address) {
-  Value value;
-  if constexpr (swapped) {
-    char bytes[sizeof(Value)];
-    DG_UNROLL for (size_t i = 0; i < sizeof(Value); i++) {
-      bytes[i] = address[sizeof(Value) - 1 - i];
-    }
-    std::memcpy(&value, bytes, sizeof(Value));
-  } else {
-    std::memcpy(&value, address, sizeof(Value));
-  }
-  return convert<Int>(value);
+  return convert<Int>(value_at<Value, swapped>(address));
 }
 
 template <class Operation, class Value>

@@ -60,6 +60,7 @@ from dungeon._objects.opener cimport (
     arguments_in,
     clear_call,
     close_call,
+    in_units,
     open_call,
     open_limits,
     open_stack,
@@ -92,7 +93,7 @@ def answer_stack(tuple item, dg_finding finding, bint as_array, settle, layers=N
     cdef Call call
     cdef Stack stack
     cdef Py_buffer[LIMITS] views
-    cdef PyObject** limits = [given.floor, given.cap, given.start, given.finish]
+    cdef PyObject* limits[LIMITS]
     cdef int n
     start_job(&job, from_python=True)
     clear_call(&call)
@@ -106,9 +107,10 @@ def answer_stack(tuple item, dg_finding finding, bint as_array, settle, layers=N
             stack.count, stack.layers = len(layers), <int64_t*>data_of(layers)
         stack.is_forwards, stack.finding = call.is_forwards, finding
         stack.no_route = blank_entry(call.is_forwards and finding != DG_ROUTES)
+        limits = [call.given.floor, call.given.cap, call.given.start, call.given.finish]
         for n in range(LIMITS):
             value = <object>limits[n] if n != START or call.is_forwards else 0
-            if not open_limit(&job, &stack, n, value, &views[n]):
+            if not open_limit(&job, &stack, n, value, &views[n], call.scale):
                 return NotImplemented
         return results_of(&job, &call, &stack, as_array, settle)
     finally:
@@ -118,11 +120,14 @@ def answer_stack(tuple item, dg_finding finding, bint as_array, settle, layers=N
         end_job(&job)
 
 
-cdef bint open_limit(Job* job, Stack* stack, int n, value, Py_buffer* view) except -1:
+cdef bint open_limit(
+    Job* job, Stack* stack, int n, value, Py_buffer* view, int scale
+) except -1:
     """A limit: one integer, or a list or an array with one for each grid."""
     cdef dg_plane* plane = &stack.limits[n]
     if is_plain_buffer(value):
         is_row = open_buffer(value, view, plane) and view.ndim == 1
+        plane.scale = scale
         return is_row and view.shape[0] == stack.count and plane.type != DG_BOOL
     cdef bint is_listed = is_list_or_tuple(value)
     cdef Py_ssize_t k, count = stack.count if is_listed else 1
@@ -132,7 +137,7 @@ cdef bint open_limit(Job* job, Stack* stack, int n, value, Py_buffer* view) exce
     cdef dg_wide* values = <dg_wide*>take_or_raise(job, count, sizeof(dg_wide))
     plane[0] = plane_at(values, DG_WIDE, 0, sizeof(dg_wide) * is_listed)
     for k in range(count):
-        each = row_at(value, k) if is_listed else value
+        each = in_units(row_at(value, k), scale) if is_listed else value
         if each is None and n in (CAP, FINISH):
             values[k] = no_limit(1 if n == CAP else -1)
         elif read_option(<PyObject*>each, &number):
@@ -183,7 +188,8 @@ cdef object ask_layer(
     values = []
     for n in range(LIMITS):
         each = <object>limits[n][0]
-        values.append(each[k] if is_list_or_tuple(each) or is_plain_buffer(each) else each)
+        is_own = is_list_or_tuple(each) or is_plain_buffer(each)
+        values.append(in_units(each[k], call.scale) if is_own else each)
         limits[n][0] = <PyObject*>values[n]
     call.as_array, call.given, answer = as_array, &given, NotImplemented
     move_to_layer(&call.grid.whole, k)

@@ -1,6 +1,8 @@
 # Describes Python buffers to the engine, in place.
 
 from cpython.memoryview cimport PyMemoryView_Check
+from cpython.object cimport Py_TYPE
+from libc.string cimport strcmp
 
 from dungeon._engine.grid cimport mark_readable, plane_at
 from dungeon._engine.kernel cimport *
@@ -20,7 +22,9 @@ cdef inline bint is_list_or_tuple(value) noexcept:
 
 cdef inline bint is_plain_buffer(value) noexcept:
     """Whether its buffer can be read as it is. A subclass may have a mask or a unit."""
-    return PyMemoryView_Check(value) or is_ndarray(value)
+    if is_ndarray(value) or PyMemoryView_Check(value):
+        return True
+    return strcmp(Py_TYPE(value).tp_name, "array.array") == 0
 
 
 cdef inline void* data_of(array) except? NULL:

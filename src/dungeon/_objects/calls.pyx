@@ -153,7 +153,7 @@ cdef bint suits_single_row(const Call* call) noexcept:
     cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
     if call.is_forwards or has_moves(grid) or not is_corner_to_corner(grid):
         return False
-    if not is_viewable(call, DG_CELLS, b"bhilq"):
+    if call.scale or not is_viewable(call, DG_CELLS, b"bhilq"):
         return False
     if <object>call.given.walls is not None and not is_viewable(call, DG_WALLS, b"?"):
         return False

@@ -4,7 +4,7 @@ from cpython.number cimport PyNumber_Index
 from cpython.object cimport Py_SIZE
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.tuple cimport PyTuple_GET_ITEM
-from libc.stdint cimport int32_t
+from libc.math cimport fabs, rint
 
 from dungeon._engine.doors cimport place_door, read_pairs, side_of
 from dungeon._engine.grid cimport (
@@ -55,7 +55,7 @@ cdef enum:
 
 cdef void clear_call(Call* call) noexcept:
     cdef int p
-    call.name = NULL
+    call.name = call.own_item = NULL
     for p in range(DG_PLANES):
         forget_view(&call.views[p])
         call.sources[p].rows = call.sources[p].reader = NULL
@@ -63,6 +63,7 @@ cdef void clear_call(Call* call) noexcept:
 
 cdef void close_call(Call* call) noexcept:
     cdef int p
+    Py_XDECREF(call.own_item)
     for p in range(DG_PLANES):
         release_view(&call.views[p])
         Py_XDECREF(call.sources[p].rows)
@@ -77,9 +78,13 @@ cdef inline PyObject* hold(value) noexcept:
 cdef bint open_call(Job* job, Call* call, const Arguments* given) except -1:
     return (
         open_grid(job, call, given, False)
-        and open_limits(call, given)
-        and pack_rows(job, call)
+        and open_limits(call, call.given)
+        and pack_rows(job, call, MOST_CELLS_PACKED_AT_ONCE)
     )
+
+
+cdef bint open_unread(Job* job, Call* call, const Arguments* given) except -1:
+    return open_grid(job, call, given, False) and pack_rows(job, call, 0)
 
 
 cdef bint open_stack(Job* job, Call* call, const Arguments* given) except -1:
@@ -103,13 +108,14 @@ cdef bint open_part(Job* job, Call* call, part, dict planes) except -1:
     whole.goes_on_down = "down" in part.lead_out
     whole.low = no_bound(-1) if part.low is None else as_bound(part.low)
     whole.high = no_bound(1) if part.high is None else as_bound(part.high)
-    walls, right, down = planes.get("walls"), planes.get("right", 0), planes.get("down", 0)
+    call.scale, walls = part.scale, planes.get("walls")
+    right, down = [in_units(planes.get(move, 0), call.scale) for move in ("right", "down")]
     area = range(part.height), range(part.width)
     return (
         open_planes(call, planes["cells"], walls, right, down, False)
         and read_doors(job, whole, part.entrances.within(*area), &call.grid.entrances)
         and read_doors(job, whole, part.exits.within(*area), &call.grid.exits)
-        and pack_rows(job, call)
+        and pack_rows(job, call, MOST_CELLS_PACKED_AT_ONCE)
     )
 
 
@@ -123,7 +129,10 @@ cdef inline bint open_grid(
     call.given, call.is_forwards = given, <object>given.start is not NO_START
     if not read_option(given.threads, &threads) or threads < 1 and threads != -1:
         return False
-    call.threads = min(threads, MOST_THREADS)
+    call.threads, call.scale = min(threads, MOST_THREADS), 0
+    if <object>given.decimals is not None and not open_decimals(call, given):
+        return False
+    given = call.given
     return (
         open_planes(
             call,
@@ -136,6 +145,38 @@ cdef inline bint open_grid(
         and open_doors(job, &grid.whole, <object>given.entrances, &grid.entrances)
         and open_doors(job, &grid.whole, <object>given.exits, &grid.exits)
     )
+
+
+cdef bint open_decimals(Call* call, const Arguments* given) except -1:
+    cdef int64_t decimals = 0
+    cdef PyObject*** numbers = [
+        &call.own.right, &call.own.down, &call.own.floor,
+        &call.own.cap, &call.own.start, &call.own.finish,
+    ]
+    if not read_option(given.decimals, &decimals) or not 0 <= decimals <= 9:
+        return False
+    call.own, call.given, call.scale = given[0], &call.own, scale_of(decimals)
+    held = [in_units(<object>numbers[n][0], call.scale) for n in range(6)]
+    call.own_item = hold(held)
+    for n in range(6):
+        numbers[n][0] = <PyObject*>held[n]
+    return True
+
+
+cdef object in_units(value, int32_t scale):
+    cdef int32_t small
+    if not scale or value is None or value is NO_START or is_ndarray(value):
+        return value
+    if read_small_int(<PyObject*>value, &small):
+        return <int64_t>small * scale
+    if type(value) is int or is_numpy_integer(value):
+        return PyNumber_Index(value) * scale
+    if type(value) is float and fabs(<double>value * scale) < DG_LIMIT:
+        return <int64_t>rint(<double>value * scale)
+    try:
+        return _input.as_cell(value, scale) if hasattr(value, "as_integer_ratio") else value
+    except _input.Unreadable:
+        return value
 
 
 cdef bint read_option(PyObject* value, int64_t* number) except -1:
@@ -202,7 +243,7 @@ cdef inline bint open_planes(
         return False
     whole.height, whole.width = shape.height, shape.width
     whole.planes[DG_WALLS].data = NULL
-    if walls is not None and not (
+    if walls is not None and walls is not False and not (
         open_plane(call, DG_WALLS, walls, is_stack, &shape)
         and shape.height == whole.height
         and shape.width == whole.width
@@ -228,6 +269,8 @@ cdef inline bint open_moves(Call* call, int p, value, bint is_stack) except -1:
         return True
     if not has_moves:  # Only `_input` can tell whether any other plane would have fitted.
         return is_ndarray(value) and value.shape == (extent.height, extent.width)
+    if not is_stack and is_list_or_tuple(value) and type(row_at(value, 0)) in (int, float):
+        value = [value]
     if not open_plane(call, p, value, is_stack, &shape):
         return False
     if shape.height == 1:
@@ -242,11 +285,12 @@ cdef bint open_plane(Call* call, int p, value, bint is_stack, Area* shape) excep
     cdef Py_buffer* view = &call.views[p]
     cdef Source* source = &call.sources[p]
     cdef Py_ssize_t layer = -1
+    source.scale = 0 if p == DG_WALLS else call.scale
     if is_list_or_tuple(value):
         return open_rows(call, p, value, shape)
     if type(value) is Rows:
-        rows = value.rows
-        source[0] = Source(hold(rows), hold(value), value.height, value.width, p, False)
+        source.rows, source.reader, source.plane = hold(value.rows), hold(value), p
+        source.height, source.width = value.shape
         source.has_unit, plane.data = value.unit is not None, NULL
         shape.height, shape.width = source.height, source.width
         return source.height > 0 and source.width > 0
@@ -256,15 +300,20 @@ cdef bint open_plane(Call* call, int p, value, bint is_stack, Area* shape) excep
         value, layer = value.stack, value.index
     if not open_buffer(value, view, plane):
         # pandas holds a grid that it read from Parquet as an array of arrays.
-        is_of_rows = view.ndim == 1 and view.format[0] == b"O" and is_ndarray(value)
+        is_of_rows = view.ndim and view.format[0] == b"O" and is_ndarray(value) and (
+            view.ndim == 1 or view.ndim == 2 and value.size <= MOST_CELLS_PACKED_AT_ONCE
+        )
         return is_of_rows and open_rows(call, p, value.tolist(), shape)
-    if view.ndim != (2 if layer < 0 else 3) and not (is_stack and view.ndim == 3):
+    cdef bint is_flat = view.ndim == 1 and p >= DG_RIGHT and not is_stack and layer < 0
+    cdef bint is_layered = view.ndim == 3 and (is_stack or layer >= 0)
+    if not (is_flat or is_layered or view.ndim == 2 and layer < 0):
         return False
     if layer >= view.shape[0]:
         return False
     call.layers[p] = view.shape[0]
     plane.data += max(layer, 0) * plane.layer_stride
-    shape.height, shape.width = view.shape[view.ndim - 2], view.shape[view.ndim - 1]
+    shape.height = 1 if is_flat else view.shape[view.ndim - 2]
+    shape.width, plane.scale = view.shape[view.ndim - 1], source.scale
     refuse_bools(plane, p)
     return True
 
@@ -275,16 +324,17 @@ cdef inline bint open_rows(Call* call, int p, rows, Area* shape) except -1:
     first = row_at(rows, 0)
     shape.height = Py_SIZE(rows)
     shape.width = Py_SIZE(first) if is_list_or_tuple(first) else 0
-    if shape.width == 0 and is_ndarray(first):
+    if shape.width == 0 and is_plain_buffer(first):
         if open_buffer(first, &view, &row) and view.ndim == 1:
             shape.width = view.shape[0]
         release_view(&view)
-    call.sources[p] = Source(hold(rows), NULL, shape.height, shape.width, p, False)
+    cdef int32_t scale = call.sources[p].scale
+    call.sources[p] = Source(hold(rows), NULL, shape.height, shape.width, p, False, scale)
     call.grid.whole.planes[p].data = NULL
     return shape.width > 0
 
 
-cdef inline bint pack_rows(Job* job, Call* call) except -1:
+cdef inline bint pack_rows(Job* job, Call* call, double most) except -1:
     """Pack planes of rows now if they are small, and otherwise as they are swept."""
     cdef Grid* grid = &call.grid
     cdef dg_plane* planes = grid.whole.planes
@@ -296,7 +346,7 @@ cdef inline bint pack_rows(Job* job, Call* call) except -1:
         source, grid.sources[p] = &call.sources[p], NULL
         if source.rows == NULL:
             continue
-        if <double>source.height * source.width > MOST_CELLS_PACKED_AT_ONCE:
+        if <double>source.height * source.width > most:
             grid.fetch, grid.sources[p] = fetch, source
             if source.reader == NULL:  # Threads would race to make it.
                 source.reader = hold(Rows(<object>source.rows, source.width))
@@ -317,6 +367,8 @@ cdef inline bint open_doors(Job* job, const dg_grid* grid, value, Doors* doors) 
     door.row, door.column = grid.height - 1, grid.width - 1
     if value is FIRST_CELL:
         door.row = door.column = 0
+    elif value is not LAST_CELL and is_ndarray(value) and value.shape == (2,):
+        value = value.tolist() if value.dtype.kind in "iu" else None
     if value is FIRST_CELL or value is LAST_CELL or read_door(grid, value, &door):
         doors[0] = door_at(door.row, door.column)
         return True
@@ -324,7 +376,7 @@ cdef inline bint open_doors(Job* job, const dg_grid* grid, value, Doors* doors) 
         if value in SIDES:
             doors[0] = side_of(grid, SIDES.index(value))
         return value in SIDES
-    if not read_doors(job, grid, value, doors):
+    if not read_doors(job, grid, list(value) if type(value) is set else value, doors):
         return False
     if doors.listed.count == 1:
         doors[0] = door_at(doors.listed.at[0].row, doors.listed.at[0].column)
@@ -332,7 +384,7 @@ cdef inline bint open_doors(Job* job, const dg_grid* grid, value, Doors* doors) 
     return doors.listed.count > 0
 
 
-cdef inline bint read_door(const dg_grid* grid, value, dg_door* door) except -1:
+cdef bint read_door(const dg_grid* grid, value, dg_door* door) except -1:
     cdef int64_t row = 0, column = 0
     if type(value) is list and Py_SIZE(value) == 2:
         value = tuple(value)

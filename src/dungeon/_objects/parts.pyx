@@ -1,4 +1,4 @@
-"""One chunk of a Dask array, swept or crossed between borders of Python integers."""
+"""Parts of a grid: the path that `play` reads, and a Dask chunk between its borders."""
 
 from cpython.unicode cimport PyUnicode_DecodeASCII
 
@@ -7,6 +7,7 @@ from dungeon._engine.doors cimport orient
 from dungeon._engine.grid cimport (
     Grid,
     all_of,
+    has_plane,
     has_route,
     is_within_limits,
     no_route,
@@ -23,14 +24,68 @@ from dungeon._engine.job cimport (
     take_or_raise,
 )
 from dungeon._engine.kernel cimport *
-from dungeon._engine.route cimport Trail, cross_part, read_gains
+from dungeon._engine.route cimport Trail, cross_part, read_gain, read_gains
 from dungeon._engine.sweep cimport Sweep, plan, sweep
 from dungeon._objects.calls cimport begin_work, end_work
 from dungeon._objects.numbers cimport as_int, as_wide
-from dungeon._objects.opener cimport Call, clear_call, close_call, open_part
+from dungeon._objects.opener cimport (
+    Arguments,
+    Call,
+    arguments_in,
+    clear_call,
+    close_call,
+    open_part,
+    open_unread,
+    read_door,
+)
+from dungeon._objects.results cimport count_objects
 
 from dungeon import _fallback, _results
 from dungeon._input import Unreadable
+
+
+def read_path(tuple item, moves, entrance, /):
+    cdef Job job
+    cdef Call call
+    cdef dg_door at
+    cdef Arguments given = arguments_in(item)
+    cdef const dg_grid* whole = &call.grid.whole
+    cdef bint goes_down
+    start_job(&job, from_python=True)
+    clear_call(&call)
+    try:
+        is_open = type(moves) is str and open_unread(&job, &call, &given)
+        if not is_open or not read_door(whole, entrance, &at):
+            return None
+        path, gains = [(at.row, at.column)], [gain_at(&job, &call.grid, DG_CELLS, at)]
+        for move in <str>moves:
+            goes_down = move in "Dd"
+            left = whole.height - at.row if goes_down else whole.width - at.column
+            if left == 1 or move not in "RrDd":
+                return None
+            gains.append(gain_at(&job, &call.grid, DG_DOWN if goes_down else DG_RIGHT, at))
+            at.row, at.column = at.row + goes_down, at.column + 1 - goes_down
+            path.append((at.row, at.column))
+            gains.append(gain_at(&job, &call.grid, DG_CELLS, at))
+        return tuple(path), gains
+    except Unreadable:
+        return None
+    finally:
+        close_call(&call)
+        end_job(&job)
+
+
+cdef object gain_at(Job* job, const Grid* grid, int p, dg_door at):
+    """Raises `Unreadable` for a wall, and for a value that is bad or too wide."""
+    cdef dg_wide gain = dg_widen(0)
+    if p == DG_CELLS and gain_at(job, grid, DG_WALLS, at):
+        raise Unreadable
+    if has_plane(grid, p):
+        count_objects(job, 2)
+        is_done(job, read_gain(job, grid, p, at.row, at.column, &gain))
+    if not is_within_limits(gain):
+        raise Unreadable
+    return as_int(gain)
 
 
 def sweep_part(part, below, beside, /):

@@ -12,6 +12,7 @@ cdef struct Source:
     Py_ssize_t height, width
     int plane
     bint has_unit  # Then a bare array is unusual too.
+    int scale  # as in `dg_plane`
 
 
 # Packs an area in the narrowest that will do of int32, int64 and wide values.

@@ -9,7 +9,7 @@ from cpython.number cimport PyNumber_Index
 from cpython.object cimport Py_SIZE
 from cpython.ref cimport Py_INCREF
 from cpython.sequence cimport PySequence_Fast_ITEMS
-from libc.math cimport fabs
+from libc.math cimport fabs, rint
 from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t
 
 from dungeon._engine.grid cimport is_wall, mark_readable, plane_at
@@ -57,6 +57,7 @@ cdef struct Run:  # Part of a row, and where it goes.
     Py_ssize_t row
     char* out
     dg_type kind
+    int scale
 
 
 cdef Outcome fetch(
@@ -78,7 +79,8 @@ cdef Outcome pack(
         area.left, area.width = 0, 1
     cdef Mark mark = job.mark
     cdef Run run = Run(
-        source.width, area.left, area.width, source.plane, walls, 0, NULL, DG_INT32
+        source.width, area.left, area.width, source.plane, walls, 0, NULL, DG_INT32,
+        source.scale,
     )
     cdef Outcome outcome = pack_runs(job, source, area, &run, out)
     while outcome == TOO_WIDE:
@@ -128,10 +130,10 @@ cdef inline Outcome read_items(row, const Run* run) except? INTERRUPTED:
             if Py_SIZE(row) != run.width:
                 return BAD_INPUT
             items = PySequence_Fast_ITEMS(row) + run.start
-            if run.kind == DG_INT64:
+            if run.kind == DG_INT64 and not run.scale:
                 while j < count and read_large_int(items[j], <int64_t*>run.out + j):
                     j += 1
-            elif run.kind == DG_INT32:
+            elif run.kind == DG_INT32 and not run.scale:
                 while j < count and read_small_int(items[j], out + j):
                     j += 1
                 if run.plane == DG_WALLS:
@@ -145,31 +147,31 @@ cdef inline Outcome read_items(row, const Run* run) except? INTERRUPTED:
         if type(value) is not int and type(value) is not float and is_covered(run, j):
             outcome = put(run, j, dg_widen(0))
         else:
-            outcome = put(run, j, read_value(value, run.plane == DG_WALLS))
+            outcome = put(run, j, read_value(value, run.plane == DG_WALLS, run.scale))
         if outcome != DONE:
             return outcome
         j += 1
 
 
-cdef dg_wide read_value(value, bint is_of_walls) except *:
+cdef dg_wide read_value(value, bint is_of_walls, int scale) except *:
     cdef double number
     cdef dg_wide wide
     cdef dg_plane one
     if type(value) is int:
-        return as_wide(value)
+        return as_wide(value * scale if scale else value)
     if type(value) is float or is_short_numpy_float(value):
-        number = value
+        number = rint(<double>value * scale) if scale else <double>value
         if fabs(number) < INT32_MAX and <double><int32_t>number == number:
             return dg_widen(<int32_t>number)
         one = plane_at(&number, DG_FLOAT64, 0, 0)
         read_wides(&one, 0, 0, 1, &wide)
         return wide
     if is_numpy_integer(value):
-        return as_wide(PyNumber_Index(value))
+        return read_value(PyNumber_Index(value), is_of_walls, scale)
     if is_of_walls and has_type_named(value, "numpy.bool"):
         return dg_widen(1 if value else 0)
     try:
-        return as_wide(int(as_wall(value)) if is_of_walls else as_cell(value))
+        return as_wide(int(as_wall(value)) if is_of_walls else as_cell(value, scale))
     except Unreadable:
         return dg_halves(DG_INVALID, 0)
 
@@ -239,6 +241,7 @@ cdef Outcome read_buffer(row, missing, const Run* run) except? INTERRUPTED:
     try:
         if not is_open or plane.type == DG_BOOL and run.plane != DG_WALLS:
             return BAD_INPUT
+        plane.scale = run.scale
         if missing is None:
             return copy_values(&plane, NULL, run)
         outcome = BAD_INPUT

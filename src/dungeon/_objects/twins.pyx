@@ -1,6 +1,9 @@
 """The compiled twins of the single calls. Each answers plain input, or declines."""
 
 cimport cython
+from cpython.object cimport PyObject
+from libc.stdint cimport int64_t
+from libc.string cimport memcmp
 
 from dungeon._objects cimport opener
 from dungeon._objects.calls cimport (
@@ -10,11 +13,21 @@ from dungeon._objects.calls cimport (
     whole_route,
     whole_table,
 )
-from dungeon._objects.opener cimport Arguments, arguments_of
+from dungeon._objects.numbers cimport has_type_named
+from dungeon._objects.opener cimport (
+    Arguments,
+    arguments_in,
+    arguments_of,
+    read_option,
+    scale_of,
+)
 
-from dungeon._input import Options
+from dungeon import _decimals
+from dungeon._input import Options, Unreadable, as_cell
+from dungeon._input.frames import plain_frame
 
 cdef object FIRST = opener.FIRST_CELL, LAST = opener.LAST_CELL, NO_START = opener.NO_START
+cdef int64_t MOST_UNITS = _decimals.MOST_UNITS
 cdef bint declines_all = False
 
 
@@ -30,67 +43,99 @@ class Twins:
     @cython.binding(True)
     def min_health(
         grid, *, walls=None, floor=1, cap=None, finish=None, threads=1,
-        entrances=FIRST, exits=LAST, right=0, down=0,
+        entrances=FIRST, exits=LAST, right=0, down=0, decimals=None,
     ):
         return answer_or_decline("min_health", best_health, arguments_of(
             grid, walls, right, down, floor, cap, NO_START, finish, threads,
-            entrances, exits,
+            entrances, exits, decimals,
         ))
 
     @cython.binding(True)
     def final_health(
         grid, start, *, walls=None, floor=1, cap=None, finish=None, threads=1,
-        entrances=FIRST, exits=LAST, right=0, down=0,
+        entrances=FIRST, exits=LAST, right=0, down=0, decimals=None,
     ):
         return answer_or_decline("final_health", best_health, arguments_of(
             grid, walls, right, down, floor, cap, start, finish, threads,
-            entrances, exits,
+            entrances, exits, decimals,
         ))
 
     @cython.binding(True)
     def health_table(
         grid, *, walls=None, floor=1, cap=None, finish=None, threads=1,
-        exits=LAST, right=0, down=0,
+        exits=LAST, right=0, down=0, decimals=None,
     ):
         return answer_or_decline("health_table", whole_table, arguments_of(
             grid, walls, right, down, floor, cap, NO_START, finish, threads,
-            FIRST, exits,
+            FIRST, exits, decimals,
         ))
 
     @cython.binding(True)
     def reach_table(
         grid, start, *, walls=None, floor=1, cap=None, threads=1,
-        entrances=FIRST, right=0, down=0,
+        entrances=FIRST, right=0, down=0, decimals=None,
     ):
         return answer_or_decline("reach_table", whole_table, arguments_of(
             grid, walls, right, down, floor, cap, start, None, threads,
-            entrances, LAST,
+            entrances, LAST, decimals,
         ))
 
     @cython.binding(True)
     def best_route(
         grid, *, start=None, walls=None, floor=1, cap=None, finish=None, threads=1,
-        entrances=FIRST, exits=LAST, right=0, down=0,
+        entrances=FIRST, exits=LAST, right=0, down=0, decimals=None,
     ):
         start = NO_START if start is None else start
         return answer_or_decline("best_route", whole_route, arguments_of(
             grid, walls, right, down, floor, cap, start, finish, threads,
-            entrances, exits,
+            entrances, exits, decimals,
         ))
 
 
 cdef inline object answer_or_decline(str name, Question question, Arguments given):
     answer = NotImplemented if declines_all else ask_plain(question, &given, False)
-    return run_body(name, &given) if answer is NotImplemented else answer
+    if answer is NotImplemented:
+        return ask_again(name, question, &given)
+    return answer if <object>given.decimals is None else in_decimals(answer, &given)
 
 
-cdef object run_body(str name, const Arguments* given):
-    """Pass on all but the defaults, since no call takes every option."""
-    values = Options(
-        <object>given.walls, <object>given.right, <object>given.down, <object>given.floor,
-        <object>given.cap, <object>given.start, <object>given.finish, <object>given.threads,
-        <object>given.entrances, <object>given.exits,
+cdef object in_decimals(answer, const Arguments* given):
+    cdef int64_t units = 0, decimals = 0
+    if read_option(<PyObject*>answer, &units) and -MOST_UNITS < units < MOST_UNITS:
+        read_option(given.decimals, &decimals)  # To call Python would show in the time.
+        return units / <double>scale_of(decimals)
+    is_forwards = <object>given.start is not NO_START
+    return _decimals.from_units(answer, <object>given.decimals, is_forwards)
+
+
+cdef object ask_again(str name, Question question, const Arguments* given):
+    """Some forms are soon made plain. All else is for the call's own body."""
+    cdef tuple item = (
+        <object>given.cells, <object>given.walls, <object>given.right, <object>given.down,
+        <object>given.floor, <object>given.cap, <object>given.start, <object>given.finish,
+        <object>given.threads, <object>given.entrances, <object>given.exits,
+        <object>given.decimals,
     )
-    defaults = Options._field_defaults
-    options = {key: x for key, x in values._asdict().items() if x is not defaults[key]}
-    return getattr(Twins, name).__wrapped__(<object>given.cells, **options)
+    cdef tuple plain = tuple([as_plain(x, <object>given.decimals is None) for x in item])
+    cdef Arguments simpler = arguments_in(plain)
+    if not declines_all and memcmp(&simpler, given, sizeof(Arguments)):
+        answer = ask_plain(question, &simpler, False)
+        if answer is not NotImplemented:
+            return answer if <object>given.decimals is None else in_decimals(answer, given)
+    # No call takes every option, so the defaults are left out.
+    options = zip(Options._field_defaults.items(), item[1:])
+    chosen = {key: value for (key, default), value in options if value is not default}
+    return getattr(Twins, name).__wrapped__(item[0], **chosen)
+
+
+cdef inline object as_plain(value, bint is_whole):
+    if value is None or value is NO_START or type(value) in (int, tuple, list):
+        return value
+    if has_type_named(value, "DataFrame"):
+        return plain_frame(value)
+    if type(value) is range and value[4096:] == range(0):
+        return list(value)
+    try:
+        return as_cell(value) if is_whole and hasattr(value, "as_integer_ratio") else value
+    except Unreadable:
+        return value

@@ -48,7 +48,7 @@ class Lookahead {
     const ptrdiff_t bytes = plane.layer_stride, size = std::abs(plane.column_stride);
     // The plane may begin at any grid of the stack, and at any corner of it.
     const char* begin = plane.data - (plane.data - plane.readable_begin) % bytes;
-    const dg_plane grids = {begin, bytes, size, 0, DG_BOOL, false, {}, {}};
+    const dg_plane grids = {begin, bytes, size, 0, DG_BOOL, false, {}, {}, 0};
     const ptrdiff_t groups = group * bytes <= 1 << 16 ? 2 : 1;
     Lookahead ahead(grids, first + groups * group, 0, group / 2, bytes / size);
     ahead.is_far = true;

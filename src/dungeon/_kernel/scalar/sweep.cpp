@@ -119,10 +119,10 @@ class RowSweeper {
     for (int p = DG_RIGHT; moves && p < DG_PLANES; p++) {
       slab.planes[p] = view(p, moves == constant_moves ? DG_INT32 : type, rows, room);
     }
+    if (!were_small) return DG_TOO_WIDE;
     for (ptrdiff_t i = 0; moves && grid.goes_on_right && tile.column && i < rows; i++) {
       slab.left[i] = needs.minus(slab.left[i], move_at(DG_RIGHT, i, grid.width - 1));
     }
-    if (!were_small) return DG_TOO_WIDE;
     return tile.entrances.count || tile.exits.count ? sweep_between_doors(rows) : run(0, rows);
   }
 
@@ -153,32 +153,22 @@ class RowSweeper {
       return {address_in(plane, slab.top, 0), plane.row_stride, plane.column_stride};
     }
     char* const out = std::exchange(room, room + rows * grid.width * sizeof(dg_wide));
-    return copy(p, as, plane.row_stride ? rows : 1, plane.column_stride ? width : 1, out);
+    return copy(p, as, rows, width, out);
   }
 
-  // It is read in long runs that go up through memory, which can be vectorised.
   DG_NOINLINE View copy(int p, dg_type as, ptrdiff_t rows, ptrdiff_t width, char* out) {
     dg_plane plane = grid.planes[p];
-    const ptrdiff_t size = dg_bytes_of(as);
-    const bool turns = plane.row_stride < 0 || plane.column_stride < 0;
-    plane.data = address_in(plane, slab.top + turns * (rows - 1), turns * (width - 1));
-    if (turns) plane.row_stride *= -1, plane.column_stride *= -1;
-    const bool transposes = rows > width && plane.row_stride != width * plane.column_stride;
-    if (transposes) std::swap(plane.row_stride, plane.column_stride);
-    dg_read(&plane, 0, 0, transposes ? width : rows, transposes ? rows : width, as, out);
-    if (as == DG_INT32 && plane.type > DG_INT32) {
-      const int32_t* const gains = reinterpret_cast<int32_t*>(out);
-      int32_t unfits = 0;
-      for (ptrdiff_t k = 0; k < rows * width; k++) unfits += gains[k] == unfit<int32_t>;
-      were_small &= !unfits;
-    } else if (p >= DG_RIGHT && grid.planes[DG_WALLS].data && plane.type >= DG_FLOAT16) {
+    plane.data = address_in(plane, slab.top, 0);
+    const dg_plane copied = dg_copy(plane, rows, width, as, out);
+    were_small &= copied.data != nullptr;
+    if (as != DG_INT32 && p >= DG_RIGHT && grid.planes[DG_WALLS].data &&
+        plane.type >= DG_FLOAT16) {
       // Among walls, the moves have been checked. Any bad one that is left touches a wall.
       Need* const gains = reinterpret_cast<Need*>(out);
-      std::replace_if(gains, gains + rows * width, Needs::is_bad, Need{});
+      std::replace_if(gains, gains + (copied.readable_end - out) / sizeof(Need), Needs::is_bad,
+                      Need{});
     }
-    const View all = {out, (transposes ? size : width * size) * (rows > 1),
-                      (transposes ? rows * size : size) * (width > 1)};
-    return turns ? View{all.at(rows - 1, width - 1), -all.row_stride, -all.column_stride} : all;
+    return {copied.data, copied.row_stride, copied.column_stride};
   }
 
   DG_INLINE Need move_at(int p, ptrdiff_t i, ptrdiff_t j) const {
