@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
+from math import inf
 from typing import Any, NamedTuple
 
 import dungeon
 
+from .amounts import amounts
 from .arguments import Arguments
 from .doors import Cell, as_option, is_door, place
 from .errors import Refusal
@@ -52,7 +54,10 @@ def solve(grid: Grid, arguments: Arguments) -> Answer:
     headline = least if start is None else final
     if play:
         headline = play.health[-1] if play.survived else None
-    return Answer(headline, least, final, route, table, play)
+    found = headline, least, final, route, table, play
+    return Answer(
+        *found if arguments.decimals is None else amounts(found, arguments.decimals)
+    )
 
 
 def _rules(grid: Grid, arguments: Arguments) -> dict[str, Any]:
@@ -112,7 +117,7 @@ def off_every_route(
             array = import_module("numpy").asarray(grid.cells)
             return _off_every_route(array, grid, arguments, rows, columns)
     if size <= _LARGEST_LISTS:
-        with suppress(MemoryError):
+        with suppress(OverflowError, MemoryError):
             return _off_every_route(_for_lists(grid), grid, arguments, rows, columns)
     return None
 
@@ -154,4 +159,6 @@ def _off_every_route(
 def _reader(table: Any, missing: int) -> Callable[[int, int], int | None]:
     if isinstance(table, list):
         return lambda i, j: table[i][j]
-    return lambda i, j: None if (value := table.item(i, j)) == missing else value
+    return lambda i, j: (
+        None if (value := table.item(i, j)) in (missing, inf, -inf) else value
+    )

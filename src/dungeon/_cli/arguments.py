@@ -9,10 +9,11 @@ from typing import Any, NoReturn
 
 import dungeon
 
+from .amounts import amount
 from .doors import SIDES, Where
 from .errors import Refusal, quoted, require_extra
 from .read import FORMATS, STANDARD_INPUT
-from .read.numbers import BadNumber, parse_integer
+from .read.numbers import BadNumber, Number, parse_number
 
 _PLOT_SUFFIXES = (".png", ".svg")
 _SHELL_EXPANDS_WILDCARDS = os.name != "nt"
@@ -29,10 +30,11 @@ The exit status is 1 if some grid has no route, and 2 for bad input."""
 
 class Arguments(argparse.Namespace):
     files: list[str]
-    floor: int
-    cap: int | None
-    start: int | None
-    finish: int | None
+    floor: Number
+    cap: Number | None
+    start: Number | None
+    finish: Number | None
+    decimals: int | None
     entrance: list[Where]
     exit: list[Where]
     richest: bool
@@ -53,11 +55,13 @@ class _Parser(argparse.ArgumentParser):
         raise Refusal(f"{message} (see --help)")
 
 
-def _integer(text: str) -> int:
+def _number(name: str, text: str, decimals: int | None) -> Number:
+    mark = ("." if "." in text else ",") if (decimals or 0) >= 3 else None
     try:
-        return parse_integer(text, lambda _: None)
+        return parse_number(text, lambda _: mark, decimals is not None)
     except BadNumber as error:
-        raise argparse.ArgumentTypeError(str(error) if text else "it is empty") from None
+        problem = error if text else "it is empty"
+        raise Refusal(f"argument --{name}: {problem} (see --help)") from None
 
 
 def _where(text: str) -> Where:
@@ -79,8 +83,8 @@ def _parser() -> _Parser:
     )
     add = parser.add_argument
 
-    def number(flag: str, default: int | None, text: str) -> None:
-        add(flag, type=_integer, default=default, metavar="N", help=text)
+    def number(flag: str, default: str | None, text: str) -> None:
+        add(flag, default=default, metavar="N", help=text)
 
     def switch(flag: str, text: str) -> None:
         add(flag, action="store_true", help=text)
@@ -91,10 +95,12 @@ def _parser() -> _Parser:
         metavar="FILE",
         help="JSON, a table, a contest, an ESRI grid or .npy; - or none is standard input",
     )
-    number("--floor", 1, "health must stay at least this (default: 1)")
+    number("--floor", "1", "health must stay at least this (default: 1)")
     number("--cap", None, "health never rises above this")
     number("--finish", None, "health must be at least this after the exit")
     number("--start", None, "print the most health left after starting with this")
+    text = "allow fractions, and round every number to K decimals"
+    add("--decimals", type=int, choices=range(10), metavar="K", help=text)
     for flag, corner in ("--entrance", "top-left"), ("--exit", "bottom-right"):
         text = f"ROW,COLUMN counted from 0, or a side; may be repeated (default: {corner})"
         add(flag, type=_where, action="append", default=[], metavar="WHERE", help=text)
@@ -111,7 +117,7 @@ def _parser() -> _Parser:
         first = f"a table's first {line}"
         either(f"--{name}", action="store_true", help=f"{first} names its {across}")
         either(f"--no-{name}", action="store_true", help=f"{first} is cells")
-    number("--threads", 1, "the most threads to use, or -1 for every core (default: 1)")
+    number("--threads", "1", "the most threads to use, or -1 for every core (default: 1)")
     version = f"dungeon {dungeon.__version__} ({dungeon.backend()} backend)"
     add("--version", action="version", version=version)
     return parser
@@ -135,6 +141,11 @@ def parse_arguments(words: Sequence[str]) -> Arguments:
         if os.path.splitext(arguments.plot)[1].lower() not in _PLOT_SUFFIXES:
             raise Refusal("--plot needs a file name that ends in .png or .svg")
         require_extra("matplotlib", "plot", "--plot")
+    arguments.threads = _number("threads", str(arguments.threads), None)
+    for name in "floor", "cap", "start", "finish":
+        if (text := getattr(arguments, name)) is not None:
+            number = _number(name, text, arguments.decimals)
+            setattr(arguments, name, amount(number, arguments.decimals))
     arguments.rules = _checked_rules(arguments)
     return arguments
 
@@ -170,13 +181,15 @@ def _check_start(arguments: Arguments) -> None:
 
 def _checked_rules(arguments: Arguments) -> dict[str, Any]:
     """Have the library judge the numbers now, rather than after a long read."""
-    names = ("floor", "cap", "finish", "threads")
+    names = ("floor", "cap", "finish", "threads", "decimals")
     rules = {
         name: getattr(arguments, name) for name in names if f"--{name}" in arguments.flags
     }
     start = arguments.floor if arguments.start is None else arguments.start
     try:
         dungeon.final_health([[0]], start, **rules)
+    except OverflowError:
+        pass  # A real grid may lose enough.
     except ValueError as error:
         raise Refusal(f"--{error}") from None
     return rules

@@ -75,7 +75,9 @@ def _run(arguments: Arguments, progress: Progress) -> int:
 
 
 def _answer_file(path: str, arguments: Arguments, progress: Progress) -> int:
-    grids, notes = read_grids(path, arguments.format, arguments.flags, progress)
+    grids, notes = read_grids(
+        path, arguments.format, arguments.flags, arguments.decimals, progress
+    )
     if arguments.plot and (len(grids) > 1 or len(arguments.files) > 1):
         raise Refusal("--plot draws one grid, but was given several")
     if notes:
@@ -87,7 +89,11 @@ def _answer_file(path: str, arguments: Arguments, progress: Progress) -> int:
         progress.solving(number, len(grids))
         try:
             answer = solve(grid, arguments)
-        except (dungeon.GridError, Refusal) as error:  # An array may hold a bad cell.
+        except (
+            dungeon.GridError,
+            OverflowError,
+            Refusal,
+        ) as error:  # An array may hold a bad cell.
             place = f"grid {number}: " if len(grids) > 1 else ""
             raise Refusal(f"{place}{error}") from None
         if shares_terminal or arguments.show or arguments.plot:  # A picture may warn.

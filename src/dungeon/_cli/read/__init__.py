@@ -8,7 +8,7 @@ doubts        refuses a table that may as well be something else
 totals        rows and columns that sum the others
 names         which fields are names, and which are meant as numbers
 lines, rows   text to lines and fields; lines to cells
-numbers, scan fields to exact integers; the same for plain ones, natively
+numbers, scan fields to exact numbers; the same for plain integers, natively
 source, grid  what a reader is given; what it returns
 decoding      bytes to text
 """

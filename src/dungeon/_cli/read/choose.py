@@ -37,7 +37,7 @@ _OTHER_FORMATS = {
 
 
 def read_grids(
-    path: str, form: str, flags: Collection[str], progress: Progress
+    path: str, form: str, flags: Collection[str], decimals: int | None, progress: Progress
 ) -> tuple[list[Grid] | npy.Stack, list[str]]:
     """Every grid in a file, and notes on them. Any fault in its text refuses it whole."""
     if (is_piped := path == STANDARD_INPUT) and sys.stdin is None:
@@ -49,7 +49,7 @@ def read_grids(
                 return npy.read(start, stream), []
             for signature in filter(start.startswith, _OTHER_FILES):
                 raise Refusal(f"this is {_OTHER_FILES[signature]}")
-            source = Source(read_text(start, stream, progress), flags, progress)
+            source = Source(read_text(start, stream, progress), flags, decimals, progress)
     except OSError as error:
         raise Refusal(error.strerror or str(error)) from None
     except UnicodeDecodeError as error:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ..errors import Ambiguous, Refusal, counted, quoted
 from .grid import Grid, ragged
 from .lines import HEAD_LINES, SPACES, Line, Lines, first_fields, is_title
+from .numbers import Number
 from .rows import RowReader
 from .source import Source
 
@@ -40,7 +41,7 @@ class _Stream(NamedTuple):
     ends: Sequence[int]
     lines: Sequence[int]
 
-    def number(self, index: int) -> int | None:
+    def number(self, index: int) -> Number | None:
         return self.grid.cell(*divmod(index, self.grid.width))
 
     def line(self, index: int) -> range:
@@ -58,7 +59,7 @@ class _Stream(NamedTuple):
     def size(self, index: int) -> int:
         if index == self.ends[-1]:
             raise self.refusal("the file ends in the middle of a size", index - 1)
-        if (size := self.number(index)) is None or size < 1:
+        if type(size := self.number(index)) is not int or size < 1:
             text = quoted("X" if size is None else str(size))
             raise self.refusal(f"expected a size, but found {text}", index)
         return size
@@ -85,7 +86,7 @@ def could_begin(source: Source) -> bool:
 def read(source: Source, must_be_tidy: bool = False) -> list[Grid]:
     if not (head := _head(source, HEAD_LINES)):
         return []
-    reader = RowReader(SPACES, [line for line in head if not _SIZES.fullmatch(line.text)])
+    reader = RowReader(source, SPACES, [x for x in head if not _SIZES.fullmatch(x.text)])
     lines, ends, numbers = Lines(source, head[0]), array("q"), array("q")
     for line in lines:
         width, first_end = reader.add(line), len(reader.cells)

@@ -40,7 +40,7 @@ def check(source: Source, layout: Layout, grid: Grid) -> None:
     if all(stated) and stated != [[str(grid.height)], [str(grid.width)]]:
         size = f"{grid.height} x {grid.width}"
         ask(f"this has {size} cells, unlike what its header says; put each row on a line")
-    if layout.separator == "," and _has_commas_in_numbers(layout):
+    if layout.separator == "," and _has_commas_in_numbers(layout, source):
         ask("some commas may be inside numbers, as in 7,00; separate with semicolons")
     if _is_a_list_of_points(layout, rows):
         ask("each line may be a point's coordinates and value; pivot them into a grid")
@@ -107,17 +107,26 @@ def _ends_in_sums(lines: Table) -> bool:
     for *others, last in transposed(lines):
         if sum(filter(None, others)) != (last or 0):
             return False
-        bits += (last or 0).bit_length() * (sum(map(bool, others)) > 1)
+        bits += int(last or 0).bit_length() * (sum(map(bool, others)) > 1)
     return bits > 6 and len(lines[0]) > 1
 
 
-def _has_commas_in_numbers(layout: Layout) -> bool:
-    """The signs are zeros that no one writes, or a header for half of the columns."""
+def _has_commas_in_numbers(layout: Layout, source: Source) -> bool:
+    """The signs are zeros that no one writes, a header for half of the columns, or
+    --decimals with no point in sight.
+    """
     rows = [fields[layout.labels :] for fields in layout.starts[layout.top :]]
     shortest = min((len(field) for row in rows for field in row), default=0)
     if any(re.fullmatch(r"0\d\d", field) for row in rows for field in row[1:]):
         return shortest < 3
     halves = {field for row in rows for field in row[1::2]}
+    may_be_pairs = source.decimals and not layout.names and len(rows[0]) % 2 == 0
+    if may_be_pairs and all(
+        re.fullmatch(r"[^.,]+,\d+", f"{a},{b}")
+        for row in rows
+        for a, b in zip(row[::2], row[1::2], strict=False)
+    ):
+        return True
     above = layout.starts[layout.top - 1] if layout.top else []
     is_halved = bool(halves) and 2 * (len(above) - layout.labels) == len(rows[0])
     rest = r"\d+" if above[1:] else r"0|\d{3}"  # One name may be a title.

@@ -9,7 +9,7 @@ from itertools import takewhile
 from ..errors import Refusal, counted
 from .grid import WALL, Grid
 from .lines import SPACES, Line, Lines, is_title, vote_on_separator
-from .numbers import BadNumber, parse_cell, parse_integer
+from .numbers import BadNumber, parse_cell, parse_number
 from .rows import RowReader
 from .source import Source
 
@@ -32,10 +32,14 @@ def read(source: Source) -> list[Grid]:
     # A comma is a decimal mark where spaces part the numbers, or a line is one cell.
     is_column = width == 1 and len(sample) == min(height, 2)
     is_spaced = is_column or any(re.search(r"\d +[-+\d]", line.text) for line in sample)
+    has_fractions = source.decimals is not None
     reader = RowReader(
+        source,
         SPACES if is_spaced else vote_on_separator(sample),
         sample,
-        parse=lambda field: None if _is_same(field, nodata) else parse_cell(field, _mark),
+        parse=lambda x: (
+            None if _is_same(x, nodata) else parse_cell(x, _mark, has_fractions)
+        ),
     )
     for line in (lines := Lines(source, sample[0])) if sample else ():
         reader.add_alike(lines, reader.add(line))
@@ -45,7 +49,7 @@ def read(source: Source) -> list[Grid]:
         problem = f"{promise}, but the file holds {counted(len(cells), 'cell')}"
         raise Refusal(problem, header["nrows"][1], 2)
     with suppress(BadNumber):  # The native scan has read a whole `nodata` as a cell.
-        walls, values = {parse_integer(nodata, _mark): WALL}, array("q", cells.packed)
+        walls, values = {parse_number(nodata, _mark): WALL}, array("q", cells.packed)
         cells.packed = bytearray(array("q", map(walls.get, values, values)))
     return [cells.grid(height, width)]
 
@@ -63,8 +67,8 @@ def _size(header: dict[str, tuple[str, int]], name: str) -> int:
     if name not in header:
         raise Refusal(f"an ESRI grid begins with a header that gives {name}")
     with suppress(BadNumber):
-        if (size := parse_integer(header[name][0], _mark)) > 0:
-            return size
+        if (size := parse_number(header[name][0], _mark)) > 0:
+            return int(size)
     raise Refusal(f"expected a size for {name}", header[name][1], 2)
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import dungeon
 
 from ..errors import counted
+from .numbers import Number
 
 try:
     from . import scan  # type: ignore[attr-defined]
@@ -18,7 +19,7 @@ WALL, _PACKED = -(2**63), range(-(2**62), 2**63)
 _HIGHEST_BYTE = 7 if sys.byteorder == "little" else 0
 _IS_WALL = bytes(byte == 0x80 for byte in range(256))
 
-Table = list[list[int | None]]  # None is a wall.
+Table = list[list[Number | None]]  # None is a wall.
 
 
 class Grid(NamedTuple):
@@ -29,13 +30,14 @@ class Grid(NamedTuple):
     height: int
     width: int
 
-    def cell(self, row: int, column: int) -> int | None:
+    def cell(self, row: int, column: int) -> Number | None:
         """The value of a cell, or None for a wall."""
         if self.walls is not None and self.walls[row, column]:
             return None
         if isinstance(self.cells, list):
-            return int(self.cells[row][column])
-        return int(self.cells[row, column])
+            return self.cells[row][column]
+        value = self.cells[row, column]
+        return float(value) if value % 1 else int(value)
 
     def rows(self, most: int | None = None) -> Table:
         """The cells, or those within `most` rows and columns of the first."""
@@ -63,15 +65,15 @@ class Cells:
     def __init__(self) -> None:
         self.packed = bytearray()
         self.scan = None if dungeon.backend() == "python" else scan
-        self._wide: dict[int, int] = {}  # By index, those that do not fit.
+        self._wide: dict[int, Number] = {}  # By index, fractions and what does not fit.
 
     def __len__(self) -> int:
         return len(self.packed) // 8
 
-    def extend(self, row: list[int | None]) -> None:
+    def extend(self, row: list[Number | None]) -> None:
         values = [WALL if cell is None else cell for cell in row]
         for j, cell in enumerate(row):
-            if cell and cell not in _PACKED:
+            if cell and (type(cell) is not int or cell not in _PACKED):
                 self._wide[len(self) + j], values[j] = cell, 0
         self.packed += array("q", values)
 

@@ -1,6 +1,6 @@
 """JSON, JSON Lines, and grids written as the source of a program.
 
-The json module would refuse all but JSON, and cannot say where a bad cell stands.
+One parser reads them all. It keeps the place of each cell, and no number becomes a float.
 """
 
 import re
@@ -11,7 +11,7 @@ from itertools import islice, takewhile
 from ..errors import Refusal, quoted
 from .grid import Cells, Grid, grid_of, ragged
 from .names import INDEX_NAME
-from .numbers import BadNumber, parse_cell
+from .numbers import BadNumber, Number, parse_cell
 from .rows import add_fields
 from .source import SETTING, SETTING_NAME, Source
 from .totals import summaries_in, without_totals
@@ -126,7 +126,7 @@ def _blank_wrappers(text: str) -> str:
 
 
 @lru_cache(1 << 16)
-def _parse_cell(field: str) -> int | None:
+def _parse_cell(has_fractions: bool, field: str) -> Number | None:
     if len(field) > 2 and field[0] == field[-1] and field[0] in "\"'":
         field = field[1:-1]
     field = _SUFFIX.sub("", field)
@@ -134,7 +134,7 @@ def _parse_cell(field: str) -> int | None:
         raise BadNumber(field, "is ambiguous: C reads it as octal; drop the leading zero")
     if field.count(".") > 1 or " " in field or "," in field:
         raise BadNumber(field, "is not a number")
-    return parse_cell(field, lambda _: ".")
+    return parse_cell(field, lambda _: ".", has_fractions)
 
 
 class _Parser:
@@ -143,7 +143,7 @@ class _Parser:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._text = _blank_wrappers(_blank_comments(source.text))
-        self._position = 0
+        self._position, self._parse = 0, partial(_parse_cell, source.decimals is not None)
         self._refusal = partial(Refusal.at, self._text)
         self._unapplied: Refusal | None = None  # Any other fault comes before it.
 
@@ -299,7 +299,7 @@ class _Parser:
             mark = "," if "," in body else " "  # NumPy and MATLAB need no commas.
             before = len(cells)
             try:
-                add_fields(cells, body.rstrip().removesuffix(","), mark, _parse_cell)
+                add_fields(cells, body.rstrip().removesuffix(","), mark, self._parse)
             except BadNumber as error:
                 fields = re.finditer(r"(?:^|,)\s*()" if mark == "," else r"()\S+", body)
                 field = next(islice(fields, len(cells) - before, None))

@@ -54,7 +54,7 @@ def read(start: bytes, stream: BinaryIO) -> Stack:
     except (ValueError, TypeError, LookupError, SyntaxError, TokenError, RecursionError):
         raise Refusal("the header of this .npy file is damaged") from None
     if dtype.kind not in "iuf":
-        raise Refusal(f"this array holds {dtype}; cells must be integers or whole floats")
+        raise Refusal(f"this array holds {dtype}; cells must be integers or floats")
     if len(shape) not in (2, 3) or min(shape) < 1:
         raise Refusal(f"this array has shape {shape}; it must be 2-D or 3-D, and not empty")
     size, held = prod(shape) * dtype.itemsize, len(data) - len(MAGIC) - header.tell()

@@ -1,7 +1,9 @@
-"""Fields of text to exact integers. No value passes through a float."""
+"""Fields of text to exact numbers. No value passes through a float."""
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
+from typing import Any, TypeAlias
 
 from ..errors import quoted
 
@@ -29,6 +31,7 @@ _SPELLINGS = {
     for mark, thousands in ((".", ","), (",", "."))
 }
 
+Number: TypeAlias = Any  # An int or, with --decimals, a Decimal that is not whole.
 # Gives the decimal mark of a field such as 1.000 or 1,000, or None if it cannot tell.
 Mark = Callable[[str], str | None]
 
@@ -47,12 +50,12 @@ def readings(field: str) -> dict[str, re.Match[str]]:
     return {mark: parts for mark, parts in found.items() if parts}
 
 
-def parse_cell(field: str, decimal_mark: Mark) -> int | None:
+def parse_cell(field: str, decimal_mark: Mark, has_fractions: bool) -> Number | None:
     """None is a wall."""
-    return None if field in WALLS else parse_integer(field, decimal_mark)
+    return None if field in WALLS else parse_number(field, decimal_mark, has_fractions)
 
 
-def parse_integer(field: str, decimal_mark: Mark) -> int:
+def parse_number(field: str, decimal_mark: Mark, has_fractions: bool = False) -> Number:
     if _PLAIN.fullmatch(field):
         return int(field)
     if not (options := readings(field)):
@@ -68,9 +71,10 @@ def parse_integer(field: str, decimal_mark: Mark) -> int:
     if not (significant := digits.strip("0")):
         return 0
     zeros = len(digits) - len(digits.rstrip("0")) - len(fraction) + int(exponent or 0)
-    if zeros < 0:
-        advice = "scale to whole numbers and round down, which errs on the safe side"
-        raise BadNumber(field, f"is a fraction; {advice}")
-    if len(significant) + zeros > MOST_DIGITS:
+    if zeros < 0 and not has_fractions:
+        raise BadNumber(field, "is a fraction; pass --decimals")
+    if len(significant) + abs(zeros) > MOST_DIGITS:
         raise BadNumber(field, TOO_LONG)
-    return int(sign + significant) * int(10**zeros)
+    if zeros < 0:
+        return Decimal(f"{sign}{significant}e{zeros}")
+    return int(sign + significant) * 10**zeros

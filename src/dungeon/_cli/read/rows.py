@@ -8,18 +8,19 @@ from itertools import islice
 from ..errors import Refusal
 from .grid import Cells
 from .lines import SPACES, Line, Lines, first_fields, pieces, split, trimmed
-from .numbers import WALLS, BadNumber, parse_cell, readings
+from .numbers import WALLS, BadNumber, Number, parse_cell, readings
+from .source import Source
 
 _SCANNED_AT_ONCE = 1 << 22
 
-Parse = Callable[[str], int | None]
+Parse = Callable[[str], Number | None]
 
 
 def add_fields(cells: Cells, text: str, separator: str, parse: Parse) -> None:
     """Append the fields of `text`. After a `BadNumber`, `cells` ends just before it."""
     for piece in pieces(text, separator):
         if not (cells.scan and cells.scan.fields(piece, separator, cells.packed)):
-            row: list[int | None] = []
+            row: list[Number | None] = []
             try:
                 row += map(parse, map(str.strip, split(piece, separator)))
             finally:
@@ -30,12 +31,20 @@ class RowReader:
     """Gathers the cells of lines, of which `sample` is some. Each has `skip` labels."""
 
     def __init__(
-        self, separator: str, sample: list[Line], skip: int = 0, parse: Parse | None = None
+        self,
+        source: Source,
+        separator: str,
+        sample: list[Line],
+        skip: int = 0,
+        parse: Parse | None = None,
     ) -> None:
         self.cells = Cells()
         self.labels: list[str] = []  # Those of the latest line.
         self._separator, self._sample, self._skip = separator, sample, skip
-        self._parse = lru_cache(1 << 16)(parse or (lambda x: parse_cell(x, self._mark)))
+        self._decimals, has_fractions = source.decimals or 0, source.decimals is not None
+        self._parse = lru_cache(1 << 16)(
+            parse or (lambda x: parse_cell(x, self._mark, has_fractions))
+        )
         blanks, ends = (r"\s", " \t") if separator == SPACES else (" ", separator)
         self._field = re.compile(rf'{blanks}*((?:"[^"]*")*[^{ends}]*)[{ends}]?')
 
@@ -72,6 +81,8 @@ class RowReader:
         fields = {field for row in rows for field in row[self._skip :]} - {*WALLS, ""}
         if proven := {min(found) for found in map(readings, fields) if len(found) == 1}:
             return dict.fromkeys(".,", min(proven)) if len(proven) == 1 else {}
+        if self._decimals >= 3 and not {".", ","} <= set("".join(fields)):
+            return {".": ".", ",": ","}
         # Spreadsheets that write 1.000 for a thousand separate with semicolons or tabs.
         has_points = self._separator == SPACES and all("." in field for field in fields)
         return {".": "."} if self._separator == "," or has_points else {}

@@ -35,6 +35,7 @@ class Source:
 
     text: str
     flags: Collection[str]
+    decimals: int | None
     progress: Progress
     notes: dict[str, str] = field(default_factory=dict)  # The first of each kind.
 

@@ -59,7 +59,7 @@ def read_several(source: Source) -> list[Grid]:
 def _rows(layout: Layout, lines: Lines, gaps: dict[int, int]) -> tuple[Grid, Summaries]:
     """`gaps` gets the index and the line of each row that follows an empty one."""
     sample, skip = layout.lines[layout.top :], layout.margin + layout.labels
-    reader, summaries = RowReader(layout.separator, sample, skip), Summaries()
+    reader, summaries = RowReader(lines.source, layout.separator, sample, skip), Summaries()
     height, width, following = 0, 0, sample[0].number
     for line in lines:
         if line.number != following:

@@ -86,7 +86,7 @@ def _outcome(scene: Scene) -> str:
 
 
 def _brief(value: int) -> str:
-    digits = len(str(abs(value)))
+    digits = len(str(int(abs(value))))
     if digits <= _MOST_DIGITS:
         return f"{value:,}"
     return f"about {value / 10 ** (digits - 1):.3f}e{digits - 1}"
@@ -94,7 +94,7 @@ def _brief(value: int) -> str:
 
 def _unit(values: Iterable[int], name: str) -> tuple[int, str]:
     """A power of ten that brings the values within a float's range, and the axis label."""
-    digits = len(str(max(map(abs, values), default=0)))
+    digits = len(str(int(max(map(abs, values), default=0))))
     if digits <= _MOST_DIGITS:
         return 1, name
     return 10 ** (digits - 1), f"{name}, in units of 1e{digits - 1}"
@@ -109,10 +109,12 @@ def _draw_cells(axes: Axes, scene: Scene) -> list[Patch]:
     """Returns its entries for the key."""
     grid = scene.grid
     rows, columns = _sampled(grid.height), _sampled(grid.width)
-    cells = [[grid.cell(i, j) for j in columns] for i in rows]
+    cells = [[scene.cell(i, j) for j in columns] for i in rows]
     values = {cell for row in cells for cell in row if cell is not None} or {0}
     unit, label = _unit(values, "cell value")
-    shades = [[numpy.nan if cell is None else cell / unit for cell in row] for row in cells]
+    shades = [
+        [numpy.nan if cell is None else float(cell / unit) for cell in row] for row in cells
+    ]
 
     # Red always loses health, and blue gains it.
     norm: Normalize
@@ -203,7 +205,8 @@ def _draw_health(axes: Axes, route: dungeon.Route, scene: Scene) -> None:
     name = scene.tightest_name.replace("tightest", "tightest cell")
     _mark_tightest(axes, route.tightest + 1, heights[route.tightest + 1], 10, name)
     axes.set(xlabel="cells entered", ylabel=label)
-    for axis in (axes.xaxis, axes.yaxis) if unit == 1 else (axes.xaxis,):
+    is_whole = unit == 1 and not scene.arguments.decimals
+    for axis in (axes.xaxis, axes.yaxis) if is_whole else (axes.xaxis,):
         axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from ..amounts import amount
 from ..answers import Answer, off_every_route
 from ..arguments import Arguments
 from ..console import say
 from ..doors import Cell, place
 from ..read import Grid
+from ..read.numbers import Number
 
 
 class Scene:
@@ -22,6 +24,9 @@ class Scene:
         self.tightest_name = (
             "death" if answer.play and not answer.play.survived else "tightest"
         )
+
+    def cell(self, row: int, column: int) -> Number | None:
+        return amount(self.grid.cell(row, column), self.arguments.decimals)
 
     def caption(self) -> str:
         """Which route is drawn, where the first line of the answer is about another."""

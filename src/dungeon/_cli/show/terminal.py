@@ -57,7 +57,7 @@ def _in_full(scene: Scene, columns: int) -> list[str]:
     if grid.height > _MOST_ROWS_IN_FULL or grid.width > columns:
         return []
     texts = [
-        [cell_text(grid.cell(i, j)) for j in range(grid.width)] for i in range(grid.height)
+        [cell_text(scene.cell(i, j)) for j in range(grid.width)] for i in range(grid.height)
     ]
     heading = [str(j) for j in range(grid.width)]
     # An arrow before a cell marks an entrance, and one after it an exit.
@@ -105,7 +105,7 @@ def _as_map(scene: Scene, columns: int, lines: int) -> list[str]:
     tops, lefts = range(0, grid.height, down), range(0, grid.width, across)
     rows = [_centre(top, down, grid.height) for top in tops]
     centres = [_centre(left, across, grid.width) for left in lefts]
-    samples = [[grid.cell(i, j) for j in centres] for i in rows]
+    samples = [[scene.cell(i, j) for j in centres] for i in rows]
     values = sorted(cell for row in samples for cell in row if cell is not None) or [0]
     limits = [values[len(values) // 3], values[2 * len(values) // 3]]
     blocks = [
@@ -186,7 +186,7 @@ def _health_chart(route: dungeon.Route, columns: int) -> Iterator[str]:
     step = -(-len(health) // max(10, columns - margin - 2))
     bars = [min(health[start : start + step]) for start in range(0, len(health), step)]
     low, high = min(bars), max(bars)
-    levels = [(bar - low) * (_CHART_HEIGHT - 1) // max(1, high - low) for bar in bars]
+    levels = [int((bar - low) * (_CHART_HEIGHT - 1) // (high - low or 1)) for bar in bars]
     labels = {0: str(low), _CHART_HEIGHT - 1: str(high)}
 
     yield f"health along the route, from a start of {route.start_health}:"
