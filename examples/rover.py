@@ -12,7 +12,7 @@ from matplotlib import cbook
 
 import dungeon
 
-CAPACITY, RESERVE, ON_ARRIVAL = 5000, 250, 600  # Watt-hours.
+CAPACITY, RESERVE, ON_ARRIVAL = 5.0, 0.25, 0.6  # kWh.
 STEEPEST = 32  # Metres of rise per cell.
 
 with np.load(cbook.get_sample_data("jacksboro_fault_dem.npz", asfileobj=False)) as file:
@@ -20,28 +20,29 @@ with np.load(cbook.get_sample_data("jacksboro_fault_dem.npz", asfileobj=False)) 
 
 
 def move_gain(rise):
-    """Rolling costs 4, a metre up costs 2, and a metre down gives 1 back."""
-    return -4 - np.where(rise > 0, 2 * rise, rise)
+    """In kWh. Rolling costs, and so does a climb, of which a descent gives half back."""
+    return -0.004 - 0.001 * np.where(rise > 0, 2 * rise, rise)
 
 
-sun = (height > 700).astype(np.int8)  # High ground is sunny.
+sun = (height > 700) * 0.001  # High ground is sunny.
 rules = {
     "right": move_gain(np.diff(height, axis=1)),
     "down": move_gain(np.diff(height, axis=0)),
     "walls": np.hypot(*np.gradient(height)) > STEEPEST,
     "floor": RESERVE,
     "cap": CAPACITY,
+    "decimals": 3,
 }
 route = dungeon.best_route(sun, **rules)
 if route is None:
     raise SystemExit("No route east and south, even on a full battery.")
 
-print(f"Leave with at least {route.start_health} of {CAPACITY} Wh.")
+print(f"Leave with at least {route.start_health} of {CAPACITY} kWh.")
 print(f"Tightest at {route.path[route.tightest]}.")
-print(f"A full battery can arrive with {dungeon.final_health(sun, CAPACITY, **rules)} Wh.")
+print(f"A full battery can arrive with {dungeon.final_health(sun, CAPACITY, **rules)} kWh.")
 
 needed = dungeon.min_health(sun, finish=ON_ARRIVAL, **rules)
-print(f"To arrive with {ON_ARRIVAL} Wh, leave with {needed}.")
+print(f"To arrive with {ON_ARRIVAL} kWh, leave with {needed}.")
 
 
 def is_enough(capacity):
@@ -49,11 +50,12 @@ def is_enough(capacity):
     return dungeon.final_health(sun, capacity, **full) is not None
 
 
-smallest = bisect_left(range(CAPACITY), True, lo=RESERVE, key=is_enough)
-print(f"The smallest battery that does so, starting full, holds {smallest} Wh.")
+sizes = np.arange(RESERVE, CAPACITY, 0.001).round(3)
+smallest = sizes[bisect_left(sizes, True, key=is_enough)]
+print(f"The smallest battery that does so, starting full, holds {smallest} kWh.")
 
 crossing = dungeon.best_route(sun, entrances="left", exits="right", **rules)
 print(
-    f"From any point of the west edge to any of the east, {crossing.start_health} Wh will "
+    f"From any point of the west edge to any of the east, {crossing.start_health} kWh will "
     f"do: from {crossing.path[0]} to {crossing.path[-1]}."
 )

@@ -14,10 +14,11 @@ TASKS = np.array([60, 60, 240, 60, 60, 420, 60, 60, 240, 60, 60, 600])
 FIRST_HOUR, MOST_WAITS = 18, 20
 
 hours = FIRST_HOUR + np.arange(len(TASKS) + 1 + MOST_WAITS)
-sun = np.floor(190 * np.sin((hours - 6) * np.pi / 12).clip(0))
+sun = 190 * np.sin((hours - 6) * np.pi / 12).clip(0)
 harvest = sliding_window_view(sun, MOST_WAITS + 1)  # harvest[i][j] is sun[i + j].
 
 rules = {"down": -TASKS[:, None], "right": -IDLE, "floor": RESERVE, "cap": BATTERY}
+rules["decimals"] = 1  # The harvest is no whole number.
 
 
 def describe(route):
