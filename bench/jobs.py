@@ -1,16 +1,20 @@
 """Whole jobs, from the user's data to the user's result, beside the user's own loop."""
 
+from array import array
 from collections.abc import Iterator
+from dataclasses import astuple
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from numba import njit
 
 import dungeon
 from loops import FAR, ready
-from measure import HEADER, Array, Call, Row, faster, race, within
+from measure import HEADER, Array, Call, Row, faster, race, require_agreement, within
 
 rng = np.random.default_rng(0)
 
@@ -91,7 +95,203 @@ def columns() -> Iterator[Row]:
         yield within(f"one odd shape among {side}x{side}", ours, "with none", theirs, 2)
 
 
+def plan_loop(plan: Array) -> float:
+    """On floats, with no rounding."""
+    row = np.full(plan.shape[1], np.inf)
+    row[-1] = 0
+    for i in range(len(plan) - 1, -1, -1):
+        need = np.inf
+        for j in range(plan.shape[1] - 1, -1, -1):
+            row[j] = need = max(min(row[j], need) - plan[i, j], 0)
+    return row[0]
+
+
+one_plan = njit(inline="always")(plan_loop)
+
+
+def plans_loop(plans: Array) -> Array:
+    return np.array([one_plan(plans[k]) for k in range(len(plans))])
+
+
+def plans() -> Iterator[Row]:
+    stack = rng.uniform(-2, 1.2, (20_000, 24, 24)).round(2)
+    call = partial(dungeon.min_health_batch, stack, floor=0, decimals=2)
+    loops = own(plans_loop, stack)
+    require_agreement(call(), loops[0]().round(2))
+    ours, theirs = race(call, loops)
+    yield faster("20,000 battery plans of 24x24, in floats", ours, "Numba", theirs, 2)
+    builds = ready([njit(plan_loop), njit(plan_loop)], stack[0])
+    for side, count, target in (24, 500, 1), (200, 8, 2), (1000, 2, 2):
+        some = list(rng.uniform(-2, 1.2, (count, side, side)).round(2))
+        solve = partial(dungeon.min_health, floor=0, decimals=2)
+        require_agreement(solve(some[0]), round(builds[0](some[0]), 2))
+        ours, theirs = race(
+            lambda some=some: [dungeon.min_health(x, floor=0, decimals=2) for x in some],
+            [lambda some=some, own=own: [*map(own, some)] for own in builds],
+        )
+        work = f"one plan of {side}x{side}, in floats"
+        yield faster(work, ours / count, "Numba", theirs / count, target)
+
+
+def queues_loop(first: Array, second: Array) -> int:
+    row = np.full(len(first) + 1, FAR)
+    for i in range(len(second), -1, -1):
+        need = FAR
+        for j in range(len(first), -1, -1):
+            below = row[j] - second[i] if i < len(second) else FAR
+            beside = need - first[j] if j < len(first) else FAR
+            is_end = i == len(second) and j == len(first)
+            row[j] = need = 1 if is_end else max(min(below, beside), 1)
+    return row[0]
+
+
+def queues() -> Iterator[Row]:
+    for length in 10, 1000:
+        first, second = rng.integers(-20, 13, (2, length))
+        zeros, down = np.zeros((length + 1, length + 1), np.int8), second[:, None]
+        call = partial(dungeon.min_health, zeros, right=first, down=down)
+        ours, theirs = race(call, own(queues_loop, first, second), agreeing=2)
+        yield faster(f"two queues of {length:,} jobs", ours, "Numba", theirs, None)
+    grid, right = rng.integers(-20, 13, (11, 11)), rng.integers(-20, 13, 10)
+    flat, full = race(
+        *(partial(dungeon.min_health, grid, right=x) for x in (right, right[None]))
+    )
+    yield within("a 1-D `right`, 11x11", flat, "its 2-D form", full, 1.2)
+
+
+def play_loop(grid: list[list[int]], moves: str, start: int) -> tuple[object, ...]:
+    i = j = 0
+    health = lowest = start + grid[0][0]
+    path, levels = [(0, 0)], [health]
+    for move in moves:
+        i, j = (i + 1, j) if move == "D" else (i, j + 1)
+        health += grid[i][j]
+        lowest = min(lowest, health)
+        path.append((i, j))
+        levels.append(health)
+    return lowest >= 1, tuple(path), tuple(levels), max(start - lowest + 1, 1)
+
+
+def small_calls() -> Iterator[Row]:
+    arguments = rng.integers(-20, 13, (12, 12)).tolist(), "RD" * 11, 1000
+    require_agreement(astuple(dungeon.play(*arguments)) == play_loop(*arguments), True)
+    ours, theirs = race(partial(dungeon.play, *arguments), partial(play_loop, *arguments))
+    yield within("`play`, with 22 moves", ours, "plain Python", theirs, 3)
+    frame = pd.DataFrame(rng.integers(-20, 13, (2, 3)), columns=list("abc"))
+    ours, theirs = race(
+        partial(dungeon.min_health, frame),
+        lambda: dungeon.min_health(frame.to_numpy()),
+        agreeing=2,
+    )
+    yield within("a pandas frame of 2x3", ours, "by `to_numpy()`", theirs, 3)
+
+
+def what_if(grid: Array, potion: int) -> Array:
+    """The recipe in the manual."""
+    least, needs = dungeon.min_health(grid), dungeon.health_table(grid)
+    starts = np.arange(max(least - potion, 1), least)
+    held = dungeon.reach_table_batch(
+        np.broadcast_to(grid, (len(starts), *grid.shape)), starts
+    )
+    arriving = np.full_like(held, dungeon.UNREACHED)
+    arriving[:, 0, 0], arriving[:, 1:] = starts, held[:, :-1]
+    arriving[:, :, 1:] = np.maximum(arriving[:, :, 1:], held[:, :, :-1])
+    return least - (arriving >= needs - potion).sum(axis=0)
+
+
+def solve_again(grid: Array, potion: int) -> Array:
+    needs, row = np.empty(grid.shape, np.int64), np.empty(grid.shape[1], np.int64)
+    for place in np.ndindex(grid.shape):
+        grid[place] += potion
+        row[:], row[-1] = FAR, 1
+        for i in range(len(grid) - 1, -1, -1):
+            need = FAR
+            for j in range(len(row) - 1, -1, -1):
+                row[j] = need = max(min(row[j], need) - grid[i, j], 1)
+        needs[place] = row[0]
+        grid[place] -= potion
+    return needs
+
+
+def potions() -> Row:
+    grid = rng.integers(-20, 13, (64, 64))
+    ours, theirs = race(partial(what_if, grid, 5), own(solve_again, grid, 5), agreeing=2)
+    return faster(
+        "where a potion helps most, 64x64", ours, "Numba, solving again", theirs, None
+    )
+
+
+def forms() -> Iterator[Row]:
+    """Each form of input and option. One that must be converted has no target."""
+    import polars as pl
+    import xarray as xr
+
+    grid = rng.integers(-20, 13, (12, 12))
+    rows, mask = grid.tolist(), np.eye(12, k=3, dtype=bool)
+    grids = {
+        "lists": rows,
+        "tuples": tuple(map(tuple, rows)),
+        "lists of floats": grid.astype(float).tolist(),
+        "NumPy rows": list(grid),
+        "`array` rows": [array("q", row) for row in rows],
+        "objects": grid.astype(object),
+        "a memoryview": memoryview(grid),
+        "float16": grid.astype("f2"),
+        "swapped bytes": grid.astype(">i4"),
+    }
+    converted = {
+        "`Decimal` cells": [[*map(Decimal, row)] for row in rows],
+        "a ctypes array": np.ctypeslib.as_ctypes(grid),
+        "a masked array": np.ma.array(grid),
+        "pandas": pd.DataFrame(grid),
+        "Polars": pl.DataFrame(grid),
+        "Arrow": pa.table(pd.DataFrame(grid)),
+        "xarray": xr.DataArray(grid),
+    }
+    options = [
+        *({"walls": walls} for walls in (mask, mask.tolist(), mask.view("u1"), False)),
+        *(
+            {"cap": cap}
+            for cap in (999, np.int32(999), 999.0, np.float64(999), Decimal(999))
+        ),
+        *(
+            {"exits": doors}
+            for doors in (
+                "bottom",
+                [-1, 3],
+                np.argwhere(mask),
+                {(-1, 3)},
+                np.array([-1, 3]),
+            )
+        ),
+        *(
+            {"right": gains}
+            for gains in (-1, -1.0, grid[0, 1:], rows[0][1:], grid[:, 1:], range(11))
+        ),
+        *({"threads": -1}, {"finish": 9}, {"decimals": 2}),
+    ]
+    plain = partial(dungeon.min_health, grid)
+    calls = {
+        name: partial(dungeon.min_health, x) for name, x in (grids | converted).items()
+    }
+    for option in options:
+        [(name, value)] = option.items()
+        kind = (
+            f"{type(value).__name__} {np.shape(value) or ''} {getattr(value, 'dtype', '')}"
+        )
+        calls[f"`{name}` as {' '.join(kind.split())}"] = partial(plain, **option)
+    yield HEADER
+    for name, call in calls.items():
+        ours, theirs = race(call, plain)
+        row = within(f"12x12, {name}", ours, "the plain call", theirs, 10)
+        yield (*row[:-1], "") if name in converted else row
+
+
 def jobs() -> Iterator[Row]:
     yield HEADER
     yield routes()
+    yield from plans()
     yield from columns()
+    yield from queues()
+    yield potions()
+    yield from small_calls()

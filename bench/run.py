@@ -10,7 +10,7 @@ from measure import MET, MISSED, Row, effort, markdown, markdown_row
 
 # Dask's workers import this file, so a module is imported only when its section runs.
 MODULES = {
-    "jobs": "jobs",
+    "jobs": "jobs forms",
     "sizes": "squares failed_exit",
     "batches": "stacks from_numba batch_inputs",
     "search": "search",
