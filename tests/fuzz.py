@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import dungeon
-from dungeon import _backend
+from dungeon import NO_ROUTE, _backend
 from layouts import DTYPES, LAYOUTS, whole_range
 from oracles import Level
 from support import LIMITS, check_container, fields
@@ -220,7 +220,7 @@ class Case:
         limits = dict(zip(names, shared, strict=True))
         for name in own:
             limits[name] = values = [getattr(level, name) for level in self.levels]
-            if None not in values and max(map(abs, values)) < 2**63 and self.chance(0.7):
+            if None not in values and max(map(abs, values)) < NO_ROUTE and self.chance(0.7):
                 limits[name] = np.array(values[::-1], "i8")[::-1]
         self.start = limits.pop("start")
         self.options |= limits

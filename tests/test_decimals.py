@@ -283,3 +283,30 @@ def test_bad_options(backend):
             call(grid, floor=0.5)
         with pytest.raises(TypeError, match=r"^floor is True"):
             call(grid, floor=True, decimals=2)
+
+
+def test_integers_beside_floats_in_a_frame_stay_exact(backend):
+    pd, pl, pa = map(pytest.importorskip, ["pandas", "polars", "pyarrow"])
+    for large in 2**32 - 3, 10**10 + 1, 10**14 + 1:
+        for make in pd.DataFrame, pl.DataFrame, pa.table:
+            frame = make({"a": [large], "b": [-large - 2], "c": [0.0]})
+            assert dungeon.min_health(frame, decimals=9) == 3
+
+
+def test_any_whole_number_of_decimals(backend):
+    for decimals in 2.0, np.float64(2), np.int8(2), Decimal(2), np.array(2):
+        assert dungeon.min_health([[-1.25]], decimals=decimals) == 2.25
+        for grids in [[[-1.25]]], np.array([[[-1.25]]]):
+            assert list(dungeon.min_health_batch(grids, decimals=decimals)) == [2.25]
+
+
+@pytest.mark.parametrize("decimals", [0, 2])
+def test_no_route_is_no_health(backend, decimals):
+    grids, needs = np.full((9, 1, 2), -1), np.array([9] * 8 + [dungeon.NO_ROUTE])
+    with pytest.raises(ValueError, match=r"^finish is NO_ROUTE"):
+        dungeon.min_health(grids[0], cap=5, finish=needs[-1], decimals=decimals)
+    for starts in needs, list(needs):
+        with pytest.raises(ValueError, match=r"^start\[8\] is NO_ROUTE"):
+            dungeon.final_health_batch(grids, starts, decimals=decimals)
+    assert dungeon.min_health(grids[0], cap=needs[-1], decimals=decimals) == 3
+    assert dungeon.min_health_batch(grids, cap=needs, decimals=decimals).tolist() == [3] * 9

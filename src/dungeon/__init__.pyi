@@ -22,32 +22,13 @@ from numpy import float64, int64
 from numpy.typing import NDArray
 from typing_extensions import Buffer, TypedDict, Unpack
 
-from ._backend import backend
-from ._input import NO_ROUTE, UNREACHED, GridError
-from ._results import Play, Route, Routes
-
-__all__ = [
-    "NO_ROUTE",
-    "UNREACHED",
-    "GridError",
-    "Play",
-    "Route",
-    "Routes",
-    "Solution",
-    "__version__",
-    "backend",
-    "best_route",
-    "best_route_batch",
-    "final_health",
-    "final_health_batch",
-    "health_table",
-    "health_table_batch",
-    "min_health",
-    "min_health_batch",
-    "play",
-    "reach_table",
-    "reach_table_batch",
-]
+from ._backend import backend as backend
+from ._input import NO_ROUTE as NO_ROUTE
+from ._input import UNREACHED as UNREACHED
+from ._input import GridError as GridError
+from ._results import Play as Play
+from ._results import Route as Route
+from ._results import Routes as Routes
 
 __version__: str
 

@@ -32,7 +32,7 @@ def _ask(
     grid: Grid,
     options: Options,
 ) -> object:
-    """The solvers count in whole units, so only here do results get their decimals."""
+    """The solvers count in whole units. Their result gets its decimals afterwards."""
     if options.decimals is None:
         return solve(finding, grid, options)
     try:

@@ -1,4 +1,4 @@
-"""The whole algorithm in plain Python, on integers of any size. Read this first.
+"""The whole algorithm in plain Python, on integers of any size.
 
 A cell's need is the least health with which it can be entered and an exit still reached:
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import pytest
 
-from cli_support import answers, refusal
+from cli_support import answers, refusal, run
 from oracles import Level
 
 PLAN = "-1.5,0.25\n-0.1,-2\n"
@@ -51,6 +51,7 @@ def test_a_mark_before_three_digits(backend):
         assert answers(text, "--decimals", 3) == ["3.250"]
     assert answers("-1.250;-0,5", "--decimals", 3) == ["1251.500"]
     assert "is ambiguous" in refusal("-1.250;-1,000", "--decimals", 3)
+    assert "is ambiguous" in refusal('"-1,250",-12\n-3,-500', "--decimals", 3)
     assert answers("[[0]]", "--decimals", 3, "--floor", "1.250") == ["1.250"]
     assert "is ambiguous" in refusal("[[0]]", *CENTS, "--floor", "1.250")
 
@@ -91,6 +92,12 @@ def test_a_plot_and_an_array(backend, np, tmp_path):
         ]
         assert "the least starting health is 4.25" in picture.read_text("utf-8")
         assert "<!-- -0.10 -->" in picture.read_text("utf-8")
+
+
+def test_a_total_that_was_summed_as_floats(backend):
+    table = "a,b,Total\n-0.1,-0.2,{}\n-1.1,-2.2,-3.3000000000000003\n"
+    assert run(table.format(-0.1 - 0.2), *CENTS)[:2] == (0, "3.50\n")
+    assert "is not the sum" in refusal(table.format(-0.31), *CENTS)
 
 
 def test_errors(backend):

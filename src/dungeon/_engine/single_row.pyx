@@ -5,7 +5,8 @@ reached. It must cover the cell itself and the cheaper way on, and is never belo
 
     need[i, j] = max(floor, min(need[i + 1, j], need[i, j + 1]) - cells[i, j])
 
-Health is counted from what must be left at the end, so leaving by the exit needs 0.
+Needs, the floor and the cap are all counted above the health that must be left at the end.
+So leaving by the exit needs 0, and the caller adds that health back to the answer.
 A cell has no route if it is a wall, or if its need is above the cap. Each cell looks only
 at the row below and at its right neighbour, so one row of needs is updated in place.
 

@@ -18,7 +18,15 @@ from .moves import STEPS, check_broadcast, is_scalar, moves_shape
 from .nested import Mixed, grids_in_column
 from .objects import Contents, is_array
 from .opening import open_level, open_objects
-from .options import LIMITS, NO_START, Options, open_limits, open_scale, open_threads
+from .options import (
+    LIMITS,
+    NO_START,
+    Options,
+    open_decimals,
+    open_limits,
+    open_scale,
+    open_threads,
+)
 from .per_grid import (
     is_stack,
     layer,
@@ -208,7 +216,7 @@ def _shared_limits(options: Options, own: Collection[str], scale: int) -> dict[s
         if value is not Options._field_defaults[name]:
             units = as_integer(value, name, scale)
             limits[name] = value if scale else units
-    return limits | {"decimals": options.decimals}
+    return limits | {"decimals": open_decimals(options.decimals)}
 
 
 def _length(data: object) -> int | None:

@@ -246,11 +246,14 @@ def _side_by_side(columns: list[NumPyArray]) -> NumPyArray:
 
 
 def _may_be_rounded(array: NumPyArray) -> bool:
-    """Whether `array` has floats so large that they may have been other integers."""
+    """Whether `array` has floats so large that, if they were integers, they may have been
+    rounded, or may be when they are scaled by up to 10**9.
+    """
     if array.dtype.kind != "f":
         return False
     import numpy
 
     highest = numpy.fmax.reduce(array, axis=None, initial=0)
     lowest = numpy.fmin.reduce(array, axis=None, initial=0)
-    return bool(float(max(highest, -lowest)) >= 2 ** (numpy.finfo(array.dtype).nmant + 1))
+    bits = min(numpy.finfo(array.dtype).nmant + 1, 32)
+    return bool(float(max(highest, -lowest)) >= 2**bits)

@@ -12,7 +12,7 @@ from .level import Level
 from .masks import unmask
 from .moves import STEPS, as_gain, is_scalar, moves_shape, open_moves
 from .objects import Contents, open_object
-from .options import Options, open_limits, open_scale, open_threads
+from .options import Options, open_decimals, open_limits, open_scale, open_threads
 from .planes import Constant, Plane
 from .rows import Rows
 from .values import BYTES
@@ -39,7 +39,10 @@ def open_planes(grid: object, options: Options, index: int | None = None) -> Lev
     """A level with no doors yet, whose planes may still be masked or hold bools."""
     level = Level()
     level.floor, level.cap, level.start, level.finish = open_limits(options)
-    level.decimals, level.scale = options.decimals, open_scale(options.decimals)
+    level.decimals, level.scale = (
+        open_decimals(options.decimals),
+        open_scale(options.decimals),
+    )
     level.threads = open_threads(options.threads)
     level.as_array = hasattr(grid, "__array__")
 

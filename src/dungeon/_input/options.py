@@ -79,19 +79,22 @@ def open_limits(
     return floor, cap, start, finish
 
 
+def open_decimals(decimals: object) -> int | None:
+    count = None if decimals is None else as_integer(decimals, "decimals")
+    if count is not None and not 0 <= count <= 9:
+        raise ValueError(f"decimals is {quote(count)}; it must be from 0 to 9")
+    return count
+
+
 def open_scale(decimals: object) -> int:
     """How many units make 1, or 0 if all numbers must be whole."""
-    if decimals is None:
-        return 0
-    if not 0 <= (count := as_integer(decimals, "decimals")) <= 9:
-        raise ValueError(f"decimals is {quote(count)}; it must be from 0 to 9")
-    return int(10**count)
+    return 0 if (count := open_decimals(decimals)) is None else int(10**count)
 
 
 def _as_health(given: object, name: str, scale: int) -> int:
     """An array of needs may hold `NO_ROUTE`. Only a Python integer is never that mark."""
     health = as_integer(given, name, scale)
-    if health == NO_ROUTE and type(given) is not int:
+    if health == NO_ROUTE * (scale or 1) and type(given) is not int:
         raise ValueError(
             f"{name} is NO_ROUTE, which is no health; leave out the grids that have no "
             "route, or pass Python integers if the number is meant"

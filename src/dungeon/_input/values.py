@@ -103,7 +103,9 @@ def as_integer(
         number = value[()] if is_numpy(value) else value
         is_number = hasattr(number, "as_integer_ratio") and not isinstance(number, bool)
         error = fraction_error if is_number else TypeError
-        rule = "a finite number, and not too large" if scale else "an integer"
+        rule = (
+            "a finite number" + ", and not too large" * is_number if scale else "an integer"
+        )
         advice = ", unless decimals is given" * (scale == 0 and is_number)
         raise error(f"{name} is {quote(value)}; it must be {rule}{advice}") from None
 

@@ -169,6 +169,8 @@ cdef object in_units(value, int32_t scale):
         return value
     if read_small_int(<PyObject*>value, &small):
         return <int64_t>small * scale
+    if is_numpy_integer(value) and value >= DG_LIMIT:
+        return NotImplemented  # It may be NO_ROUTE, which `_input` judges.
     if type(value) is int or is_numpy_integer(value):
         return PyNumber_Index(value) * scale
     if type(value) is float and fabs(<double>value * scale) < DG_LIMIT:

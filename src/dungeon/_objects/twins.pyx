@@ -29,6 +29,7 @@ from dungeon._input.frames import plain_frame
 cdef object FIRST = opener.FIRST_CELL, LAST = opener.LAST_CELL, NO_START = opener.NO_START
 cdef int64_t MOST_UNITS = _decimals.MOST_UNITS
 cdef bint declines_all = False
+cdef Py_ssize_t LONGEST_RANGE_LISTED = 4096
 
 
 def decline_all(bint declines):
@@ -100,9 +101,10 @@ cdef inline object answer_or_decline(str name, Question question, Arguments give
 
 
 cdef object in_decimals(answer, const Arguments* given):
+    """A single health is divided here, since `from_units` is slower than a small grid."""
     cdef int64_t units = 0, decimals = 0
     if read_option(<PyObject*>answer, &units) and -MOST_UNITS < units < MOST_UNITS:
-        read_option(given.decimals, &decimals)  # To call Python would show in the time.
+        read_option(given.decimals, &decimals)
         return units / <double>scale_of(decimals)
     is_forwards = <object>given.start is not NO_START
     return _decimals.from_units(answer, <object>given.decimals, is_forwards)
@@ -133,7 +135,7 @@ cdef inline object as_plain(value, bint is_whole):
         return value
     if has_type_named(value, "DataFrame"):
         return plain_frame(value)
-    if type(value) is range and value[4096:] == range(0):
+    if type(value) is range and not value[LONGEST_RANGE_LISTED:]:
         return list(value)
     try:
         return as_cell(value) if is_whole and hasattr(value, "as_integer_ratio") else value

@@ -41,7 +41,9 @@ def check(source: Source, layout: Layout, grid: Grid) -> None:
         size = f"{grid.height} x {grid.width}"
         ask(f"this has {size} cells, unlike what its header says; put each row on a line")
     if layout.separator == "," and _has_commas_in_numbers(layout, source):
-        ask("some commas may be inside numbers, as in 7,00; separate with semicolons")
+        ask(
+            "some commas may be inside numbers, as in 7,00; end each field with a semicolon"
+        )
     if _is_a_list_of_points(layout, rows):
         ask("each line may be a point's coordinates and value; pivot them into a grid")
     for noun, lines, count in ("row", rows, grid.height), ("column", columns, grid.width):

@@ -62,7 +62,10 @@ def parse_number(field: str, decimal_mark: Mark, has_fractions: bool = False) ->
         raise BadNumber(field, "is not a number" + "; a wall is X" * ("#" in field.split()))
     is_ambiguous = len(options) > 1 and ("." in field or "," in field)
     if not (mark := decimal_mark(field) if is_ambiguous else min(options)):
-        either = "a thousands separator or a decimal mark; write it with neither"
+        advice = (
+            "drop the mark, or add a last 0" if has_fractions else "write it with neither"
+        )
+        either = f"a thousands separator or a decimal mark; {advice}"
         raise BadNumber(field, f"is ambiguous: it may have {either}")
     sign, whole, fraction, exponent = options[mark].groups("")
     digits = re.sub(r"\D", "", whole) + fraction

@@ -46,11 +46,11 @@ struct Slab {
 };
 
 enum Moves { no_moves, constant_moves, planes_of_moves };
-enum Finding { needs_alone, a_table, some_choices };
+enum Keeping { needs_alone, a_table, some_choices };
 
 // Sweeps from row `bottom` up to row `top` of a slab. With a `fixed_width`, the needs stay in
 // registers, and there is no inner loop, to enter which takes as long as a cell.
-template <class Needs, class Gain, bool has_walls, Moves moves, Finding finding,
+template <class Needs, class Gain, bool has_walls, Moves moves, Keeping keeping,
           int fixed_width>
 dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptrdiff_t top,
                       ptrdiff_t bottom) {
@@ -71,10 +71,10 @@ dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptr
       return needs.minus(need, load_as<Gain>(plane.next()));
     return moves == constant_moves ? needs.minus(need, constant) : need;
   };
-  const dg_table table = finding == a_table ? tile.table : dg_table{};
+  const dg_table table = keeping == a_table ? tile.table : dg_table{};
   // To subtract a need, add its complement and 1.
   const uint64_t flip = table.is_negated ? ~0ull : 0, offset = uint64_t(table.offset) - flip;
-  const dg_choices choices = finding == some_choices ? tile.choices : dg_choices{};
+  const dg_choices choices = keeping == some_choices ? tile.choices : dg_choices{};
   const Need* beyond = slab.right + bottom * right_step;
   unsigned wall_bits = 0, choice_bits = 0;
 
@@ -82,14 +82,14 @@ dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptr
   do {
     uint8_t* bits = nullptr;
     i--, beyond -= right_step;
-    if constexpr (finding == some_choices) {
+    if constexpr (keeping == some_choices) {
       const ptrdiff_t first = (slab.top + i + DG_TALLEST_STRIP) * choices.pitch;
       bits = choices.bits + first, choices.rows[slab.top + i] = {int32_t(8 * first), 1};
     }
     Need beside = *beyond, need;
     for (ptrdiff_t j = width - 1;; j--) {
       Need below = before_move(row[j], down, to_down);
-      if constexpr (finding == some_choices) {
+      if constexpr (keeping == some_choices) {
         // Two moves that both fall to the floor are a tie.
         if constexpr (has_moves) below = needs.raised(below), beside = needs.raised(beside);
         const bool is_worse =
@@ -114,7 +114,7 @@ dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptr
       }
       row[j] = need;
 
-      if constexpr (finding == a_table) {
+      if constexpr (keeping == a_table) {
         void* const out = entries.next();
         if (sizeof(Need) > 8 && table.is_wide) {
           std::memcpy(out, &need, sizeof need);

@@ -13,14 +13,14 @@ template <class Need, size_t n>
 constexpr Loop<Need> numbered_loop() {
   constexpr bool has_walls = n % 2, has_low = n / 72 % 2;
   constexpr auto moves = Moves(n / 2 % 3);
-  constexpr auto finding = Finding(n / 6 % 3);
+  constexpr auto keeping = Keeping(n / 6 % 3);
   constexpr size_t type = n / 18 % 4, width = n / 144;
   if constexpr (sizeof(Need) > 8) {
     using Gain = std::conditional_t<type == 0, int64_t, dg_wide>;
-    return sweep_rows<Needs128, Gain, has_walls, moves, finding, 0>;
+    return sweep_rows<Needs128, Gain, has_walls, moves, keeping, 0>;
   } else {
     using Gain = std::tuple_element_t<type, std::tuple<int8_t, int16_t, int32_t, int64_t>>;
-    return sweep_rows<Needs64<has_low>, Gain, has_walls, moves, finding, width>;
+    return sweep_rows<Needs64<has_low>, Gain, has_walls, moves, keeping, width>;
   }
 }
 
@@ -164,9 +164,9 @@ class RowSweeper {
     if (as != DG_INT32 && p >= DG_RIGHT && grid.planes[DG_WALLS].data &&
         plane.type >= DG_FLOAT16) {
       // Among walls, the moves have been checked. Any bad one that is left touches a wall.
-      Need* const gains = reinterpret_cast<Need*>(out);
-      std::replace_if(gains, gains + (copied.readable_end - out) / sizeof(Need), Needs::is_bad,
-                      Need{});
+      for (char* at = out; at < copied.readable_end; at += sizeof(Need)) {
+        if (Needs::is_bad(load_as<Need>(at))) std::memset(at, 0, sizeof(Need));
+      }
     }
     return {copied.data, copied.row_stride, copied.column_stride};
   }
