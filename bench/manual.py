@@ -81,9 +81,11 @@ def draw_chart() -> None:
 
 
 def record(section: str, rows: Sequence[Row]) -> None:
-    """Two sections are whole tables. Of the others, the page names the rows it wants."""
+    """Three sections are whole tables. Of the others, the page names the rows it wants."""
     if section in ("overview", "batches"):
         put_between(section, markdown(rows))
+    elif section == "jobs":
+        put_between(section, markdown([row[:-1] for row in rows]))
     else:
         for row in rows[1:]:
             replace(rf"^\| {re.escape(row[0])} \|.*", markdown_row(row[:-1]))

@@ -120,6 +120,6 @@ def cluster() -> Iterator[Row]:
         f"Dask, {grid.nbytes / 1e9:.1f} GB on two workers of {WORKER_BYTES / 1e9} GB",
         duration(ours),
         f"`grid.max()`: {duration(read)}",
-        f"{grid.nbytes / (2 * WORKER_BYTES):.1f}x their memory",
+        f"{ours / read:.1f}x the time",
         verdict("solved, with no worker lost", bool(is_sound)),
     )
