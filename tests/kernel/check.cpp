@@ -229,6 +229,7 @@ bool check_stack() {
   doors[0] = DG_IS_ENTRANCE, doors.back() |= !one_in(4) * DG_IS_EXIT;
   for (const dg_door& door : test.doors())
     doors[door.row * width + door.column] |= between(1, 3);
+  for (ptrdiff_t k = 0; k < size; k++) doors[k - k % width] |= doors[k] ? DG_HEADS_DOORS : 0;
   const auto finding = dg_finding(between(DG_ANSWERS, DG_ROUTES));
   const bool are_shared = one_in(2), is_table = finding == DG_TABLES;
   std::vector<int64_t> low, high, offset;

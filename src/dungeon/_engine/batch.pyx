@@ -194,12 +194,14 @@ cdef void mark_doors(
     cdef Py_ssize_t i, j, width = grid.whole.width
     cdef Area area = doors.area
     for i in range(area.top, area.top + area.height):
+        flags[i * width] |= DG_HEADS_DOORS
         for j in range(area.left, area.left + area.width):
             flags[i * width + j] |= flag
     for i in range(doors.listed.count):
         area = Area(doors.listed.at[i].row, doors.listed.at[i].column, 1, 1)
         move_area(given, grid, &area)
         flags[area.top * width + area.left] |= flag
+        flags[area.top * width] |= DG_HEADS_DOORS
 
 
 cdef Outcome solve_in_lanes(

@@ -26,6 +26,7 @@ cdef extern from "kernel.h" nogil:
         DG_LARGEST_GROUP
         DG_IS_EXIT
         DG_IS_ENTRANCE
+        DG_HEADS_DOORS
 
     enum:
         DG_WALLS

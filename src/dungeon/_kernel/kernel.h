@@ -183,7 +183,8 @@ static inline size_t dg_room_bytes(const dg_grid* grid) {
   return scalar > vector ? scalar : vector;
 }
 
-enum { DG_IS_EXIT = 1, DG_IS_ENTRANCE = 2 };
+// The last is on the first cell of any row that has a door.
+enum { DG_IS_EXIT = 1, DG_IS_ENTRANCE = 2, DG_HEADS_DOORS = 4 };
 
 typedef enum { DG_ANSWERS, DG_TABLES, DG_ROUTES } dg_finding;
 

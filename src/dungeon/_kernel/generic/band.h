@@ -56,9 +56,10 @@ struct LoadAcross {
                        2 * std::max<size_t>(breadth<Lane> * sizeof(Value), cache_line) + line);
       }
       if constexpr (sizeof(Value) < sizeof(Lane)) {
-        Value values[breadth<Lane>];
-        std::memcpy(values, from, sizeof values);
-        for (int lane = 0; lane < breadth<Lane>; lane++) out[k].at[lane] = values[lane];
+        Lane* __restrict const to = out[k].at;
+        DG_UNROLL_BY(1)
+        for (int lane = 0; lane < breadth<Lane>; lane++)
+          to[lane] = load_as<Value>(from + lane * sizeof(Value));
       } else {
         DG_UNROLL for (int v = 0; v < depth; v++, from += lanes<Lane> * sizeof(Value)) {
           const Vector loaded = Reader<Lane, Value>::loaded_at(from, pieces.at, 1);

@@ -56,8 +56,12 @@ class Group {
           held.width -= p == DG_RIGHT && right == grid.width;
           self.bands[p].load(held);
         }
-        self.stack.finding == DG_ANSWERS ? sweep.template over<false>(self, region)
-                                         : sweep.template over<true>(self, region);
+        const uint8_t* const doors = self.stack.doors + top * grid.width;
+        for (ptrdiff_t i = region.height - 1; i >= 0; i--) {
+          const bool is_bare = self.stack.finding == DG_ANSWERS && !doors[i * grid.width];
+          is_bare ? sweep.template along<true>(self, region, i)
+                  : sweep.template along<false>(self, region, i);
+        }
         DG_UNROLL for (int v = 0; v < depth; v++) {
           if (!sweep.steps[v].is_exact(self.highest.get(v), self.too_low.get(v), grid))
             return false;
@@ -76,80 +80,79 @@ class Group {
   struct Sweep {
     AnyStep steps[depth];
 
-    // The recurrence, over the cells of a region from last to first. For a table or a route
-    // it keeps something of each.
-    template <bool keeps_cells>
-    DG_INLINE void over(Group& group, const Region& region) {
+    // The recurrence, along row i of a region from its last cell to its first. Most rows are
+    // bare: they have no door, and nothing of their cells is kept for a table or a route.
+    template <bool is_bare>
+    DG_INLINE void along(Group& group, const Region& region, ptrdiff_t i) {
       const dg_grid& grid = group.stack.grid;
-      const bool is_route = keeps_cells && group.stack.finding == DG_ROUTES;
+      const bool is_route = !is_bare && group.stack.finding == DG_ROUTES;
+      const bool is_table = !is_bare && group.stack.finding == DG_TABLES;
       const bool cuts = group.bands[DG_CELLS].needs_cut;
       const bool cuts_moves = group.bands[DG_RIGHT].needs_cut || group.bands[DG_DOWN].needs_cut;
       const ptrdiff_t columns_with_right = grid.width - 1 - region.left;
       Across<Lane>* const below = group.row + region.left;
-      for (ptrdiff_t i = region.height - 1; i >= 0; i--) {
-        const ptrdiff_t first_cell = (region.top + i) * grid.width + region.left;
-        const uint8_t* doors = group.stack.doors + first_cell;
-        Across<Lane>* const moves = is_route ? group.moves() + first_cell : nullptr;
-        const bool has_down = region.top + i < grid.height - 1;
-        const Across<Lane>* values[DG_PLANES];
-        ptrdiff_t across[DG_PLANES];
-        DG_UNROLL for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
-          group.bands[p].ahead.advance(region.width);
-          across[p] = group.bands[p].column_step;
-          values[p] = group.bands[p].cells() + i * group.bands[p].row_step;
-        }
-        Vector need[depth];  // The row ends in a column with no route.
-        DG_UNROLL for (int v = 0; v < depth; v++) need[v] = below[region.width].get(v);
+      const ptrdiff_t first_cell = (region.top + i) * grid.width + region.left;
+      const uint8_t* doors = group.stack.doors + first_cell;
+      Across<Lane>* const moves = is_route ? group.moves() + first_cell : nullptr;
+      const bool has_down = region.top + i < grid.height - 1;
+      const Across<Lane>* values[DG_PLANES];
+      ptrdiff_t across[DG_PLANES];
+      DG_UNROLL for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
+        group.bands[p].ahead.advance(region.width);
+        across[p] = group.bands[p].column_step;
+        values[p] = group.bands[p].cells() + i * group.bands[p].row_step;
+      }
+      Vector need[depth];  // The row ends in a column with no route.
+      DG_UNROLL for (int v = 0; v < depth; v++) need[v] = below[region.width].get(v);
 
-        DG_UNROLL_BY(1) for (ptrdiff_t j = region.width - 1; j >= 0; j--) {
-          const auto value = [&](int p) { return values[p] + j * across[p]; };
-          const uint8_t door = doors[j];
-          Vector down[depth], blocked[depth], gain[depth];
+      DG_UNROLL_BY(1) for (ptrdiff_t j = region.width - 1; j >= 0; j--) {
+        const auto value = [&](int p) { return values[p] + j * across[p]; };
+        const uint8_t door = is_bare ? 0 : doors[j];
+        Vector down[depth], blocked[depth], gain[depth];
+        DG_UNROLL for (int v = 0; v < depth; v++) {
+          down[v] = below[j].get(v), gain[v] = value(DG_CELLS)->get(v);
+          blocked[v] = L::splat(0);
+          if constexpr (AnyStep::has_walls)
+            blocked[v] = steps[v].blocked_by(value(DG_WALLS)->get(v));
+        }
+        if constexpr (AnyStep::has_moves) {
+          if (has_down) take_move(down, *value(DG_DOWN), blocked, cuts_moves);
+          if (j < columns_with_right) take_move(need, *value(DG_RIGHT), blocked, cuts_moves);
+        }
+        if (is_route) {
           DG_UNROLL for (int v = 0; v < depth; v++) {
-            down[v] = below[j].get(v), gain[v] = value(DG_CELLS)->get(v);
-            blocked[v] = L::splat(0);
-            if constexpr (AnyStep::has_walls)
-              blocked[v] = steps[v].blocked_by(value(DG_WALLS)->get(v));
+            moves[j].set(
+                v, best_move(steps[v], down[v], need[v], door & DG_IS_EXIT, group.goal.get(v)));
           }
-          if constexpr (AnyStep::has_moves) {
-            if (has_down) take_move(down, *value(DG_DOWN), blocked, cuts_moves);
-            if (j < columns_with_right) take_move(need, *value(DG_RIGHT), blocked, cuts_moves);
-          }
-          if (is_route) {
-            DG_UNROLL for (int v = 0; v < depth; v++) {
-              moves[j].set(v, best_move(steps[v], down[v], need[v], door & DG_IS_EXIT,
-                                        group.goal.get(v)));
-            }
-          }
-          if (door & DG_IS_EXIT) {
-            DG_UNROLL for (int v = 0; v < depth; v++) down[v] =
-                AnyStep::lesser(down[v], group.goal.get(v));
-          }
-          if (cuts) {
-            DG_UNROLL for (int v = 0; v < depth; v++) {
-              gain[v] = steps[v].template cut<AnyStep::has_walls>(gain[v], blocked[v]);
-            }
-          }
+        }
+        if (door & DG_IS_EXIT) {
+          DG_UNROLL for (int v = 0; v < depth; v++) down[v] =
+              AnyStep::lesser(down[v], group.goal.get(v));
+        }
+        if (cuts) {
           DG_UNROLL for (int v = 0; v < depth; v++) {
-            const Vector after =
-                steps[v].template better_move<AnyStep::has_walls>(down[v], need[v], blocked[v]);
-            need[v] = steps[v].template before<AnyStep::has_walls>(after, gain[v], blocked[v]);
-            // A move is ignored if it enters a wall, but not if it enters some other cell that
-            // has no route. To tell them apart, a wall's need is -1 and the other's is lower.
-            if constexpr (AnyStep::has_walls && AnyStep::has_moves) {
-              need[v] = AnyStep::lesser(need[v], bit_or(blocked[v], L::splat(-2)));
-            }
-            below[j].set(v, need[v]);
+            gain[v] = steps[v].template cut<AnyStep::has_walls>(gain[v], blocked[v]);
           }
-          if (keeps_cells && !is_route) {
-            DG_UNROLL for (int v = 0; v < depth; v++) {
-              group.needs()[i * region.width + j].set(v, need[v]);
-            }
-          } else if (door & DG_IS_ENTRANCE) {
-            DG_UNROLL for (int v = 0; v < depth; v++) {
-              if (is_route) group.note_entrance(v, need[v], first_cell + j);
-              group.least.set(v, AnyStep::lesser(group.least.get(v), need[v]));
-            }
+        }
+        DG_UNROLL for (int v = 0; v < depth; v++) {
+          const Vector after =
+              steps[v].template better_move<AnyStep::has_walls>(down[v], need[v], blocked[v]);
+          need[v] = steps[v].template before<AnyStep::has_walls>(after, gain[v], blocked[v]);
+          // A move is ignored if it enters a wall, but not if it enters some other cell that
+          // has no route. To tell them apart, a wall's need is -1 and the other's is lower.
+          if constexpr (AnyStep::has_walls && AnyStep::has_moves) {
+            need[v] = AnyStep::lesser(need[v], bit_or(blocked[v], L::splat(-2)));
+          }
+          below[j].set(v, need[v]);
+        }
+        if (is_table) {
+          DG_UNROLL for (int v = 0; v < depth; v++) {
+            group.needs()[i * region.width + j].set(v, need[v]);
+          }
+        } else if (door & DG_IS_ENTRANCE) {
+          DG_UNROLL for (int v = 0; v < depth; v++) {
+            if (is_route) group.note_entrance(v, need[v], first_cell + j);
+            group.least.set(v, AnyStep::lesser(group.least.get(v), need[v]));
           }
         }
       }
@@ -190,7 +193,7 @@ class Group {
     };
     pad(stack.low, lows), pad(stack.high, highs), pad(stack.offset, origins);
     const uint64_t flip = stack.out.is_negated ? ~uint64_t{0} : 0;
-    for (int lane = 0; lane < breadth<Lane>; lane++) {
+    DG_UNROLL_BY(1) for (int lane = 0; lane < breadth<Lane>; lane++) {
       const int64_t high = highs[lane], is_dead = high >> 63;
       const Window<Lane> window(heeded, lows[lane], high & ~is_dead, 0);
       lowest.at[lane] = window.lowest, highest.at[lane] = window.highest;
@@ -286,9 +289,18 @@ bool solve_in_wide_lanes(const dg_stack& stack, ptrdiff_t done, ptrdiff_t stop, 
   return is_solved;
 }
 
+// Then a smaller group is faster, since its prefetches are spread more evenly.
+bool waits_for_memory(const dg_stack& stack) {
+  const dg_plane& cells = stack.grid.planes[DG_CELLS];
+  const bool is_light = !stack.grid.planes[DG_WALLS].data && !dg_has_moves(&stack.grid);
+  return is_light && cells.type >= DG_INT32 &&
+         cells.readable_end - cells.readable_begin > 1 << 25;
+}
+
 // A group that overflows 16 bits takes wider lanes. If the very next does too, the needs may
 // all be large, so each time that happens, many more grids skip the narrow attempt.
 bool solve_stack(const dg_stack* stack, void* room) {
+  if (waits_for_memory(*stack)) return solve_in_wide_lanes(*stack, 0, stack->count, room);
   bool is_solved = true;
   for (ptrdiff_t done = 0, skipped = breadth<int16_t>; done < stack->count;) {
     const ptrdiff_t reached = solve_groups<int16_t>(*stack, done, stack->count, room);
