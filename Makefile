@@ -9,8 +9,12 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 NATIVE_TESTS := tests/cli/test_cli_fuzz.py $(filter-out \
 	$(foreach name,backends machine manual numba objects play signals stored_data structure,tests/test_$(name).py),\
 	$(wildcard tests/test_*.py))
+# These are slow under the sanitizers, so there only `make long` runs them.
+SLOW_TESTS := lane_sizes or long_routes or stay_flat or several_tiles or crowd_the_cache \
+	or several_halvings or many_tiles or longer_than_a_block or any_count_of_threads or test_dask
+UNDER_SANITIZERS := not ($(SLOW_TESTS))
 
-.PHONY: demo test long lint bench sanitized sanitize kernels platforms clean
+.PHONY: demo test long lint bench sanitize kernels platforms clean
 
 demo: .venv/built
 	$(BIN)/python examples/demo.py
@@ -24,6 +28,7 @@ long: .venv/built .venv/group-test
 	$(BIN)/python -m pytest -q -n auto --dist worksteal -m long
 	DUNGEON_FUZZ_FILES=3000 $(BIN)/python -m pytest -q -n auto --dist worksteal \
 	tests/cli/test_cli_fuzz.py tests/cli/test_cli_no_guess.py
+	$(MAKE) sanitize UNDER_SANITIZERS="$(SLOW_TESTS)"
 
 lint: .venv/built .venv/group-test .venv/group-lint
 	$(BIN)/ruff check .
@@ -37,20 +42,21 @@ bench: .venv/built .venv/group-test .venv/group-bench
 	$(BIN)/python bench/run.py $(ARGS)
 
 # Needs gcc on Linux.
-sanitized: .venv/group-test
+build/sanitize/built: .venv/group-test setup.py $(shell find src/dungeon -name "*.py") $(NATIVE)
 	CFLAGS="-O1 -g1 $(SANITIZERS)" CXXFLAGS="-O1 -g1 $(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
 	CC=gcc CXX=g++ DUNGEON_REQUIRE_EXTENSION=1 \
 	$(BIN)/python setup.py -q build --build-base build/sanitize --build-lib build/sanitize/lib
 	grep -q __asan_report build/sanitize/lib/dungeon/_engine/kernel*.so
+	touch $@
 
 # Python itself leaks at exit, so leaks are left to the tests.
-sanitize: sanitized
+sanitize: build/sanitize/built
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0:quarantine_size_mb=32 \
 	PYTHONMALLOC=malloc \
 	PYTHONPATH=$(CURDIR)/build/sanitize/lib \
 	$(BIN)/python -m pytest -q -n auto --dist worksteal --capture=sys \
-	-m "native and not long" $(NATIVE_TESTS) $(ARGS)
+	-m "native and not long" -k "$(UNDER_SANITIZERS)" $(NATIVE_TESTS) $(ARGS)
 
 kernels: .venv/built .venv/group-test
 	bash tests/kernel/run.sh $(BIN)/python

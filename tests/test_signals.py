@@ -81,7 +81,7 @@ CALLS = {
     "attributes": lambda: partial(min_health, variable()),
     "rows and cells": lambda: partial(min_health, iter_of([UserList([Fraction(1)])])),
     "a bad cell": lambda: partial(min_health, [[[0.5]]]),
-    "a table": lambda: partial(health_table, np.array([[Fraction(1)]])),
+    "a table": lambda: partial(health_table, np.array([[Fraction(1)] * 2])),
     "a shared plane": lambda: partial(min_health_batch, [[[0]]], walls=[[0.0]]),
     "after a misfit": lambda: partial(min_health_batch, np.array([[[-(2**70)]], [[0]]])),
     "before a bad grid's turn": lambda: partial(

@@ -143,7 +143,7 @@ def read(text, form):
     """The cells of each grid and "", or None and the refusal."""
     try:
         with mock.patch.object(choose, "read_text", return_value=text):
-            grids, _ = choose.read_grids(os.devnull, form, (), Progress())
+            grids, _ = choose.read_grids(os.devnull, form, (), None, Progress())
     except Refusal as refusal:
         return None, str(refusal)
     return [grid.rows() for grid in grids], ""

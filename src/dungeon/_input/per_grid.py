@@ -66,6 +66,8 @@ def values_for_each(limit: object, name: str) -> Contents | None:
             None if is_null else int(each) if _is_whole_float(each) else each
             for each, is_null in zip(values_of(values), nulls, strict=True)
         ]
+    if type(values) is range:
+        values = hold(iter(values))
     if isinstance(values, list | tuple) or (is_numpy(values) and number_code(values)):
         return held.holding(values)
     return held.holding(Rows([values], len(values)).read(0, 0, len(values)))
