@@ -111,6 +111,17 @@ def test_moves_that_are_nan_at_the_walls_stay_in_the_lanes(vector):
     }
 
 
+@pytest.mark.parametrize("dtype", ["f8", "f4"])
+def test_decimals_stay_in_the_lanes_with_nan_under_the_walls(vector, dtype):
+    for call, shape, way in [
+        (dungeon.min_health, (90, 90), "strips 32"),
+        (dungeon.min_health_batch, (320, 7, 7), "stacks 16"),
+    ]:
+        walls = losses(shape) > 5
+        amounts = np.where(walls, np.nan, losses(shape) / 100).astype(dtype)
+        assert shares(call, amounts, walls=walls, decimals=2) == {way: 1}
+
+
 def test_one_grid_beyond_the_lanes_takes_no_other_group_with_it(vector):
     grids, starts = losses((3200, 5, 5), "i8"), [10**4] * 3200
     grids[1000, 0, :2], starts[2000] = (2**62, -(2**62)), 2**62

@@ -51,16 +51,21 @@ struct Stored {
     const ptrdiff_t bytes = (count - 1) * std::abs(step) + type.size;
     memory.reset(new char[size_t(bytes)]());
     char* first = memory.get() + (step < 0 ? bytes - type.size : 0);
+    const int scale = type.type == DG_FLOAT64 && one_in(2) ? 4 : 0;
     for (ptrdiff_t k = 0; k < count; k++) {
       const float single = float(values[k]);
-      const double twice = double(values[k]);
+      // A half must round to the even neighbour, and a quarter to the nearer.
+      const double rest = (values[k] % 2 ? 0.25 : 0.5) * (k % 3 - 1);
+      const bool is_small = std::abs(values[k]) < int64_t{1} << 48;
+      const double twice =
+          scale ? (double(values[k]) + rest * is_small) / scale : double(values[k]);
       const void* from = &values[k];
       if (type.type == DG_FLOAT32) from = &single;
       if (type.type == DG_FLOAT64) from = &twice;
       std::memcpy(first + k * step, from, size_t(type.size));
     }
     dg_plane plane = {first, width * step, step, height * width * step, type.type, false,
-                      {},    {},           0};
+                      {},    {},           scale};
     if (one_in(2)) plane.readable_begin = memory.get(), plane.readable_end = &memory[0] + bytes;
     return plane;
   }

@@ -10,7 +10,6 @@ from dungeon._engine.grid cimport (
     Doors,
     all_of,
     has_route,
-    has_scale,
     is_column_major,
     move_area,
     move_to_layer,
@@ -18,7 +17,6 @@ from dungeon._engine.grid cimport (
     size_of,
     table_at,
     table_in,
-    to_units,
     view,
 )
 from dungeon._engine.job cimport (
@@ -213,7 +211,6 @@ cdef Outcome solve_in_lanes(
     cdef Mark mark = job.mark
     cdef void* room = take(job, dg_stack_room_bytes(&lanes), 1)
     cdef Limits* limits = <Limits*>take(job, 1, sizeof(Limits))
-    cdef Mark block_mark = job.mark
     cdef bint is_solved = True, is_ordinary
     if room == NULL or limits == NULL:
         return OUT_OF_MEMORY
@@ -221,12 +218,6 @@ cdef Outcome solve_in_lanes(
     while start < stop:
         lanes.count = min(stop - start, stop if lanes.are_shared else LIMITS_PER_READ)
         begin_at(batch, start, &lanes)
-        job.mark = block_mark
-        if has_scale(&lanes.grid):  # A group at a time, so the copy stays in the cache.
-            lanes.count = min(lanes.count, DG_LARGEST_GROUP)
-            if to_units(job, &lanes.grid, lanes.count, lanes.layers) != DONE:
-                return OUT_OF_MEMORY
-            lanes.layers = NULL
         k = 1 if lanes.are_shared else lanes.count
         is_ordinary = read_limits(batch.stack, start, k, limits)
         is_solved &= kernel.chosen.solve_stack(&lanes, room) & is_ordinary

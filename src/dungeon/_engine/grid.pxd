@@ -51,10 +51,6 @@ cdef extern from *:
 cdef void crop(const Grid* given, Area area, Grid* out) noexcept nogil
 cdef void view(const Grid* given, bint turns, bint transposes, Grid* out) noexcept nogil
 cdef Outcome load(Job* job, const Grid* grid, const Area* area, dg_grid* out) noexcept nogil
-# Replaces each plane that has a scale by a copy in whole units, of so many layers.
-cdef Outcome to_units(
-    Job* job, dg_grid* grid, Py_ssize_t count, const int64_t* layers
-) noexcept nogil
 
 
 cdef inline dg_wide no_route() noexcept nogil:
@@ -100,14 +96,6 @@ cdef inline bint has_plane(const Grid* grid, int plane) noexcept nogil:
 
 cdef inline bint has_moves(const Grid* grid) noexcept nogil:
     return has_plane(grid, DG_RIGHT) or has_plane(grid, DG_DOWN)
-
-
-cdef inline bint has_scale(const dg_grid* grid) noexcept nogil:
-    cdef int p
-    for p in range(DG_CELLS, DG_PLANES):
-        if grid.planes[p].data != NULL and grid.planes[p].scale:
-            return True
-    return False
 
 
 cdef inline Area extent_of(const dg_grid* grid, int plane) noexcept nogil:

@@ -2,7 +2,7 @@
 
 from libc.string cimport memcpy
 
-from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, take
+from dungeon._engine.job cimport DONE
 from dungeon._engine.kernel cimport *
 
 
@@ -66,7 +66,7 @@ cdef Outcome load(
         out.goes_on_right |= area.left + area.width < out.width
         out.height, out.width = area.height, area.width
         move_planes(out, area[0])
-    cdef Outcome outcome = to_units(job, out, 1, NULL) if has_scale(out) else DONE
+    cdef Outcome outcome = DONE
     for p in range(DG_PLANES if grid.fetch != NULL else 0):
         if outcome == DONE and grid.sources[p] != NULL:
             outcome = fetch_plane(job, grid, area[0], p, out)
@@ -93,39 +93,3 @@ cdef Outcome fetch_plane(
     if outcome == DONE and grid.is_turned:
         turn_plane(&out.planes[p], extent)
     return outcome
-
-
-cdef Outcome to_units(
-    Job* job, dg_grid* grid, Py_ssize_t count, const int64_t* layers
-) noexcept nogil:
-    """If `layers` picks the grids, every plane is copied, so that all lie alike."""
-    cdef Outcome outcome = DONE
-    cdef dg_plane* plane
-    cdef int p
-    for p in range(DG_PLANES):
-        plane = &grid.planes[p]
-        if outcome == DONE and plane.data != NULL and (plane.scale or layers != NULL):
-            outcome = copy_layers(job, plane, extent_of(grid, p), count, layers, DG_INT32)
-    return outcome
-
-
-cdef Outcome copy_layers(
-    Job* job, dg_plane* plane, Area extent, Py_ssize_t count, const int64_t* layers,
-    dg_type kind,
-) noexcept nogil:
-    """In 32 bits if they hold it all. Wide values keep any that is large or bad."""
-    cdef Py_ssize_t k, size = extent.height * extent.width * dg_bytes_of(kind)
-    cdef char* room = <char*>take(job, count, size)
-    cdef dg_plane layer = plane[0], copied = layer
-    if room == NULL:
-        return OUT_OF_MEMORY
-    count = count if plane.layer_stride else 1
-    for k in range(count):
-        layer.data = plane.data + (layers[k] if layers != NULL else k) * plane.layer_stride
-        copied = copy_plane(layer, extent.height, extent.width, kind, room + k * size)
-        if copied.data == NULL:
-            return copy_layers(job, plane, extent, count, layers, DG_WIDE)
-    copied.data, copied.readable_begin = copied.data - (count - 1) * size, room
-    copied.layer_stride = size if count > 1 else 0
-    plane[0] = copied
-    return DONE

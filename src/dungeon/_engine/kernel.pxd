@@ -155,9 +155,6 @@ cdef void read_values(
     const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height, ptrdiff_t width,
     dg_type kind, void* out,
 ) noexcept nogil
-cdef dg_plane copy_plane(
-    dg_plane plane, ptrdiff_t height, ptrdiff_t width, dg_type kind, void* out
-) noexcept nogil
 
 
 cdef inline void read_int64s(

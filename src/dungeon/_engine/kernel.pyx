@@ -9,7 +9,6 @@ cdef extern from "kernel.h" nogil:
     void dg_read(
         const dg_plane*, ptrdiff_t, ptrdiff_t, ptrdiff_t, ptrdiff_t, dg_type, void*
     )
-    dg_plane dg_copy(dg_plane, ptrdiff_t, ptrdiff_t, dg_type, void*)
 
 
 chosen = &dg_scalar  # The C entry works under the python backend too.
@@ -24,12 +23,6 @@ cdef void read_values(
     dg_type kind, void* out,
 ) noexcept nogil:
     dg_read(plane, top, left, height, width, kind, out)
-
-
-cdef dg_plane copy_plane(
-    dg_plane plane, ptrdiff_t height, ptrdiff_t width, dg_type kind, void* out
-) noexcept nogil:
-    return dg_copy(plane, height, width, kind, out)
 
 
 def cells_swept(call):

@@ -14,13 +14,11 @@ from dungeon._engine.grid cimport (
     doors_on,
     has_moves,
     has_route,
-    has_scale,
     is_corner_to_corner,
     load,
     no_route,
     reads_better_transposed,
     table_at,
-    to_units,
     view_planes,
 )
 from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Mark, count_work, take
@@ -39,10 +37,9 @@ cdef enum:
     MOST_CELLS_WITHOUT_BORDERS = 1 << 16
     # A thinner area has too few tiles side by side to share out.
     THINNEST_FOR_THREADS = 128
-    # Python objects and decimals are converted a tile at a time, which fits the cache.
+    # Python objects are converted a tile at a time, which fits the cache.
     PACKED_HEIGHT = 32
     PACKED_WIDTH = 512
-    SCALED_WIDTH = 1024
 
 
 cdef struct Tiling:
@@ -97,9 +94,7 @@ cdef Outcome sweep_small(
     tile.entrances.count = tile.exits.count = tile.choices.prefers_right = 0
     tile.table.data, tile.choices.bits = NULL, NULL
     tile.exits_right, tile.best_left = False, NULL
-    if has_scale(&tile.grid):
-        outcome = to_units(job, &tile.grid, 1, NULL)
-    outcome = outcome or ask_kernel(job, &tile)
+    outcome = ask_kernel(job, &tile)
     return count_work(job, tile.grid.height * tile.grid.width) or outcome
 
 
@@ -177,8 +172,6 @@ cdef inline void cut(Sweep* sweep, Py_ssize_t threads) noexcept nogil:
     cdef Py_ssize_t width = min(area.width, DG_WIDEST_TILE), most = MOST_CELLS_PER_TASK
     if sweep.grid.fetch != NULL:
         width, most = min(width, PACKED_WIDTH), PACKED_HEIGHT * PACKED_WIDTH
-    elif has_scale(&sweep.grid.whole):
-        width, most = min(width, SCALED_WIDTH), PACKED_HEIGHT * SCALED_WIDTH
     if threads > 1:
         height = min(height, whole_strips(pieces(area.height, 8 * threads)))
         width = min(width, whole_strips(pieces(area.width, 2 * threads)))

@@ -17,7 +17,7 @@ enum {
   DG_LARGEST_GROUP = 64,  // The most grids of a stack that do. Any kernel's count divides it.
   DG_SLAB_CELLS = 1024,   // The scalar code copies about so many at a time.
   DG_SCRATCH_BYTES = 48 * 1024,
-  DG_STACK_SCRATCH_BYTES = 112 * 1024,
+  DG_STACK_SCRATCH_BYTES = 144 * 1024,
 };
 
 typedef enum {
@@ -54,8 +54,7 @@ typedef struct {
   // Memory that is known to be readable, and may be empty. Outside it, the kernel
   // touches only the values of the tile.
   const char *readable_begin, *readable_end;
-  // Unless it is 0, a value counts as itself times this, rounded to even. Only `dg_read` and
-  // `dg_copy` heed it, so a kernel must be given a copy.
+  // Unless it is 0, a value counts as itself times this, rounded to even as it is loaded.
   int32_t scale;
 } dg_plane;
 

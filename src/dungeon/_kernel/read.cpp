@@ -1,4 +1,4 @@
-// Reads rows for the engine. Compiled for the baseline processor.
+// Reads rectangles of any type, byte order and layout. Compiled for the baseline processor.
 #include "read.h"
 
 namespace {
@@ -24,12 +24,12 @@ struct Read {
 
   template <class Value, bool swapped>
   static DG_INLINE void run_of(const char* first, ptrdiff_t step, ptrdiff_t count, Int* out) {
-    for (ptrdiff_t j = 0; j < count; j++) {
+    DG_UNROLL_BY(4) for (ptrdiff_t j = 0; j < count; j++) {
+      const Value value = value_at<Value, swapped>(first + j * step);
       if constexpr (sizeof(Int) == 1) {
-        out[j] =
-            Int(std::min<uint64_t>(read_value<int64_t, Value, swapped>(first + j * step), 2));
+        out[j] = Int(std::min<uint64_t>(convert<int64_t>(value), 2));
       } else {
-        out[j] = read_value<Int, Value, swapped>(first + j * step);
+        out[j] = convert<Int>(value);
       }
     }
   }
@@ -88,16 +88,40 @@ struct Read {
     }
     return were_small;
   }
+
+  template <class Value>
+  static DG_INLINE Function in_byte_order(const dg_plane& plane) {
+    return plane.swapped ? &run<Value, sizeof(Value) != 1> : &run<Value, false>;
+  }
+
+  static Function for_values_of(const dg_plane& plane) {
+    switch (plane.type) {
+      case DG_BOOL:
+      case DG_UINT8: return in_byte_order<uint8_t>(plane);
+      case DG_INT8: return in_byte_order<int8_t>(plane);
+      case DG_INT16: return in_byte_order<int16_t>(plane);
+      case DG_UINT16: return in_byte_order<uint16_t>(plane);
+      case DG_INT32: return in_byte_order<int32_t>(plane);
+      case DG_UINT32: return in_byte_order<uint32_t>(plane);
+      case DG_INT64: return in_byte_order<int64_t>(plane);
+      case DG_UINT64: return in_byte_order<uint64_t>(plane);
+      case DG_FLOAT16: return in_byte_order<Float16>(plane);
+      case DG_FLOAT32: return in_byte_order<float>(plane);
+      case DG_FLOAT64: return in_byte_order<double>(plane);
+      case DG_LONG_DOUBLE: return in_byte_order<long double>(plane);
+      default: return &run<dg_wide, false>;
+    }
+  }
 };
 
 }  // namespace
 
 bool dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height,
              ptrdiff_t width, dg_type type, void* out) {
-  const auto read = type == DG_INT64   ? for_values_of<Read<int64_t>>(*plane)
-                    : type == DG_INT32 ? for_values_of<Read<int32_t>>(*plane)
-                    : type == DG_WIDE  ? for_values_of<Read<dg_wide>>(*plane)
-                                       : for_values_of<Read<uint8_t>>(*plane);
+  const auto read = type == DG_INT64   ? Read<int64_t>::for_values_of(*plane)
+                    : type == DG_INT32 ? Read<int32_t>::for_values_of(*plane)
+                    : type == DG_WIDE  ? Read<dg_wide>::for_values_of(*plane)
+                                       : Read<uint8_t>::for_values_of(*plane);
   // Rows that follow one another are one run, which is long enough to vectorise.
   if (plane->row_stride == width * plane->column_stride) width *= height, height = 1;
   return read(address_in(*plane, top, left), *plane, height, width, out);

@@ -9,6 +9,11 @@ DG_INLINE const char* address_in(const dg_plane& plane, ptrdiff_t row, ptrdiff_t
   return plane.data + row * plane.row_stride + column * plane.column_stride;
 }
 
+// The type whose range a plane's values have. With a scale they may be as large as floats.
+DG_INLINE dg_type range_of(const dg_plane& plane) {
+  return plane.scale ? DG_FLOAT64 : plane.type;
+}
+
 template <class Value>
 DG_INLINE Value load_as(const void* address) {
   Value value;
@@ -71,12 +76,9 @@ DG_INLINE Int convert(Value value) {
     return as_wide(value);
   } else if constexpr (std::is_integral_v<Value> && sizeof(Value) < sizeof(Int)) {
     return value;
-  } else if constexpr (std::is_same_v<Int, Value> && sizeof(Int) < 8) {
-    return value;
-  } else if constexpr (std::is_same_v<Value, int64_t> && sizeof(Int) < 8) {
+  } else if constexpr (std::is_integral_v<Value> && std::is_signed_v<Value> &&
+                       sizeof(Int) < 8) {
     return Int(value) == value ? Int(value) : unfit<Int>;
-  } else if constexpr (sizeof(Int) == 2) {
-    return convert<Int>(int64_t{convert<int32_t>(value)});
   } else {
     if constexpr (std::is_floating_point_v<Value>) {  // The usual case, in few steps.
       if (std::fabs(value) < Value(0x1p30) && Value(Int(value)) == value) return Int(value);
@@ -96,40 +98,6 @@ DG_INLINE Value value_at(const char* address) {
   DG_UNROLL for (size_t i = 0; i < sizeof(Value); i++) bytes[i] =
       address[sizeof(Value) - 1 - i];
   return load_as<Value>(bytes);
-}
-
-template <class Int, class Value, bool swapped>
-DG_INLINE Int read_value(const char* address) {
-  return convert<Int>(value_at<Value, swapped>(address));
-}
-
-template <class Operation, class Value>
-DG_INLINE typename Operation::Function in_byte_order(const dg_plane& plane) {
-  if constexpr (sizeof(Value) > 1) {
-    if (plane.swapped) return &Operation::template run<Value, true>;
-  }
-  return &Operation::template run<Value, false>;
-}
-
-// The function `Operation::run<Value, swapped>` for the values of a plane.
-template <class Operation>
-typename Operation::Function for_values_of(const dg_plane& plane) {
-  switch (plane.type) {
-    case DG_BOOL:
-    case DG_UINT8: return in_byte_order<Operation, uint8_t>(plane);
-    case DG_INT8: return in_byte_order<Operation, int8_t>(plane);
-    case DG_INT16: return in_byte_order<Operation, int16_t>(plane);
-    case DG_UINT16: return in_byte_order<Operation, uint16_t>(plane);
-    case DG_INT32: return in_byte_order<Operation, int32_t>(plane);
-    case DG_UINT32: return in_byte_order<Operation, uint32_t>(plane);
-    case DG_INT64: return in_byte_order<Operation, int64_t>(plane);
-    case DG_UINT64: return in_byte_order<Operation, uint64_t>(plane);
-    case DG_FLOAT16: return in_byte_order<Operation, Float16>(plane);
-    case DG_FLOAT32: return in_byte_order<Operation, float>(plane);
-    case DG_FLOAT64: return in_byte_order<Operation, double>(plane);
-    case DG_LONG_DOUBLE: return in_byte_order<Operation, long double>(plane);
-    default: return &Operation::template run<dg_wide, false>;
-  }
 }
 
 }  // namespace

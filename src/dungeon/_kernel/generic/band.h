@@ -22,31 +22,14 @@ struct alignas(Vector) Across {
   }
 };
 
-// Reads a run of cells of any type and layout, value by value.
-template <class Lane>
-struct GatherAcross {
-  using Function = void (*)(const char*, const ptrdiff_t*, ptrdiff_t, ptrdiff_t, Across<Lane>*);
-
-  template <class Value, bool swapped>
-  static void run(const char* at, const ptrdiff_t* offsets, ptrdiff_t step, ptrdiff_t length,
-                  Across<Lane>* out) {
-    const bool is_shared = offsets[breadth<Lane> - 1] == 0;
-    DG_UNROLL_BY(1) for (ptrdiff_t k = 0; k < length; k++, out++) {
-      out->fill(read_value<Lane, Value, swapped>(at + k * step));
-      DG_UNROLL_BY(2) for (int lane = 1; lane < breadth<Lane> && !is_shared; lane++) {
-        out->at[lane] = read_value<Lane, Value, swapped>(at + k * step + offsets[lane]);
-      }
-    }
-  }
-};
-
 // Reads a run of cells where the grids are the last axis in memory, as the lanes are.
 template <class Lane>
 struct LoadAcross {
-  using Function = void (*)(const char*, ptrdiff_t, ptrdiff_t, Across<Lane>*);
+  using Function = void (*)(const char*, ptrdiff_t, ptrdiff_t, Across<Lane>*, int);
 
   template <class Value>
-  static void run(const char* at, ptrdiff_t step, ptrdiff_t length, Across<Lane>* out) {
+  static void run(const char* at, ptrdiff_t step, ptrdiff_t length, Across<Lane>* out,
+                  int scale) {
     static constexpr EvenOffsets<Lane, per_piece<Lane> * sizeof(Value)> pieces;
     DG_UNROLL_BY(1) for (ptrdiff_t k = 0; k < length; k++) {
       const char* from = at + k * step;
@@ -62,7 +45,7 @@ struct LoadAcross {
           to[lane] = load_as<Value>(from + lane * sizeof(Value));
       } else {
         DG_UNROLL for (int v = 0; v < depth; v++, from += lanes<Lane> * sizeof(Value)) {
-          const Vector loaded = Reader<Lane, Value>::loaded_at(from, pieces.at, 1);
+          const Vector loaded = Reader<Lane, Value>::loaded_at(from, pieces.at, 1, scale);
           out[k].set(v, value_of<Lane, Value>(&loaded, 0));
         }
       }
@@ -72,6 +55,10 @@ struct LoadAcross {
 
 // The cells of a band stay in the first cache, from their loading to their step.
 constexpr ptrdiff_t band_length = 128;
+
+// Room for the cells of a band in each grid.
+template <class Lane>
+using GridCopies = Copied<Lane>[breadth<Lane>][band_length];
 
 // One plane's values in a region. Those of a broadcast axis are held once.
 template <class Lane>
@@ -83,15 +70,15 @@ class Band {
 
   Across<Lane>* cells() { return room + block_length; }
 
-  void open(const dg_stack& stack, const dg_plane& of, ptrdiff_t first) {
-    plane = &of, layers = stack.layers, last_cell = stack.grid.height * stack.grid.width - 1,
-    laid_out = {};
-    needs_cut = of.data && of.type >= (sizeof(Lane) == 2 ? DG_INT16 : DG_INT32);
+  void open(const dg_stack& stack, const dg_plane& of, ptrdiff_t first,
+            GridCopies<Lane>& spare) {
+    plane = &of, layers = stack.layers, copies = spare, laid_out = {};
+    last_cell = stack.grid.height * stack.grid.width - 1;
+    needs_cut = of.data && range_of(of) >= (sizeof(Lane) == 2 ? DG_INT16 : DG_INT32);
     is_constant = !of.data || !(of.row_stride || of.column_stride || of.layer_stride);
     if (is_constant) {
-      const ptrdiff_t shared[breadth<Lane>] = {};
       cells()->fill(0);
-      if (of.data) for_values_of<GatherAcross<Lane>>(of)(of.data, shared, 0, 1, cells());
+      if (of.data) load_through_copy(of.data, 1, 1);
       constexpr Lane most = Window<Lane>::greatest_gain;
       needs_cut = cells()->at[0] < -most || cells()->at[0] > most;
       return;
@@ -114,21 +101,42 @@ class Band {
     const char* first = address_in(*plane, region.top, region.left) + lay_out(region);
     ptrdiff_t runs = down ? region.height : 1, length = step ? region.width : 1;
     row_step = down ? length : 0, column_step = step != 0;
+    const ptrdiff_t height = runs, width = length;
     if (down == length * step) length *= runs, runs = 1;
+    const ptrdiff_t least = step < 0 ? length - 1 : 0;
+    const char* last_run = first + std::max<ptrdiff_t>((runs - 1) * down, 0) + least * step;
+    const bool is_across = across && region.count == breadth<Lane>;
+    if (!is_across && !(along && (length >= block_length || has_room_after(last_run)))) {
+      return load_through_copy(first, height, width);
+    }
 
     // A short run is read past its end, so the runs go in the order that mends that.
     for (ptrdiff_t n = 0; n < runs; n++) {
-      const ptrdiff_t run = step < 0 ? runs - 1 - n : n, least = step < 0 ? length - 1 : 0;
+      const ptrdiff_t run = step < 0 ? runs - 1 - n : n;
       const char* at = first + run * down;
       Across<Lane>* out = cells() + run * length;
-      if (across && region.count == breadth<Lane>) {
-        across(at, step, length, out);
-      } else if (along && (length >= block_length || has_room_after(at + least * step))) {
-        load_along(at + least * step, length, out + least, step < 0 ? -1 : 1);
+      if (is_across) {
+        across(at, step, length, out, plane->scale);
       } else {
-        for_values_of<GatherAcross<Lane>> (*plane)(at, offsets, step, length, out);
+        load_along(at + least * step, length, out + least, step < 0 ? -1 : 1);
       }
     }
+  }
+
+  // For any type and layout. A plane that all grids share is read once.
+  DG_NOINLINE void load_through_copy(const char* first, ptrdiff_t height, ptrdiff_t width) {
+    static constexpr EvenOffsets<Lane, sizeof *copies> rows;
+    dg_plane own = *plane;
+    for (int lane = 0; lane < (own.layer_stride ? breadth<Lane> : 1); lane++) {
+      own.data = lane ? first + offsets[lane] : first;
+      dg_read(&own, 0, 0, height, width, copied_type<Lane>, copies[lane]);
+    }
+    if (own.layer_stride) {
+      return LoadBlock<Lane>::template run<Copied<Lane>>(reinterpret_cast<const char*>(copies),
+                                                         rows.at, depth, height * width,
+                                                         cells()->at, breadth<Lane>, 0);
+    }
+    for (ptrdiff_t k = 0; k < height * width; k++) cells()[k].fill(convert<Lane>(copies[0][k]));
   }
 
   // Finds the offset of each lane, and returns that of the first grid, from which they count. A
@@ -165,7 +173,7 @@ class Band {
       length -= piece;
       ahead.advance(piece);
       along(at + length * way * plane->column_stride, offsets, depth, piece,
-            out[length * way].at, way * breadth<Lane>);
+            out[length * way].at, way * breadth<Lane>, plane->scale);
     }
   }
 
@@ -180,6 +188,7 @@ class Band {
   typename LoadAcross<Lane>::Function across;
   typename LoadBlock<Lane>::Function along;
   const int64_t* layers;
+  Copied<Lane> (*copies)[band_length];
   Region laid_out;
   ptrdiff_t last_cell, offsets[breadth<Lane>];
   Across<Lane> room[block_length + band_length + block_length];

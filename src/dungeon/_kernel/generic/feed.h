@@ -51,7 +51,8 @@ class Feed {
     ahead.advance(block_length);
     if (in_place && (is_readable(at) || is_all_real(start))) {
       in_place(reinterpret_cast<const char*>(at), offsets, runs.vectors, block_length,
-               block.at[lowest_step - start], step < 0 ? -breadth<Lane> : breadth<Lane>);
+               block.at[lowest_step - start], step < 0 ? -breadth<Lane> : breadth<Lane>,
+               plane.scale);
     } else if (!is_constant) {
       read_through_copy(start);
     }
@@ -180,19 +181,27 @@ class Feed {
   }
 
   DG_NOINLINE void read_through_copy(ptrdiff_t start) {
-    static constexpr EvenOffsets<Lane, block_length * sizeof(Int)> in_order;
-    static constexpr EvenOffsets<Lane, block_length * sizeof(Int), depth> interleaved;
-    const ptrdiff_t* rows = runs.vectors == depth ? interleaved.at : in_order.at;
-    alignas(Vector) Int copy[breadth<Lane>][block_length];
-    const char* copied = reinterpret_cast<const char*>(copy);
+    using Value = Copied<Lane>;
+    static constexpr EvenOffsets<Lane, block_length * sizeof(Value)> in_order;
+    static constexpr EvenOffsets<Lane, block_length * sizeof(Value), depth> interleaved;
+    alignas(Vector) Value copy[breadth<Lane>][block_length];
     if (runs.count < breadth<Lane> || !is_all_real(start)) std::memset(copy, 0, sizeof copy);
-    if constexpr (sizeof(Lane) == 2) {
-      Gather<Int>::template run<Int, false>(runs, plane.column_stride, start, copy);
-    } else {
-      for_values_of<Gather<Int>>(plane)(runs, plane.column_stride, start, copy);
+    dg_plane skewed = plane;  // Its columns are the steps.
+    skewed.data = runs.first, skewed.row_stride -= plane.column_stride;
+    // With a stride of 0 every step is real, and one block serves for all.
+    const bool is_whole = is_all_real(start) || !plane.column_stride;
+    for (ptrdiff_t r = 0, rows = is_whole ? runs.count : 1; r < runs.count; r += rows) {
+      const ptrdiff_t from = is_whole ? 0 : std::max<ptrdiff_t>(r - start, 0);
+      const ptrdiff_t to =
+          is_whole ? block_length : std::min<ptrdiff_t>(r + runs.columns - start, block_length);
+      if (from >= to) continue;
+      dg_read(&skewed, r, start + from, rows, to - from, copied_type<Lane>,
+              copy[r + runs.skipped] + from);
     }
-    LoadBlock<Lane>::template run<Int>(copied, rows, runs.vectors, block_length, block.at[0],
-                                       breadth<Lane>);
+    const ptrdiff_t* rows = runs.vectors == depth ? interleaved.at : in_order.at;
+    LoadBlock<Lane>::template run<Value>(reinterpret_cast<const char*>(copy), rows,
+                                         runs.vectors, block_length, block.at[0], breadth<Lane>,
+                                         0);
     is_constant = plane.column_stride == 0;
   }
 

@@ -15,7 +15,8 @@
 //                                from int32 to int16.
 //   widened(at)                  int16 or int32, as a vector of int64. It may read 16 bytes.
 //   whole_floats(v)              float32 as int32: exact, or INT32_MIN
-//   whole_doubles(v)             float64 as int64: exact, or anything beyond 32 bits
+//   load_doubles(at, offsets, n, scale)  Piece k gets the four float64 of place k likewise.
+//                                Unless the scale is 0, they are multiplied and rounded first.
 //
 // and, in Lanes<int16_t>, Lanes<int32_t> and Lanes<int64_t>:
 //

@@ -69,7 +69,7 @@ DG_INLINE void to_32_bits(const int16_t* needs, ptrdiff_t count, int32_t base, i
 
 bool suits_narrow_lanes(const dg_tile& tile) {
   const dg_plane& cells = tile.grid.planes[DG_CELLS];
-  return cells.type == DG_INT8 && std::abs(cells.column_stride) == 1 && !tile.table.data &&
+  return range_of(cells) == DG_INT8 && std::abs(cells.column_stride) == 1 && !tile.table.data &&
          !tile.choices.bits && !tile.entrances.count && tile.grid.width >= stretch_length;
 }
 

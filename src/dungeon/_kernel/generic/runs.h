@@ -1,4 +1,4 @@
-// Runs of values that are swept side by side, and the two ways to get a block of them.
+// Runs of values that are swept side by side, and how a block of them is loaded.
 #pragma once
 
 #include "transpose.h"
@@ -14,59 +14,27 @@ struct Runs {
   int skipped;  // the rows of those vectors that come before the first run
 };
 
-// Copies the real values of a block, so that they lie as `LoadBlock` wants them.
-template <class Int>
-struct Gather {
-  using Function = void (*)(Runs, ptrdiff_t, ptrdiff_t, Int (*)[block_length]);
-
-  template <class Value, bool swapped>
-  static void run(const Runs runs, ptrdiff_t step, ptrdiff_t start, Int (*out)[block_length]) {
-    DG_UNROLL_BY(1) for (ptrdiff_t r = 0; r < runs.count; r++) {
-      const ptrdiff_t column = start - r;
-      const char* run = runs.first + r * runs.stride;
-      Int* to = out[r + runs.skipped];
-      // With a step of 0, one block serves for all.
-      const bool is_real = (column >= 0 && column + block_length <= runs.columns) || !step;
-      if (std::is_integral_v<Value> && !swapped && is_real) {
-        run += column * step;
-        DG_UNROLL_BY(1) for (int k = 0; k < block_length; k += 8, run += 8 * step) {
-          DG_UNROLL for (int n = 0; n < 8; n++) {
-            to[k + n] = read_value<Int, Value, swapped>(run + n * step);
-          }
-        }
-        continue;
-      }
-      const ptrdiff_t end =
-          is_real ? block_length : std::min<ptrdiff_t>(runs.columns - column, block_length);
-      DG_UNROLL_BY(1)
-      for (ptrdiff_t k = is_real ? 0 : std::max<ptrdiff_t>(-column, 0); k < end; k++) {
-        to[k] = read_value<Int, Value, swapped>(run + (column + k) * step);
-      }
-    }
-  }
-};
-
 // Reads `length` steps of the runs at `at + offsets[slot]`. Step k goes to `out + k * step`.
 // It reads and writes at least as many steps as a Reader takes at once.
 template <class Lane>
 struct LoadBlock {
   using Function = void (*)(const char*, const ptrdiff_t*, ptrdiff_t, ptrdiff_t, Lane*,
-                            ptrdiff_t);
+                            ptrdiff_t, int);
 
   template <class Value>
   static DG_NOINLINE void run(const char* at, const ptrdiff_t* offsets, ptrdiff_t vectors,
-                              ptrdiff_t length, Lane* out, ptrdiff_t step) {
+                              ptrdiff_t length, Lane* out, ptrdiff_t step, int scale) {
     constexpr ptrdiff_t count = Reader<Lane, Value>::count, size = sizeof(Value);
     DG_UNROLL_BY(1)
     for (ptrdiff_t v = 0; v < vectors; v++, offsets += lanes<Lane>, out += lanes<Lane>) {
       ptrdiff_t k = length;
       DG_UNROLL_BY(1) while (k >= block_length) {
         k -= block_length;
-        take<Value, block_length / count>(at + k * size, offsets, out + k * step, step);
+        take<Value, block_length / count>(at + k * size, offsets, out + k * step, step, scale);
       }
       DG_UNROLL_BY(1) while (k > 0) {
         k = std::max<ptrdiff_t>(k - count, 0);
-        take<Value, 1>(at + k * size, offsets, out + k * step, step);
+        take<Value, 1>(at + k * size, offsets, out + k * step, step, scale);
       }
     }
   }
@@ -74,13 +42,13 @@ struct LoadBlock {
   // All that is wanted of a run is loaded at once, before another can evict it from the cache.
   template <class Value, int reads>
   static DG_INLINE void take(const char* at, const ptrdiff_t* offsets, Lane* out,
-                             ptrdiff_t step) {
+                             ptrdiff_t step, int scale) {
     using Read = Reader<Lane, Value>;
     Vector loaded[reads][Read::side];
     DG_UNROLL for (int i = 0; i < Read::side; i++) {
       DG_UNROLL for (int n = 0; n < reads; n++) {
-        loaded[n][i] =
-            Read::loaded_at(at + n * Read::count * sizeof(Value), offsets + i, Read::side);
+        loaded[n][i] = Read::loaded_at(at + n * Read::count * sizeof(Value), offsets + i,
+                                       Read::side, scale);
       }
     }
     Vector least = Lanes<Lane>::splat(0);
@@ -93,7 +61,7 @@ struct LoadBlock {
       }
     }
     if constexpr (std::is_floating_point_v<Value> && sizeof(Lane) == 4) {
-      if (is_any<Lane>(Lanes<Lane>::equal(least, Lanes<Lane>::splat(unfit<Lane>)))) {
+      if (!scale && is_any<Lane>(Lanes<Lane>::equal(least, Lanes<Lane>::splat(unfit<Lane>)))) {
         cut_huge<Value>(at, offsets, reads * Read::count, out, step);
       }
     }

@@ -24,11 +24,10 @@ DG_INLINE void transpose_in_pieces(Vector* v) {
   }
 }
 
-// Two halves of 64-bit values as 32-bit lanes.
+// Two halves of 64-bit integers as 32-bit lanes.
 template <class Value>
 DG_INLINE Vector narrowed(Vector a, Vector b) {
   using L = Lanes<int32_t>;
-  if constexpr (std::is_same_v<Value, double>) a = whole_doubles(a), b = whole_doubles(b);
   const Vector low = evens(a, b), high = odds(a, b), sign = L::signs(low);
   const auto fits = std::is_unsigned_v<Value> ? L::equal(bit_or(high, sign), L::splat(0))
                                               : L::equal(high, sign);
@@ -61,26 +60,35 @@ struct Reader {
   static constexpr int side = per_piece<Lane>, count = std::max(side, per_piece<Value>);
 
   // Piece k of the result has the values at `at + offsets[k * n]`.
-  static DG_INLINE Vector loaded_at(const char* at, const ptrdiff_t* offsets, int n) {
+  static DG_INLINE Vector loaded_at(const char* at, const ptrdiff_t* offsets, int n,
+                                    int scale) {
     if constexpr (sizeof(Value) <= sizeof(Lane)) {
       return load_pieces(at, offsets, n);
+    } else if constexpr (sizeof(Lane) == 4 && std::is_same_v<Value, double>) {
+      return load_doubles(at, offsets, n, scale);
     } else if constexpr (sizeof(Lane) == 4) {
       return narrowed<Value>(load_half(at, offsets, n, 0), load_half(at, offsets, n, 1));
     } else {  // A gain that saturates brings any need to the floor. Such a loss is unfit.
       using Half = Reader<int32_t, Value>;
-      const Vector halves[] = {Half::loaded_at(at, offsets, n),
-                               Half::loaded_at(at + 4 * sizeof(Value), offsets, n)};
+      const Vector halves[] = {Half::loaded_at(at, offsets, n, scale),
+                               Half::loaded_at(at + 4 * sizeof(Value), offsets, n, scale)};
       return packed(value_of<int32_t, Value>(halves, 0), value_of<int32_t, Value>(halves, 1));
     }
   }
 
   static DG_INLINE void read(const char* at, const ptrdiff_t* offsets, Vector* out) {
     Vector loaded[side];
-    DG_UNROLL for (int i = 0; i < side; i++) loaded[i] = loaded_at(at, offsets + i, side);
+    DG_UNROLL for (int i = 0; i < side; i++) loaded[i] = loaded_at(at, offsets + i, side, 0);
     transpose_in_pieces<Lane>(loaded);
     DG_UNROLL for (int i = 0; i < count; i++) out[i] = value_of<Lane, Value>(loaded, i);
   }
 };
+
+// What values are copied as, for lanes that cannot load them where they lie.
+template <class Lane>
+using Copied = std::conditional_t<sizeof(Lane) == 8, int64_t, int32_t>;
+template <class Lane>
+constexpr dg_type copied_type = sizeof(Lane) == 8 ? DG_INT64 : DG_INT32;
 
 // The offsets of rows that lie `bytes` apart, by slot.
 template <class Lane, ptrdiff_t bytes, int vectors = 1>
@@ -95,7 +103,9 @@ struct EvenOffsets {
 template <class Operation, class Value>
 DG_INLINE typename Operation::Function if_dense(const dg_plane& plane) {
   if (plane.swapped || size_t(std::abs(plane.column_stride)) != sizeof(Value)) return nullptr;
-  return &Operation::template run<Value>;
+  // Only float64 is scaled in the vectors. Any other type is widened first, in a copy.
+  return !plane.scale || std::is_same_v<Value, double> ? &Operation::template run<Value>
+                                                       : nullptr;
 }
 
 // The same for the type of a plane, if a Reader can bring it to integers of this size.

@@ -18,9 +18,9 @@ DG_INLINE void store(void* to, Vector v) { _mm256_storeu_si256(static_cast<Vecto
 DG_INLINE __m128i load_piece(const void* from) {
   return _mm_loadu_si128(static_cast<const __m128i*>(from));
 }
+DG_INLINE Vector join(__m128i low, __m128i high) { return _mm256_setr_m128i(low, high); }
 DG_INLINE Vector load_pieces(const char* at, const ptrdiff_t* offsets, int n) {
-  const Vector low = _mm256_castsi128_si256(load_piece(at + offsets[0]));
-  return _mm256_inserti128_si256(low, load_piece(at + offsets[n]), 1);
+  return join(load_piece(at + offsets[0]), load_piece(at + offsets[n]));
 }
 
 DG_INLINE Vector bit_or(Vector a, Vector b) { return _mm256_or_si256(a, b); }
@@ -50,12 +50,14 @@ DG_INLINE Vector whole_floats(Vector v) {
   const __m256 unfit = as_floats(_mm256_set1_epi32(INT32_MIN));
   return _mm256_castps_si256(_mm256_blendv_ps(unfit, as_floats(cut), is_whole));
 }
-// Adding 1.5 * 2^52 rounds to an integer, and leaves it in the low bits.
-DG_INLINE Vector whole_doubles(Vector v) {
-  const __m256d shift = _mm256_set1_pd(0x1.8p52), sum = _mm256_add_pd(as_doubles(v), shift);
-  const __m256d is_whole = _mm256_cmp_pd(_mm256_sub_pd(sum, shift), as_doubles(v), _CMP_EQ_OQ);
-  return _mm256_sub_epi64(_mm256_castpd_si256(_mm256_and_pd(sum, is_whole)),
-                          _mm256_castpd_si256(shift));
+// The conversion rounds to even, and makes INT32_MIN of a NaN or of what does not fit.
+DG_INLINE __m128i four_doubles(const char* at, int scale) {
+  const __m256d v = as_doubles(load(at)), cut = _mm256_round_pd(v, _MM_FROUND_TRUNC);
+  if (scale) return _mm256_cvtpd_epi32(_mm256_mul_pd(v, _mm256_set1_pd(scale)));
+  return _mm256_cvtpd_epi32(_mm256_or_pd(v, _mm256_cmp_pd(cut, v, _CMP_NEQ_UQ)));
+}
+DG_INLINE Vector load_doubles(const char* at, const ptrdiff_t* offsets, int n, int scale) {
+  return join(four_doubles(at + offsets[0], scale), four_doubles(at + offsets[n], scale));
 }
 
 template <class Lane>

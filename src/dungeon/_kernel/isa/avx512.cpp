@@ -69,11 +69,16 @@ DG_INLINE Vector whole_floats(Vector v) {
   const __mmask16 is_whole = _mm512_cmp_ps_mask(_mm512_cvtepi32_ps(cut), floats, _CMP_EQ_OQ);
   return _mm512_mask_mov_epi32(_mm512_set1_epi32(INT32_MIN), is_whole, cut);
 }
-DG_INLINE Vector whole_doubles(Vector v) {
-  const __m512d floats = _mm512_castsi512_pd(v);
-  const Vector cut = _mm512_cvttpd_epi64(floats);
-  const __mmask8 is_whole = _mm512_cmp_pd_mask(_mm512_cvtepi64_pd(cut), floats, _CMP_EQ_OQ);
-  return _mm512_mask_mov_epi64(_mm512_set1_epi64(INT64_MIN), is_whole, cut);
+// The conversion rounds to even, and makes INT32_MIN of a NaN or of what does not fit.
+DG_INLINE __m256i eight_doubles(Vector bits, int scale) {
+  const __m512d v = _mm512_castsi512_pd(bits), cut = _mm512_roundscale_pd(v, _MM_FROUND_TRUNC);
+  if (scale) return _mm512_cvtpd_epi32(_mm512_mul_pd(v, _mm512_set1_pd(scale)));
+  const __mmask8 is_whole = _mm512_cmp_pd_mask(cut, v, _CMP_EQ_OQ);
+  return _mm256_mask_mov_epi32(_mm256_set1_epi32(INT32_MIN), is_whole, _mm512_cvtpd_epi32(v));
+}
+DG_INLINE Vector load_doubles(const char* at, const ptrdiff_t* offsets, int n, int scale) {
+  return join(eight_doubles(load_half(at, offsets, n, 0), scale),
+              eight_doubles(load_half(at, offsets, n, 1), scale));
 }
 
 template <class Lane>

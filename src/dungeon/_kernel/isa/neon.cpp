@@ -48,11 +48,16 @@ DG_INLINE Vector whole_floats(Vector v) {
   const uint32x4_t is_whole = vandq_u32(fits, vceqq_f32(vcvtq_f32_s32(cut), floats));
   return vbslq_s32(is_whole, cut, vdupq_n_s32(INT32_MIN));
 }
-DG_INLINE Vector whole_doubles(Vector v) {
-  const float64x2_t floats = vreinterpretq_f64_s32(v);
-  const int64x2_t cut = vcvtq_s64_f64(floats);
-  const uint64x2_t is_whole = vceqq_f64(vcvtq_f64_s64(cut), floats);
-  return vreinterpretq_s32_s64(vbslq_s64(is_whole, cut, vdupq_n_s64(INT64_MIN)));
+DG_INLINE int32x2_t two_doubles(const char* at, int scale) {
+  const float64x2_t v = vmulq_n_f64(vreinterpretq_f64_s32(load(at)), scale ? scale : 1);
+  const float64x2_t rounded = vrndnq_f64(v);
+  uint64x2_t is_good = vcaltq_f64(rounded, vdupq_n_f64(0x1p31));
+  if (!scale) is_good = vandq_u64(is_good, vceqq_f64(rounded, v));
+  return vmovn_s64(vbslq_s64(is_good, vcvtq_s64_f64(rounded), vdupq_n_s64(INT32_MIN)));
+}
+DG_INLINE Vector load_doubles(const char* at, const ptrdiff_t* offsets, int, int scale) {
+  return vcombine_s32(two_doubles(at + *offsets, scale),
+                      two_doubles(at + *offsets + 16, scale));
 }
 
 template <class Lane>

@@ -42,7 +42,7 @@ class RowSweeper {
     slab.width = grid.width, slab.low = needs.low, slab.high = needs.high;
     slab.row = static_cast<Need*>(room), slab.wall_bits = 0;
     // One type holds all gains. If they are not all of that type, it is one that can be copied.
-    type = grid.planes[DG_CELLS].type;
+    type = range_of(grid.planes[DG_CELLS]);
     bool are_alike = !grid.planes[DG_CELLS].swapped && type % 2 && type <= DG_INT64;
     if (dg_has_moves(&grid)) are_alike &= look_at_moves();
     size_t number = !!grid.planes[DG_WALLS].data + 2 * moves;
@@ -102,9 +102,9 @@ class RowSweeper {
     for (const dg_plane* plane : {grid.planes + DG_RIGHT, grid.planes + DG_DOWN}) {
       if (!plane->data) continue;
       are_constant &= !(plane->row_stride || plane->column_stride || plane->swapped);
-      are_constant &= plane->type == DG_INT32;
-      are_alike &= plane->type == type && !plane->swapped;
-      widest = std::max(widest, plane->type);
+      are_constant &= range_of(*plane) == DG_INT32;
+      are_alike &= range_of(*plane) == type && !plane->swapped;
+      widest = std::max(widest, range_of(*plane));
     }
     moves = are_constant ? constant_moves : planes_of_moves;
     type = are_constant ? type : widest;
@@ -148,7 +148,7 @@ class RowSweeper {
     const ptrdiff_t width = grid.width - (p == DG_RIGHT && !grid.goes_on_right);
     const bool is_beyond = p == DG_DOWN && slab.top + rows == grid.height && !grid.goes_on_down;
     if (!plane.data || is_beyond || !width) return {reinterpret_cast<const char*>(&zero), 0, 0};
-    const bool is_same = plane.type == as && !plane.swapped && as != DG_WIDE;
+    const bool is_same = range_of(plane) == as && !plane.swapped && as != DG_WIDE;
     if (is_same || (p == DG_WALLS && plane.type < DG_UINT8)) {
       return {address_in(plane, slab.top, 0), plane.row_stride, plane.column_stride};
     }
@@ -264,7 +264,7 @@ dg_outcome dg_sweep_rows(const dg_tile* tile, ptrdiff_t top, ptrdiff_t bottom, v
   dg_count(tile->tally, DG_SCALAR, (bottom - top) * tile->grid.width);
   dg_outcome outcome = DG_TOO_WIDE;
   // Floats are copied, which is quicker in 32 bits. Most fit them.
-  const dg_type type = tile->grid.planes[DG_CELLS].type;
+  const dg_type type = range_of(tile->grid.planes[DG_CELLS]);
   for (int small = type == DG_FLOAT32 || type == DG_FLOAT64; small >= 0; small--) {
     if (outcome != DG_TOO_WIDE || (tile->table.data && tile->table.is_wide)) break;
     outcome = RowSweeper<Needs64<>>(*tile, room, small).sweep(top, bottom);
