@@ -1,6 +1,5 @@
 // What job.pyx needs of the compiler, to keep memory on a shelf between calls.
-#ifndef DUNGEON_SHELF_H
-#define DUNGEON_SHELF_H
+#pragma once
 
 #ifdef __SANITIZE_ADDRESS__  // A reused segment may be larger than was asked, and hide an
                              // overrun.
@@ -16,6 +15,4 @@
 #else
 #define dg_exchange(slot, pointer) \
   __atomic_exchange_n((void**)(slot), pointer, __ATOMIC_ACQ_REL)
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 // The plain C interface of the kernel. Nothing behind it knows of Python, allocates,
 // throws or keeps state.
-#ifndef DUNGEON_KERNEL_H
-#define DUNGEON_KERNEL_H
+#pragma once
 
 #include <stddef.h>
 
@@ -270,5 +269,4 @@ static inline void dg_skip_doors(dg_doors* doors, ptrdiff_t left, ptrdiff_t widt
 
 #ifdef __cplusplus
 }
-#endif
 #endif

@@ -1,6 +1,5 @@
 // Integers of 128 bits, as two halves, since MSVC has no such type. Plain C.
-#ifndef DUNGEON_WIDE_H
-#define DUNGEON_WIDE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -68,6 +67,4 @@ static inline bool dg_less(dg_wide a, dg_wide b) {
   return (a.high < b.high) | ((a.high == b.high) & (a.low < b.low));
 }
 static inline dg_wide dg_lesser(dg_wide a, dg_wide b) { return dg_less(a, b) ? a : b; }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // Reads the fields of ints and NumPy arrays, where a call would take most of the time.
-#ifndef DUNGEON_PEEK_H
-#define DUNGEON_PEEK_H
+#pragma once
 
 #include <Python.h>
 #include <stdint.h>
@@ -109,5 +108,3 @@ static inline void forget_view(Py_buffer* view) { view->obj = NULL, view->ndim =
 static inline void release_view(Py_buffer* view) {
   if (view->obj) PyBuffer_Release(view);
 }
-
-#endif

@@ -10,18 +10,6 @@ struct Region {
   ptrdiff_t first, count, top, left, height, width;
 };
 
-// The values of one cell in every grid of a group.
-template <class Lane>
-struct alignas(Vector) Across {
-  Lane at[breadth<Lane>];
-
-  DG_INLINE Vector get(int v) const { return load(at + v * lanes<Lane>); }
-  DG_INLINE void set(int v, Vector to) { store(at + v * lanes<Lane>, to); }
-  DG_INLINE void fill(Lane with) {
-    DG_UNROLL for (int v = 0; v < depth; v++) set(v, Lanes<Lane>::splat(with));
-  }
-};
-
 // Reads a run of cells where the grids are the last axis in memory, as the lanes are.
 template <class Lane>
 struct LoadAcross {

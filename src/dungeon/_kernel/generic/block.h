@@ -41,21 +41,23 @@ DG_INLINE void* place_in(void* room) {
   return static_cast<char*>(room) + (0 - reinterpret_cast<uintptr_t>(room)) % alignof(Thing);
 }
 
-constexpr int block_length = 16;
-
-// The values of some steps in a row.
+// The values of one step: a diagonal of a strip, or one cell in every grid of a group.
 template <class Lane>
-struct alignas(Vector) Block {
-  Lane at[block_length][breadth<Lane>];
+struct alignas(Vector) Across {
+  Lane at[breadth<Lane>];
 
-  DG_INLINE Vector get(ptrdiff_t k, int v) const { return load(at[k] + v * lanes<Lane>); }
-  DG_INLINE void set(ptrdiff_t k, int v, Vector to) { store(at[k] + v * lanes<Lane>, to); }
+  DG_INLINE Vector get(int v) const { return load(at + v * lanes<Lane>); }
+  DG_INLINE void set(int v, Vector to) { store(at + v * lanes<Lane>, to); }
   DG_INLINE void fill(Lane with) {
-    for (int k = 0; k < block_length; k++) {
-      DG_UNROLL for (int v = 0; v < depth; v++) set(k, v, Lanes<Lane>::splat(with));
-    }
+    DG_UNROLL for (int v = 0; v < depth; v++) set(v, Lanes<Lane>::splat(with));
   }
 };
+
+constexpr int block_length = 16;
+
+// Those of some steps in a row.
+template <class Lane>
+using Block = Across<Lane>[block_length];
 
 // Steps `start + from` to `start + to` are taken, last first, from a block read at `start`.
 struct Steps {

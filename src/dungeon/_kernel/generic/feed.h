@@ -51,7 +51,7 @@ class Feed {
     ahead.advance(block_length);
     if (in_place && (is_readable(at) || is_all_real(start))) {
       in_place(reinterpret_cast<const char*>(at), offsets, runs.vectors, block_length,
-               block.at[lowest_step - start], step < 0 ? -breadth<Lane> : breadth<Lane>,
+               block[lowest_step - start].at, step < 0 ? -breadth<Lane> : breadth<Lane>,
                plane.scale);
     } else if (!is_constant) {
       read_through_copy(start);
@@ -112,7 +112,7 @@ class Feed {
     template <class Value>
     static void run(Feed& feed, uintptr_t first, const ptrdiff_t* offsets, ptrdiff_t start,
                     ptrdiff_t stop, Visitor& saved) {
-      if constexpr (!Visitor::template is_worth_own_code<Value, direction>) {
+      if constexpr (!Visitor::template is_worth_own_code<Value>) {
         visit_stored(feed, start, stop, saved);
       } else {
         constexpr ptrdiff_t count = Reader<Lane, Value>::count, size = sizeof(Value);
@@ -153,7 +153,7 @@ class Feed {
       visitor.begin_block(first);
       DG_UNROLL_BY(2) for (ptrdiff_t k = block_length - 1; k >= 0; k--) {
         Vector step[depth];
-        DG_UNROLL for (int v = 0; v < depth; v++) step[v] = feed.block.get(k, v);
+        DG_UNROLL for (int v = 0; v < depth; v++) step[v] = feed.block[k].get(v);
         visitor(first + k, step);
       }
     }
@@ -200,7 +200,7 @@ class Feed {
     }
     const ptrdiff_t* rows = runs.vectors == depth ? interleaved.at : in_order.at;
     LoadBlock<Lane>::template run<Value>(reinterpret_cast<const char*>(copy), rows,
-                                         runs.vectors, block_length, block.at[0], breadth<Lane>,
+                                         runs.vectors, block_length, block[0].at, breadth<Lane>,
                                          0);
     is_constant = plane.column_stride == 0;
   }

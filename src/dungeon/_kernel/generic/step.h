@@ -66,10 +66,10 @@ struct Step {
     if constexpr (is_plain) {
       return noted(before_move(after, gain));
     } else {
-      // Where there is no route, the lower bound gets the sign bit. The unsigned maximum
-      // then keeps that bit, so no gain can bring the route back.
+      // No real need is below `low`, so the signed minimum is `low` unless there is no route,
+      // when it has the sign bit. The unsigned maximum keeps that, so no gain brings it back.
       const Vector bound = some_blocked ? bit_or(low, blocked) : low;
-      return noted(L::max_unsigned(L::sub(after, gain), bit_or(sign_of(after), bound)));
+      return noted(L::max_unsigned(L::sub(after, gain), L::min(after, bound)));
     }
   }
 
@@ -77,7 +77,7 @@ struct Step {
   static DG_INLINE Vector before_move(Vector after, Vector gain) {
     // max(0, after - gain), in a form that is exact as an unsigned number.
     if constexpr (is_plain) return L::sub(L::max(after, gain), gain);
-    return bit_or(L::sub(after, gain), sign_of(after));
+    return bit_or(L::sub(after, gain), bit_and(after, L::splat(unfit<Lane>)));
   }
 
   template <bool some_blocked>
@@ -92,8 +92,6 @@ struct Step {
     // The plain step of a lane with no cell has no meaning, so it must not count.
     return has_moves ? noted(is_plain && some_blocked ? and_not(need, blocked) : need) : need;
   }
-
-  static DG_INLINE Vector sign_of(Vector need) { return bit_and(need, L::splat(unfit<Lane>)); }
 
   DG_INLINE Vector noted(Vector need) {
     most_need = is_plain ? bit_or(most_need, need) : L::max(most_need, need);

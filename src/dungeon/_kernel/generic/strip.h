@@ -9,6 +9,10 @@
 
 namespace {
 
+// A short strip takes one vector. In 64 bits that is too rare to be worth its code.
+template <class Lane>
+constexpr int fewest_vectors = sizeof(Lane) == 8 ? depth : 1;
+
 struct Strip {
   ptrdiff_t top, height, left, width;
 
@@ -16,7 +20,7 @@ struct Strip {
 
   template <class Lane>
   int vectors() const {
-    return height <= lanes<Lane> ? 1 : depth;
+    return height <= lanes<Lane> ? fewest_vectors<Lane> : depth;
   }
 
   // The lanes that hold no row.
@@ -42,19 +46,11 @@ struct Strip {
   }
 };
 
-template <class Lane, int vectors>
-struct RowNumbers {
-  Lane in_slot[vectors * lanes<Lane>] = {};
-  constexpr RowNumbers() {
-    for (int r = 0; r < vectors * lanes<Lane>; r++) in_slot[slot<Lane>(r, vectors)] = Lane(r);
-  }
-};
-
 // What a block of steps notes for a route or for doors.
 template <class Lane>
 struct Notes {
-  Block<Lane>*
-      exits;  // null, or the need of ending at each cell; it receives the need after the cell
+  // Null, or the need of ending at each cell. It receives the need after the cell.
+  Across<Lane>* exits;
   uint8_t* choices;  // a bit for each slot, for each step
   bool prefers_right;
 };
@@ -64,7 +60,7 @@ template <class Lane, class AnyStep, int vectors>
 struct Diagonals {
   using L = Lanes<Lane>;
   // Common types get a loop that reads and steps in one. Each adds to the size of the code.
-  template <class Value, int direction>
+  template <class Value>
   static constexpr bool is_worth_own_code =
       std::is_signed_v<Value>&& std::is_integral_v<Value> &&
       (!AnyStep::has_moves || (sizeof(Value) >= 4 && sizeof(Lane) == 4 && !AnyStep::has_walls));
@@ -133,7 +129,7 @@ struct Diagonals {
   // some lanes have no cell. It stores each step's needs in `needs`, unless that is null.
   template <bool is_ragged, bool takes_notes>
   DG_INLINE void sweep_block(const Strip& strip, const Steps steps, Feed<Lane>& cells,
-                             Block<Lane>* needs, const Notes<Lane> notes) {
+                             Across<Lane>* needs, const Notes<Lane> notes) {
     constexpr bool some_blocked = is_ragged || AnyStep::has_walls;
     cells.read(steps.start);
     begin_block(steps.start);
@@ -144,9 +140,9 @@ struct Diagonals {
     const auto prefers_right = L::greater(L::splat(notes.prefers_right), L::splat(0));
     Vector columns[vectors];
     DG_UNROLL for (int v = 0; v < vectors; v++) {
-      static constexpr RowNumbers<Lane, vectors> numbers;
+      static constexpr EvenOffsets<Lane, 1, vectors, Lane> numbers;
       const Vector skipped = L::splat(Lane(strip.skipped<Lane>()));
-      const Vector row = L::sub(load(numbers.in_slot + v * lanes<Lane>), skipped);
+      const Vector row = L::sub(load(numbers.at + v * lanes<Lane>), skipped);
       const Vector column = L::sub(L::splat(Lane(steps.start + steps.to)), row);
       columns[v] =
           bit_xor(L::where(L::greater(L::splat(0), row), L::splat(-1), column), L::splat(bias));
@@ -171,11 +167,11 @@ struct Diagonals {
           note(L::equal(after, step.template raised<false>(preferred, blocked)), notes.choices,
                k, v);
           if (!AnyStep::is_plain && notes.exits) {
-            after = step.lesser(after, notes.exits->get(k, v));
-            notes.exits->set(k, v, after);
+            after = step.lesser(after, notes.exits[k].get(v));
+            notes.exits[k].set(v, after);
           }
         }
-        const Vector gain = step.template cut<some_blocked>(cells.block.get(k, v), blocked);
+        const Vector gain = step.template cut<some_blocked>(cells.block[k].get(v), blocked);
         if constexpr (is_ragged) {
           front[v] =
               step.template before_if<takes_notes>(is_busy, after, gain, blocked, front[v]);
@@ -184,7 +180,7 @@ struct Diagonals {
         }
       }
       if (needs) {
-        DG_UNROLL for (int v = 0; v < vectors; v++) needs->set(k, v, front[v]);
+        DG_UNROLL for (int v = 0; v < vectors; v++) needs[k].set(v, front[v]);
       }
       top[steps.start - origin + k] = first_lane<Lane>(front[0]);
     }
@@ -203,12 +199,12 @@ struct Diagonals {
   DG_INLINE Vector look(Vector& down, Vector& right, Vector blocked, Vector keeps_right,
                         ptrdiff_t k, int v) {
     if constexpr (AnyStep::has_walls) {
-      blocked = bit_or(blocked, step.blocked_by(feeds[DG_WALLS].block.get(k, v)));
+      blocked = bit_or(blocked, step.blocked_by(feeds[DG_WALLS].block[k].get(v)));
     }
     if constexpr (AnyStep::has_moves) {
-      Vector to_down = feeds[DG_DOWN].block.get(k, v);
+      Vector to_down = feeds[DG_DOWN].block[k].get(v);
       if (v == vectors - 1) to_down = bit_and(to_down, keeps_down);
-      const Vector to_right = bit_and(feeds[DG_RIGHT].block.get(k, v), keeps_right);
+      const Vector to_right = bit_and(feeds[DG_RIGHT].block[k].get(v), keeps_right);
       down =
           step.before_move(down, step.template cut_move<some_blocked>(to_down, down, blocked));
       right = step.before_move(right,

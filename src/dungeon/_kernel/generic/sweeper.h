@@ -28,7 +28,7 @@ struct Sweeper {
               {of.grid.planes[DG_RIGHT], copies},
               {of.grid.planes[DG_DOWN], copies}} {
     for (int p = DG_RIGHT; has_moves(rules) && p < DG_PLANES; p++) {
-      if (!tile.grid.planes[p].data) feeds[p].block.fill(0);
+      if (!tile.grid.planes[p].data) std::memset(feeds[p].block, 0, sizeof(Block<Lane>));
     }
   }
 
@@ -36,8 +36,9 @@ struct Sweeper {
   // lanes at both ends, and may be the same memory. `column` holds the needs right of the
   // strip, and receives those of its left column. Returns whether nothing overflowed.
   bool sweep(const Strip& strip, const Lane* below, Lane* top, Lane* column) {
+    const bool is_short = strip.vectors<Lane>() < depth;
     const auto run =
-        strip.vectors<Lane>() == 1 ? under<Pass<1>>(rules) : under<Pass<depth>>(rules);
+        is_short ? under<Pass<fewest_vectors<Lane>>>(rules) : under<Pass<depth>>(rules);
     dg_count(tile.tally, sizeof(Lane) == 4 ? DG_STRIPS_32 : DG_STRIPS_64,
              strip.height * strip.width);
     return run(*this, strip, below + strip.left, top + strip.left, column);
@@ -126,12 +127,12 @@ struct Sweeper {
         const bool has_entrances = entrances.lie_on(steps.start + steps.from, stop);
         const bool is_full = stop <= full_stop && stop > full_start;
         stop = steps.start + steps.from;
-        Block<Lane>* needs = keeps_needs || has_entrances ? &self.needs : nullptr;
+        Across<Lane>* needs = keeps_needs || has_entrances ? self.needs : nullptr;
         if (has_exits) self.mark_exits(exits, steps, skipped, vectors);
         if (has_exits || choices) {
           uint8_t unwanted[block_length * breadth<Lane> / 8];
           const Notes<Lane> notes = {
-              has_exits ? &self.exits : nullptr,
+              has_exits ? self.exits : nullptr,
               choices ? choices + steps.start * (breadth<Lane> / 8) : unwanted,
               tile.choices.prefers_right};
           if (is_full) {
@@ -146,7 +147,7 @@ struct Sweeper {
         }
         if (copies_top) {
           DG_UNROLL_BY(1) for (ptrdiff_t k = steps.from; k < steps.to; k++) {
-            top[steps.start + k] = self.needs.at[k][slot_of_row(0)];
+            top[steps.start + k] = self.needs[k].at[slot_of_row(0)];
           }
         }
         if (has_exits && choices) self.note(exits, steps, self.exits, skipped, vectors);
@@ -169,16 +170,16 @@ struct Sweeper {
 
   DG_NOINLINE void mark_exits(const StripDoors& doors, Steps steps, ptrdiff_t skipped,
                               int vectors) {
-    exits.fill(-1);
+    std::memset(exits, 0xff, sizeof exits);
     doors.each(steps, [&](ptrdiff_t k, int r) {
-      exits.at[k][slot<Lane>(r + skipped, vectors)] = window.goal();
+      exits[k].at[slot<Lane>(r + skipped, vectors)] = window.goal();
     });
   }
 
   DG_NOINLINE void note(StripDoors& doors, Steps steps, const Block<Lane>& from,
                         ptrdiff_t skipped, int vectors) const {
     doors.each(steps, [&](ptrdiff_t k, int r) {
-      doors.take(r).need = window.to_need(from.at[k][slot<Lane>(r + skipped, vectors)]);
+      doors.take(r).need = window.to_need(from[k].at[slot<Lane>(r + skipped, vectors)]);
     });
   }
 };

@@ -54,7 +54,7 @@ class TableRows {
     DG_UNROLL_BY(1) for (int k = 0; k < block_length; k += lanes<Lane>) {
       DG_UNROLL_BY(1) for (int s = 0; s < slots; s += count) {
         Vector some[count];
-        const Lane* from = needs.at[is_mirrored ? last - k : k] + s;
+        const Lane* from = needs[is_mirrored ? last - k : k].at + s;
         Reader<Lane, Lane>::read(reinterpret_cast<const char*>(from),
                                  is_mirrored ? backwards.at : forwards.at, some);
         DG_UNROLL for (int i = 0; i < count; i++) store(rows[s + i] + to + k, some[i]);

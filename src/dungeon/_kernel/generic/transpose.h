@@ -91,11 +91,11 @@ template <class Lane>
 constexpr dg_type copied_type = sizeof(Lane) == 8 ? DG_INT64 : DG_INT32;
 
 // The offsets of rows that lie `bytes` apart, by slot.
-template <class Lane, ptrdiff_t bytes, int vectors = 1>
+template <class Lane, ptrdiff_t bytes, int vectors = 1, class Offset = ptrdiff_t>
 struct EvenOffsets {
-  ptrdiff_t at[breadth<Lane>] = {};
+  Offset at[breadth<Lane>] = {};
   constexpr EvenOffsets() {
-    for (int r = 0; r < breadth<Lane>; r++) at[slot<Lane>(r, vectors)] = r * bytes;
+    for (int r = 0; r < breadth<Lane>; r++) at[slot<Lane>(r, vectors)] = Offset(r * bytes);
   }
 };
 

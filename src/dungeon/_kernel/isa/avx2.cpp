@@ -68,24 +68,40 @@ DG_INLINE Vector shift_bytes_in(Vector v, Vector next) {
   return _mm256_alignr_epi8(_mm256_permute2x128_si256(v, next, 0x21), v, bytes);
 }
 
+// The operations that differ only in the width that their names hold.
+#define DG_IN_ANY_WIDTH(size)                                                                  \
+  static DG_INLINE Vector add(Vector a, Vector b) { return _mm256_add_epi##size(a, b); }       \
+  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm256_sub_epi##size(a, b); }       \
+  static DG_INLINE Vector greater(Vector a, Vector b) { return _mm256_cmpgt_epi##size(a, b); } \
+  static DG_INLINE Vector equal(Vector a, Vector b) { return _mm256_cmpeq_epi##size(a, b); }   \
+  static DG_INLINE Vector zip_low(Vector a, Vector b) {                                        \
+    return _mm256_unpacklo_epi##size(a, b);                                                    \
+  }                                                                                            \
+  static DG_INLINE Vector zip_high(Vector a, Vector b) {                                       \
+    return _mm256_unpackhi_epi##size(a, b);                                                    \
+  }
+
+// And those that lanes of 64 bits lack.
+#define DG_IN_NARROW_WIDTH(size)                                                         \
+  static DG_INLINE Vector splat(int##size##_t x) { return _mm256_set1_epi##size(x); }    \
+  static DG_INLINE Vector min(Vector a, Vector b) { return _mm256_min_epi##size(a, b); } \
+  static DG_INLINE Vector max(Vector a, Vector b) { return _mm256_max_epi##size(a, b); } \
+  static DG_INLINE Vector min_unsigned(Vector a, Vector b) {                             \
+    return _mm256_min_epu##size(a, b);                                                   \
+  }                                                                                      \
+  static DG_INLINE Vector max_unsigned(Vector a, Vector b) {                             \
+    return _mm256_max_epu##size(a, b);                                                   \
+  }                                                                                      \
+  static DG_INLINE Vector signs(Vector v) { return _mm256_srai_epi##size(v, size - 1); } \
+  static DG_INLINE Vector where(Vector mask, Vector a, Vector b) {                       \
+    return _mm256_blendv_epi8(b, a, mask);                                               \
+  }
+
 template <>
 struct Lanes<int16_t> {
-  static DG_INLINE Vector splat(int16_t x) { return _mm256_set1_epi16(x); }
-  static DG_INLINE Vector add(Vector a, Vector b) { return _mm256_add_epi16(a, b); }
-  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm256_sub_epi16(a, b); }
+  DG_IN_ANY_WIDTH(16)
+  DG_IN_NARROW_WIDTH(16)
   static DG_INLINE Vector sub_saturated(Vector a, Vector b) { return _mm256_subs_epi16(a, b); }
-  static DG_INLINE Vector min(Vector a, Vector b) { return _mm256_min_epi16(a, b); }
-  static DG_INLINE Vector max(Vector a, Vector b) { return _mm256_max_epi16(a, b); }
-  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm256_min_epu16(a, b); }
-  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return _mm256_max_epu16(a, b); }
-  static DG_INLINE Vector equal(Vector a, Vector b) { return _mm256_cmpeq_epi16(a, b); }
-  static DG_INLINE Vector signs(Vector v) { return _mm256_srai_epi16(v, 15); }
-  static DG_INLINE Vector greater(Vector a, Vector b) { return _mm256_cmpgt_epi16(a, b); }
-  static DG_INLINE Vector where(Vector mask, Vector a, Vector b) {
-    return _mm256_blendv_epi8(b, a, mask);
-  }
-  static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm256_unpacklo_epi16(a, b); }
-  static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm256_unpackhi_epi16(a, b); }
   static DG_INLINE Vector shift_in(Vector v, const int16_t* next) {
     return shift_bytes_in<2>(v, load(next));
   }
@@ -97,24 +113,9 @@ struct Lanes<int16_t> {
 
 template <>
 struct Lanes<int32_t> {
-  static DG_INLINE Vector splat(int32_t x) { return _mm256_set1_epi32(x); }
-  static DG_INLINE Vector add(Vector a, Vector b) { return _mm256_add_epi32(a, b); }
-  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm256_sub_epi32(a, b); }
-  static DG_INLINE Vector min(Vector a, Vector b) { return _mm256_min_epi32(a, b); }
-  static DG_INLINE Vector max(Vector a, Vector b) { return _mm256_max_epi32(a, b); }
-  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm256_min_epu32(a, b); }
-  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return _mm256_max_epu32(a, b); }
-  static DG_INLINE Vector greater(Vector a, Vector b) { return _mm256_cmpgt_epi32(a, b); }
-  static DG_INLINE Vector equal(Vector a, Vector b) { return _mm256_cmpeq_epi32(a, b); }
-  static DG_INLINE Vector where(Vector mask, Vector a, Vector b) {
-    return _mm256_blendv_epi8(b, a, mask);
-  }
-  static DG_INLINE uint32_t bits(Vector mask) {
-    return uint32_t(_mm256_movemask_ps(as_floats(mask)));
-  }
-  static DG_INLINE Vector signs(Vector v) { return _mm256_srai_epi32(v, 31); }
-  static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm256_unpacklo_epi32(a, b); }
-  static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm256_unpackhi_epi32(a, b); }
+  DG_IN_ANY_WIDTH(32)
+  DG_IN_NARROW_WIDTH(32)
+  static DG_INLINE uint32_t bits(Vector mask) { return _mm256_movemask_ps(as_floats(mask)); }
   static DG_INLINE Vector shift_in(Vector v, const int32_t* next) {
     return shift_bytes_in<4>(v, splat(*next));
   }
@@ -126,9 +127,8 @@ struct Lanes<int32_t> {
 
 template <>
 struct Lanes<int64_t> {
+  DG_IN_ANY_WIDTH(64)
   static DG_INLINE Vector splat(int64_t x) { return _mm256_set1_epi64x(x); }
-  static DG_INLINE Vector add(Vector a, Vector b) { return _mm256_add_epi64(a, b); }
-  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm256_sub_epi64(a, b); }
   static DG_INLINE Vector min(Vector a, Vector b) { return where(greater(a, b), b, a); }
   static DG_INLINE Vector max(Vector a, Vector b) { return where(greater(a, b), a, b); }
   static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return where(above(a, b), b, a); }
@@ -137,18 +137,12 @@ struct Lanes<int64_t> {
   static DG_INLINE Vector above(Vector a, Vector b) {
     return bit_xor(greater(a, b), bit_xor(a, b));
   }
-  static DG_INLINE Vector greater(Vector a, Vector b) { return _mm256_cmpgt_epi64(a, b); }
-  static DG_INLINE Vector equal(Vector a, Vector b) { return _mm256_cmpeq_epi64(a, b); }
   static DG_INLINE Vector where(Vector mask, Vector a, Vector b) {
     return _mm256_castpd_si256(
         _mm256_blendv_pd(as_doubles(b), as_doubles(a), as_doubles(mask)));
   }
-  static DG_INLINE uint32_t bits(Vector mask) {
-    return uint32_t(_mm256_movemask_pd(as_doubles(mask)));
-  }
+  static DG_INLINE uint32_t bits(Vector mask) { return _mm256_movemask_pd(as_doubles(mask)); }
   static DG_INLINE Vector signs(Vector v) { return greater(splat(0), v); }
-  static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm256_unpacklo_epi64(a, b); }
-  static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm256_unpackhi_epi64(a, b); }
   static DG_INLINE Vector shift_in(Vector v, const int64_t* next) {
     return shift_bytes_in<8>(v, splat(*next));
   }

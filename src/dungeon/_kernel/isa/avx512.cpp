@@ -84,26 +84,41 @@ DG_INLINE Vector load_doubles(const char* at, const ptrdiff_t* offsets, int n, i
 template <class Lane>
 struct Lanes;
 
+// The operations that differ only in the width that their names hold.
+#define DG_IN_ANY_WIDTH(size, Mask)                                                      \
+  static DG_INLINE Vector splat(int##size##_t x) { return _mm512_set1_epi##size(x); }    \
+  static DG_INLINE Vector add(Vector a, Vector b) { return _mm512_add_epi##size(a, b); } \
+  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_sub_epi##size(a, b); } \
+  static DG_INLINE Vector min(Vector a, Vector b) { return _mm512_min_epi##size(a, b); } \
+  static DG_INLINE Vector max(Vector a, Vector b) { return _mm512_max_epi##size(a, b); } \
+  static DG_INLINE Vector min_unsigned(Vector a, Vector b) {                             \
+    return _mm512_min_epu##size(a, b);                                                   \
+  }                                                                                      \
+  static DG_INLINE Vector max_unsigned(Vector a, Vector b) {                             \
+    return _mm512_max_epu##size(a, b);                                                   \
+  }                                                                                      \
+  static DG_INLINE Vector zip_low(Vector a, Vector b) {                                  \
+    return _mm512_unpacklo_epi##size(a, b);                                              \
+  }                                                                                      \
+  static DG_INLINE Vector zip_high(Vector a, Vector b) {                                 \
+    return _mm512_unpackhi_epi##size(a, b);                                              \
+  }                                                                                      \
+  static DG_INLINE Vector signs(Vector v) { return _mm512_srai_epi##size(v, size - 1); } \
+  static DG_INLINE Mask greater(Vector a, Vector b) {                                    \
+    return _mm512_cmpgt_epi##size##_mask(a, b);                                          \
+  }                                                                                      \
+  static DG_INLINE Mask equal(Vector a, Vector b) {                                      \
+    return _mm512_cmpeq_epi##size##_mask(a, b);                                          \
+  }                                                                                      \
+  static DG_INLINE Vector where(Mask mask, Vector a, Vector b) {                         \
+    return _mm512_mask_mov_epi##size(b, mask, a);                                        \
+  }                                                                                      \
+  static DG_INLINE uint32_t bits(Mask mask) { return mask; }
+
 template <>
 struct Lanes<int16_t> {
-  static DG_INLINE Vector splat(int16_t x) { return _mm512_set1_epi16(x); }
-  static DG_INLINE Vector add(Vector a, Vector b) { return _mm512_add_epi16(a, b); }
-  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_sub_epi16(a, b); }
+  DG_IN_ANY_WIDTH(16, __mmask32)
   static DG_INLINE Vector sub_saturated(Vector a, Vector b) { return _mm512_subs_epi16(a, b); }
-  static DG_INLINE Vector min(Vector a, Vector b) { return _mm512_min_epi16(a, b); }
-  static DG_INLINE Vector max(Vector a, Vector b) { return _mm512_max_epi16(a, b); }
-  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm512_min_epu16(a, b); }
-  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return _mm512_max_epu16(a, b); }
-  static DG_INLINE __mmask32 equal(Vector a, Vector b) { return _mm512_cmpeq_epi16_mask(a, b); }
-  static DG_INLINE Vector signs(Vector v) { return _mm512_srai_epi16(v, 15); }
-  static DG_INLINE __mmask32 greater(Vector a, Vector b) {
-    return _mm512_cmpgt_epi16_mask(a, b);
-  }
-  static DG_INLINE Vector where(__mmask32 mask, Vector a, Vector b) {
-    return _mm512_mask_mov_epi16(b, mask, a);
-  }
-  static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm512_unpacklo_epi16(a, b); }
-  static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm512_unpackhi_epi16(a, b); }
   static DG_INLINE Vector shift_in(Vector v, const int16_t* next) {
     return _mm512_alignr_epi8(_mm512_alignr_epi32(load(next), v, 4), v, 2);
   }
@@ -114,24 +129,7 @@ struct Lanes<int16_t> {
 
 template <>
 struct Lanes<int32_t> {
-  static DG_INLINE Vector splat(int32_t x) { return _mm512_set1_epi32(x); }
-  static DG_INLINE Vector add(Vector a, Vector b) { return _mm512_add_epi32(a, b); }
-  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_sub_epi32(a, b); }
-  static DG_INLINE Vector min(Vector a, Vector b) { return _mm512_min_epi32(a, b); }
-  static DG_INLINE Vector max(Vector a, Vector b) { return _mm512_max_epi32(a, b); }
-  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm512_min_epu32(a, b); }
-  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return _mm512_max_epu32(a, b); }
-  static DG_INLINE __mmask16 greater(Vector a, Vector b) {
-    return _mm512_cmpgt_epi32_mask(a, b);
-  }
-  static DG_INLINE __mmask16 equal(Vector a, Vector b) { return _mm512_cmpeq_epi32_mask(a, b); }
-  static DG_INLINE Vector where(__mmask16 mask, Vector a, Vector b) {
-    return _mm512_mask_mov_epi32(b, mask, a);
-  }
-  static DG_INLINE uint32_t bits(__mmask16 mask) { return mask; }
-  static DG_INLINE Vector signs(Vector v) { return _mm512_srai_epi32(v, 31); }
-  static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm512_unpacklo_epi32(a, b); }
-  static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm512_unpackhi_epi32(a, b); }
+  DG_IN_ANY_WIDTH(32, __mmask16)
   static DG_INLINE Vector shift_in(Vector v, const int32_t* next) {
     return _mm512_alignr_epi32(splat(*next), v, 1);
   }
@@ -144,24 +142,7 @@ struct Lanes<int32_t> {
 
 template <>
 struct Lanes<int64_t> {
-  static DG_INLINE Vector splat(int64_t x) { return _mm512_set1_epi64(x); }
-  static DG_INLINE Vector add(Vector a, Vector b) { return _mm512_add_epi64(a, b); }
-  static DG_INLINE Vector sub(Vector a, Vector b) { return _mm512_sub_epi64(a, b); }
-  static DG_INLINE Vector min(Vector a, Vector b) { return _mm512_min_epi64(a, b); }
-  static DG_INLINE Vector max(Vector a, Vector b) { return _mm512_max_epi64(a, b); }
-  static DG_INLINE Vector min_unsigned(Vector a, Vector b) { return _mm512_min_epu64(a, b); }
-  static DG_INLINE Vector max_unsigned(Vector a, Vector b) { return _mm512_max_epu64(a, b); }
-  static DG_INLINE __mmask8 greater(Vector a, Vector b) {
-    return _mm512_cmpgt_epi64_mask(a, b);
-  }
-  static DG_INLINE __mmask8 equal(Vector a, Vector b) { return _mm512_cmpeq_epi64_mask(a, b); }
-  static DG_INLINE Vector where(__mmask8 mask, Vector a, Vector b) {
-    return _mm512_mask_mov_epi64(b, mask, a);
-  }
-  static DG_INLINE uint32_t bits(__mmask8 mask) { return mask; }
-  static DG_INLINE Vector signs(Vector v) { return _mm512_srai_epi64(v, 63); }
-  static DG_INLINE Vector zip_low(Vector a, Vector b) { return _mm512_unpacklo_epi64(a, b); }
-  static DG_INLINE Vector zip_high(Vector a, Vector b) { return _mm512_unpackhi_epi64(a, b); }
+  DG_IN_ANY_WIDTH(64, __mmask8)
   static DG_INLINE Vector shift_in(Vector v, const int64_t* next) {
     return _mm512_alignr_epi64(splat(*next), v, 1);
   }
