@@ -478,6 +478,10 @@ def test_threads_change_nothing(compiled, started_threads, question):
     assert (batch_call(question, grids, threads=2, **limits)() == alone).all()
     assert started_threads.pop()
     blank = dungeon.NO_ROUTE if question in QUESTIONS[::2] else dungeon.UNREACHED
+    grids = grids.reshape(30, 400, 400)
+    limits = {"start": np.arange(30) * 20, "cap": np.arange(30) * 20 + 1}
+    alone = batch_call(question, grids, **limits)()
+    started_threads.clear()
     found = batch_call(question, list(grids), threads=2, **limits)()
     assert (np.array([blank if each is None else each for each in found]) == alone).all()
     assert started_threads

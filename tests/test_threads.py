@@ -124,13 +124,27 @@ def test_a_stack_is_shared_out(compiled, stack, started_threads, threads):
     assert started_threads
 
 
-@pytest.mark.parametrize("form", ["small arrays", "lists", "iterator"])
-def test_small_grids_are_shared_out_once_read(compiled, stack, started_threads, form):
+def test_a_list_of_small_arrays_stays_on_the_calling_thread(
+    compiled, stack, started_threads
+):
     grids, answers = stack
-    given = list(grids) if form == "small arrays" else grids[:11].tolist() * 400
-    given = iter(given) if form == "iterator" else given
-    assert dungeon.min_health_batch(given, threads=3) == answers
-    assert started_threads or form == "iterator"
+    assert dungeon.min_health_batch(list(grids), threads=3) == answers
+    assert not started_threads
+
+
+def test_an_error_on_a_thread_comes_in_its_turn(compiled, started_threads):
+    class Broken:
+        def __index__(self):
+            raise KeyError("broken")
+
+    grids = [np.full((300, 300), -1, "f4") for _ in range(60)]
+    moves = [[[0]]] * 50 + [[[Broken()]]] * 10
+    with pytest.raises(KeyError, match="broken"):
+        dungeon.min_health_batch(grids, right=moves, threads=2)
+    assert started_threads
+    grids[49][7, 8] = 0.5
+    with pytest.raises(GridError, match=r"^grids\[49\]\[7\]\[8\] is 0\.5"):
+        dungeon.min_health_batch(grids, right=moves, threads=2)
 
 
 def test_a_list_of_large_arrays_is_shared_out(compiled, started_threads):
@@ -162,11 +176,11 @@ def test_an_error_names_the_first_bad_grid_whichever_is_met_first(compiled):
 
 
 def test_a_mixed_batch_keeps_its_order(compiled):
-    """More grids than are opened at once, and some that must be solved by themselves."""
+    """Some are shared out, and some must be solved by themselves."""
     odd = [[[-(2**70)]], [[-(2**200)]], [[-1] * 17_000], [range(-3, 0)], [[-9], [99]]]
-    grids = [[[-loss]] for loss in range(66_000)]
-    answers = list(range(1, 66_001))
-    for at in 0, 40_000, 65_533:
+    grids = [np.full((300, 300), -loss, "i2") for loss in range(80)]
+    answers = [599 * loss + 1 for loss in range(80)]
+    for at in 0, 40, 75:
         grids[at : at + 5] = odd
         answers[at : at + 5] = 2**70 + 1, 2**200 + 1, 17_001, 7, 10
     assert dungeon.min_health_batch(grids, threads=2) == answers

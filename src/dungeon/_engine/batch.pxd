@@ -1,4 +1,4 @@
-# Many grids in one call. Each gets its answer, table or starting health as int64 entries.
+# A stack of grids in one call. Each gets its answer, table or starting health as int64 entries.
 # Left unsolved are a grid with bad input or a result near the ends of int64, and a route
 # that the lanes cannot find. Its first entry is then the complement of `no_route`, which no
 # result is, and the outcome is BAD_INPUT.
@@ -29,18 +29,13 @@ cdef struct Stack:  # Grids that lie in layers of the same planes, as in `dg_sta
     int64_t* entries
     int64_t* entrances
     int8_t* moves
+    # `solve_stack` sets the rest.
+    Py_ssize_t per_task
+    dg_stack lanes  # With no doors, the grids are solved one by one.
+    bint has_unsolved  # Threads only ever set it.
 
 
-cdef struct Request:  # One grid, with its bounds set and all of its planes in memory.
-    const Grid* grid
-    dg_table out
-    bint is_table
-
-
-cdef Outcome solve_stack(Job* job, const Stack* stack) noexcept nogil
-cdef Outcome solve_each(
-    Job* job, const Request* requests, Py_ssize_t count, double cells
-) noexcept nogil
+cdef Outcome solve_stack(Job* job, Stack* stack) noexcept nogil
 
 
 cdef inline int64_t* entries_of(const Stack* stack, Py_ssize_t k) noexcept nogil:

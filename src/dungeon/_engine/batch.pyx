@@ -1,4 +1,4 @@
-"""Many grids in one call, shared among threads."""
+"""A stack of grids in one call, shared among threads."""
 
 from libc.stdint cimport INT64_MIN, uint8_t
 from libc.string cimport memset
@@ -50,112 +50,74 @@ cdef struct Limits:  # Those of some grids, as given and as the kernel takes the
     int64_t[LIMITS_PER_READ] low, high, origin
 
 
-cdef struct Batch:
-    const Stack* stack  # or else
-    const Request* requests
-    Py_ssize_t count, per_task
-    dg_stack lanes  # With no doors, the grids are solved one by one.
-    bint has_unsolved  # Threads only ever set it.
-
-
-cdef Outcome solve_each(
-    Job* job, const Request* requests, Py_ssize_t count, double cells
-) noexcept nogil:
-    cdef Batch batch
-    batch.stack, batch.requests, batch.count = NULL, requests, count
-    return share_out(job, &batch, cells / count) if count else DONE
-
-
-cdef Outcome solve_stack(Job* job, const Stack* stack) noexcept nogil:
-    cdef Batch batch
+cdef Outcome solve_stack(Job* job, Stack* stack) noexcept nogil:
     cdef double cells = size_of(stack.first)
-    batch.stack, batch.count, batch.lanes.doors = stack, stack.count, NULL
-    if kernel.chosen.solve_stack != NULL and stack.count >= FEWEST_GRIDS_IN_LANES:
-        if cells <= MOST_CELLS_IN_LANES and not plan_lanes(job, stack, &batch.lanes):
-            return OUT_OF_MEMORY
-    return share_out(job, &batch, cells)
-
-
-cdef Outcome share_out(Job* job, Batch* batch, double cells_per_grid) noexcept nogil:
     cdef Py_ssize_t threads = 1, each = 1
-    if cells_per_grid <= MOST_CELLS_PER_TASK:  # A larger grid is itself shared out.
-        threads = worthwhile_threads(job, cells_per_grid * batch.count)
-        each = max(<Py_ssize_t>(CELLS_PER_TASK / (cells_per_grid + 8)), 1)
-    batch.per_task = each - each % DG_LARGEST_GROUP or each
-    batch.has_unsolved = False
-    cdef Py_ssize_t count = (batch.count - 1) // batch.per_task + 1
-    cdef Tasks tasks = Tasks(solve_some, batch, count, 1, False)
+    stack.lanes.doors, stack.has_unsolved = NULL, False
+    if kernel.chosen.solve_stack != NULL and stack.count >= FEWEST_GRIDS_IN_LANES:
+        if cells <= MOST_CELLS_IN_LANES and not plan_lanes(job, stack, &stack.lanes):
+            return OUT_OF_MEMORY
+    if cells <= MOST_CELLS_PER_TASK:  # A larger grid is itself shared out.
+        threads = worthwhile_threads(job, cells * stack.count)
+        each = max(<Py_ssize_t>(CELLS_PER_TASK / (cells + 8)), 1)
+    stack.per_task = each - each % DG_LARGEST_GROUP or each
+    cdef Py_ssize_t count = (stack.count - 1) // stack.per_task + 1
+    cdef Tasks tasks = Tasks(solve_some, stack, count, 1, False)
     cdef Outcome outcome = run_tasks(job, &tasks, threads)
-    return BAD_INPUT if outcome == DONE and batch.has_unsolved else outcome
+    return BAD_INPUT if outcome == DONE and stack.has_unsolved else outcome
 
 
 cdef Outcome solve_some(
     Job* job, void* context, Py_ssize_t task, Py_ssize_t _
 ) noexcept nogil:
-    cdef Batch* batch = <Batch*>context
-    cdef const Stack* stack = batch.stack
-    cdef Py_ssize_t k, start = task * batch.per_task
-    cdef Py_ssize_t stop = min(start + batch.per_task, batch.count)
-    cdef bint uses_lanes = stack != NULL and batch.lanes.doors != NULL
-    cdef Outcome outcome = TOO_WIDE
-    if uses_lanes:
-        outcome = solve_in_lanes(job, batch, start, stop)
-    if outcome != TOO_WIDE:
+    cdef Stack* stack = <Stack*>context
+    cdef Py_ssize_t k, start = task * stack.per_task
+    cdef Py_ssize_t stop = min(start + stack.per_task, stack.count)
+    cdef bint has_lanes = stack.lanes.doors != NULL
+    cdef Outcome outcome = solve_in_lanes(job, stack, start, stop) if has_lanes else DONE
+    if has_lanes and outcome != TOO_WIDE:
         return outcome
     for k in range(start, stop):
-        if stack == NULL:
-            outcome = solve_one(job, batch, batch.requests + k)
-        elif not uses_lanes or entries_of(stack, k)[0] == ~stack.no_route:
-            outcome = solve_layer(job, batch, k)
-        if outcome not in (DONE, TOO_WIDE):
+        if has_lanes and entries_of(stack, k)[0] != ~stack.no_route:
+            continue
+        outcome = BAD_INPUT if stack.finding == DG_ROUTES else solve_layer(job, stack, k)
+        if outcome in (BAD_INPUT, TOO_WIDE):
+            entries_of(stack, k)[0], stack.has_unsolved = ~stack.no_route, True
+            outcome = count_work(job, 64)
+        if outcome != DONE:
             return outcome
     return DONE
 
 
-cdef Outcome solve_layer(Job* job, Batch* batch, Py_ssize_t k) noexcept nogil:
-    cdef const Stack* stack = batch.stack
+cdef Outcome solve_layer(Job* job, const Stack* stack, Py_ssize_t k) noexcept nogil:
     cdef Grid grid = stack.first[0]
     cdef dg_wide[LIMITS] limits
-    cdef bint is_good = True
     cdef int n
     for n in range(LIMITS):
         read_wides(&stack.limits[n], 0, k, 1, &limits[n])
-        is_good &= limits[n].high != DG_INVALID
+        if limits[n].high == DG_INVALID:
+            return BAD_INPUT
     cdef bint turns = stack.is_forwards
-    cdef dg_wide floor = limits[FLOOR], finish = limits[FINISH], origin = limits[START]
+    cdef dg_wide need, floor = limits[FLOOR], finish = limits[FINISH], origin = limits[START]
     if not turns:
         origin = finish if dg_less(floor, finish) else floor
     cdef dg_table out
     out = table_in(entries_of(stack, k), grid.whole.width, dg_narrow(origin), turns)
-    is_good &= set_bounds(&grid, floor, limits[CAP], origin, finish, turns)
-    out.no_route = stack.no_route
-    move_to_layer(&grid.whole, stack.layers[k] if stack.layers != NULL else k)
-    cdef Request request = Request(&grid, out, stack.finding == DG_TABLES)
-    if not is_good or stack.finding == DG_ROUTES:
-        request.out.offset = DG_INVALID
-    return solve_one(job, batch, &request)
-
-
-cdef Outcome solve_one(Job* job, Batch* batch, const Request* request) noexcept nogil:
-    cdef dg_table out = request.out
-    cdef dg_wide need
-    cdef Outcome outcome
     if not -DG_LIMIT < out.offset < DG_LIMIT:
-        outcome = BAD_INPUT
-    elif request.is_table:
-        outcome = fill_table(job, request.grid, out, out.is_negated)
+        return TOO_WIDE
+    if not set_bounds(&grid, floor, limits[CAP], origin, finish, turns):
+        return BAD_INPUT
+    move_to_layer(&grid.whole, stack.layers[k] if stack.layers != NULL else k)
+    if stack.finding == DG_TABLES:
+        return fill_table(job, &grid, out, turns)
+    cdef Outcome outcome = least_need(job, &grid, turns, &need)
+    if outcome != DONE or not has_route(need):
+        out.data[0] = out.no_route
+    elif -DG_LIMIT < dg_narrow(need) < DG_LIMIT:
+        out.data[0] = out.offset + dg_narrow(need) * (-1 if turns else 1)
     else:
-        outcome = least_need(job, request.grid, out.is_negated, &need)
-        if outcome == DONE and not has_route(need):
-            out.data[0] = out.no_route
-        elif outcome == DONE and -DG_LIMIT < dg_narrow(need) < DG_LIMIT:
-            out.data[0] = out.offset + dg_narrow(need) * (-1 if out.is_negated else 1)
-        elif outcome == DONE:
-            outcome = TOO_WIDE
-    if outcome not in (BAD_INPUT, TOO_WIDE):
-        return outcome
-    out.data[0], batch.has_unsolved = ~out.no_route, True
-    return count_work(job, 64)
+        return TOO_WIDE
+    return outcome
 
 
 cdef bint plan_lanes(Job* job, const Stack* stack, dg_stack* lanes) noexcept nogil:
@@ -203,10 +165,10 @@ cdef void mark_doors(
 
 
 cdef Outcome solve_in_lanes(
-    Job* job, const Batch* batch, Py_ssize_t start, Py_ssize_t stop
+    Job* job, const Stack* stack, Py_ssize_t start, Py_ssize_t stop
 ) noexcept nogil:
     """TOO_WIDE if it has left any grids unsolved."""
-    cdef dg_stack lanes = batch.lanes
+    cdef dg_stack lanes = stack.lanes
     cdef Py_ssize_t k, cells = (stop - start) * lanes.grid.height * lanes.grid.width
     cdef Mark mark = job.mark
     cdef void* room = take(job, dg_stack_room_bytes(&lanes), 1)
@@ -217,27 +179,26 @@ cdef Outcome solve_in_lanes(
     lanes.low, lanes.high, lanes.offset = limits.low, limits.high, limits.origin
     while start < stop:
         lanes.count = min(stop - start, stop if lanes.are_shared else LIMITS_PER_READ)
-        begin_at(batch, start, &lanes)
+        begin_at(stack, start, &lanes)
         k = 1 if lanes.are_shared else lanes.count
-        is_ordinary = read_limits(batch.stack, start, k, limits)
+        is_ordinary = read_limits(stack, start, k, limits)
         is_solved &= kernel.chosen.solve_stack(&lanes, room) & is_ordinary
         for k in range(0 if is_ordinary else lanes.count):
             if limits.origin[0 if lanes.are_shared else k] == DG_INVALID:
                 lanes.unsolved[k * lanes.out.layer_step] = ~lanes.out.no_route
-        if batch.stack.is_forwards and lanes.finding != DG_TABLES:
-            drop_unfinished(&lanes, batch.stack, limits)
+        if stack.is_forwards and lanes.finding != DG_TABLES:
+            drop_unfinished(&lanes, stack, limits)
         start += lanes.count
     job.mark = mark
     cdef Outcome outcome = count_work(job, cells)
     return TOO_WIDE if outcome == DONE and not is_solved else outcome
 
 
-cdef inline void begin_at(const Batch* batch, Py_ssize_t k, dg_stack* lanes) noexcept nogil:
-    cdef const Stack* stack = batch.stack
-    lanes.grid = batch.lanes.grid
+cdef inline void begin_at(const Stack* stack, Py_ssize_t k, dg_stack* lanes) noexcept nogil:
+    lanes.grid = stack.lanes.grid
     lanes.layers = stack.layers + k if stack.layers != NULL else NULL
     move_to_layer(&lanes.grid, 0 if stack.layers != NULL else k)
-    lanes.out.data = batch.lanes.out.data + k * lanes.out.layer_step
+    lanes.out.data = stack.lanes.out.data + k * lanes.out.layer_step
     lanes.unsolved = entries_of(stack, k)
     if stack.finding == DG_ROUTES:
         lanes.entrances = stack.entrances + 2 * k

@@ -6,7 +6,6 @@ survives on that, it is the answer, and no unread cell can change it.
 
 from libc.stdint cimport int64_t, uint8_t
 
-from dungeon._engine.doors cimport orient
 from dungeon._engine.grid cimport (
     Area,
     Doors,
@@ -34,6 +33,7 @@ from dungeon._engine.sweep cimport (
     plan,
     sweep,
     sweep_small,
+    sweep_whole,
 )
 
 
@@ -69,23 +69,10 @@ cdef Outcome least_need(
         outcome = crop_to_trip(job, grid, NULL, &room, &grid)
         if outcome == DONE and grid != NULL:
             if turns or not exits_early(job, grid, need, &outcome):
-                outcome = sweep_all(job, grid, turns, need)
+                outcome = sweep_whole(job, grid, turns, NULL, need)
     if dg_less(most, need[0]):
         need[0] = no_route()
     job.mark = mark
-    return outcome
-
-
-cdef Outcome sweep_all(
-    Job* job, const Grid* grid, bint turns, dg_wide* need
-) noexcept nogil:
-    cdef Grid oriented
-    cdef Sweep whole
-    cdef Outcome outcome = orient(job, grid, turns, False, &oriented)
-    if outcome == DONE:
-        plan(&whole, &oriented, all_of(&oriented))
-        outcome = sweep(job, &whole)
-        need[0] = whole.best.need
     return outcome
 
 

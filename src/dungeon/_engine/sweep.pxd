@@ -29,6 +29,10 @@ cdef Outcome crop_to_trip(
 cdef Outcome sweep_small(
     Job* job, const Grid* grid, bint turns, dg_wide* need
 ) noexcept nogil
+# Any grid that has been cropped to its trip. `table` may be NULL.
+cdef Outcome sweep_whole(
+    Job* job, const Grid* grid, bint turns, const dg_table* table, dg_wide* need
+) noexcept nogil
 cdef Outcome fill_table(
     Job* job, const Grid* grid, dg_table table, bint turns
 ) noexcept nogil

@@ -117,6 +117,7 @@ cdef Outcome crop_to_trip(
     if trip.height == 0:
         around[3] = all_of(given)
     cdef bint is_read = table != NULL
+    cdef dg_wide need
     cdef int k
     for k in range(DG_PLANES):
         is_read |= may_be_bad(given, k)
@@ -124,7 +125,7 @@ cdef Outcome crop_to_trip(
         if around[k].height and around[k].width and outcome == DONE:
             crop(given, around[k], room)
             room.entrances = room.exits = doors_on(Area(0, 0, 0, 0))
-            outcome = sweep_whole(job, room, False, table)
+            outcome = sweep_whole(job, room, False, table, &need)
     cropped[0] = room if trip.height else NULL
     crop(given, trip, room)
     return outcome
@@ -134,14 +135,15 @@ cdef Outcome fill_table(
     Job* job, const Grid* grid, dg_table table, bint turns
 ) noexcept nogil:
     cdef Grid room
+    cdef dg_wide need
     cdef Outcome outcome = crop_to_trip(job, grid, &table, &room, &grid)
     if outcome != DONE or grid == NULL:
         return outcome
-    return sweep_whole(job, grid, turns, &table)
+    return sweep_whole(job, grid, turns, &table, &need)
 
 
 cdef Outcome sweep_whole(
-    Job* job, const Grid* grid, bint turns, const dg_table* table
+    Job* job, const Grid* grid, bint turns, const dg_table* table, dg_wide* need
 ) noexcept nogil:
     cdef Grid oriented
     cdef Sweep whole
@@ -153,6 +155,7 @@ cdef Outcome sweep_whole(
         whole.table.data += grid.top * table.row_step + grid.left * table.column_step
     if outcome == DONE:
         outcome = sweep(job, &whole)
+        need[0] = whole.best.need
     job.mark = mark
     return outcome
 

@@ -1,5 +1,6 @@
 """The two ways to answer a batch: a stack whole, or anything else in a loop."""
 
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyNumber_Index
 from cpython.object cimport PyObject
 from libc.stdint cimport int8_t, int64_t
@@ -9,10 +10,8 @@ from dungeon._engine.batch cimport (
     FINISH,
     LIMITS,
     START,
-    Request,
     Stack,
     entries_of,
-    solve_each,
     solve_stack,
 )
 from dungeon._engine.grid cimport (
@@ -21,30 +20,29 @@ from dungeon._engine.grid cimport (
     no_limit,
     plane_at,
     size_of,
-    table_in,
 )
 from dungeon._engine.job cimport (
     DONE,
     Job,
     Mark,
     Outcome,
-    end_job,
+    interrupt,
     raise_failure,
     start_job,
     take_or_raise,
 )
 from dungeon._engine.kernel cimport *
-from dungeon._engine.threads cimport MOST_CELLS_PER_TASK
+from dungeon._engine.threads cimport CELLS_PER_THREAD, Tasks, run_tasks, worthwhile_threads
 from dungeon._objects.buffers cimport (
     data_of,
     forget_view,
     is_list_or_tuple,
-    is_ndarray,
     is_plain_buffer,
     open_buffer,
     release_view,
 )
 from dungeon._objects.calls cimport (
+    FEWEST_CELLS_WITHOUT_GIL,
     Question,
     ask_plain,
     begin_work,
@@ -58,27 +56,21 @@ from dungeon._objects.opener cimport (
     Arguments,
     Call,
     arguments_in,
-    clear_call,
-    close_call,
+    end_call,
     in_units,
-    open_call,
     open_limits,
     open_stack,
     read_option,
+    start_call,
 )
 from dungeon._objects.results cimport count_objects, lists_of, room_for_entries
 from dungeon._objects.rows cimport row_at
 
-from itertools import islice
+from math import prod
 
+from dungeon._machine import usable_cores
 from dungeon._results import new_routes
 from dungeon._signals import is_signalled
-
-
-cdef enum:
-    # For threads, grids are opened and kept up to this many grids or cells at a time.
-    MOST_OPENED = 1 << 14
-    MOST_CELLS_OPENED = 1 << 24
 
 
 cdef inline Question question_for(dg_finding finding) noexcept:
@@ -95,8 +87,7 @@ def answer_stack(tuple item, dg_finding finding, bint as_array, settle, layers=N
     cdef Py_buffer[LIMITS] views
     cdef PyObject* limits[LIMITS]
     cdef int n
-    start_job(&job, from_python=True)
-    clear_call(&call)
+    start_call(&job, &call)
     for n in range(LIMITS):
         forget_view(&views[n])
     try:
@@ -116,8 +107,7 @@ def answer_stack(tuple item, dg_finding finding, bint as_array, settle, layers=N
     finally:
         for n in range(LIMITS):
             release_view(&views[n])
-        close_call(&call)
-        end_job(&job)
+        end_call(&job, &call)
 
 
 cdef bint open_limit(
@@ -201,102 +191,51 @@ cdef object ask_layer(
 
 def answer_items(batch, dg_finding finding, alone, keep, /):
     """A loop of single calls. What a twin would decline goes to `alone(index, item)`."""
+    cdef Question question = question_for(finding)
     cdef bint as_array = batch.has_one_table
     cdef Arguments given
     cdef Job job
-    cdef list ready = []
-    is_shared_out = batch.options.threads != 1 and batch.is_held and finding != DG_ROUTES
-    ahead = batch.items() if is_shared_out else None
     start_job(&job, from_python=True)
+    is_shared_out = batch.options.threads != 1 and batch.is_held
+    cdef dict ready = answer_on_threads(&job, batch, finding) if is_shared_out else {}
     for index, item in enumerate(batch.items()):
-        if ahead is not None and not ready:
-            ready = solve_on_threads(ahead, finding == DG_TABLES, as_array)[::-1]
-        answer = ready.pop() if ready else NotImplemented
-        if isinstance(answer, Exception):
-            raise answer
-        if answer is NotImplemented:
-            given = arguments_in(item)
-            answer = ask_plain(question_for(finding), &given, as_array)
+        given = arguments_in(item)
+        answer = ready[index] if index in ready else ask_plain(question, &given, as_array)
         keep(alone(index, item) if answer is NotImplemented else answer)
         count_objects(&job, 4)
 
 
-cdef list solve_on_threads(items, bint is_table, bint as_array):
-    """Open the next grids, which takes the GIL, and then solve them all without it.
+cdef dict answer_on_threads(Job* job, batch, dg_finding finding):
+    """By index, for the grids whose calls release the GIL but start no threads."""
+    cdef double work = 0
+    chosen, answers = [], {}
+    for index, item in enumerate(batch.items()):
+        cells = prod(getattr(item[0], "shape", ())) if is_plain_buffer(item[0]) else 0
+        if FEWEST_CELLS_WITHOUT_GIL <= cells < 2 * CELLS_PER_THREAD:
+            chosen.append((answers, index, item, finding, batch.has_one_table))
+            work += cells
+        count_objects(job, 4)
+    threads = usable_cores() if batch.options.threads == -1 else batch.options.threads
+    job.threads = min(threads, len(chosen))
+    cdef Tasks tasks = Tasks(answer_one, <void*>chosen, len(chosen), 1, False)
+    with nogil:
+        job.holds_gil = False
+        outcome = run_tasks(job, &tasks, worthwhile_threads(job, work))
+    job.holds_gil = True
+    raise_failure(job, outcome)
+    return answers
 
-    A grid that is not solved here gets NotImplemented, or the error that it raised, so
-    that errors still come in order.
-    """
-    cdef Job job
+
+cdef Outcome answer_one(Job* job, void* chosen, Py_ssize_t k, Py_ssize_t _) noexcept nogil:
+    """A grid that raises is asked again in its turn, so that errors still come in order."""
     cdef Arguments given
-    cdef Py_ssize_t k, count = 0
-    cdef double cells = 0
-    cdef Call* call
-    cdef Call** calls = NULL
-    cdef dg_table out
-    cdef list answers = [], opened = []
-    start_job(&job, from_python=True)
-    try:
-        calls = <Call**>take_or_raise(&job, MOST_OPENED, sizeof(Call*))
-        requests = <Request*>take_or_raise(&job, MOST_OPENED, sizeof(Request))
-        for item in islice(items, MOST_OPENED):
+    with gil:
+        try:
+            answers, index, item, finding, as_array = (<list>chosen)[k]
             given = arguments_in(item)
-            calls[count] = call = <Call*>take_or_raise(&job, 1, sizeof(Call))
-            clear_call(call)
-            call.as_array = is_table and (as_array or is_ndarray(<object>given.cells))
-            count += 1
-            try:
-                answer = open_request(&job, call, &given, is_table, requests + count - 1)
-            except Exception as error:
-                if is_signalled(error):
-                    raise
-                answer = error
-            answers.append(answer)
-            if answer is NotImplemented or isinstance(answer, Exception):
-                count -= 1
-                close_call(call)
-            else:
-                opened.append((len(answers) - 1, item))
-                cells += size_of(&call.grid)
-            if cells >= MOST_CELLS_OPENED:
-                break
-            count_objects(&job, 4)
-
-        if count:
-            state = begin_work(&job, calls[0], cells)
-            outcome = solve_each(&job, requests, count, cells)
-            end_work(&job, state)
-            raise_failure(&job, outcome)
-        for k in range(count):
-            at, out = opened[k][0], requests[k].out
-            shape = calls[k].grid.whole.height, calls[k].grid.whole.width
-            if out.data[0] == ~out.no_route:
-                answers[at] = NotImplemented
-            elif not is_table:
-                answers[at] = None if out.data[0] == out.no_route else out.data[0]
-            elif not calls[k].as_array:
-                answers[at] = lists_of(&job, out.data, shape, out.no_route)
-        return answers
-    finally:
-        for k in range(count):
-            close_call(calls[k])
-        end_job(&job)
-
-
-cdef object open_request(
-    Job* job, Call* call, const Arguments* given, bint is_table, Request* request
-):
-    """The array for its table, or None; or NotImplemented if it is no small task."""
-    cdef const dg_grid* whole = &call.grid.whole
-    cdef int64_t* entries
-    if not open_call(job, call, given) or call.grid.fetch != NULL:
-        return NotImplemented
-    cdef double cells = size_of(&call.grid)
-    if cells > MOST_CELLS_PER_TASK:  # It gets the threads to itself.
-        return NotImplemented
-    array = room_for_entries(
-        job, (whole.height, whole.width), cells if is_table else 1, call.as_array, &entries
-    )
-    request.grid, request.is_table = &call.grid, is_table
-    request.out = table_in(entries, whole.width, call.small_origin, call.is_forwards)
-    return array
+            answers[index] = ask_plain(question_for(finding), &given, as_array)
+            PyErr_CheckSignals()
+        except BaseException as error:
+            if is_signalled(error) or not isinstance(error, Exception):
+                return interrupt(job, error)
+    return DONE

@@ -2,6 +2,11 @@ from dungeon._engine.job cimport Job
 from dungeon._objects.opener cimport Arguments, Call
 
 
+cdef enum:
+    # Less work than this is done before another thread could use the GIL.
+    FEWEST_CELLS_WITHOUT_GIL = 1 << 16
+
+
 # What is asked of an opened call. For bad input, or needs too wide for the engine, it
 # gives NotImplemented, and the call's outcome says which.
 ctypedef object (*Question)(Job* job, Call* call)

@@ -25,9 +25,7 @@ from dungeon._engine.job cimport (
     TOO_WIDE,
     Outcome,
     count_work,
-    end_job,
     raise_failure,
-    start_job,
     take_or_raise,
 )
 from dungeon._engine.kernel cimport *
@@ -38,10 +36,10 @@ from dungeon._engine.threads cimport CELLS_PER_THREAD
 from dungeon._objects.buffers cimport is_ndarray
 from dungeon._objects.opener cimport (
     arguments_in,
-    clear_call,
-    close_call,
+    end_call,
     may_decline,
     open_call,
+    start_call,
 )
 from dungeon._objects.results cimport (
     health_of,
@@ -62,8 +60,6 @@ cdef extern from "Python.h":
 
 
 cdef enum:
-    # Less work than this is done before another thread could use the GIL.
-    FEWEST_CELLS_WITHOUT_GIL = 1 << 16
     # On fewer, it would show that the views of the single row take time to acquire.
     FEWEST_CELLS_FOR_VIEWS = 1 << 12
 
@@ -74,15 +70,13 @@ cdef double ROUTE_BYTES_PER_CELL = _results.ROUTE_BYTES_PER_CELL
 cdef object ask_plain(Question question, const Arguments* given, bint as_array):
     cdef Job job
     cdef Call call
-    start_job(&job, from_python=True)
-    clear_call(&call)
+    start_call(&job, &call)
     if question == whole_table:
         call.as_array = as_array or is_ndarray(<object>given.cells)
     try:
         return question(&job, &call) if open_call(&job, &call, given) else NotImplemented
     finally:
-        close_call(&call)
-        end_job(&job)
+        end_call(&job, &call)
 
 
 cdef object ask_level(Question question, level, fallback):
@@ -92,8 +86,7 @@ cdef object ask_level(Question question, level, fallback):
     cdef Arguments given = arguments_in(item)
     cdef Area area
     name = level.planes["cells"].name
-    start_job(&job, from_python=True)
-    clear_call(&call)
+    start_call(&job, &call)
     call.as_array, call.name = level.as_array, <PyObject*>name
     try:
         if not open_call(&job, &call, &given):
@@ -106,8 +99,7 @@ cdef object ask_level(Question question, level, fallback):
             raise_failure(&job, outcome)
             raise explain(level, area.top, area.left)
     finally:
-        close_call(&call)
-        end_job(&job)
+        end_call(&job, &call)
     return fallback(level) if answer is NotImplemented else answer
 
 

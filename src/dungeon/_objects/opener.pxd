@@ -46,9 +46,9 @@ cdef struct Call:
 # The default doors, which need no reading; and the `start` of a call that has none.
 cdef object FIRST_CELL, LAST_CELL, NO_START
 
-# Begin with `clear_call`, and end with `close_call` whatever happens.
-cdef void clear_call(Call* call) noexcept
-cdef void close_call(Call* call) noexcept
+# Begin with `start_call`, and end with `end_call` whatever happens.
+cdef void start_call(Job* job, Call* call) noexcept
+cdef void end_call(Job* job, Call* call) noexcept
 
 # Each of these takes only plain input: lists, tuples, ints, NumPy arrays, memoryviews, and
 # what `_input` makes of anything else. For other input, good or bad, it returns False.

@@ -25,7 +25,9 @@ from dungeon._engine.job cimport (
     OUT_OF_MEMORY,
     Outcome,
     count_work,
+    end_job,
     raise_failure,
+    start_job,
     take_or_raise,
 )
 from dungeon._engine.kernel cimport *
@@ -53,21 +55,23 @@ cdef enum:
     MOST_THREADS = 1 << 20
 
 
-cdef void clear_call(Call* call) noexcept:
+cdef void start_call(Job* job, Call* call) noexcept:
     cdef int p
+    start_job(job, from_python=True)
     call.name = call.own_item = NULL
     for p in range(DG_PLANES):
         forget_view(&call.views[p])
         call.sources[p].rows = call.sources[p].reader = NULL
 
 
-cdef void close_call(Call* call) noexcept:
+cdef void end_call(Job* job, Call* call) noexcept:
     cdef int p
     Py_XDECREF(call.own_item)
     for p in range(DG_PLANES):
         release_view(&call.views[p])
         Py_XDECREF(call.sources[p].rows)
         Py_XDECREF(call.sources[p].reader)
+    end_job(job)
 
 
 cdef inline PyObject* hold(value) noexcept:

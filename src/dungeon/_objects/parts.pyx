@@ -18,9 +18,7 @@ from dungeon._engine.job cimport (
     DONE,
     Job,
     Outcome,
-    end_job,
     raise_failure,
-    start_job,
     take_or_raise,
 )
 from dungeon._engine.kernel cimport *
@@ -32,11 +30,11 @@ from dungeon._objects.opener cimport (
     Arguments,
     Call,
     arguments_in,
-    clear_call,
-    close_call,
+    end_call,
     open_part,
     open_unread,
     read_door,
+    start_call,
 )
 from dungeon._objects.results cimport count_objects
 
@@ -51,8 +49,7 @@ def read_path(tuple item, moves, entrance, /):
     cdef Arguments given = arguments_in(item)
     cdef const dg_grid* whole = &call.grid.whole
     cdef bint goes_down
-    start_job(&job, from_python=True)
-    clear_call(&call)
+    start_call(&job, &call)
     try:
         is_open = type(moves) is str and open_unread(&job, &call, &given)
         if not is_open or not read_door(whole, entrance, &at):
@@ -71,8 +68,7 @@ def read_path(tuple item, moves, entrance, /):
     except Unreadable:
         return None
     finally:
-        close_call(&call)
-        end_job(&job)
+        end_call(&job, &call)
 
 
 cdef object gain_at(Job* job, const Grid* grid, int p, dg_door at):
@@ -105,8 +101,7 @@ cdef object solve_part(part, below, beside, first):
     cdef Py_ssize_t k
     cdef dg_wide* row
     planes = part.plain_planes()
-    start_job(&job, from_python=True)
-    clear_call(&call)
+    start_call(&job, &call)
     try:
         is_open = open_part(&job, &call, part, planes)
         if not is_open or (len(beside), len(below)) != (part.height, part.width):
@@ -120,8 +115,7 @@ cdef object solve_part(part, below, beside, first):
             return swept(&job, &call, row, row + len(below))
         return crossed(&job, &call, first, row, row + len(below))
     finally:
-        close_call(&call)
-        end_job(&job)
+        end_call(&job, &call)
 
 
 cdef bint is_done(Job* job, Outcome outcome) except -1:

@@ -69,25 +69,14 @@ static inline int is_ndarray(PyObject* value) {
 
 // The format of a common dtype in this machine's byte order, or NULL.
 static inline const char* format_of(const dtype_fields* dtype, Py_ssize_t* size) {
-  // NumPy's own numbers end with double. The dtypes of other packages reuse their codes.
-  if ((unsigned)dtype->number > 12) return NULL;
+  // NumPy numbers its own types in this order. The dtypes of other packages come after.
+  static const char formats[][2] = {"?", "b", "B", "h", "H", "i", "I",
+                                    "l", "L", "q", "Q", "f", "d"};
+  static const char sizes[] = {1, 1, 1, 2, 2, 4, 4, sizeof(long), sizeof(long), 8, 8, 4, 8};
+  if ((unsigned)dtype->number >= sizeof sizes) return NULL;
   if (dtype->byte_order != '=' && dtype->byte_order != '|') return NULL;
-  switch (dtype->code) {
-    case '?': return *size = 1, "?";
-    case 'b': return *size = 1, "b";
-    case 'B': return *size = 1, "B";
-    case 'h': return *size = sizeof(short), "h";
-    case 'H': return *size = sizeof(short), "H";
-    case 'i': return *size = sizeof(int), "i";
-    case 'I': return *size = sizeof(int), "I";
-    case 'l': return *size = sizeof(long), "l";
-    case 'L': return *size = sizeof(long), "L";
-    case 'q': return *size = sizeof(long long), "q";
-    case 'Q': return *size = sizeof(long long), "Q";
-    case 'f': return *size = sizeof(float), "f";
-    case 'd': return *size = sizeof(double), "d";
-    default: return NULL;
-  }
+  *size = sizes[dtype->number];
+  return formats[dtype->number];
 }
 
 // `PyObject_GetBuffer`, in which NumPy would allocate and spell out a format each time.
