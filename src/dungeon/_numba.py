@@ -174,24 +174,22 @@ def _doors(doors: Given) -> Given:
 
 
 @register_jitable
-def _ask(
-    grid: Given,
-    walls: Given,
-    right: Given,
-    down: Given,
-    limits: Given,
-    entrances: Given,
-    exits: Given,
-) -> Given:
-    """Whether there is a route, and the answer."""
+def _head(grid: Given, walls: Given, right: Given, down: Given) -> Given:
+    """The fields before the limits. The caller keeps the arrays alive, so they are let go
+    here: to hold them across the entry would take two atomic operations each.
+    """
     height, width = grid.shape
     rights, right_gain = _moves(right, height, width - 1)
     downs, down_gain = _moves(down, height - 1, width)
-    planes = (
-        _plane(grid, height, width, False) + _walls(walls, height, width) + rights + downs
-    )
-    head = 8 * _QUERY_FIELDS, height, width, *planes, right_gain, down_gain
-    status, answer = _solve(head + limits + _doors(entrances) + _doors(exits))
+    cells, walled = _plane(grid, height, width, False), _walls(walls, height, width)
+    planes = cells + walled + rights + downs
+    return 8 * _QUERY_FIELDS, height, width, *planes, right_gain, down_gain
+
+
+@register_jitable
+def _ask(query: Given) -> Given:
+    """Whether there is a route, and the answer."""
+    status, answer = _solve(query)
     if status in (_OK, _NO_ROUTE):
         return status == _OK, answer
     if status == _OVERFLOW:
@@ -206,15 +204,16 @@ def _ask(
 
 
 @register_jitable
-def _limits(floor: Given, cap: Given, finish: Given) -> Given:
+def _limits(floor: Given, cap: Given, finish: Given, start: Given) -> Given:
     if floor is None:
         raise TypeError("floor must be an integer")
-    return (
-        _as_int64(floor, 0),
-        _as_int64(finish, _NO_FINISH),
-        int(cap is not None),
-        _as_int64(cap, 0),
-    )
+    always = _as_int64(floor, 0), _as_int64(finish, _NO_FINISH)
+    return always + _optional(cap) + _optional(start)
+
+
+@register_jitable
+def _optional(limit: Given) -> Given:
+    return int(limit is not None), _as_int64(limit, 0)
 
 
 def _check_keywords(positional: Given) -> None:
@@ -240,8 +239,8 @@ def _min_health(grid: Given, *positional: Given, **options: Given) -> Given:
         right: Given = 0,
         down: Given = 0,
     ) -> Given:
-        limits = (*_limits(floor, cap, finish), 0, 0)
-        return result(*_ask(grid, walls, right, down, limits, entrances, exits))
+        rules = _limits(floor, cap, finish, None) + _doors(entrances) + _doors(exits)
+        return result(*_ask(_head(grid, walls, right, down) + rules))
 
     return call
 
@@ -264,8 +263,8 @@ def _final_health(grid: Given, start: Given, *positional: Given, **options: Give
     ) -> Given:
         if start is None:
             raise TypeError("start must be an integer")
-        limits = (*_limits(floor, cap, finish), 1, _as_int64(start, 0))
-        return _perhaps(*_ask(grid, walls, right, down, limits, entrances, exits))
+        rules = _limits(floor, cap, finish, start) + _doors(entrances) + _doors(exits)
+        return _perhaps(*_ask(_head(grid, walls, right, down) + rules))
 
     return call
 
