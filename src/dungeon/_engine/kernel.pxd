@@ -44,9 +44,7 @@ cdef extern from "kernel.h" nogil:
         DG_INT8
         DG_UINT8
         DG_INT16
-        DG_UINT16
         DG_INT32
-        DG_UINT32
         DG_INT64
         DG_UINT64
         DG_FLOAT16
@@ -136,7 +134,6 @@ cdef extern from "kernel.h" nogil:
         bint solve_stack(const dg_stack*, void*) noexcept nogil
 
     size_t dg_bytes_of(dg_type)
-    bint dg_has_moves(const dg_grid*)
     void dg_count(int64_t* tally, int way, int64_t cells)
     ptrdiff_t dg_choices_pitch(ptrdiff_t width)
     bint dg_is_thin(ptrdiff_t height, ptrdiff_t width, bint has_moves)

@@ -24,7 +24,7 @@ struct Read {
 
   template <class Value, bool swapped>
   static DG_INLINE void run_of(const char* first, ptrdiff_t step, ptrdiff_t count, Int* out) {
-    DG_UNROLL_BY(4) for (ptrdiff_t j = 0; j < count; j++) {
+    for (ptrdiff_t j = 0; j < count; j++) {
       const Value value = value_at<Value, swapped>(first + j * step);
       if constexpr (sizeof(Int) == 1) {
         out[j] = Int(std::min<uint64_t>(convert<int64_t>(value), 2));
@@ -82,6 +82,8 @@ struct Read {
         }
       } else if (sizeof(Value) < sizeof(Int) && step == size) {  // A known step is vectorised.
         run_of<Value, swapped>(row, size, width, out);
+      } else if (std::is_integral_v<Value> && sizeof(Int) == 4 && !swapped && width == 16) {
+        run_of<Value, swapped>(row, step, 16, out);  // A block of a strip, which is unrolled.
       } else {
         run_of<Value, swapped>(row, step, width, out);
       }
