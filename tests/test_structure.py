@@ -27,7 +27,6 @@ ORDER = [
         "_dask",
         "_batch",
         "_backend",
-        "_solver",
     ),
     *(
         "_core",

@@ -16,7 +16,6 @@ from ._input.buffers import is_numpy
 from ._play import play_moves
 from ._results import Finding
 from ._signals import unless_signalled
-from ._solver import Solver
 
 # The calls check their own arguments. Checkers that read hints at run time, as beartype and
 # pydantic do, would refuse or convert good ones under any narrower type.
@@ -44,12 +43,11 @@ def _ask(
 
 
 def _solve(finding: Finding, level: Level) -> object:
-    solver: Solver = _backend.solver
-    if level.is_chunked:
-        from . import _dask  # Late, because it imports Dask and NumPy.
+    if not level.is_chunked:
+        return getattr(_backend.solver, finding.name)(level)
+    from . import _dask  # Late, because it imports Dask and NumPy.
 
-        solver = _dask
-    return getattr(solver, finding.name)(level)
+    return getattr(_dask, finding.name)(level)
 
 
 def _one(finding: Finding, grid: Grid, options: Options) -> object:

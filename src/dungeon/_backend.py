@@ -7,16 +7,15 @@ import warnings
 from collections.abc import Callable
 from functools import update_wrapper
 from types import ModuleType
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from . import _fallback
 from ._signals import unless_signalled
-from ._solver import Backend
 
 _NAMES = ("avx512", "avx2", "neon", "scalar", "python")
 _Call = TypeVar("_Call", bound=Callable[..., object])
 
-solver: Backend
+solver = _fallback  # or the core, which offers the same
 _name: str
 _compiled: ModuleType | None = None
 
@@ -29,7 +28,7 @@ def use(wanted: str) -> None:
         _compiled.choose(_name)
 
 
-def _load(wanted: str) -> tuple[Backend, str]:
+def _load(wanted: str) -> tuple[Any, str]:
     global _compiled
     if wanted and wanted not in _NAMES:
         raise ImportError(

@@ -1,4 +1,4 @@
-"""The compiled backend: a `_solver.Backend`, the twins of the calls, and the C entry."""
+"""The compiled backend: a solver like `_fallback`, the twins of the calls, and the C entry."""
 
 from dungeon._engine cimport doors, grid, kernel
 from dungeon._engine.early_exit cimport least_need

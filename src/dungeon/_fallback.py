@@ -16,7 +16,8 @@ from typing import Any
 
 from . import _results
 from ._input import Batch, Cell, Item, Level, Part, Unreadable, explain
-from ._results import Finding, Needs, Route, Table, Trail
+from ._input.buffers import NumPyArray
+from ._results import Finding, Needs, Path, Route, Table, Trail
 from ._signals import unless_signalled
 
 
@@ -151,10 +152,12 @@ def _walk(
     return Trail("".join(moves), gains, has_ended=False)
 
 
-# The rest is the interface of `_solver.Backend`.
+# The rest is what a solver offers. The compiled `_core` has it all, and `_dask` the first
+# three. With a start, each question is asked forwards. Bad values raise `GridError`.
 
 
 def health(level: Level) -> int | None:
+    """`min_health`, or `final_health`."""
     try:
         best = _best_entrance(level, level.as_part())
     except Unreadable:
@@ -163,6 +166,7 @@ def health(level: Level) -> int | None:
 
 
 def table(level: Level) -> Table:
+    """`health_table`, or `reach_table`."""
     forwards, misfits = level.start is not None, list[tuple[Cell, OverflowError]]()
     name = level.planes["cells"].name
     result: Table
@@ -206,11 +210,23 @@ def route(level: Level) -> Route | None:
     return trail and _results.route_along(level, door, trail)
 
 
-def answer_stack(*_: object) -> Any:
+def answer_stack(
+    stack: Item,
+    finding: Finding,
+    as_array: bool,
+    settle: Callable[[object, int, object], None] | None,
+    layers: NumPyArray | None = None,
+) -> Any:
+    """All results of a plain stack, or of some of its `layers`; or NotImplemented.
+
+    A grid may be bad, or its result too large for int64. `settle(results, index,
+    result or NotImplemented)` then stores it. With no `settle`, the call declines.
+    """
     return NotImplemented
 
 
-def read_path(*_: object) -> None:
+def read_path(item: Item, moves: object, entrance: object) -> tuple[Path, list[int]] | None:
+    """For `play`, the cells and gains on good moves through plain input; or None."""
     return None
 
 
@@ -220,11 +236,16 @@ def answer_items(
     alone: Callable[[int, Item], object],
     keep: Callable[[object], None],
 ) -> None:
+    """Hand the result for each grid to `keep`, in order."""
     for index, item in enumerate(batch.items()):
         keep(alone(index, item))
 
 
 def sweep_part(part: Part, below: Needs, beside: Needs) -> tuple[Needs, Needs, Needs]:
+    """For Dask, the needs of a chunk's top row, its left column and its entrances.
+
+    `below` and `beside` are the needs just outside. Bad values raise `Unreadable`.
+    """
     span, left, at_entrances = range(part.width), [], []
     for i, top in _sweep(part, range(part.height), span, below, beside):
         left.append(top[0])
@@ -233,5 +254,6 @@ def sweep_part(part: Part, below: Needs, beside: Needs) -> tuple[Needs, Needs, N
 
 
 def trace_part(part: Part, below: Needs, beside: Needs, first: Cell) -> Trail | None:
+    """The best way on from one of its cells, to an exit or to the outside."""
     i, j = first
     return _trace(part, range(i, part.height), range(j, part.width), below[j:], beside[i:])

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from . import _backend
 from ._input import Level, Options, Unreadable, open_planes, quote
-from ._input.doors import Cell, check_inside, open_cell
+from ._input.doors import check_inside, open_cell
 from ._input.faults import fault_at, fault_error
 from ._input.options import open_limits
-from ._results import Play, health_after_each, path_of
+from ._results import Path, Play, health_after_each, path_of
 
 _MOVES = {"R": "right", "D": "down"}
 
@@ -29,9 +29,7 @@ def play_moves(grid: object, moves: object, entrance: object, options: Options) 
     return Play(True, path, tuple(levels[::2]), need)
 
 
-def _read_path(
-    level: Level, moves: object, entrance: object
-) -> tuple[tuple[Cell, ...], list[int]]:
+def _read_path(level: Level, moves: object, entrance: object) -> tuple[Path, list[int]]:
     """The cells entered, and the gains of the first cell, the first move, and so on."""
     if level.is_chunked:
         raise TypeError("play does not take a Dask array; call .compute() first")

@@ -24,6 +24,7 @@ else:
     Health = TypeVar("Health", int, float)  # It is a float with decimals.
 
 Needs: TypeAlias = list[int | None]  # None is no route.
+Path: TypeAlias = tuple[tuple[int, int], ...]
 Table: TypeAlias = "list[list[int | None]] | NumPyArray"
 
 
@@ -138,7 +139,7 @@ class Trail(NamedTuple):
     has_ended: bool
 
 
-def path_of(first: tuple[int, int], moves: str) -> tuple[tuple[int, int], ...]:
+def path_of(first: tuple[int, int], moves: str) -> Path:
     rows = accumulate((move == "D" for move in moves), initial=first[0])
     columns = accumulate((move == "R" for move in moves), initial=first[1])
     return tuple(zip(rows, columns, strict=True))
