@@ -10,26 +10,19 @@ from dungeon._machine import usable_cores, usable_memory
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="cgroups have POSIX paths")
 
-V2 = "30 23 0:26 {root} {mount} rw,nosuid shared:4 - cgroup2 cgroup2 rw,nsdelegate"
-V1 = "35 25 0:30 {root} {mount}/{name} rw,nosuid - cgroup cgroup rw,{name}"
 LIMIT = 100_000_000
 UNLIMITED_V1 = 9223372036854771712
 
 
 @pytest.fixture
 def container(monkeypatch, tmp_path):
-    """Sets up a process's cgroups, their mounts and their files, on 64 cores."""
-    monkeypatch.setattr("dungeon._machine._PROC", str(tmp_path))
+    """Sets up a process's cgroups and their files, on 64 cores."""
+    mount = tmp_path / "mount"
+    monkeypatch.setattr("dungeon._machine._OWN_GROUPS", str(tmp_path / "cgroup"))
+    monkeypatch.setattr("dungeon._machine._ALL_GROUPS", str(mount))
     monkeypatch.setattr(os, "process_cpu_count", lambda: 64, raising=False)
-    mount = tmp_path / "c group"
 
-    def set_up(groups, mounts, files, root="/"):
-        escaped = str(mount).replace(" ", r"\040")
-        lines = ["23 1 8:1 / / rw - ext4 /dev/sda1 rw"]
-        lines += [
-            (V1 if n else V2).format(root=root, mount=escaped, name=n) for n in mounts
-        ]
-        (tmp_path / "mountinfo").write_text("\n".join(lines) + "\n")
+    def set_up(groups, files):
         (tmp_path / "cgroup").write_text(groups + "\n")
         for name, text in files.items():
             (mount / name).parent.mkdir(parents=True, exist_ok=True)
@@ -39,13 +32,12 @@ def container(monkeypatch, tmp_path):
 
 
 MEMORY = {
-    "own namespace": ("0::/", [""], {"memory.max": LIMIT}),
-    "nested": ("0::/a/b:c", [""], {"a/memory.max": 2 * LIMIT, "a/b:c/memory.max": LIMIT}),
-    "set above": ("0::/a/b", [""], {"a/memory.max": LIMIT, "a/b/memory.max": "max"}),
-    "not a sibling's": ("0::/a", [""], {"a/memory.max": LIMIT, "b/memory.max": 5}),
+    "own namespace": ("0::/", {"memory.max": LIMIT}),
+    "nested": ("0::/a/b:c", {"a/memory.max": 2 * LIMIT, "a/b:c/memory.max": LIMIT}),
+    "set above": ("0::/a/b", {"a/memory.max": LIMIT, "a/b/memory.max": "max"}),
+    "not a sibling's": ("0::/a", {"a/memory.max": LIMIT, "b/memory.max": 5}),
     "v1": (
         "5:cpu,cpuacct:/other\n4:memory:/jobs/7\n0::/",
-        ["cpu,cpuacct", "memory"],
         {
             "memory/memory.limit_in_bytes": UNLIMITED_V1,
             "memory/jobs/7/memory.limit_in_bytes": LIMIT,
@@ -54,9 +46,7 @@ MEMORY = {
     ),
     "v1, mounted from its own group": (
         "4:memory:/docker/1f/job",
-        ["memory"],
         {"memory/job/memory.limit_in_bytes": LIMIT},
-        "/docker/1f",
     ),
 }
 
@@ -73,14 +63,12 @@ def test_a_result_too_big_for_the_container(backend, container, layout):
     "layout",
     [
         None,
-        ("0::/", [""], {"memory.max": "max", "cpu.max": "max 100000"}),
-        ("0::/gone", [""], {}),
-        ("0::/a", [""], {"a/memory.max": 5, "a/cpu.max": "1 1"}, "/elsewhere"),
-        ("0::/../a", [""], {"a/memory.max": 5, "a/cpu.max": "1 1"}),
-        ("nonsense", [""], {"memory.max": ""}),
+        ("0::/", {"memory.max": "max", "cpu.max": "max 100000"}),
+        ("0::/gone", {}),
+        ("0::/a", {"a/memory.max": "max", "b/memory.max": 5, "b/cpu.max": "1 1"}),
+        ("nonsense", {"memory.max": ""}),
         (
             "2:cpu:/\n1:memory:/",
-            ["cpu", "memory"],
             {
                 "cpu/cpu.cfs_quota_us": -1,
                 "cpu/cpu.cfs_period_us": 100000,
@@ -103,10 +91,10 @@ def test_without_a_limit_the_machine_counts(container, layout):
 def test_a_quota_is_rounded_up_to_whole_cores(container, version, quota, cores):
     if version == 1:
         files = {"cpu.cfs_quota_us": quota, "cpu.cfs_period_us": 100_000}
-        files = {f"cpu,cpuacct/a/{name}": text for name, text in files.items()}
-        container("4:cpuset:/b\n3:cpu,cpuacct:/a", ["cpuset", "cpu,cpuacct"], files)
+        files = {f"cpu/a/{name}": text for name, text in files.items()}
+        container("4:cpuset:/b\n3:cpu,cpuacct:/a", files)
     else:
-        container("0::/a/b", [""], {"a/cpu.max": f"{quota} 100000", "a/b/cpu.max": "max 9"})
+        container("0::/a/b", {"a/cpu.max": f"{quota} 100000", "a/b/cpu.max": "max 9"})
     assert usable_cores() == cores
 
 

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from collections.abc import Iterator
 
 from ._signals import unless_signalled
 
-_PROC = "/proc/self"
+_OWN_GROUPS, _ALL_GROUPS = "/proc/self/cgroup", "/sys/fs/cgroup"
 
 
 def usable_cores() -> int:
@@ -54,46 +53,24 @@ def _physical_memory() -> int:
 
 def _control_groups(controller: str) -> Iterator[str]:
     """The folders of this process's cgroup and of those above it, whose limits all hold."""
-    paths = {}
-    for line in _text(_PROC, "cgroup").splitlines():
+    for line in _text(_OWN_GROUPS).splitlines():
         controllers, _, path = line.partition(":")[2].partition(":")
-        if not controllers or controller in controllers.split(","):
-            paths["cgroup" if controllers else "cgroup2"] = path
-    for line in _text(_PROC, "mountinfo").splitlines() if paths else ():
-        mount, _, system = line.partition(" - ")
-        kind = system.partition(" ")[0]
-        options = system.rpartition(" ")[2].split(",")
-        if kind not in paths or (kind == "cgroup" and controller not in options):
+        if controllers and controller not in controllers.split(","):
             continue
-        root, folder = map(_unescaped, mount.split(" ")[3:5])
-        yield folder
-        # A container may have only its own part of the hierarchy mounted.
-        above, names = _names(root), _names(paths[kind])
-        if names[: len(above)] == above and ".." not in names:
-            for name in names[len(above) :]:
-                folder = os.path.join(folder, name)
-                yield folder
-
-
-def _names(path: str) -> list[str]:
-    return [name for name in path.split("/") if name]
-
-
-def _unescaped(path: str) -> str:
-    return re.sub(r"\\([0-7]{3})", lambda code: chr(int(code[1], 8)), path)
+        top, names = os.path.join(_ALL_GROUPS, controllers and controller), path.split("/")
+        while names and not os.path.isdir(os.path.join(top, *names)):
+            del names[0]  # A container may have only its own part of the hierarchy mounted.
+        yield from (os.path.join(top, *names[:depth]) for depth in range(len(names) + 1))
 
 
 def _numbers(folder: str, name: str) -> list[int]:
-    """The integers in a file; none if it is absent or says "max"."""
-    try:
-        return [int(word) for word in _text(folder, name).split()]
-    except unless_signalled(ValueError):
-        return []
+    """The numbers in a file. With no limit it is absent, or says "max" or -1."""
+    return [int(x) for x in _text(os.path.join(folder, name)).split() if x.isdecimal()]
 
 
-def _text(folder: str, name: str) -> str:
+def _text(path: str) -> str:
     try:
-        with open(os.path.join(folder, name), "rb") as file:
+        with open(path, "rb") as file:
             return os.fsdecode(file.read())
     except unless_signalled(OSError):
         return ""
