@@ -3,8 +3,6 @@
 Their exact types are in `__init__.pyi`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias

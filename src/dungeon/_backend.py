@@ -1,7 +1,5 @@
 """Picks the compiled core or the fallback, whole, at import."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from collections.abc import Callable

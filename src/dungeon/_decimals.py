@@ -1,7 +1,5 @@
 """Results in the caller's units. The solvers count in whole ones."""
 
-from __future__ import annotations
-
 from math import inf
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Play given moves. Only the cells on them are read, so nothing is swept."""
 
-from __future__ import annotations
-
 from . import _backend
 from ._input import Level, Options, Unreadable, open_planes, quote
 from ._input.doors import check_inside, open_cell

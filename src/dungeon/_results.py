@@ -1,7 +1,5 @@
 """What the calls return, and the room that it takes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import accumulate

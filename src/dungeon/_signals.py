@@ -1,7 +1,5 @@
 """Keeps an `except` from catching what a signal handler raised, which may be any class."""
 
-from __future__ import annotations
-
 import sys
 from types import FrameType
 from typing import TypeVar

@@ -3,8 +3,7 @@
 import errno
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import dungeon
 
@@ -54,23 +53,15 @@ def _fail(message: str) -> int:
     return REFUSED
 
 
-@contextmanager
-def _blaming(name: str) -> Iterator[None]:
-    """Name the file in any failure that its content causes."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{name}: {refusal}") from None
-    except MemoryError as error:
-        raise Refusal(f"{name}: {str(error) or 'out of memory'}") from None
-
-
 def _run(arguments: Arguments, progress: Progress) -> int:
     status = SOLVED
     for path in arguments.files:
         progress.file_name = "<stdin>" if path == STANDARD_INPUT else path
-        with _blaming(progress.file_name):
+        try:
             status = max(status, _answer_file(path, arguments, progress))
+        except (Refusal, MemoryError) as error:  # Its content is the cause.
+            problem = str(error) or "out of memory"
+            raise Refusal(f"{progress.file_name}: {problem}") from None
     return status
 
 
@@ -89,11 +80,8 @@ def _answer_file(path: str, arguments: Arguments, progress: Progress) -> int:
         progress.solving(number, len(grids))
         try:
             answer = solve(grid, arguments)
-        except (
-            dungeon.GridError,
-            OverflowError,
-            Refusal,
-        ) as error:  # An array may hold a bad cell.
+        except (dungeon.GridError, OverflowError, Refusal) as error:
+            # The cells of an array are judged only as it is solved.
             place = f"grid {number}: " if len(grids) > 1 else ""
             raise Refusal(f"{place}{error}") from None
         if shares_terminal or arguments.show or arguments.plot:  # A picture may warn.

@@ -1,7 +1,5 @@
 """Many grids. Each task gets whole grids, unless they are too large for one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import repeat

@@ -1,7 +1,5 @@
 """Cut Dask arrays, and the arrays beside them, into the same blocks; and run tasks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module

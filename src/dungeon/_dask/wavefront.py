@@ -1,7 +1,5 @@
 """One grid, as a wavefront from its last chunk to its first. Only borders travel."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from functools import partial
 from typing import NoReturn
@@ -168,13 +166,10 @@ class _Wavefront:
         pieces = []
         for name, plane in self.planes.items():
             if not is_scalar(plane):
-                plane = plane[
-                    tuple(
-                        slice(span.start, span.stop + 1 - fewer) if length > 1 else slice(1)
-                        for span, fewer, length in zip(
-                            chunk, _PLANES[name], plane.shape, strict=True
-                        )
-                    )
-                ]
+                plane = plane[tuple(map(_widened, chunk, _PLANES[name], plane.shape))]
             pieces.append(plane)
         return pieces
+
+
+def _widened(span: slice, fewer: int, length: int) -> slice:
+    return slice(span.start, span.stop + 1 - fewer) if length > 1 else slice(1)

@@ -1,7 +1,5 @@
 """Refuses planes whose units or named axes show that they do not line up."""
 
-from __future__ import annotations
-
 from itertools import combinations
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What the attributes of a netCDF, HDF5 or raster variable say about its values."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Mapping
@@ -60,10 +58,8 @@ def declared_missing(attributes: Attributes, encoding: Attributes) -> Missing:
     """`encoding` is how xarray found the values packed. It leaves a range undecoded."""
     names = (name for name in attributes if re.fullmatch(_FILL_NAME, str(name)))
     fills = tuple(fill for name in names for fill in _numbers(attributes[name]))
-    low, high = (
-        _number(attributes, "valid_min", -inf),
-        _number(attributes, "valid_max", inf),
-    )
+    low = _number(attributes, "valid_min", -inf)
+    high = _number(attributes, "valid_max", inf)
     if len(ends := _numbers(attributes.get("valid_range"))) == 2:
         low, high = ends
     ends = [_decoded(low, -0.5, encoding), _decoded(high, 0.5, encoding)]

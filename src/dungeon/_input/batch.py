@@ -1,7 +1,5 @@
 """Open the arguments of a call on many grids."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count, repeat
 from typing import TypeAlias
@@ -27,13 +25,7 @@ from .options import (
     open_scale,
     open_threads,
 )
-from .per_grid import (
-    is_stack,
-    layer,
-    open_per_grid,
-    stream,
-    values_for_each,
-)
+from .per_grid import is_stack, layer, open_per_grid, stream, values_for_each
 from .values import as_integer
 
 # A grid and then its `Options`, as one flat tuple, which is quick to make and to read.
@@ -59,10 +51,8 @@ class Batch:
     def level(self, index: int, item: Item) -> Level:
         # With their names and units, for the messages.
         shared = {name: each for name, each in self.planes.items() if each.shared_name}
-        options, index = (
-            Options._make(item[1:])._replace(**shared),
-            self.first_index + index,
-        )
+        options = Options._make(item[1:])._replace(**shared)
+        index += self.first_index
         if self.own_limits:
             open_limits(
                 options, lambda name: name + f"[{index}]" * (name in self.own_limits)
@@ -117,32 +107,19 @@ class Batch:
             yield tuple(item.values())
 
     def as_stack(self) -> Item | None:
-        """The arguments for all grids at once, if they are all buffers and integers."""
-        cells, given = self.planes["grids"].data, dict[str, object](self.own_limits)
+        """The arguments for all grids at once. The core declines any that is not plain."""
+        given = {name: each.data for name, each in self.planes.items()} | self.own_limits
+        cells, walls = given.pop("grids"), given.get("walls")
         if not is_stack(cells) or 0 in cells.shape:
             return None
         for name, each in self.planes.items():
-            data = each.data
-            if each.shared_name and is_scalar(data):
-                given[name] = data
-                continue
-            if name == "grids" and type(data) is Masked and "walls" in self.planes:
-                walls = self.planes["walls"].data
-                if (
-                    is_numpy(walls)
-                    and number_code(walls)
-                    and is_covered(data.missing, walls)
-                ):
-                    data = data.data
-            code = None if type(data) is Masked else number_code(data)
-            if code is None or data.ndim != _axes(each):
+            if not (_has_its_axes(each) or (each.shared_name and is_scalar(each.data))):
                 return None
             if name in STEPS and 0 in moves_shape(name, cells.shape):
-                continue
-            if code == "?" and name != "walls":
-                return None
-            given[name] = data
-        return given.pop("grids"), *self.options._replace(**given)
+                del given[name]
+        if type(cells) is Masked and is_numpy(walls) and number_code(walls):
+            cells = cells.data if is_covered(cells.missing, walls) else cells
+        return cells, *self.options._replace(**given)
 
     def stacks_by_shape(self) -> Iterator[tuple[NumPyArray, Item, NumPyArray]]:
         """For each shape in a column: the numbers, arguments and layers of its grids."""
@@ -232,13 +209,14 @@ def _length_error(name: str, length: int, grids: object) -> ValueError:
 
 def _check_shapes(shape: tuple[int, ...], planes: dict[str, Contents]) -> None:
     for name, each in planes.items():
-        data = each.data
-        if name != "grids" and is_array(data) and data.ndim == _axes(each):
+        if name != "grids" and _has_its_axes(each):
+            own, full = each.data.shape, shape[-each.data.ndim :]
             if name == "walls":
-                check_same_shape(data.shape, shape[-data.ndim :], name)
+                check_same_shape(own, full, name)
             else:
-                check_broadcast(data.shape, moves_shape(name, shape[-data.ndim :]), name)
+                check_broadcast(own, moves_shape(name, full), name)
 
 
-def _axes(plane: Contents) -> int:
-    return 2 if plane.shared_name else 3
+def _has_its_axes(plane: Contents) -> bool:
+    """Whether it is an array: one grid if all share it, and otherwise a stack."""
+    return is_array(plane.data) and plane.data.ndim == (2 if plane.shared_name else 3)

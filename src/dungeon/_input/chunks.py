@@ -1,7 +1,5 @@
 """Recognises Dask arrays, and finds their shapes. Dask is never imported first."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from math import isnan
 from typing import Any, TypeAlias

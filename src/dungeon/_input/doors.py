@@ -1,7 +1,5 @@
 """Entrances and exits: as they are given, and as they lie on a grid."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from importlib import import_module

@@ -1,7 +1,5 @@
 """Find the first bad place of a level, and word its error."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from typing import NamedTuple
 

@@ -75,10 +75,8 @@ def plain_frame(value: Tabular) -> object:
     numpy = sys.modules.get("numpy")  # Before 1.24, it does not check its casts.
     if type(value).__module__[:6] != "pandas" or not numpy or numpy.__version__ < "1.24":
         return value
-    names = value.columns
-    if len(names) < 2 or not len(
-        value.index
-    ):  # One column may be an Arrow type in disguise.
+    names = value.columns  # One column may be an Arrow type in disguise.
+    if len(names) < 2 or not len(value.index):
         return value
     try:
         if (kind := names.dtype).kind != "i":

@@ -1,12 +1,9 @@
 """A grid or its walls, from whatever holds them to a plane."""
 
-from __future__ import annotations
-
-from .buffers import Masked, Shaped, is_instance, is_numpy, number_code
-from .chunks import is_dask
+from .buffers import Shaped, is_instance, is_numpy, number_code
 from .errors import GridError
 from .objects import is_array
-from .planes import Buffer, Chunks, MaskedBuffer, Plane
+from .planes import Buffer, Plane
 from .rows import Rows, hold, open_rows
 
 
@@ -27,9 +24,7 @@ def array_plane(data: Shaped) -> Plane:
     """The plane for a 2-D array, which need not hold numbers."""
     if is_numpy(data) and not number_code(data):
         return Rows(hold(iter(data)), data.shape[1])
-    if type(data) is Masked:
-        return MaskedBuffer(data)
-    return Chunks(data) if is_dask(data) else Buffer(data)
+    return Buffer(data)
 
 
 def is_no_walls(walls: object) -> bool:

@@ -1,7 +1,5 @@
 """A level is what a call was given, once opened. A part is what a sweep is given."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import repeat
 from typing import Any, TypeGuard

@@ -1,16 +1,14 @@
 """Masked values, and bools where gains should be, count for nothing under a wall."""
 
-from __future__ import annotations
-
 import sys
 from math import prod
 
-from .buffers import NumPyArray, is_numpy, is_surely_good
+from .buffers import Masked, NumPyArray, is_numpy, is_surely_good
 from .errors import Unreadable
 from .faults import fault_error, first_fault
 from .level import Level
 from .moves import STEPS, moves_shape, touches_wall
-from .planes import Buffer, MaskedBuffer, Plane
+from .planes import Buffer, Plane
 from .rows import Rows
 
 _CELLS_PER_BLOCK = 1 << 18
@@ -25,27 +23,27 @@ def unmask(level: Level) -> None:
             _check_from(level, 0)
             height, width = plane.shape  # Not one of its values counts.
             plain = Rows([[0] * width] * height, width)
-        elif isinstance(plane, MaskedBuffer):
-            plain = _without_mask(level, key, plane)
+        elif type(values := plane.as_argument()) is Masked:
+            plain = _without_mask(level, key, values)
         plain.name, plain.is_flat = plane.name, plane.is_flat
         plain.grid_index = plane.grid_index
         level.planes[key] = plain
 
 
-def _without_mask(level: Level, key: str, plane: MaskedBuffer) -> Plane:
-    values, bare = plane.values, Buffer(plane.values.data)
+def _without_mask(level: Level, key: str, values: Masked) -> Plane:
+    bare = Buffer(values.data)
     row = _first_exposed_row(level, key, values.missing)
     if row is None:
         return bare
     if all(
-        is_surely_good(each.code, name) and not isinstance(each, MaskedBuffer)
+        is_surely_good(each.code, name) and type(each.as_argument()) is not Masked
         for name, each in (level.planes | {key: bare}).items()
     ):
         _check_from(level, row)
     elif level.width < _NARROWEST_AS_ROWS:
         _check_from(level, 0)
     else:  # Another fault may come first, and a solver looks faster.
-        return Rows([values[i] for i in range(len(values))], plane.shape[1])
+        return Rows([values[i] for i in range(len(values))], values.shape[1])
     return bare
 
 

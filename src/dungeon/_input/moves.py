@@ -1,7 +1,5 @@
 """`right` and `down`: an integer, or a plane that broadcasts to the shape of the moves."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 

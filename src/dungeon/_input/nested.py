@@ -57,7 +57,7 @@ def grids_in_column(value: Tabular) -> NumPyArray | Mixed | None:
     read as any other object, which is slower but finds the fault.
     """
     if is_instance(value, "polars", "Series"):
-        if (cell := _polars_cell(value)) is None:
+        if (cell := _polars_cell(value)) is None or value.null_count() or not len(value):
             return None
         if (stack := _polars_stack(value, cell)) is not None:
             return stack
@@ -111,12 +111,7 @@ def _arrow_parts(column: Tabular) -> list[NumPyArray] | None:
 def _polars_cell(column: Tabular) -> Tabular:
     """The type of the cells, if they are numbers or bools that NumPy has; or None."""
     polars, kind = import_module("polars"), column.dtype
-    if (
-        kind != polars.List
-        or kind.inner != polars.List
-        or column.null_count()
-        or not len(column)
-    ):
+    if kind != polars.List or kind.inner != polars.List:
         return None
     cell = kind.inner.inner
     is_number = cell.is_integer() or cell.is_float() or cell == polars.Boolean
@@ -128,18 +123,14 @@ def _polars_stack(column: Tabular, cell: Tabular) -> NumPyArray | None:
     polars = import_module("polars")
     if not len(grid := column[0]) or grid[0] is None:
         return None
+    kind = polars.Array(cell, (len(grid), len(grid[0])))
     try:
-        stack: NumPyArray = column.cast(
-            polars.Array(cell, (len(grid), len(grid[0])))
-        ).to_numpy()
+        stack: NumPyArray = column.cast(kind).to_numpy()
     except unless_signalled(polars.exceptions.PolarsError):  # The grids differ.
         return None
     # A null turns integers into floats, and bools into objects.
-    return (
-        stack
-        if stack.size and stack.dtype.kind in ("f" if cell.is_float() else "iub")
-        else None
-    )
+    has_no_null = stack.dtype.kind in ("f" if cell.is_float() else "iub")
+    return stack if stack.size and has_no_null else None
 
 
 def _polars_parts(column: Tabular) -> list[NumPyArray] | None:
@@ -147,7 +138,5 @@ def _polars_parts(column: Tabular) -> list[NumPyArray] | None:
     cells = rows.explode()
     if rows.null_count() or cells.null_count():
         return None
-    return [
-        *(each.list.len().to_numpy().view("i4") for each in (column, rows)),
-        cells.to_numpy(),
-    ]
+    lengths = [each.list.len().to_numpy().view("i4") for each in (column, rows)]
+    return [*lengths, cells.to_numpy()]

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from math import prod
@@ -36,6 +37,7 @@ _PLAIN = frozenset((list, tuple, int, type(None), Layer))
 Dims: TypeAlias = dict[object, Any]
 
 
+@dataclass(slots=True, eq=False)
 class Contents:
     """What an object holds, and what it says about that.
 
@@ -44,16 +46,10 @@ class Contents:
     `shared_name`.
     """
 
-    __slots__ = ("data", "dims", "shared_name", "unit")
-
-    def __init__(
-        self,
-        data: Any,
-        unit: object = None,
-        dims: Dims | None = None,
-        shared_name: str = "",
-    ) -> None:
-        self.data, self.unit, self.dims, self.shared_name = data, unit, dims, shared_name
+    data: Any
+    unit: object = None
+    dims: Dims | None = None
+    shared_name: str = ""
 
     def holding(self, data: object) -> Contents:
         """The same description, of other data."""
@@ -217,10 +213,9 @@ def _converted(value: Any) -> NumPyArray | None:
     except (Unreadable, MemoryError, OSError):  # The last two are no fault of its kind.
         raise
     except unless_signalled(Exception) as error:
-        remedy = "convert it to a NumPy array of numbers"
+        remedy = "to a NumPy array of numbers"
         if is_instance(value, "torch", "Tensor"):
-            remedy = (
-                "convert it with .detach().cpu().to_dense(), and bfloat16 with .float()"
-            )
-        raise Unreadable(f"{remedy}, because its own conversion failed: {error}") from error
+            remedy = "with .detach().cpu().to_dense(), and bfloat16 with .float()"
+        cause = f"its own conversion failed: {error}"
+        raise Unreadable(f"convert it {remedy}, because {cause}") from error
     return array if is_numpy(array) else None

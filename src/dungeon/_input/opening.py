@@ -1,7 +1,5 @@
 """Open the arguments of a call on one grid as a `Level`."""
 
-from __future__ import annotations
-
 from .._signals import unless_signalled
 from .agreement import check_agreement
 from .chunks import is_dask, measured
@@ -39,10 +37,8 @@ def open_planes(grid: object, options: Options, index: int | None = None) -> Lev
     """A level with no doors yet, whose planes may still be masked or hold bools."""
     level = Level()
     level.floor, level.cap, level.start, level.finish = open_limits(options)
-    level.decimals, level.scale = (
-        open_decimals(options.decimals),
-        open_scale(options.decimals),
-    )
+    level.decimals = open_decimals(options.decimals)
+    level.scale = open_scale(level.decimals)
     level.threads = open_threads(options.threads)
     level.as_array = hasattr(grid, "__array__")
 

@@ -1,19 +1,11 @@
 """The planes and limits of a batch: one for each grid, or one that all share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import Any, TypeGuard
 
 from .._signals import unless_signalled
-from .buffers import (
-    Shaped,
-    is_numpy,
-    is_view,
-    number_code,
-    values_of,
-)
+from .buffers import Shaped, is_numpy, is_view, number_code, values_of
 from .chunks import is_dask
 from .errors import GridError, Unreadable
 from .frames import nulls_in
@@ -149,14 +141,10 @@ def compact(data: object, name: str, scale: int = 0) -> object:
 
     if is_dask(data) or number_code(data):
         return data
-    if isinstance(data, Plane):
-        plane = data
+    if is_array(data) and data.ndim == 2:
+        plane = array_plane(data)
     else:
-        plane = (
-            array_plane(data)
-            if is_array(data) and data.ndim == 2
-            else open_rows(data, name)
-        )
+        plane = data if isinstance(data, Plane) else open_rows(data, name)
     height, width = plane.shape
     if not height * width or (isinstance(plane, Rows) and plane.unit is not None):
         return data

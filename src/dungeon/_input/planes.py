@@ -1,9 +1,6 @@
 """A plane holds a value for each cell or move. `rows.py` has one more kind."""
 
-from __future__ import annotations
-
-from .buffers import Masked, Shaped, is_view, number_code, values_of, view_values
-from .chunks import DaskArray
+from .buffers import Shaped, is_view, number_code, values_of, view_values
 from .errors import GridError
 
 
@@ -34,7 +31,10 @@ class Plane:
 
 
 class Buffer(Plane):
-    """A 2-D NumPy array or memoryview of numbers."""
+    """A 2-D NumPy array, `Masked` or memoryview of numbers.
+
+    Or it is a Dask array, which is not read here: each chunk becomes a plane on a worker.
+    """
 
     def __init__(self, values: Shaped) -> None:
         self.values, self.shape, self.code = values, values.shape, number_code(values)
@@ -46,10 +46,6 @@ class Buffer(Plane):
 
     def as_argument(self) -> object:
         return self.values
-
-
-class MaskedBuffer(Buffer):
-    values: Masked
 
 
 class Layer(Plane):
@@ -77,16 +73,6 @@ class Constant(Plane):
 
     def as_argument(self) -> object:
         return self.gain
-
-
-class Chunks(Plane):
-    """A Dask array. It is not read here: each chunk becomes a plane on some worker."""
-
-    def __init__(self, array: DaskArray) -> None:
-        self.array, self.shape = array, array.shape
-
-    def as_argument(self) -> object:
-        return self.array
 
 
 class Turned(Plane):

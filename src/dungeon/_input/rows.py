@@ -1,7 +1,5 @@
 """A plane that is held as Python rows, and what counts as a row."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import islice
 from typing import Any

@@ -1,7 +1,5 @@
 """What counts as a cell, a wall and an integer option, one value at a time."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from math import isfinite
 from operator import index

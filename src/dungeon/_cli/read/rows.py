@@ -81,11 +81,8 @@ class RowReader:
         fields = {field for row in rows for field in row[self._skip :]} - {*WALLS, ""}
         if proven := {min(found) for found in map(readings, fields) if len(found) == 1}:
             return dict.fromkeys(".,", min(proven)) if len(proven) == 1 else {}
-        if (
-            self._decimals >= 3
-            and self._separator != ","
-            and not {".", ","} <= set("".join(fields))
-        ):
+        has_both = {".", ","} <= set("".join(fields))
+        if self._decimals >= 3 and self._separator != "," and not has_both:
             return {".": ".", ",": ","}
         # Spreadsheets that write 1.000 for a thousand separate with semicolons or tabs.
         has_points = self._separator == SPACES and all("." in field for field in fields)

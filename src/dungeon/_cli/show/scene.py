@@ -21,22 +21,16 @@ class Scene:
         self.route = answer.route
         self.entrances = place(arguments.entrance, grid, "--entrance")
         self.exits = place(arguments.exit, grid, "--exit")
-        self.tightest_name = (
-            "death" if answer.play and not answer.play.survived else "tightest"
-        )
+        dies = answer.play and not answer.play.survived
+        self.tightest_name = "death" if dies else "tightest"
 
     def cell(self, row: int, column: int) -> Number | None:
         return amount(self.grid.cell(row, column), self.arguments.decimals)
 
     def caption(self) -> str:
         """Which route is drawn, where the first line of the answer is about another."""
-        arguments = self.arguments
-        if (
-            not self.route
-            or arguments.start is None
-            or arguments.richest
-            or self.answer.play
-        ):
+        is_from_start = self.arguments.richest or self.answer.play
+        if not self.route or self.arguments.start is None or is_from_start:
             return ""
         return "the route that needs the least; --richest draws the one from --start"
 

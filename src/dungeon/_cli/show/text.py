@@ -1,6 +1,5 @@
 """An answer as lines of text, or as one line of JSON."""
 
-import dataclasses
 import json
 from collections.abc import Iterator
 
@@ -21,16 +20,12 @@ def as_json(grid: Grid, answer: Answer, arguments: Arguments) -> str:
     if arguments.start is not None:
         fields["final_health"] = answer.final_health
     if arguments.route:
-        fields["route"] = answer.route and _fields(answer.route)
+        fields["route"] = answer.route and vars(answer.route)
     if arguments.table:
         fields["table"] = answer.table
     if answer.play:
-        fields["play"] = _fields(answer.play)
+        fields["play"] = vars(answer.play)
     return json.dumps(fields)
-
-
-def _fields(result: dungeon.Route | dungeon.Play) -> dict[str, object]:
-    return {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
 
 
 def headline(answer: Answer) -> str:
