@@ -2,11 +2,6 @@
 //
 // The hardware prefetches a few streams of reads, but not one for each lane. So while
 // one strip is swept, the next is fetched at the same pace, in the order of its addresses.
-#pragma once
-
-#include "../platform.h"
-
-namespace {
 
 constexpr int cache_line = 64;
 
@@ -71,5 +66,3 @@ class Lookahead {
   uintptr_t next = 0, row = 0, row_stride = 0, row_bytes = UINTPTR_MAX, pace = 0;
   bool is_far = true;
 };
-
-}  // namespace

@@ -1,9 +1,4 @@
 // Brings some cells of a group of grids into vectors, one grid in each lane, and back.
-#pragma once
-
-#include "table.h"
-
-namespace {
 
 // A rectangle of cells, which is the same in each of `count` grids from number `first`.
 struct Region {
@@ -213,5 +208,3 @@ DG_NOINLINE void write_tables(const dg_table& tables, const int64_t* origins,
     }
   }
 }
-
-}  // namespace

@@ -1,9 +1,4 @@
 // How rows are spread over vectors, and the blocks of vectors that pass between stages.
-#pragma once
-
-#include "../read.h"
-
-namespace {
 
 template <class Lane>
 constexpr int lanes = sizeof(Vector) / sizeof(Lane);
@@ -71,5 +66,3 @@ struct Steps {
     return {start, ((stop - 1) & -block_length) - start, stop - start};
   }
 };
-
-}  // namespace

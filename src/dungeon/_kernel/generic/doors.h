@@ -1,9 +1,4 @@
 // Finds the listed doors that lie on a block of diagonals, in constant time for each.
-#pragma once
-
-#include "strip.h"
-
-namespace {
 
 class StripDoors {
  public:
@@ -56,5 +51,3 @@ class StripDoors {
   uint32_t* rows = nullptr;  // For each diagonal, a bit for each row that has a door on it.
   dg_door* ends[breadth<int32_t>];
 };
-
-}  // namespace

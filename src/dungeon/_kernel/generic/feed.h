@@ -1,10 +1,4 @@
 // Brings the values of a plane to the step, a block at a time, whatever their layout.
-#pragma once
-
-#include "ahead.h"
-#include "runs.h"
-
-namespace {
 
 // Room for the next steps of some runs, of values of up to 8 bytes.
 struct alignas(Vector) RunCopies {
@@ -213,5 +207,3 @@ class Feed {
   uintptr_t lowest, highest;
   bool is_constant = false;  // Whether the block holds what every block would.
 };
-
-}  // namespace

@@ -32,5 +32,23 @@
 //   signed_field(v, offset, bits)  some bits of each lane, sign-extended: half of it,
 //                                or in 32 bits a quarter too
 
-#include "stack.h"
+#include "../read.h"
+
+// Each header builds on that layer, and on those before it.
+namespace {
+#include "block.h"
+#include "window.h"
+#include "step.h"
+#include "transpose.h"
+#include "runs.h"
+#include "ahead.h"
+#include "feed.h"
+#include "strip.h"
+#include "table.h"
+#include "doors.h"
+#include "sweeper.h"
+#include "narrow.h"
 #include "tile.h"
+#include "band.h"
+#include "stack.h"
+}  // namespace

@@ -3,11 +3,6 @@
 // A step moves a need by at most 128. So if the needs going into a stretch of steps lie
 // close together, then none in it can leave a 16-bit window around them. The window is
 // placed again for each stretch, and between stretches the needs are held in 32 bits.
-#pragma once
-
-#include "sweeper.h"
-
-namespace {
 
 // Lane INT16_MIN is the bottom of the window, so saturating there raises a need to `low`.
 struct NarrowStep {
@@ -164,5 +159,3 @@ bool sweep_mixed(Sweeper<int32_t>& sweeper, Strip strip, const int32_t* below, i
   std::memcpy(top + cut, finished, sizeof finished);
   return true;
 }
-
-}  // namespace

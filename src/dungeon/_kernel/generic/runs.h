@@ -1,9 +1,4 @@
 // Runs of values that are swept side by side, and how a block of them is loaded.
-#pragma once
-
-#include "transpose.h"
-
-namespace {
 
 // The rows of a strip, side by side in lanes. Step k of run r is in its column `k - r`, if
 // that lies from 0 to `columns`; elsewhere, any value will do.
@@ -96,5 +91,3 @@ struct LoadBlock {
     }
   }
 };
-
-}  // namespace

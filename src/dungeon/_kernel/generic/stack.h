@@ -2,11 +2,6 @@
 //
 // That is the plain single-row recurrence, on vectors. The lanes never meet, so every rule
 // fits: a door is a fact about a cell, and bounds for each grid are a window for each lane.
-#pragma once
-
-#include "band.h"
-
-namespace {
 
 template <class Lane>
 class Group {
@@ -311,5 +306,3 @@ bool solve_stack(const dg_stack* stack, void* room) {
   }
   return is_solved;
 }
-
-}  // namespace

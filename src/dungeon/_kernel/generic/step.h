@@ -1,10 +1,4 @@
 // The recurrence on one vector of independent cells.
-#pragma once
-
-#include "../read.h"
-#include "window.h"
-
-namespace {
 
 // No step tests for overflow. Each folds its needs and gains into a running maximum and
 // minimum, and `is_exact` looks at those once, when a whole strip has been swept.
@@ -157,5 +151,3 @@ DG_INLINE typename Operation::Function under(Rules rules) {
     default: return &Operation::template run<Rules::all>;
   }
 }
-
-}  // namespace

@@ -2,12 +2,6 @@
 //
 // Diagonal d holds cell (r, d - r) of each row r, and they are swept from the highest d
 // down. The last row is always in the last lane, so a short strip leaves the first idle.
-#pragma once
-
-#include "feed.h"
-#include "step.h"
-
-namespace {
 
 // A short strip takes one vector. In 64 bits that is too rare to be worth its code.
 template <class Lane>
@@ -224,5 +218,3 @@ struct Diagonals {
     }
   }
 };
-
-}  // namespace

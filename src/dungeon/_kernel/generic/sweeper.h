@@ -1,11 +1,5 @@
 // Sweeps one strip from end to end, and passes on what is wanted of it: needs at doors, a
 // table, or the choices of a route.
-#pragma once
-
-#include "doors.h"
-#include "table.h"
-
-namespace {
 
 template <class Lane>
 struct Sweeper {
@@ -183,5 +177,3 @@ struct Sweeper {
     });
   }
 };
-
-}  // namespace

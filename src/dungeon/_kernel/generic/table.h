@@ -1,9 +1,4 @@
 // Writes needs to a table, turning the diagonals of a strip back into rows.
-#pragma once
-
-#include "strip.h"
-
-namespace {
 
 DG_INLINE Vector widened(const int64_t* at) { return load(at); }
 
@@ -91,5 +86,3 @@ class TableRows {
 
   alignas(Vector) Lane rows[breadth<Lane>][block_length + length + block_length];
 };
-
-}  // namespace

@@ -1,9 +1,4 @@
 // Sweeps a tile, strip by strip, in the narrowest lanes that prove to be exact.
-#pragma once
-
-#include "narrow.h"
-
-namespace {
 
 // Some need from the borders of the rows above `bottom`. Those near it will be similar.
 DG_INLINE int64_t typical_need(const dg_tile& tile, ptrdiff_t bottom) {
@@ -124,5 +119,3 @@ dg_outcome sweep(const dg_tile* tile, void* room) {
   }
   return DG_DONE;
 }
-
-}  // namespace

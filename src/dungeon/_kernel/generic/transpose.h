@@ -1,10 +1,4 @@
 // Turns runs of values, which lie along memory, into vectors, which lie across the runs.
-#pragma once
-
-#include "../read.h"
-#include "window.h"
-
-namespace {
 
 constexpr int piece_bytes = 16;
 template <class Lane>
@@ -134,5 +128,3 @@ DG_INLINE typename Operation::Function for_reader_of(const dg_plane& plane) {
     return nullptr;
   }
 }
-
-}  // namespace

@@ -2,11 +2,6 @@
 //
 // A lane holds `need - base`, which is never negative for a real need. So the sign bit
 // marks no route, and an unsigned minimum prefers any real need to it.
-#pragma once
-
-#include "block.h"
-
-namespace {
 
 enum class Rules {
   plain,         // Every cell has a route, and only `low` can be reached.
@@ -100,5 +95,3 @@ struct Window {
     for (ptrdiff_t i = 0; i < count; i++) out[i] = to_need(from[i]);
   }
 };
-
-}  // namespace
