@@ -1,17 +1,9 @@
-"""The compiled backend: a solver like `_fallback`, the twins of the calls, and the C entry."""
+"""The compiled backend: a solver like `_fallback`, the calls' twins, and the C entry."""
 
-from dungeon._engine cimport doors, grid, kernel
+from dungeon._engine cimport doors, grids, jobs, kernel
 from dungeon._engine.early_exit cimport least_need
-from dungeon._engine.grid cimport Grid, no_limit, plane_at
-from dungeon._engine.job cimport (
-    BAD_INPUT,
-    DONE,
-    OUT_OF_MEMORY,
-    Job,
-    Outcome,
-    end_job,
-    start_job,
-)
+from dungeon._engine.grids cimport Grid, no_limit, plane_at
+from dungeon._engine.jobs cimport BAD_INPUT, DONE, OUT_OF_MEMORY, Job, Outcome
 from dungeon._engine.kernel cimport *
 from dungeon._objects.buffers cimport signed_type
 from dungeon._objects.calls cimport ask_level, best_health, whole_route, whole_table
@@ -80,22 +72,22 @@ cdef Status solve(const Query* query, int64_t* answer) noexcept nogil:
     if not open_planes(query, &level, gains):
         return BAD_ARGUMENT
 
-    start_job(&job, from_python=False)
+    jobs.start_job(&job, from_python=False)
     cdef Outcome outcome = open_doors(&job, &level, &query.entrances, &level.entrances)
     if outcome == DONE:
         outcome = open_doors(&job, &level, &query.exits, &level.exits)
     cdef bint is_good = outcome != BAD_INPUT
-    is_good &= grid.set_bounds(&level, floor, cap, origin, finish, turns)
+    is_good &= grids.set_bounds(&level, floor, cap, origin, finish, turns)
     if is_good and outcome == DONE:
         outcome = least_need(&job, &level, turns, &need)
-    end_job(&job)
+    jobs.end_job(&job)
     if not is_good:
         return BAD_ARGUMENT
     if outcome == BAD_INPUT:
         return BAD_VALUE
     if outcome != DONE:
         return NO_MEMORY if outcome == OUT_OF_MEMORY else OVERFLOW
-    if not grid.has_route(need):
+    if not grids.has_route(need):
         return NO_ROUTE
     need = dg_minus(origin, need if turns else dg_minus(dg_widen(0), need))
     if dg_fits_64(need):
@@ -117,17 +109,17 @@ cdef inline bint open_planes(
     level.is_turned = level.is_transposed = False
     for p in range(DG_PLANES):
         whole.planes[p].data = NULL
-        extent = grid.extent_of(whole, p)
+        extent = grids.extent_of(whole, p)
         if extent.height == 0 or extent.width == 0:
             continue
         if given[p].data != NULL:
             if not as_plane(given[p], &whole.planes[p], extent.height, extent.width):
                 return False
-            grid.refuse_bools(&whole.planes[p], p)
+            grids.refuse_bools(&whole.planes[p], p)
         elif p >= DG_RIGHT:
             gain = query.down_gain if p == DG_DOWN else query.right_gain
             gains[p - DG_RIGHT] = dg_widen(gain)
-            grid.set_constant(&whole.planes[p], &gains[p - DG_RIGHT])
+            grids.set_constant(&whole.planes[p], &gains[p - DG_RIGHT])
     return whole.height == query.rows and whole.width == query.columns
 
 
@@ -139,12 +131,12 @@ cdef inline bint as_plane(
         return False
     cdef dg_type kind = <dg_type>given.type
     plane[0] = plane_at(given.data, kind, given.row_stride, given.column_stride)
-    grid.mark_readable(plane, dg_bytes_of(plane.type), 1, height, width)
+    grids.mark_readable(plane, dg_bytes_of(plane.type), 1, height, width)
     return True
 
 
 cdef inline Outcome open_doors(
-    Job* job, const Grid* level, const Doors* given, grid.Doors* out
+    Job* job, const Grid* level, const Doors* given, grids.Doors* out
 ) noexcept nogil:
     cdef dg_plane pairs
     cdef dg_door door
@@ -159,5 +151,5 @@ cdef inline Outcome open_doors(
         return doors.read_pairs(job, &level.whole, &pairs, given.count, out)
     if not doors.place_door(&level.whole, given.row, given.column, &door):
         return BAD_INPUT
-    out[0] = grid.door_at(door.row, door.column)
+    out[0] = grids.door_at(door.row, door.column)
     return DONE

@@ -1,19 +1,19 @@
 """Whole calls on planes in memory, without the GIL. Each module's .pxd is its interface.
 
-A module cimports only those before it: single_row, kernel, job, grid, doors, check,
-threads, sweep, early_exit, route, batch. They are imported here so that freezers find them.
+A module cimports only those before it: single_row, kernel, jobs, grids, doors, check,
+scheduler, tiler, early_exit, route, stacks. They are imported here for freezers to find.
 """
 
 from . import (
-    batch,
     check,
     doors,
     early_exit,
-    grid,
-    job,
+    grids,
+    jobs,
     kernel,
     route,
+    scheduler,
     single_row,
-    sweep,
-    threads,
+    stacks,
+    tiler,
 )

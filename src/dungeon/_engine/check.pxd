@@ -1,5 +1,5 @@
-from dungeon._engine.grid cimport Area, Grid, has_plane
-from dungeon._engine.job cimport DONE, Job, Outcome
+from dungeon._engine.grids cimport Area, Grid, has_plane
+from dungeon._engine.jobs cimport DONE, Job, Outcome
 from dungeon._engine.kernel cimport *
 
 

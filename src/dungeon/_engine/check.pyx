@@ -2,8 +2,8 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from dungeon._engine.grid cimport extent_of, has_moves, is_wall, load
-from dungeon._engine.job cimport BAD_INPUT, Mark, count_work
+from dungeon._engine.grids cimport extent_of, has_moves, is_wall, load
+from dungeon._engine.jobs cimport BAD_INPUT, Mark, count_work
 from dungeon._engine.kernel cimport *
 
 

@@ -2,8 +2,8 @@
 
 from libc.stdint cimport int64_t
 
-from dungeon._engine.grid cimport Area, Doors, Grid, doors_on
-from dungeon._engine.job cimport Job, Outcome
+from dungeon._engine.grids cimport Area, Doors, Grid, doors_on
+from dungeon._engine.jobs cimport Job, Outcome
 from dungeon._engine.kernel cimport *
 
 

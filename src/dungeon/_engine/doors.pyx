@@ -2,23 +2,8 @@
 
 from libc.string cimport memset
 
-from dungeon._engine.grid cimport (
-    all_of,
-    holds,
-    is_negative,
-    move_area,
-    no_route,
-    reads_better_transposed,
-    view,
-)
-from dungeon._engine.job cimport (
-    BAD_INPUT,
-    DONE,
-    INTERRUPTED,
-    OUT_OF_MEMORY,
-    count_work,
-    take,
-)
+from dungeon._engine cimport grids, jobs
+from dungeon._engine.jobs cimport BAD_INPUT, DONE, INTERRUPTED, OUT_OF_MEMORY
 
 
 cdef enum:
@@ -31,7 +16,7 @@ cdef Outcome read_pairs(
 ) noexcept nogil:
     cdef int64_t[DOORS_PER_CHECK][2] places
     cdef Py_ssize_t k, some, done = 0
-    cdef dg_door* at = <dg_door*>take(job, count, sizeof(dg_door))
+    cdef dg_door* at = <dg_door*>jobs.take(job, count, sizeof(dg_door))
     cdef Outcome outcome = BAD_INPUT if pairs.type == DG_BOOL else DONE
     doors[0] = Doors(Area(0, 0, 0, 0), dg_doors(at, count))
     while at != NULL and done < count and outcome == DONE:
@@ -40,12 +25,12 @@ cdef Outcome read_pairs(
         for k in range(some):
             if not place_door(grid, places[k][0], places[k][1], at + done + k):
                 return BAD_INPUT
-        done, outcome = done + some, count_work(job, 16 * some)
+        done, outcome = done + some, jobs.count_work(job, 16 * some)
     return outcome if at != NULL else OUT_OF_MEMORY
 
 
 cdef inline bint is_interrupted(Job* job, Py_ssize_t k) noexcept nogil:
-    return k % DOORS_PER_CHECK == 0 and count_work(job, 16 * DOORS_PER_CHECK) != DONE
+    return k % DOORS_PER_CHECK == 0 and jobs.count_work(job, 16 * DOORS_PER_CHECK) != DONE
 
 
 cdef Area trip_of(const Grid* grid) noexcept nogil:
@@ -76,14 +61,15 @@ cdef Outcome orient(
     Once a grid is cropped to its trip, a side or a single door lies on its edge. The
     borders of the sweep then stand for it: an exit is a need of 0 just outside.
     """
-    view(given, turns, reads_better_transposed(given), out)
+    grids.view(given, turns, grids.reads_better_transposed(given), out)
     cdef Outcome outcome = DONE
     cdef Area exits = out.exits.area
     # A route must end at an exit if going on needs no less. But ties go down, so a route
     # would pass by the exits of the right side. They are listed instead, unless no need
     # can be below 0, in which case the walk ends at the first exit that it meets.
     cdef bint runs_down = (exits.width if out.is_transposed else exits.height) > 1
-    if out.exits.listed.count or finds_route and runs_down and is_negative(out.whole.low):
+    cdef bint may_go_on = finds_route and grids.is_negative(out.whole.low)
+    if out.exits.listed.count or runs_down and may_go_on:
         outcome = list_doors(job, given, out, &out.exits)
     if out.entrances.listed.count and outcome == DONE:
         outcome = list_doors(job, given, out, &out.entrances)
@@ -97,7 +83,7 @@ cdef Outcome list_doors(
     cdef Area area = doors.area, place = area
     cdef dg_doors listed = doors.listed
     cdef Py_ssize_t k, n, kept = 0, count = listed.count + area.height * area.width
-    cdef dg_door* at = <dg_door*>take(job, count, sizeof(dg_door))
+    cdef dg_door* at = <dg_door*>jobs.take(job, count, sizeof(dg_door))
     if at == NULL:
         return OUT_OF_MEMORY
     for k in range(count):
@@ -105,13 +91,13 @@ cdef Outcome list_doors(
             n = count - 1 - k if out.is_turned else k  # So that a sorted list stays sorted.
             place = Area(listed.at[n].row, listed.at[n].column, 1, 1)
             place.top, place.left = place.top - given.top, place.left - given.left
-            if not holds(all_of(given), place.top, place.left):
+            if not grids.holds(grids.all_of(given), place.top, place.left):
                 continue
-            move_area(given, out, &place)
+            grids.move_area(given, out, &place)
         else:
             place.top = area.top + k * (area.width == 1)
             place.left = area.left + k * (area.width > 1)
-        at[kept] = dg_door(place.top, place.left, no_route())
+        at[kept] = dg_door(place.top, place.left, grids.no_route())
         kept += 1
         if is_interrupted(job, k):
             return INTERRUPTED
@@ -131,7 +117,7 @@ cdef Outcome sort_doors(Job* job, const dg_grid* grid, dg_doors* doors) noexcept
         is_by_columns &= at[k - 1].column <= at[k].column
     if is_sorted:
         return DONE
-    cdef dg_door* spare = <dg_door*>take(job, doors.count, sizeof(dg_door))
+    cdef dg_door* spare = <dg_door*>jobs.take(job, doors.count, sizeof(dg_door))
     cdef Outcome outcome = DONE if spare != NULL else OUT_OF_MEMORY
     if outcome == DONE and not is_by_columns:
         outcome = sort_by(job, doors, &spare, False, grid.width)
@@ -153,7 +139,7 @@ cdef Outcome sort_by(
     while bits < MOST_BITS_PER_PASS and 1 << bits < min(count, length):
         bits += 1
     cdef Py_ssize_t digits = 1 << bits
-    cdef Py_ssize_t* places = <Py_ssize_t*>take(job, digits, sizeof(Py_ssize_t))
+    cdef Py_ssize_t* places = <Py_ssize_t*>jobs.take(job, digits, sizeof(Py_ssize_t))
     cdef Outcome outcome = DONE if places != NULL else OUT_OF_MEMORY
     cdef const dg_door* door
     while outcome == DONE and shift < 63 and (length - 1) >> shift:

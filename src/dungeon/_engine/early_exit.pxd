@@ -1,5 +1,5 @@
-from dungeon._engine.grid cimport Grid
-from dungeon._engine.job cimport Job, Outcome
+from dungeon._engine.grids cimport Grid
+from dungeon._engine.jobs cimport Job, Outcome
 from dungeon._engine.kernel cimport *
 
 

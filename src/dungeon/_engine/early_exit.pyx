@@ -6,35 +6,11 @@ survives on that, it is the answer, and no unread cell can change it.
 
 from libc.stdint cimport int64_t, uint8_t
 
-from dungeon._engine.grid cimport (
-    Area,
-    Doors,
-    address_in,
-    all_of,
-    has_moves,
-    has_route,
-    is_column_major,
-    is_corner_to_corner,
-    is_wall,
-    no_route,
-    reads_better_transposed,
-    size_of,
-    transpose_plane,
-    turn,
-    view,
-    int64_at,
-)
-from dungeon._engine.job cimport BAD_INPUT, DONE, INTERRUPTED, Mark, count_work
+from dungeon._engine cimport grids, tiler
+from dungeon._engine.grids cimport Area, Doors
+from dungeon._engine.jobs cimport BAD_INPUT, DONE, INTERRUPTED, Mark, count_work
 from dungeon._engine.kernel cimport *
-from dungeon._engine.sweep cimport (
-    Sweep,
-    crop_to_trip,
-    fill_outer_borders,
-    plan,
-    sweep,
-    sweep_small,
-    sweep_whole,
-)
+from dungeon._engine.tiler cimport Sweep
 
 
 cdef enum:
@@ -62,16 +38,16 @@ cdef Outcome least_need(
     cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
     cdef bint is_small = (height | width) < DG_WIDEST_TILE and height * width < FEWEST_CELLS
     cdef Outcome outcome = DONE
-    need[0] = no_route()
-    if is_small and grid.fetch == NULL and is_corner_to_corner(grid):
-        outcome = sweep_small(job, grid, turns, need)
+    need[0] = grids.no_route()
+    if is_small and grid.fetch == NULL and grids.is_corner_to_corner(grid):
+        outcome = tiler.sweep_small(job, grid, turns, need)
     else:
-        outcome = crop_to_trip(job, grid, NULL, &room, &grid)
+        outcome = tiler.crop_to_trip(job, grid, NULL, &room, &grid)
         if outcome == DONE and grid != NULL:
             if turns or not exits_early(job, grid, need, &outcome):
-                outcome = sweep_whole(job, grid, turns, NULL, need)
+                outcome = tiler.sweep_whole(job, grid, turns, NULL, need)
     if dg_less(most, need[0]):
-        need[0] = no_route()
+        need[0] = grids.no_route()
     job.mark = mark
     return outcome
 
@@ -80,9 +56,9 @@ cdef bint exits_early(
     Job* job, const Grid* grid, dg_wide* need, Outcome* outcome
 ) noexcept nogil:
     cdef Grid oriented
-    if size_of(grid) < FEWEST_CELLS or not is_hopeful(grid):
+    if grids.size_of(grid) < FEWEST_CELLS or not is_hopeful(grid):
         return False
-    view(grid, False, reads_better_transposed(grid), &oriented)
+    grids.view(grid, False, grids.reads_better_transposed(grid), &oriented)
     if proves(job, &oriented, SMALL_CORNER, need) or (
         min(grid.whole.height, grid.whole.width) >= SIDE_FOR_LARGE_CORNER
         and job.error == NULL
@@ -107,12 +83,12 @@ cdef bint is_hopeful(const Grid* grid) noexcept nogil:
         or cells.scale
         or walls.data != NULL and walls.type > DG_UINT8
         or min(grid.whole.height, grid.whole.width) < SAMPLE
-        or has_moves(grid)
+        or grids.has_moves(grid)
         or dg_narrow(grid.whole.low) <= -DG_LIMIT // 4
-        or not is_corner_to_corner(grid)
+        or not grids.is_corner_to_corner(grid)
     ):
         return False
-    if size_of(grid) >= CELLS_FOR_ANY_SAMPLE:
+    if grids.size_of(grid) >= CELLS_FOR_ANY_SAMPLE:
         return True
     cdef int64_t[SAMPLE] sample
     cdef int j, gains = 0
@@ -130,23 +106,23 @@ cdef bint proves(Job* job, const Grid* grid, Py_ssize_t side, dg_wide* need) noe
     cdef Sweep part
     cdef Py_ssize_t k
     corner.whole.height = corner.whole.width = side
-    plan(&part, &corner, all_of(&corner))
+    tiler.plan(&part, &corner, grids.all_of(&corner))
     part.row, part.column = row, column
     for k in range(side):  # Any way out of the corner needs only the floor.
         row[k] = column[k] = grid.whole.low
-    cdef Outcome outcome = sweep(job, &part)
+    cdef Outcome outcome = tiler.sweep(job, &part)
     need[0] = row[0]
     cdef bint goes_on = outcome == DONE and dg_narrow(need[0]) < DG_LIMIT // 4
     cdef dg_wide start = dg_minus(need[0], grid.whole.low)  # above the floor
 
     if goes_on:  # Play the corner forwards from that bound, as `final_health` would.
-        turn(&corner.whole)
+        grids.turn(&corner.whole)
         corner.whole.low, corner.whole.high = dg_minus(need[0], grid.whole.high), start
         corner.exits = Doors(Area(side - 1, side - 1, 1, 1), corner.exits.listed)
-        fill_outer_borders(&corner, part.area, row, column)
-        goes_on = sweep(job, &part) == DONE
+        tiler.fill_outer_borders(&corner, part.area, row, column)
+        goes_on = tiler.sweep(job, &part) == DONE
     if not goes_on:  # With no way out of the corner, there is no route.
-        return outcome == DONE and not has_route(need[0])
+        return outcome == DONE and not grids.has_route(need[0])
 
     cdef Place best = Place(0, 0, -1)
     for k in range(side):
@@ -158,7 +134,9 @@ cdef bint proves(Job* job, const Grid* grid, Py_ssize_t side, dg_wide* need) noe
 cdef inline Place richer(
     Place best, Py_ssize_t row, Py_ssize_t column, dg_wide start, dg_wide spent
 ) noexcept nogil:
-    cdef int64_t health = dg_narrow(dg_minus(start, spent)) if has_route(spent) else -1
+    if not grids.has_route(spent):
+        return best
+    cdef int64_t health = dg_narrow(dg_minus(start, spent))
     return Place(row, column, min(health, DG_LIMIT // 2)) if health > best.health else best
 
 
@@ -166,10 +144,10 @@ cdef inline int64_t gain_at(
     const dg_plane* cells, const dg_plane* walls, Py_ssize_t i, Py_ssize_t j
 ) noexcept nogil:
     """A cell, cut to the limit. A wall is a loss that nothing survives."""
-    cdef int64_t gain = int64_at(cells, i, j)
+    cdef int64_t gain = grids.int64_at(cells, i, j)
     if not -DG_LIMIT < gain < DG_LIMIT:
-        return DG_LIMIT if gain > 0 and not is_wall(walls, i, j) else -DG_LIMIT
-    return -DG_LIMIT if is_wall(walls, i, j) else gain
+        return DG_LIMIT if gain > 0 and not grids.is_wall(walls, i, j) else -DG_LIMIT
+    return -DG_LIMIT if grids.is_wall(walls, i, j) else gain
 
 
 cdef bint reaches_the_end(Job* job, const Grid* grid, Place place) noexcept nogil:
@@ -222,11 +200,11 @@ cdef Outcome check_walls(Job* job, const Grid* grid) noexcept nogil:
     cdef Outcome outcome = DONE
     if walls.data == NULL or walls.type == DG_BOOL:
         return DONE
-    if is_column_major(&walls):
-        transpose_plane(&walls)
+    if grids.is_column_major(&walls):
+        grids.transpose_plane(&walls)
         runs, length = length, runs
     for i in range(runs):
-        run = <const uint8_t*>address_in(&walls, i, 0)
+        run = <const uint8_t*>grids.address_in(&walls, i, 0)
         for j in range(length):
             bits |= run[j * walls.column_stride]
         outcome = BAD_INPUT if bits > 1 else count_work(job, length)

@@ -147,7 +147,7 @@ cdef const dg_kernel* chosen
 cdef int64_t* tally  # NULL, except within `cells_swept`.
 
 # The kernel is linked into this module alone, so the others call it through these.
-cdef const dg_kernel* supported(int rank) noexcept nogil
+cdef const dg_kernel* (*supported)(int rank) noexcept nogil
 cdef void read_values(
     const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height, ptrdiff_t width,
     dg_type kind, void* out,

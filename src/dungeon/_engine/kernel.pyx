@@ -11,11 +11,8 @@ cdef extern from "kernel.h" nogil:
     )
 
 
+supported = dg_supported_kernel
 chosen = &dg_scalar  # The C entry works under the python backend too.
-
-
-cdef const dg_kernel* supported(int rank) noexcept nogil:
-    return dg_supported_kernel(rank)
 
 
 cdef void read_values(

@@ -6,33 +6,13 @@ An area too large for that is halved, and the needs between the halves are a che
 
 from libc.string cimport memcpy
 
+from dungeon._engine cimport grids, tiler
 from dungeon._engine.check cimport check_moves
 from dungeon._engine.doors cimport orient
-from dungeon._engine.grid cimport (
-    Area,
-    all_of,
-    as_given,
-    extent_of,
-    has_plane,
-    has_route,
-    holds,
-    is_negative,
-    is_only,
-    no_route,
-    size_of,
-    int64_at,
-)
-from dungeon._engine.job cimport BAD_INPUT, DONE, OUT_OF_MEMORY, Mark, count_work, take
+from dungeon._engine.grids cimport Area
+from dungeon._engine.jobs cimport BAD_INPUT, DONE, OUT_OF_MEMORY, Mark, count_work, take
 from dungeon._engine.kernel cimport *
-from dungeon._engine.sweep cimport (
-    Sweep,
-    crop_to_trip,
-    fill_outer_borders,
-    plan,
-    sweep,
-    tile_area,
-    tile_choices,
-)
+from dungeon._engine.tiler cimport Sweep
 
 
 cdef enum:
@@ -49,30 +29,30 @@ cdef Outcome find_route(
     Job* job, const Grid* grid, bint turns, Trail* trail
 ) noexcept nogil:
     cdef Grid room, oriented
-    cdef Outcome outcome = crop_to_trip(job, grid, NULL, &room, &grid)
-    trail.need = no_route()
+    cdef Outcome outcome = tiler.crop_to_trip(job, grid, NULL, &room, &grid)
+    trail.need = grids.no_route()
     if outcome == DONE and grid != NULL:
         outcome = start_trail(job, grid, turns, &oriented, trail)
     if outcome != DONE or grid == NULL:
         return outcome
     cdef Walker walker = Walker(&oriented, 0, 0, trail)
     cdef Sweep whole
-    plan(&whole, &oriented, all_of(&oriented))
-    whole.notes_choices = size_of(grid) <= MOST_CHOICES
+    tiler.plan(&whole, &oriented, grids.all_of(&oriented))
+    whole.notes_choices = grids.size_of(grid) <= MOST_CHOICES
 
     # Halving from the first cell sweeps every cell anyway, and finds that cell's need.
-    if whole.notes_choices or not is_only(&oriented.entrances, 0, 0):
-        outcome = sweep(job, &whole)
+    if whole.notes_choices or not grids.is_only(&oriented.entrances, 0, 0):
+        outcome = tiler.sweep(job, &whole)
         trail.need = whole.best.need
-        if outcome != DONE or not has_route(trail.need):
+        if outcome != DONE or not grids.has_route(trail.need):
             return outcome
         walker.row, walker.column = whole.best.row, whole.best.column
-    cdef Area first = as_given(&oriented, walker.row, walker.column)
+    cdef Area first = grids.as_given(&oriented, walker.row, walker.column)
     if whole.notes_choices:
         walk(&walker, &whole)
     else:
         outcome = trace_to_the_end(job, &walker)
-    if outcome != DONE or not has_route(trail.need):
+    if outcome != DONE or not grids.has_route(trail.need):
         return outcome
 
     # An exit on the edge was swept as a need of 0 just outside the grid, and the walk has
@@ -81,13 +61,13 @@ cdef Outcome find_route(
         trail.length -= 1
         walker.row -= trail.moves[trail.length] == b"D"
         walker.column -= trail.moves[trail.length] == b"R"
-        trail.has_ended = holds(oriented.exits.area, walker.row, walker.column)
+        trail.has_ended = grids.holds(oriented.exits.area, walker.row, walker.column)
     if not trail.has_ended:
         return BAD_INPUT  # The grid has changed since it was swept.
     if dg_less(grid.most_need, trail.need):
-        trail.need = no_route()
+        trail.need = grids.no_route()
     if turns:
-        first = as_given(&oriented, walker.row, walker.column)
+        first = grids.as_given(&oriented, walker.row, walker.column)
     trail.row, trail.column = grid.top + first.top, grid.left + first.left
     restore_moves(&oriented, trail)
     return DONE
@@ -105,7 +85,7 @@ cdef Outcome cross_part(
     cdef Walker walker = Walker(&oriented, trail.row, trail.column, trail)
     if oriented.is_transposed:
         walker.row, walker.column, row, column = trail.column, trail.row, column, row
-    outcome = trace(job, &walker, all_of(&oriented), row, column)
+    outcome = trace(job, &walker, grids.all_of(&oriented), row, column)
     restore_moves(&oriented, trail)
     return outcome
 
@@ -129,11 +109,11 @@ cdef void restore_moves(const Grid* oriented, Trail* trail) noexcept nogil:
 
 
 cdef Outcome trace_to_the_end(Job* job, Walker* walker) noexcept nogil:
-    cdef Area area = all_of(walker.grid)
+    cdef Area area = grids.all_of(walker.grid)
     cdef dg_wide* row = <dg_wide*>take(job, area.width + area.height, sizeof(dg_wide))
     if row == NULL:
         return OUT_OF_MEMORY
-    fill_outer_borders(walker.grid, area, row, row + area.width)
+    tiler.fill_outer_borders(walker.grid, area, row, row + area.width)
     return trace(job, walker, area, row, row + area.width)
 
 
@@ -154,12 +134,12 @@ cdef Outcome trace(
     if <double>area.height * area.width > MOST_CHOICES:
         outcome = trace_halves(job, walker, area, row, column)
     else:
-        plan(&part, walker.grid, area)
+        tiler.plan(&part, walker.grid, area)
         part.row, part.column, part.notes_choices = row, column, True
-        outcome = sweep(job, &part)
+        outcome = tiler.sweep(job, &part)
         if trail.length == 0:
             trail.need = row[0]
-        if outcome == DONE and has_route(row[0]):
+        if outcome == DONE and grids.has_route(row[0]):
             walk(walker, &part)
         elif outcome == DONE and trail.length:
             outcome = BAD_INPUT  # The grid has changed since it was swept.
@@ -183,14 +163,14 @@ cdef Outcome trace_halves(
     cdef dg_wide* far_row = row + (far.left - area.left)
     cdef dg_wide* far_column = column + (far.top - area.top)
 
-    plan(&part, walker.grid, far)
+    tiler.plan(&part, walker.grid, far)
     part.row = <dg_wide*>take(job, far.width + far.height, sizeof(dg_wide))
     if part.row == NULL:
         return OUT_OF_MEMORY
     part.column = part.row + far.width
     memcpy(part.row, far_row, far.width * sizeof(dg_wide))
     memcpy(part.column, far_column, far.height * sizeof(dg_wide))
-    cdef Outcome outcome = sweep(job, &part)
+    cdef Outcome outcome = tiler.sweep(job, &part)
     if outcome == DONE and splits_rows:
         outcome = trace(job, walker, near, part.row, column)
     elif outcome == DONE:
@@ -205,7 +185,7 @@ cdef inline bint ends_at(dg_doors exits, Py_ssize_t i, Py_ssize_t j) noexcept no
     cdef Py_ssize_t k = dg_find_door(exits, i, j)
     if k == exits.count or exits.at[k].row != i or exits.at[k].column != j:
         return False
-    return not is_negative(exits.at[k].need)
+    return not grids.is_negative(exits.at[k].need)
 
 
 cdef void walk(Walker* walker, const Sweep* swept) noexcept nogil:
@@ -216,19 +196,17 @@ cdef void walk(Walker* walker, const Sweep* swept) noexcept nogil:
     cdef Py_ssize_t bottom = swept.area.top + swept.area.height
     cdef Py_ssize_t right = swept.area.left + swept.area.width
     cdef char* move = trail.moves + trail.length
-    cdef dg_choices choices
-    cdef dg_row_bits bits
-    cdef Area tile
     cdef bint goes_down
     # If no need is below 0, the route ends at the first exit that it meets.
     cdef Area ends = walker.grid.exits.area
-    ends.height *= not is_negative(walker.grid.whole.low)
+    ends.height *= not grids.is_negative(walker.grid.whole.low)
     while i < bottom and j < right and not trail.has_ended:
         up = (bottom - 1 - i) // swept.tile_height
         back = (right - 1 - j) // swept.tile_width
-        tile, choices = tile_area(swept, up, back), tile_choices(swept, up, back)
+        tile = tiler.tile_area(swept, up, back)
+        choices = tiler.tile_choices(swept, up, back)
         while i < tile.top + tile.height and j < tile.left + tile.width:
-            if holds(ends, i, j) or exits.count and ends_at(exits, i, j):
+            if grids.holds(ends, i, j) or exits.count and ends_at(exits, i, j):
                 trail.has_ended = True
                 break
             bits = choices.rows[i - tile.top]
@@ -253,8 +231,8 @@ cdef Outcome read_gains(Job* job, const Grid* grid, Trail* trail) noexcept nogil
             break
         goes_down, trail.gains[2 * k + 1] = trail.moves[k] == b"D", dg_widen(0)
         p = DG_DOWN if goes_down else DG_RIGHT
-        extent = extent_of(&grid.whole, p)
-        if has_plane(grid, p) and i < extent.height and j < extent.width:
+        extent = grids.extent_of(&grid.whole, p)
+        if grids.has_plane(grid, p) and i < extent.height and j < extent.width:
             outcome = read_gain(job, grid, p, i, j, trail.gains + 2 * k + 1)
         if outcome == DONE:
             outcome = count_work(job, 64)
@@ -278,7 +256,7 @@ cdef Outcome read_gain(
             read_wides(&fetched, 0, 0, 1, gain)
         job.mark = mark
     elif plane.type <= DG_INT64 and not (plane.swapped or plane.scale):
-        gain[0] = dg_widen(int64_at(plane, i, j))
+        gain[0] = dg_widen(grids.int64_at(plane, i, j))
     else:
         read_wides(plane, i, j, 1, gain)
     return BAD_INPUT if outcome == DONE and gain.high == DG_INVALID else outcome

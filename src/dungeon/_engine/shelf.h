@@ -1,4 +1,4 @@
-// What job.pyx needs of the compiler, to keep memory on a shelf between calls.
+// What jobs.pyx needs of the compiler, to keep memory on a shelf between calls.
 #pragma once
 
 #ifdef __SANITIZE_ADDRESS__  // A reused segment may be larger than was asked, and hide an

@@ -5,64 +5,16 @@ from cpython.number cimport PyNumber_Index
 from cpython.object cimport PyObject
 from libc.stdint cimport int8_t, int64_t
 
-from dungeon._engine.batch cimport (
-    CAP,
-    FINISH,
-    LIMITS,
-    START,
-    Stack,
-    entries_of,
-    solve_stack,
-)
-from dungeon._engine.grid cimport (
-    blank_entry,
-    move_to_layer,
-    no_limit,
-    plane_at,
-    size_of,
-)
-from dungeon._engine.job cimport (
-    DONE,
-    Job,
-    Mark,
-    Outcome,
-    interrupt,
-    raise_failure,
-    start_job,
-    take_or_raise,
-)
+from dungeon._engine cimport jobs, scheduler, stacks
+from dungeon._engine.grids cimport blank_entry, move_to_layer, no_limit, plane_at, size_of
+from dungeon._engine.jobs cimport DONE, Job, Mark, Outcome
 from dungeon._engine.kernel cimport *
-from dungeon._engine.threads cimport CELLS_PER_THREAD, Tasks, run_tasks, worthwhile_threads
-from dungeon._objects.buffers cimport (
-    data_of,
-    forget_view,
-    is_list_or_tuple,
-    is_plain_buffer,
-    open_buffer,
-    release_view,
-)
-from dungeon._objects.calls cimport (
-    FEWEST_CELLS_WITHOUT_GIL,
-    Question,
-    ask_plain,
-    begin_work,
-    best_health,
-    end_work,
-    whole_route,
-    whole_table,
-)
+from dungeon._engine.scheduler cimport CELLS_PER_THREAD, Tasks
+from dungeon._engine.stacks cimport CAP, FINISH, LIMITS, START, Stack
+from dungeon._objects cimport buffers, calls, opener
+from dungeon._objects.calls cimport FEWEST_CELLS_WITHOUT_GIL, Question
 from dungeon._objects.numbers cimport as_wide
-from dungeon._objects.opener cimport (
-    Arguments,
-    Call,
-    arguments_in,
-    end_call,
-    in_units,
-    open_limits,
-    open_stack,
-    read_option,
-    start_call,
-)
+from dungeon._objects.opener cimport Arguments, Call
 from dungeon._objects.results cimport count_objects, lists_of, room_for_entries
 from dungeon._objects.rows cimport row_at
 
@@ -75,27 +27,28 @@ from dungeon._signals import is_signalled
 
 cdef inline Question question_for(dg_finding finding) noexcept:
     if finding == DG_ANSWERS:
-        return best_health
-    return whole_table if finding == DG_TABLES else whole_route
+        return calls.best_health
+    return calls.whole_table if finding == DG_TABLES else calls.whole_route
 
 
 def answer_stack(tuple item, dg_finding finding, bint as_array, settle, layers=None, /):
-    cdef Arguments given = arguments_in(item)
+    cdef Arguments given = opener.arguments_in(item)
     cdef Job job
     cdef Call call
     cdef Stack stack
     cdef Py_buffer[LIMITS] views
     cdef PyObject* limits[LIMITS]
-    cdef int n
-    start_call(&job, &call)
+    if finding == DG_ROUTES and not as_array:
+        return NotImplemented
+    opener.start_call(&job, &call)
     for n in range(LIMITS):
-        forget_view(&views[n])
+        buffers.forget_view(&views[n])
     try:
-        if finding == DG_ROUTES and not as_array or not open_stack(&job, &call, &given):
+        if not opener.open_stack(&job, &call, &given):
             return NotImplemented
         stack.first, stack.count, stack.layers = &call.grid, call.layers[DG_CELLS], NULL
         if layers is not None:
-            stack.count, stack.layers = len(layers), <int64_t*>data_of(layers)
+            stack.count, stack.layers = len(layers), <int64_t*>buffers.data_of(layers)
         stack.is_forwards, stack.finding = call.is_forwards, finding
         stack.no_route = blank_entry(call.is_forwards and finding != DG_ROUTES)
         limits = [call.given.floor, call.given.cap, call.given.start, call.given.finish]
@@ -106,8 +59,8 @@ def answer_stack(tuple item, dg_finding finding, bint as_array, settle, layers=N
         return results_of(&job, &call, &stack, as_array, settle)
     finally:
         for n in range(LIMITS):
-            release_view(&views[n])
-        end_call(&job, &call)
+            buffers.release_view(&views[n])
+        opener.end_call(&job, &call)
 
 
 cdef bint open_limit(
@@ -115,22 +68,22 @@ cdef bint open_limit(
 ) except -1:
     """A limit: one integer, or a list or an array with one for each grid."""
     cdef dg_plane* plane = &stack.limits[n]
-    if is_plain_buffer(value):
-        is_row = open_buffer(value, view, plane) and view.ndim == 1
+    if buffers.is_plain_buffer(value):
+        is_row = buffers.open_buffer(value, view, plane) and view.ndim == 1
         plane.scale = scale
         return is_row and view.shape[0] == stack.count and plane.type != DG_BOOL
-    cdef bint is_listed = is_list_or_tuple(value)
+    cdef bint is_listed = buffers.is_list_or_tuple(value)
     cdef Py_ssize_t k, count = stack.count if is_listed else 1
     cdef int64_t number = 0
     if is_listed and len(value) != count:
         return False
-    cdef dg_wide* values = <dg_wide*>take_or_raise(job, count, sizeof(dg_wide))
+    cdef dg_wide* values = <dg_wide*>jobs.take_or_raise(job, count, sizeof(dg_wide))
     plane[0] = plane_at(values, DG_WIDE, 0, sizeof(dg_wide) * is_listed)
     for k in range(count):
-        each = in_units(row_at(value, k), scale) if is_listed else value
+        each = opener.in_units(row_at(value, k), scale) if is_listed else value
         if each is None and n in (CAP, FINISH):
             values[k] = no_limit(1 if n == CAP else -1)
-        elif read_option(<PyObject*>each, &number):
+        elif opener.read_option(<PyObject*>each, &number):
             values[k] = as_wide(PyNumber_Index(each))
         elif is_listed:
             values[k] = dg_halves(DG_INVALID, 0)  # Its grid is asked alone.
@@ -148,21 +101,21 @@ cdef object results_of(Job* job, Call* call, Stack* stack, bint as_array, settle
         shape, count = shape[:1], stack.count
     if stack.finding == DG_ROUTES:
         results = new_routes(*shape)
-        stack.entries = <int64_t*>data_of(results.start_health)
-        stack.entrances = <int64_t*>data_of(results.entrance)
-        stack.moves = <int8_t*>data_of(results.moves)
+        stack.entries = <int64_t*>buffers.data_of(results.start_health)
+        stack.entrances = <int64_t*>buffers.data_of(results.entrance)
+        stack.moves = <int8_t*>buffers.data_of(results.moves)
     else:
         results = room_for_entries(job, shape, count, as_array, &stack.entries)
-    state = begin_work(job, call, cells)
-    cdef Outcome outcome = solve_stack(job, stack)
-    end_work(job, state)
-    raise_failure(job, outcome)
+    state = calls.begin_work(job, call, cells)
+    cdef Outcome outcome = stacks.solve_stack(job, stack)
+    calls.end_work(job, state)
+    jobs.raise_failure(job, outcome)
     if outcome != DONE and settle is None:
         return NotImplemented
     if not as_array:
         results = lists_of(job, stack.entries, shape, stack.no_route)
     for k in range(0 if outcome == DONE else stack.count):
-        if entries_of(stack, k)[0] == ~stack.no_route:
+        if stacks.entries_of(stack, k)[0] == ~stack.no_route:
             settle(results, k, ask_layer(job, call[0], call.given[0], stack, k, as_array))
         count_objects(job, 1)
     return results
@@ -178,12 +131,12 @@ cdef object ask_layer(
     values = []
     for n in range(LIMITS):
         each = <object>limits[n][0]
-        is_own = is_list_or_tuple(each) or is_plain_buffer(each)
-        values.append(in_units(each[k], call.scale) if is_own else each)
+        is_own = buffers.is_list_or_tuple(each) or buffers.is_plain_buffer(each)
+        values.append(opener.in_units(each[k], call.scale) if is_own else each)
         limits[n][0] = <PyObject*>values[n]
     call.as_array, call.given, answer = as_array, &given, NotImplemented
     move_to_layer(&call.grid.whole, k)
-    if open_limits(&call, &given):
+    if opener.open_limits(&call, &given):
         answer = question_for(stack.finding)(job, &call)
     job.mark = mark
     return answer
@@ -195,12 +148,13 @@ def answer_items(batch, dg_finding finding, alone, keep, /):
     cdef bint as_array = batch.has_one_table
     cdef Arguments given
     cdef Job job
-    start_job(&job, from_python=True)
+    jobs.start_job(&job, from_python=True)
     is_shared_out = batch.options.threads != 1 and batch.is_held
     cdef dict ready = answer_on_threads(&job, batch, finding) if is_shared_out else {}
     for index, item in enumerate(batch.items()):
-        given = arguments_in(item)
-        answer = ready[index] if index in ready else ask_plain(question, &given, as_array)
+        given = opener.arguments_in(item)
+        is_ready = ready and index in ready
+        answer = ready[index] if is_ready else calls.ask_plain(question, &given, as_array)
         keep(alone(index, item) if answer is NotImplemented else answer)
         count_objects(&job, 4)
 
@@ -210,7 +164,8 @@ cdef dict answer_on_threads(Job* job, batch, dg_finding finding):
     cdef double work = 0
     chosen, answers = [], {}
     for index, item in enumerate(batch.items()):
-        cells = prod(getattr(item[0], "shape", ())) if is_plain_buffer(item[0]) else 0
+        grid = item[0]
+        cells = prod(getattr(grid, "shape", ())) if buffers.is_plain_buffer(grid) else 0
         if FEWEST_CELLS_WITHOUT_GIL <= cells < 2 * CELLS_PER_THREAD:
             chosen.append((answers, index, item, finding, batch.has_one_table))
             work += cells
@@ -220,9 +175,9 @@ cdef dict answer_on_threads(Job* job, batch, dg_finding finding):
     cdef Tasks tasks = Tasks(answer_one, <void*>chosen, len(chosen), 1, False)
     with nogil:
         job.holds_gil = False
-        outcome = run_tasks(job, &tasks, worthwhile_threads(job, work))
+        outcome = scheduler.run_tasks(job, &tasks, scheduler.worthwhile_threads(job, work))
     job.holds_gil = True
-    raise_failure(job, outcome)
+    jobs.raise_failure(job, outcome)
     return answers
 
 
@@ -232,10 +187,10 @@ cdef Outcome answer_one(Job* job, void* chosen, Py_ssize_t k, Py_ssize_t _) noex
     with gil:
         try:
             answers, index, item, finding, as_array = (<list>chosen)[k]
-            given = arguments_in(item)
-            answers[index] = ask_plain(question_for(finding), &given, as_array)
+            given = opener.arguments_in(item)
+            answers[index] = calls.ask_plain(question_for(finding), &given, as_array)
             PyErr_CheckSignals()
         except BaseException as error:
             if is_signalled(error) or not isinstance(error, Exception):
-                return interrupt(job, error)
+                return jobs.interrupt(job, error)
     return DONE

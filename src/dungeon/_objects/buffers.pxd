@@ -4,7 +4,7 @@ from cpython.memoryview cimport PyMemoryView_Check
 from cpython.object cimport Py_TYPE
 from libc.string cimport strcmp
 
-from dungeon._engine.grid cimport mark_readable, plane_at
+from dungeon._engine.grids cimport mark_readable, plane_at
 from dungeon._engine.kernel cimport *
 
 

@@ -1,4 +1,4 @@
-from dungeon._engine.job cimport Job
+from dungeon._engine.jobs cimport Job
 from dungeon._objects.opener cimport Arguments, Call
 
 

@@ -5,50 +5,18 @@ from cpython.pystate cimport PyThreadState
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
 from libc.string cimport strchr
 
-from dungeon._engine cimport kernel
+from dungeon._engine cimport grids, jobs, kernel
 from dungeon._engine.check cimport find_bad_area
 from dungeon._engine.early_exit cimport exits_early, least_need
-from dungeon._engine.grid cimport (
-    Area,
-    Grid,
-    has_moves,
-    has_route,
-    is_corner_to_corner,
-    reads_better_transposed,
-    size_of,
-    table_in,
-)
-from dungeon._engine.job cimport (
-    BAD_INPUT,
-    DONE,
-    INTERRUPTED,
-    TOO_WIDE,
-    Outcome,
-    count_work,
-    raise_failure,
-    take_or_raise,
-)
+from dungeon._engine.grids cimport Area, Grid
+from dungeon._engine.jobs cimport BAD_INPUT, DONE, INTERRUPTED, TOO_WIDE, Outcome
 from dungeon._engine.kernel cimport *
 from dungeon._engine.route cimport Trail, find_route, read_gains
+from dungeon._engine.scheduler cimport CELLS_PER_THREAD
 from dungeon._engine.single_row cimport least_need_of
-from dungeon._engine.sweep cimport fill_table
-from dungeon._engine.threads cimport CELLS_PER_THREAD
+from dungeon._engine.tiler cimport fill_table
+from dungeon._objects cimport opener, results
 from dungeon._objects.buffers cimport is_ndarray
-from dungeon._objects.opener cimport (
-    arguments_in,
-    end_call,
-    may_decline,
-    open_call,
-    start_call,
-)
-from dungeon._objects.results cimport (
-    health_of,
-    lists_of,
-    require_memory,
-    room_for_entries,
-    route_along,
-    table_of_wides,
-)
 
 from dungeon import _machine, _results
 from dungeon._input import explain
@@ -70,36 +38,37 @@ cdef double ROUTE_BYTES_PER_CELL = _results.ROUTE_BYTES_PER_CELL
 cdef object ask_plain(Question question, const Arguments* given, bint as_array):
     cdef Job job
     cdef Call call
-    start_call(&job, &call)
+    opener.start_call(&job, &call)
     if question == whole_table:
         call.as_array = as_array or is_ndarray(<object>given.cells)
     try:
-        return question(&job, &call) if open_call(&job, &call, given) else NotImplemented
+        is_open = opener.open_call(&job, &call, given)
+        return question(&job, &call) if is_open else NotImplemented
     finally:
-        end_call(&job, &call)
+        opener.end_call(&job, &call)
 
 
 cdef object ask_level(Question question, level, fallback):
     cdef Job job
     cdef Call call
     cdef tuple item = level.as_arguments()
-    cdef Arguments given = arguments_in(item)
+    cdef Arguments given = opener.arguments_in(item)
     cdef Area area
     name = level.planes["cells"].name
-    start_call(&job, &call)
+    opener.start_call(&job, &call)
     call.as_array, call.name = level.as_array, <PyObject*>name
     try:
-        if not open_call(&job, &call, &given):
+        if not opener.open_call(&job, &call, &given):
             raise explain(level)
         answer = question(&job, &call)
         if answer is NotImplemented and call.outcome == BAD_INPUT:
-            state = begin_work(&job, &call, size_of(&call.grid))
+            state = begin_work(&job, &call, grids.size_of(&call.grid))
             outcome = find_bad_area(&job, &call.grid, True, &area)
             end_work(&job, state)
-            raise_failure(&job, outcome)
+            jobs.raise_failure(&job, outcome)
             raise explain(level, area.top, area.left)
     finally:
-        end_call(&job, &call)
+        opener.end_call(&job, &call)
     return fallback(level) if answer is NotImplemented else answer
 
 
@@ -122,34 +91,34 @@ cdef void end_work(Job* job, void* state) noexcept:
 
 
 cdef object no_answer(Job* job, Call* call, Outcome outcome):
-    raise_failure(job, outcome)
+    jobs.raise_failure(job, outcome)
     call.outcome = outcome
     return NotImplemented
 
 
 cdef object best_health(Job* job, Call* call):
     cdef dg_wide need
-    if size_of(&call.grid) >= FEWEST_CELLS_FOR_VIEWS and suits_single_row(call):
+    if grids.size_of(&call.grid) >= FEWEST_CELLS_FOR_VIEWS and suits_single_row(call):
         answer = ask_single_row(job, call)
         if answer is not NotImplemented:
             return answer
-    cdef void* state = begin_work(job, call, size_of(&call.grid))
+    cdef void* state = begin_work(job, call, grids.size_of(&call.grid))
     cdef Outcome outcome = least_need(job, &call.grid, call.is_forwards, &need)
     end_work(job, state)
-    return health_of(call, need) if outcome == DONE else no_answer(job, call, outcome)
+    return no_answer(job, call, outcome) if outcome else results.health_of(call, need)
 
 
 cdef bint suits_single_row(const Call* call) noexcept:
     """Whether vectors cannot help, and single_row.pyx has all that the call needs."""
     cdef const Grid* grid = &call.grid
     cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
-    if call.is_forwards or has_moves(grid) or not is_corner_to_corner(grid):
+    if call.is_forwards or grids.has_moves(grid) or not grids.is_corner_to_corner(grid):
         return False
     if call.scale or not is_viewable(call, DG_CELLS, b"bhilq"):
         return False
     if <object>call.given.walls is not None and not is_viewable(call, DG_WALLS, b"?"):
         return False
-    if reads_better_transposed(grid):
+    if grids.reads_better_transposed(grid):
         height, width = width, height
     if width <= 2:  # The kernel holds such a row in registers.
         return False
@@ -174,43 +143,44 @@ cdef object ask_single_row(Job* job, Call* call):
     cdef dg_wide need
     cdef Outcome outcome
     if exits_early(job, &call.grid, &need, &outcome):
-        return health_of(call, need) if outcome == DONE else no_answer(job, call, outcome)
+        return no_answer(job, call, outcome) if outcome else results.health_of(call, need)
     least = least_need_of(
         <object>call.given.cells,
         <object>call.given.walls,
         call.views[DG_CELLS].itemsize,
-        reads_better_transposed(&call.grid),
+        grids.reads_better_transposed(&call.grid),
         dg_narrow(whole.low),
         dg_narrow(whole.high),
     )
     if least is NotImplemented:
         return least
     dg_count(kernel.tally, DG_SINGLE_ROW, whole.height * whole.width)
-    return None if least is None else health_of(call, dg_widen(least))
+    return None if least is None else results.health_of(call, dg_widen(least))
 
 
 cdef object whole_route(Job* job, Call* call):
     cdef Trail trail
     cdef double longest = <double>call.grid.whole.height + call.grid.whole.width
-    require_memory(ROUTE_BYTES_PER_CELL * longest)
-    cdef void* state = begin_work(job, call, size_of(&call.grid))
+    results.require_memory(ROUTE_BYTES_PER_CELL * longest)
+    cdef void* state = begin_work(job, call, grids.size_of(&call.grid))
     cdef Outcome outcome = find_route(job, &call.grid, call.is_forwards, &trail)
     end_work(job, state)
-    if outcome == DONE and not has_route(trail.need):
+    if outcome == DONE and not grids.has_route(trail.need):
         return None
     if outcome == DONE:
         outcome = read_gains(job, &call.grid, &trail)
     if outcome != DONE:
         return no_answer(job, call, outcome)
-    return route_along(job, call, &trail) or no_answer(job, call, TOO_WIDE)
+    return results.route_along(job, call, &trail) or no_answer(job, call, TOO_WIDE)
 
 
 cdef object whole_table(Job* job, Call* call):
     cdef Py_ssize_t height = call.grid.whole.height, width = call.grid.whole.width
+    cdef double cells = grids.size_of(&call.grid)
     cdef int64_t* entries
-    shape = height, width
-    array = room_for_entries(job, shape, size_of(&call.grid), call.as_array, &entries)
-    cdef dg_table table = table_in(entries, width, call.small_origin, call.is_forwards)
+    shape, as_array = (height, width), call.as_array
+    array = results.room_for_entries(job, shape, cells, as_array, &entries)
+    table = grids.table_in(entries, width, call.small_origin, call.is_forwards)
     cdef Outcome outcome = TOO_WIDE
     if -DG_LIMIT < call.small_origin < DG_LIMIT:
         outcome = sweep_into(job, call, table)
@@ -220,21 +190,21 @@ cdef object whole_table(Job* job, Call* call):
         if outcome == DONE:
             outcome = add_origin(job, table, height * width, <object>call.origin)
     if outcome == DONE:
-        return array if call.as_array else lists_of(job, entries, shape, table.no_route)
+        return array if as_array else results.lists_of(job, entries, shape, table.no_route)
 
-    if outcome == TOO_WIDE and not (may_decline(call) and call.as_array):
-        require_memory((8 + sizeof(dg_wide)) * size_of(&call.grid))
-        table.data = <int64_t*>take_or_raise(job, height, width * sizeof(dg_wide))
+    if outcome == TOO_WIDE and not (opener.may_decline(call) and as_array):
+        results.require_memory((8 + sizeof(dg_wide)) * cells)
+        table.data = <int64_t*>jobs.take_or_raise(job, height, width * sizeof(dg_wide))
         table.row_step, table.column_step, table.is_wide = 2 * width, 2, True
         outcome = sweep_into(job, call, table)
     if outcome != DONE:
         return no_answer(job, call, outcome)
-    rows = table_of_wides(job, call, <dg_wide*>table.data, entries)
-    return array if call.as_array else rows
+    rows = results.table_of_wides(job, call, <dg_wide*>table.data, entries)
+    return array if as_array else rows
 
 
 cdef Outcome sweep_into(Job* job, Call* call, dg_table table) except *:
-    cdef void* state = begin_work(job, call, size_of(&call.grid))
+    cdef void* state = begin_work(job, call, grids.size_of(&call.grid))
     cdef Outcome outcome = fill_table(job, &call.grid, table, call.is_forwards)
     end_work(job, state)
     return outcome
@@ -252,6 +222,6 @@ cdef Outcome add_origin(
             if not least <= table.data[k] <= most:
                 return TOO_WIDE
             table.data[k] += origin
-        if k % 4096 == 0 and count_work(job, 4096) != DONE:
+        if k % 4096 == 0 and jobs.count_work(job, 4096) != DONE:
             return INTERRUPTED
     return DONE

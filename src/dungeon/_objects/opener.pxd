@@ -1,8 +1,8 @@
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t
 
-from dungeon._engine.grid cimport Grid
-from dungeon._engine.job cimport Job, Outcome
+from dungeon._engine.grids cimport Grid
+from dungeon._engine.jobs cimport Job, Outcome
 from dungeon._engine.kernel cimport *
 from dungeon._objects.rows cimport Source
 

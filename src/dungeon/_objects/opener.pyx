@@ -6,39 +6,12 @@ from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.tuple cimport PyTuple_GET_ITEM
 from libc.math cimport fabs, rint
 
+from dungeon._engine cimport grids, jobs
 from dungeon._engine.doors cimport place_door, read_pairs, side_of
-from dungeon._engine.grid cimport (
-    Area,
-    Doors,
-    door_at,
-    extent_of,
-    is_negative,
-    is_within_limits,
-    no_bound,
-    no_limit,
-    refuse_bools,
-    set_bounds,
-    set_constant,
-)
-from dungeon._engine.job cimport (
-    DONE,
-    OUT_OF_MEMORY,
-    Outcome,
-    count_work,
-    end_job,
-    raise_failure,
-    start_job,
-    take_or_raise,
-)
+from dungeon._engine.grids cimport Area, Doors
+from dungeon._engine.jobs cimport DONE, OUT_OF_MEMORY, Outcome
 from dungeon._engine.kernel cimport *
-from dungeon._objects.buffers cimport (
-    forget_view,
-    is_list_or_tuple,
-    is_ndarray,
-    is_plain_buffer,
-    open_buffer,
-    release_view,
-)
+from dungeon._objects cimport buffers
 from dungeon._objects.numbers cimport as_wide, is_numpy_integer, read_small_int
 from dungeon._objects.rows cimport fetch, pack, row_at
 
@@ -57,10 +30,10 @@ cdef enum:
 
 cdef void start_call(Job* job, Call* call) noexcept:
     cdef int p
-    start_job(job, from_python=True)
+    jobs.start_job(job, from_python=True)
     call.name = call.own_item = NULL
     for p in range(DG_PLANES):
-        forget_view(&call.views[p])
+        buffers.forget_view(&call.views[p])
         call.sources[p].rows = call.sources[p].reader = NULL
 
 
@@ -68,10 +41,10 @@ cdef void end_call(Job* job, Call* call) noexcept:
     cdef int p
     Py_XDECREF(call.own_item)
     for p in range(DG_PLANES):
-        release_view(&call.views[p])
+        buffers.release_view(&call.views[p])
         Py_XDECREF(call.sources[p].rows)
         Py_XDECREF(call.sources[p].reader)
-    end_job(job)
+    jobs.end_job(job)
 
 
 cdef inline PyObject* hold(value) noexcept:
@@ -94,7 +67,8 @@ cdef bint open_unread(Job* job, Call* call, const Arguments* given) except -1:
 cdef bint open_stack(Job* job, Call* call, const Arguments* given) except -1:
     cdef const Py_ssize_t* layers = call.layers
     cdef int p
-    if not is_plain_buffer(<object>given.cells) or not open_grid(job, call, given, True):
+    is_buffer = buffers.is_plain_buffer(<object>given.cells)
+    if not is_buffer or not open_grid(job, call, given, True):
         return False
     for p in range(DG_PLANES):
         if call.sources[p].rows != NULL:
@@ -110,8 +84,8 @@ cdef bint open_part(Job* job, Call* call, part, dict planes) except -1:
     call.threads, call.is_forwards, call.small_origin = 1, False, 0
     whole.goes_on_right = "right" in part.lead_out
     whole.goes_on_down = "down" in part.lead_out
-    whole.low = no_bound(-1) if part.low is None else as_bound(part.low)
-    whole.high = no_bound(1) if part.high is None else as_bound(part.high)
+    whole.low = grids.no_bound(-1) if part.low is None else as_bound(part.low)
+    whole.high = grids.no_bound(1) if part.high is None else as_bound(part.high)
     call.scale, walls = part.scale, planes.get("walls")
     right, down = [in_units(planes.get(move, 0), call.scale) for move in ("right", "down")]
     area = range(part.height), range(part.width)
@@ -169,7 +143,7 @@ cdef bint open_decimals(Call* call, const Arguments* given) except -1:
 
 cdef object in_units(value, int32_t scale):
     cdef int32_t small
-    if not scale or value is None or value is NO_START or is_ndarray(value):
+    if not scale or value is None or value is NO_START or buffers.is_ndarray(value):
         return value
     if read_small_int(<PyObject*>value, &small):
         return <int64_t>small * scale
@@ -199,7 +173,8 @@ cdef bint read_option(PyObject* value, int64_t* number) except -1:
 
 cdef dg_wide as_bound(integer) except *:
     cdef dg_wide wide = as_wide(integer)
-    return wide if is_within_limits(wide) else no_bound(1 if wide.high > 0 else -1)
+    cdef int sign = 1 if wide.high > 0 else -1
+    return wide if grids.is_within_limits(wide) else grids.no_bound(sign)
 
 
 cdef inline bint read_limit(Call* call, PyObject* value, dg_wide* above_origin) except -1:
@@ -216,14 +191,14 @@ cdef inline bint read_limit(Call* call, PyObject* value, dg_wide* above_origin) 
 
 cdef bint open_limits(Call* call, const Arguments* given) except -1:
     """False too if the limits may be bad. `_input` words the error."""
-    cdef dg_wide floor, cap = no_limit(1), finish = no_limit(-1)
+    cdef dg_wide floor, cap = grids.no_limit(1), finish = grids.no_limit(-1)
     call.origin = given.start if call.is_forwards else given.floor
     if not read_option(call.origin, &call.small_origin):
         return False
     if <object>given.finish is not None:
         if not read_limit(call, given.finish, &finish):
             return False
-        if not call.is_forwards and not is_negative(finish):
+        if not call.is_forwards and not grids.is_negative(finish):
             call.origin = given.finish
             read_option(call.origin, &call.small_origin)
     if call.small_origin >= DG_LIMIT and type(<object>call.origin) is not int:
@@ -231,10 +206,10 @@ cdef bint open_limits(Call* call, const Arguments* given) except -1:
     return (
         read_limit(call, given.floor, &floor)
         and (<object>given.cap is None or read_limit(call, given.cap, &cap))
-        and set_bounds(&call.grid, floor, cap, dg_widen(0), finish, call.is_forwards)
+        and grids.set_bounds(&call.grid, floor, cap, dg_widen(0), finish, call.is_forwards)
         # Far below a huge finish, the cap is cut, so only `_input` can compare it with the
         # floor. It has done so if the call has come through it.
-        and (is_within_limits(cap) or not is_negative(cap) or not may_decline(call))
+        and (dg_less(grids.no_bound(-1), cap) or not may_decline(call))
     )
 
 
@@ -264,19 +239,19 @@ cdef inline bint open_planes(
 cdef inline bint open_moves(Call* call, int p, value, bint is_stack) except -1:
     cdef dg_plane* plane = &call.grid.whole.planes[p]
     cdef dg_wide* gain = &call.constants[p]
-    cdef Area shape, extent = extent_of(&call.grid.whole, p)
+    cdef Area shape, extent = grids.extent_of(&call.grid.whole, p)
     cdef bint has_moves = extent.height and extent.width
     cdef int64_t number = 0
     plane.data = NULL
     if read_option(<PyObject*>value, &number):
         if has_moves and number != 0:
             gain[0] = as_wide(PyNumber_Index(value))
-            set_constant(plane, gain)
+            grids.set_constant(plane, gain)
         return True
     if not has_moves:  # Only `_input` can tell whether any other plane would have fitted.
-        return is_ndarray(value) and value.shape == (extent.height, extent.width)
-    if not is_stack and is_list_or_tuple(value) and type(row_at(value, 0)) in (int, float):
-        value = [value]
+        return buffers.is_ndarray(value) and value.shape == (extent.height, extent.width)
+    if not is_stack and buffers.is_list_or_tuple(value):
+        value = [value] if type(row_at(value, 0)) in (int, float) else value
     if not open_plane(call, p, value, is_stack, &shape):
         return False
     if shape.height == 1:
@@ -292,7 +267,7 @@ cdef bint open_plane(Call* call, int p, value, bint is_stack, Area* shape) excep
     cdef Source* source = &call.sources[p]
     cdef Py_ssize_t layer = -1
     source.scale = 0 if p == DG_WALLS else call.scale
-    if is_list_or_tuple(value):
+    if buffers.is_list_or_tuple(value):
         return open_rows(call, p, value, shape)
     if type(value) is Rows:
         source.rows, source.reader, source.plane = hold(value.rows), hold(value), p
@@ -300,13 +275,14 @@ cdef bint open_plane(Call* call, int p, value, bint is_stack, Area* shape) excep
         source.has_unit, plane.data = value.unit is not None, NULL
         shape.height, shape.width = source.height, source.width
         return source.height > 0 and source.width > 0
-    if not is_plain_buffer(value):
+    if not buffers.is_plain_buffer(value):
         if type(value) is not Layer:
             return False
         value, layer = value.stack, value.index
-    if not open_buffer(value, view, plane):
+    if not buffers.open_buffer(value, view, plane):
         # pandas holds a grid that it read from Parquet as an array of arrays.
-        is_of_rows = view.ndim and view.format[0] == b"O" and is_ndarray(value) and (
+        is_of_objects = view.ndim and view.format[0] == b"O" and buffers.is_ndarray(value)
+        is_of_rows = is_of_objects and (
             view.ndim == 1 or view.ndim == 2 and value.size <= MOST_CELLS_PACKED_AT_ONCE
         )
         return is_of_rows and open_rows(call, p, value.tolist(), shape)
@@ -320,7 +296,7 @@ cdef bint open_plane(Call* call, int p, value, bint is_stack, Area* shape) excep
     plane.data += max(layer, 0) * plane.layer_stride
     shape.height = 1 if is_flat else view.shape[view.ndim - 2]
     shape.width, plane.scale = view.shape[view.ndim - 1], source.scale
-    refuse_bools(plane, p)
+    grids.refuse_bools(plane, p)
     return True
 
 
@@ -329,11 +305,11 @@ cdef inline bint open_rows(Call* call, int p, rows, Area* shape) except -1:
     cdef dg_plane row
     first = row_at(rows, 0)
     shape.height = Py_SIZE(rows)
-    shape.width = Py_SIZE(first) if is_list_or_tuple(first) else 0
-    if shape.width == 0 and is_plain_buffer(first):
-        if open_buffer(first, &view, &row) and view.ndim == 1:
+    shape.width = Py_SIZE(first) if buffers.is_list_or_tuple(first) else 0
+    if shape.width == 0 and buffers.is_plain_buffer(first):
+        if buffers.open_buffer(first, &view, &row) and view.ndim == 1:
             shape.width = view.shape[0]
-        release_view(&view)
+        buffers.release_view(&view)
     cdef int32_t scale = call.sources[p].scale
     call.sources[p] = Source(hold(rows), NULL, shape.height, shape.width, p, False, scale)
     call.grid.whole.planes[p].data = NULL
@@ -373,10 +349,10 @@ cdef inline bint open_doors(Job* job, const dg_grid* grid, value, Doors* doors) 
     door.row, door.column = grid.height - 1, grid.width - 1
     if value is FIRST_CELL:
         door.row = door.column = 0
-    elif value is not LAST_CELL and is_ndarray(value) and value.shape == (2,):
+    elif value is not LAST_CELL and buffers.is_ndarray(value) and value.shape == (2,):
         value = value.tolist() if value.dtype.kind in "iu" else None
     if value is FIRST_CELL or value is LAST_CELL or read_door(grid, value, &door):
-        doors[0] = door_at(door.row, door.column)
+        doors[0] = grids.door_at(door.row, door.column)
         return True
     if type(value) is str:
         if value in SIDES:
@@ -385,7 +361,7 @@ cdef inline bint open_doors(Job* job, const dg_grid* grid, value, Doors* doors) 
     if not read_doors(job, grid, list(value) if type(value) is set else value, doors):
         return False
     if doors.listed.count == 1:
-        doors[0] = door_at(doors.listed.at[0].row, doors.listed.at[0].column)
+        doors[0] = grids.door_at(doors.listed.at[0].row, doors.listed.at[0].column)
         return True
     return doors.listed.count > 0
 
@@ -406,24 +382,25 @@ cdef bint read_door(const dg_grid* grid, value, dg_door* door) except -1:
 cdef bint read_doors(Job* job, const dg_grid* grid, value, Doors* doors) except -1:
     cdef Py_buffer view
     cdef dg_plane pairs
-    cdef Py_ssize_t k, count = Py_SIZE(value) if is_list_or_tuple(value) else -1
+    cdef Py_ssize_t k, count = Py_SIZE(value) if buffers.is_list_or_tuple(value) else -1
     cdef Outcome outcome
     if count >= 0:
-        doors.area = Area(0, 0, 0, 0)
-        doors.listed = dg_doors(<dg_door*>take_or_raise(job, count, sizeof(dg_door)), count)
+        at = <dg_door*>jobs.take_or_raise(job, count, sizeof(dg_door))
+        doors[0] = Doors(Area(0, 0, 0, 0), dg_doors(at, count))
         for k in range(count):
-            if not read_door(grid, row_at(value, k), doors.listed.at + k):
+            if not read_door(grid, row_at(value, k), at + k):
                 return False
-            raise_failure(job, count_work(job, 64))
+            jobs.raise_failure(job, jobs.count_work(job, 64))
         return True
-    forget_view(&view)
+    if not buffers.is_plain_buffer(value):
+        return False
     try:
-        if not (is_plain_buffer(value) and open_buffer(value, &view, &pairs)):
+        if not buffers.open_buffer(value, &view, &pairs):
             return False
         if view.ndim != 2 or view.shape[1] != 2 or pairs.type > DG_UINT64:
             return False
         outcome = read_pairs(job, grid, &pairs, view.shape[0], doors)
-        raise_failure(job, outcome)
+        jobs.raise_failure(job, outcome)
         return outcome == DONE
     finally:
-        release_view(&view)
+        buffers.release_view(&view)

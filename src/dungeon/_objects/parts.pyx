@@ -2,40 +2,18 @@
 
 from cpython.unicode cimport PyUnicode_DecodeASCII
 
+from dungeon._engine cimport grids, jobs
 from dungeon._engine.check cimport check_moves
 from dungeon._engine.doors cimport orient
-from dungeon._engine.grid cimport (
-    Grid,
-    all_of,
-    has_plane,
-    has_route,
-    is_within_limits,
-    no_route,
-    size_of,
-)
-from dungeon._engine.job cimport (
-    BAD_INPUT,
-    DONE,
-    Job,
-    Outcome,
-    raise_failure,
-    take_or_raise,
-)
+from dungeon._engine.grids cimport Grid
+from dungeon._engine.jobs cimport BAD_INPUT, DONE, Job, Outcome
 from dungeon._engine.kernel cimport *
 from dungeon._engine.route cimport Trail, cross_part, read_gain, read_gains
-from dungeon._engine.sweep cimport Sweep, plan, sweep
+from dungeon._engine.tiler cimport Sweep, plan, sweep
+from dungeon._objects cimport opener
 from dungeon._objects.calls cimport begin_work, end_work
 from dungeon._objects.numbers cimport as_int, as_wide
-from dungeon._objects.opener cimport (
-    Arguments,
-    Call,
-    arguments_in,
-    end_call,
-    open_part,
-    open_unread,
-    read_door,
-    start_call,
-)
+from dungeon._objects.opener cimport Arguments, Call
 from dungeon._objects.results cimport count_objects
 
 from dungeon import _fallback, _results
@@ -46,13 +24,13 @@ def read_path(tuple item, moves, entrance, /):
     cdef Job job
     cdef Call call
     cdef dg_door at
-    cdef Arguments given = arguments_in(item)
+    cdef Arguments given = opener.arguments_in(item)
     cdef const dg_grid* whole = &call.grid.whole
     cdef bint goes_down
-    start_call(&job, &call)
+    opener.start_call(&job, &call)
     try:
-        is_open = type(moves) is str and open_unread(&job, &call, &given)
-        if not is_open or not read_door(whole, entrance, &at):
+        is_open = type(moves) is str and opener.open_unread(&job, &call, &given)
+        if not is_open or not opener.read_door(whole, entrance, &at):
             return None
         path, gains = [(at.row, at.column)], [gain_at(&job, &call.grid, DG_CELLS, at)]
         for move in <str>moves:
@@ -68,7 +46,7 @@ def read_path(tuple item, moves, entrance, /):
     except Unreadable:
         return None
     finally:
-        end_call(&job, &call)
+        opener.end_call(&job, &call)
 
 
 cdef object gain_at(Job* job, const Grid* grid, int p, dg_door at):
@@ -76,10 +54,10 @@ cdef object gain_at(Job* job, const Grid* grid, int p, dg_door at):
     cdef dg_wide gain = dg_widen(0)
     if p == DG_CELLS and gain_at(job, grid, DG_WALLS, at):
         raise Unreadable
-    if has_plane(grid, p):
+    if grids.has_plane(grid, p):
         count_objects(job, 2)
         is_done(job, read_gain(job, grid, p, at.row, at.column, &gain))
-    if not is_within_limits(gain):
+    if not grids.is_within_limits(gain):
         raise Unreadable
     return as_int(gain)
 
@@ -101,44 +79,44 @@ cdef object solve_part(part, below, beside, first):
     cdef Py_ssize_t k
     cdef dg_wide* row
     planes = part.plain_planes()
-    start_call(&job, &call)
+    opener.start_call(&job, &call)
     try:
-        is_open = open_part(&job, &call, part, planes)
+        is_open = opener.open_part(&job, &call, part, planes)
         if not is_open or (len(beside), len(below)) != (part.height, part.width):
             raise Unreadable
-        row = <dg_wide*>take_or_raise(&job, len(below) + len(beside), sizeof(dg_wide))
+        row = <dg_wide*>jobs.take_or_raise(&job, len(below) + len(beside), sizeof(dg_wide))
         for k, need in enumerate([*below, *beside]):
-            row[k] = no_route() if need is None else as_wide(need)
-            if need is not None and not is_within_limits(row[k]):
+            row[k] = grids.no_route() if need is None else as_wide(need)
+            if need is not None and not grids.is_within_limits(row[k]):
                 return False
         if first is None:
             return swept(&job, &call, row, row + len(below))
         return crossed(&job, &call, first, row, row + len(below))
     finally:
-        end_call(&job, &call)
+        opener.end_call(&job, &call)
 
 
 cdef bint is_done(Job* job, Outcome outcome) except -1:
-    raise_failure(job, outcome)
+    jobs.raise_failure(job, outcome)
     if outcome == BAD_INPUT:
         raise Unreadable
     return outcome == DONE
 
 
 cdef inline object as_need(dg_wide need):
-    return as_int(need) if has_route(need) else None
+    return as_int(need) if grids.has_route(need) else None
 
 
 cdef object swept(Job* job, Call* call, dg_wide* row, dg_wide* column):
     cdef Grid grid
     cdef Sweep whole
     cdef Py_ssize_t k, i, j
-    cdef void* state = begin_work(job, call, size_of(&call.grid))
+    cdef void* state = begin_work(job, call, grids.size_of(&call.grid))
     cdef Outcome outcome = check_moves(job, &call.grid)
     if outcome == DONE:
         outcome = orient(job, &call.grid, False, False, &grid)
     if outcome == DONE:
-        plan(&whole, &grid, all_of(&grid))
+        plan(&whole, &grid, grids.all_of(&grid))
         whole.row, whole.column = row, column
         if grid.is_transposed:
             whole.row, whole.column = column, row
@@ -165,18 +143,18 @@ cdef object crossed(Job* job, Call* call, first, dg_wide* row, dg_wide* column):
     trail.row, trail.column = i, j = first
     if not (0 <= i < call.grid.whole.height and 0 <= j < call.grid.whole.width):
         raise Unreadable
-    cdef void* state = begin_work(job, call, size_of(&call.grid))
+    cdef void* state = begin_work(job, call, grids.size_of(&call.grid))
     cdef Outcome outcome = cross_part(job, &call.grid, row, column, &trail)
     end_work(job, state)
     if not is_done(job, outcome):
         return False
-    if not has_route(trail.need):
+    if not grids.has_route(trail.need):
         return None
 
     is_done(job, read_gains(job, &call.grid, &trail))
     gains = []
     for k in range(2 * trail.length + trail.has_ended):
-        if not is_within_limits(trail.gains[k]):
+        if not grids.is_within_limits(trail.gains[k]):
             return False
         gains.append(as_int(trail.gains[k]))
     moves = PyUnicode_DecodeASCII(trail.moves, trail.length, NULL)

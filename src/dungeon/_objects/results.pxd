@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from dungeon._engine.job cimport Job
+from dungeon._engine.jobs cimport Job
 from dungeon._engine.kernel cimport *
 from dungeon._engine.route cimport Trail
 from dungeon._objects.opener cimport Call

@@ -7,14 +7,8 @@ from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from cpython.unicode cimport PyUnicode_DecodeASCII
 from libc.stdint cimport INT64_MAX, INT64_MIN
 
-from dungeon._engine.grid cimport (
-    blank_entry,
-    has_moves,
-    has_route,
-    is_within_limits,
-    no_route,
-)
-from dungeon._engine.job cimport DONE, Outcome, count_work, raise_failure, take_or_raise
+from dungeon._engine cimport grids
+from dungeon._engine.jobs cimport DONE, Outcome, count_work, raise_failure, take_or_raise
 from dungeon._engine.kernel cimport *
 from dungeon._objects.buffers cimport data_of
 from dungeon._objects.numbers cimport as_int
@@ -84,7 +78,7 @@ cdef inline dg_wide negated(dg_wide value) noexcept:
 
 
 cdef object health_of(const Call* call, dg_wide need):
-    if not has_route(need):
+    if not grids.has_route(need):
         return None
     return above_origin(call, negated(need) if call.is_forwards else need)
 
@@ -116,7 +110,7 @@ cdef list table_of_wides(Job* job, const Call* call, const dg_wide* needs, int64
                 row.append(health)
                 continue
             if health is None:
-                health = blank_entry(call.is_forwards)
+                health = grids.blank_entry(call.is_forwards)
             elif not INT64_MIN < health < INT64_MAX:
                 name = <object>call.name
                 health = _results.as_entry(health, call.is_forwards, name, i, j)
@@ -157,14 +151,14 @@ cdef object route_along(Job* job, const Call* call, const Trail* trail):
     cdef tuple path = new_tuple_of_numbers(trail.length + 1), place = None
     cdef tuple levels = new_tuple_of_numbers(trail.length + 1)
     cdef Py_ssize_t k, step, tightest = 0, i = trail.row, j = trail.column
-    cdef dg_wide lowest = no_route()
-    cdef bint goes_down = False, moves_add = has_moves(&call.grid)
+    cdef dg_wide lowest = grids.no_route()
+    cdef bint goes_down = False, moves_add = grids.has_moves(&call.grid)
 
     for step in range(trail.length + 1):
         # The move into the cell, if moves add anything, and then the cell.
         for k in range(2 * step - (moves_add and step > 0), 2 * step + 1):
             health = dg_lesser(dg_minus(health, negated(trail.gains[k])), cap)
-            if not is_within_limits(health):
+            if not grids.is_within_limits(health):
                 return None
             if dg_less(health, lowest):
                 lowest, tightest = health, step

@@ -1,7 +1,7 @@
 from cpython.object cimport PyObject
 
-from dungeon._engine.grid cimport Area
-from dungeon._engine.job cimport INTERRUPTED, Job, Outcome
+from dungeon._engine.grids cimport Area
+from dungeon._engine.jobs cimport INTERRUPTED, Job, Outcome
 from dungeon._engine.kernel cimport *
 
 

@@ -12,38 +12,14 @@ from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.math cimport fabs, rint
 from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t
 
-from dungeon._engine.grid cimport is_wall, mark_readable, plane_at
-from dungeon._engine.job cimport (
-    BAD_INPUT,
-    DONE,
-    OUT_OF_MEMORY,
-    TOO_WIDE,
-    Mark,
-    interrupt,
-    take,
-)
+from dungeon._engine cimport jobs
+from dungeon._engine.grids cimport is_wall, mark_readable, plane_at
+from dungeon._engine.jobs cimport BAD_INPUT, DONE, OUT_OF_MEMORY, TOO_WIDE, Mark
 from dungeon._engine.kernel cimport *
-from dungeon._objects.buffers cimport (
-    is_list_or_tuple,
-    is_plain_buffer,
-    open_buffer,
-    release_view,
-)
-from dungeon._objects.numbers cimport (
-    as_wide,
-    has_type_named,
-    is_numpy_integer,
-    read_large_int,
-    read_small_int,
-)
+from dungeon._objects cimport buffers, numbers
 
 from dungeon._input import Rows, Unreadable, as_cell, as_wall
 from dungeon._input.buffers import Masked
-
-
-cdef extern from "Python.h":
-    PyObject* Py_True
-    PyObject* Py_False
 
 
 cdef enum:
@@ -67,7 +43,7 @@ cdef Outcome fetch(
         try:
             return pack(job, <Source*>source, area, walls, out)
         except BaseException as error:
-            return interrupt(job, error)
+            return jobs.interrupt(job, error)
 
 
 cdef Outcome pack(
@@ -96,7 +72,7 @@ cdef inline Outcome pack_runs(
     Job* job, Source* source, Area area, Run* run, dg_plane* out
 ) except? INTERRUPTED:
     cdef Py_ssize_t i, size = dg_bytes_of(run.kind)
-    cdef char* memory = <char*>take(job, area.height * area.width, size)
+    cdef char* memory = <char*>jobs.take(job, area.height * area.width, size)
     cdef Outcome outcome
     if memory == NULL:
         return OUT_OF_MEMORY
@@ -105,7 +81,7 @@ cdef inline Outcome pack_runs(
     for i in range(area.height):
         run.row, run.out = i, memory + i * area.width * size
         row = row_at(<object>source.rows, area.top + i)
-        if is_list_or_tuple(row):
+        if buffers.is_list_or_tuple(row):
             outcome = read_items(row, run)
         else:
             outcome = read_other_row(source, area.top + i, row, run[0])
@@ -131,14 +107,14 @@ cdef inline Outcome read_items(row, const Run* run) except? INTERRUPTED:
                 return BAD_INPUT
             items = PySequence_Fast_ITEMS(row) + run.start
             if run.kind == DG_INT64 and not run.scale:
-                while j < count and read_large_int(items[j], <int64_t*>run.out + j):
+                while j < count and numbers.read_large_int(items[j], <int64_t*>run.out + j):
                     j += 1
             elif run.kind == DG_INT32 and not run.scale:
-                while j < count and read_small_int(items[j], out + j):
+                while j < count and numbers.read_small_int(items[j], out + j):
                     j += 1
                 if run.plane == DG_WALLS:
-                    while j < count and (items[j] == Py_False or items[j] == Py_True):
-                        out[j] = items[j] == Py_True
+                    while j < count and type(<object>items[j]) is bool:
+                        out[j] = <object>items[j] is True
                         j += 1
             if j == count:
                 return DONE
@@ -158,7 +134,7 @@ cdef dg_wide read_value(value, bint is_of_walls, int scale) except *:
     cdef dg_wide wide
     cdef dg_plane one
     if type(value) is int:
-        return as_wide(value * scale if scale else value)
+        return numbers.as_wide(value * scale if scale else value)
     if type(value) is float or is_short_numpy_float(value):
         number = rint(<double>value * scale) if scale else <double>value
         if fabs(number) < INT32_MAX and <double><int32_t>number == number:
@@ -166,22 +142,19 @@ cdef dg_wide read_value(value, bint is_of_walls, int scale) except *:
         one = plane_at(&number, DG_FLOAT64, 0, 0)
         read_wides(&one, 0, 0, 1, &wide)
         return wide
-    if is_numpy_integer(value):
+    if numbers.is_numpy_integer(value):
         return read_value(PyNumber_Index(value), is_of_walls, scale)
-    if is_of_walls and has_type_named(value, "numpy.bool"):
+    if is_of_walls and numbers.has_type_named(value, "numpy.bool"):
         return dg_widen(1 if value else 0)
     try:
-        return as_wide(int(as_wall(value)) if is_of_walls else as_cell(value, scale))
+        value = int(as_wall(value)) if is_of_walls else as_cell(value, scale)
     except Unreadable:
         return dg_halves(DG_INVALID, 0)
+    return numbers.as_wide(value)
 
 
-cdef inline bint is_short_numpy_float(value) noexcept:
-    return (
-        has_type_named(value, "numpy.float64")
-        or has_type_named(value, "numpy.float32")
-        or has_type_named(value, "numpy.float16")
-    )
+cdef inline bint is_short_numpy_float(value) except -1:
+    return numbers.has_type_named(value, "numpy.float") and value.itemsize <= 8
 
 
 cdef inline bint is_covered(const Run* run, Py_ssize_t j) noexcept:
@@ -213,7 +186,7 @@ cdef Outcome read_other_row(
     Source* source, Py_ssize_t index, row, Run run
 ) except? INTERRUPTED:
     cdef Outcome outcome
-    if is_plain_buffer(row) and not source.has_unit:
+    if buffers.is_plain_buffer(row) and not source.has_unit:
         outcome = read_buffer(row, None, &run)
         if outcome != BAD_INPUT:  # Otherwise it may be an array of objects.
             return outcome
@@ -237,7 +210,7 @@ cdef Outcome read_other_row(
 cdef Outcome read_buffer(row, missing, const Run* run) except? INTERRUPTED:
     cdef Py_buffer view, mask_view
     cdef dg_plane plane, mask
-    cdef bint is_open = open_buffer(row, &view, &plane) and is_row_of(&view, run.width)
+    cdef bint is_open = open_row(row, run.width, &view, &plane)
     try:
         if not is_open or plane.type == DG_BOOL and run.plane != DG_WALLS:
             return BAD_INPUT
@@ -245,16 +218,16 @@ cdef Outcome read_buffer(row, missing, const Run* run) except? INTERRUPTED:
         if missing is None:
             return copy_values(&plane, NULL, run)
         outcome = BAD_INPUT
-        if open_buffer(missing, &mask_view, &mask) and is_row_of(&mask_view, run.width):
+        if open_row(missing, run.width, &mask_view, &mask):
             outcome = copy_values(&plane, &mask, run)
-        release_view(&mask_view)
+        buffers.release_view(&mask_view)
         return outcome
     finally:
-        release_view(&view)
+        buffers.release_view(&view)
 
 
-cdef inline bint is_row_of(const Py_buffer* view, Py_ssize_t width) noexcept:
-    return view.ndim == 1 and view.shape[0] == width
+cdef inline bint open_row(row, Py_ssize_t width, Py_buffer* view, dg_plane* out) except -1:
+    return buffers.open_buffer(row, view, out) and view.ndim == 1 and view.shape[0] == width
 
 
 cdef Outcome copy_values(

@@ -5,22 +5,10 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 
-from dungeon._objects cimport opener
-from dungeon._objects.calls cimport (
-    Question,
-    ask_plain,
-    best_health,
-    whole_route,
-    whole_table,
-)
+from dungeon._objects cimport calls, opener
+from dungeon._objects.calls cimport Question
 from dungeon._objects.numbers cimport has_type_named
-from dungeon._objects.opener cimport (
-    Arguments,
-    arguments_in,
-    arguments_of,
-    read_option,
-    scale_of,
-)
+from dungeon._objects.opener cimport Arguments
 
 from dungeon import _decimals
 from dungeon._input import Options, Unreadable, as_cell
@@ -46,7 +34,7 @@ class Twins:
         grid, *, walls=None, floor=1, cap=None, finish=None, threads=1,
         entrances=FIRST, exits=LAST, right=0, down=0, decimals=None,
     ):
-        return answer_or_decline("min_health", best_health, arguments_of(
+        return answer_or_decline("min_health", calls.best_health, opener.arguments_of(
             grid, walls, right, down, floor, cap, NO_START, finish, threads,
             entrances, exits, decimals,
         ))
@@ -56,7 +44,7 @@ class Twins:
         grid, start, *, walls=None, floor=1, cap=None, finish=None, threads=1,
         entrances=FIRST, exits=LAST, right=0, down=0, decimals=None,
     ):
-        return answer_or_decline("final_health", best_health, arguments_of(
+        return answer_or_decline("final_health", calls.best_health, opener.arguments_of(
             grid, walls, right, down, floor, cap, start, finish, threads,
             entrances, exits, decimals,
         ))
@@ -66,7 +54,7 @@ class Twins:
         grid, *, walls=None, floor=1, cap=None, finish=None, threads=1,
         exits=LAST, right=0, down=0, decimals=None,
     ):
-        return answer_or_decline("health_table", whole_table, arguments_of(
+        return answer_or_decline("health_table", calls.whole_table, opener.arguments_of(
             grid, walls, right, down, floor, cap, NO_START, finish, threads,
             FIRST, exits, decimals,
         ))
@@ -76,7 +64,7 @@ class Twins:
         grid, start, *, walls=None, floor=1, cap=None, threads=1,
         entrances=FIRST, right=0, down=0, decimals=None,
     ):
-        return answer_or_decline("reach_table", whole_table, arguments_of(
+        return answer_or_decline("reach_table", calls.whole_table, opener.arguments_of(
             grid, walls, right, down, floor, cap, start, None, threads,
             entrances, LAST, decimals,
         ))
@@ -87,14 +75,14 @@ class Twins:
         entrances=FIRST, exits=LAST, right=0, down=0, decimals=None,
     ):
         start = NO_START if start is None else start
-        return answer_or_decline("best_route", whole_route, arguments_of(
+        return answer_or_decline("best_route", calls.whole_route, opener.arguments_of(
             grid, walls, right, down, floor, cap, start, finish, threads,
             entrances, exits, decimals,
         ))
 
 
 cdef inline object answer_or_decline(str name, Question question, Arguments given):
-    answer = NotImplemented if declines_all else ask_plain(question, &given, False)
+    answer = NotImplemented if declines_all else calls.ask_plain(question, &given, False)
     if answer is NotImplemented:
         return ask_again(name, question, &given)
     return answer if <object>given.decimals is None else in_decimals(answer, &given)
@@ -103,9 +91,9 @@ cdef inline object answer_or_decline(str name, Question question, Arguments give
 cdef object in_decimals(answer, const Arguments* given):
     """A single health is divided here, since `from_units` is slower than a small grid."""
     cdef int64_t units = 0, decimals = 0
-    if read_option(<PyObject*>answer, &units) and -MOST_UNITS < units < MOST_UNITS:
-        read_option(given.decimals, &decimals)
-        return units / <double>scale_of(decimals)
+    if opener.read_option(<PyObject*>answer, &units) and -MOST_UNITS < units < MOST_UNITS:
+        opener.read_option(given.decimals, &decimals)
+        return units / <double>opener.scale_of(decimals)
     is_forwards = <object>given.start is not NO_START
     return _decimals.from_units(answer, <object>given.decimals, is_forwards)
 
@@ -119,9 +107,9 @@ cdef object ask_again(str name, Question question, const Arguments* given):
         <object>given.decimals,
     )
     cdef tuple plain = tuple([as_plain(x, <object>given.decimals is None) for x in item])
-    cdef Arguments simpler = arguments_in(plain)
+    cdef Arguments simpler = opener.arguments_in(plain)
     if not declines_all and memcmp(&simpler, given, sizeof(Arguments)):
-        answer = ask_plain(question, &simpler, False)
+        answer = calls.ask_plain(question, &simpler, False)
         if answer is not NotImplemented:
             return answer if <object>given.decimals is None else in_decimals(answer, given)
     # No call takes every option, so the defaults are left out.

@@ -3,38 +3,12 @@
 from libc.stdint cimport INT64_MIN, uint8_t
 from libc.string cimport memset
 
-from dungeon._engine cimport kernel
+from dungeon._engine cimport grids, jobs, kernel, scheduler
 from dungeon._engine.early_exit cimport least_need
-from dungeon._engine.grid cimport (
-    Area,
-    Doors,
-    all_of,
-    has_route,
-    is_column_major,
-    move_area,
-    move_to_layer,
-    set_bounds,
-    size_of,
-    table_at,
-    table_in,
-    view,
-)
-from dungeon._engine.job cimport (
-    BAD_INPUT,
-    DONE,
-    OUT_OF_MEMORY,
-    TOO_WIDE,
-    Mark,
-    count_work,
-    take,
-)
-from dungeon._engine.sweep cimport fill_table
-from dungeon._engine.threads cimport (
-    MOST_CELLS_PER_TASK,
-    Tasks,
-    run_tasks,
-    worthwhile_threads,
-)
+from dungeon._engine.grids cimport Area, Doors
+from dungeon._engine.jobs cimport BAD_INPUT, DONE, OUT_OF_MEMORY, TOO_WIDE, Mark
+from dungeon._engine.scheduler cimport MOST_CELLS_PER_TASK, Tasks
+from dungeon._engine.tiler cimport fill_table
 
 
 cdef enum:
@@ -51,19 +25,19 @@ cdef struct Limits:  # Those of some grids, as given and as the kernel takes the
 
 
 cdef Outcome solve_stack(Job* job, Stack* stack) noexcept nogil:
-    cdef double cells = size_of(stack.first)
+    cdef double cells = grids.size_of(stack.first)
     cdef Py_ssize_t threads = 1, each = 1
     stack.lanes.doors, stack.has_unsolved = NULL, False
     if kernel.chosen.solve_stack != NULL and stack.count >= FEWEST_GRIDS_IN_LANES:
         if cells <= MOST_CELLS_IN_LANES and not plan_lanes(job, stack, &stack.lanes):
             return OUT_OF_MEMORY
     if cells <= MOST_CELLS_PER_TASK:  # A larger grid is itself shared out.
-        threads = worthwhile_threads(job, cells * stack.count)
+        threads = scheduler.worthwhile_threads(job, cells * stack.count)
         each = max(<Py_ssize_t>(CELLS_PER_TASK / (cells + 8)), 1)
     stack.per_task = each - each % DG_LARGEST_GROUP or each
     cdef Py_ssize_t count = (stack.count - 1) // stack.per_task + 1
     cdef Tasks tasks = Tasks(solve_some, stack, count, 1, False)
-    cdef Outcome outcome = run_tasks(job, &tasks, threads)
+    cdef Outcome outcome = scheduler.run_tasks(job, &tasks, threads)
     return BAD_INPUT if outcome == DONE and stack.has_unsolved else outcome
 
 
@@ -83,7 +57,7 @@ cdef Outcome solve_some(
         outcome = BAD_INPUT if stack.finding == DG_ROUTES else solve_layer(job, stack, k)
         if outcome in (BAD_INPUT, TOO_WIDE):
             entries_of(stack, k)[0], stack.has_unsolved = ~stack.no_route, True
-            outcome = count_work(job, 64)
+            outcome = jobs.count_work(job, 64)
         if outcome != DONE:
             return outcome
     return DONE
@@ -98,20 +72,20 @@ cdef Outcome solve_layer(Job* job, const Stack* stack, Py_ssize_t k) noexcept no
         if limits[n].high == DG_INVALID:
             return BAD_INPUT
     cdef bint turns = stack.is_forwards
-    cdef dg_wide need, floor = limits[FLOOR], finish = limits[FINISH], origin = limits[START]
+    cdef dg_wide floor = limits[FLOOR], finish = limits[FINISH], origin = limits[START]
     if not turns:
         origin = finish if dg_less(floor, finish) else floor
-    cdef dg_table out
-    out = table_in(entries_of(stack, k), grid.whole.width, dg_narrow(origin), turns)
+    cdef dg_wide need
+    out = grids.table_in(entries_of(stack, k), grid.whole.width, dg_narrow(origin), turns)
     if not -DG_LIMIT < out.offset < DG_LIMIT:
         return TOO_WIDE
-    if not set_bounds(&grid, floor, limits[CAP], origin, finish, turns):
+    if not grids.set_bounds(&grid, floor, limits[CAP], origin, finish, turns):
         return BAD_INPUT
-    move_to_layer(&grid.whole, stack.layers[k] if stack.layers != NULL else k)
+    grids.move_to_layer(&grid.whole, stack.layers[k] if stack.layers != NULL else k)
     if stack.finding == DG_TABLES:
         return fill_table(job, &grid, out, turns)
     cdef Outcome outcome = least_need(job, &grid, turns, &need)
-    if outcome != DONE or not has_route(need):
+    if outcome != DONE or not grids.has_route(need):
         out.data[0] = out.no_route
     elif -DG_LIMIT < dg_narrow(need) < DG_LIMIT:
         out.data[0] = out.offset + dg_narrow(need) * (-1 if turns else 1)
@@ -124,23 +98,23 @@ cdef bint plan_lanes(Job* job, const Stack* stack, dg_stack* lanes) noexcept nog
     """What all tasks have in common. Returns False if there is no memory."""
     cdef const Grid* given = stack.first
     cdef Py_ssize_t n, cells = given.whole.height * given.whole.width
-    cdef uint8_t* doors = <uint8_t*>take(job, cells, 1)
+    cdef uint8_t* doors = <uint8_t*>jobs.take(job, cells, 1)
     cdef Grid grid
     if doors == NULL:
         return False
     cdef const dg_plane* values = &given.whole.planes[DG_CELLS]
     # Ties between routes are settled in the order of the rows as they were given.
-    cdef bint transposes = is_column_major(values) and stack.finding != DG_ROUTES
-    view(given, stack.is_forwards, transposes, &grid)
+    cdef bint transposes = grids.is_column_major(values) and stack.finding != DG_ROUTES
+    grids.view(given, stack.is_forwards, transposes, &grid)
     memset(doors, 0, cells)
     mark_doors(given, &grid, grid.entrances, DG_IS_ENTRANCE, doors)
     mark_doors(given, &grid, grid.exits, DG_IS_EXIT, doors)
     lanes.grid, lanes.doors, lanes.tally = grid.whole, doors, kernel.tally
-    lanes.out = table_in(stack.entries, given.whole.width, 0, stack.is_forwards)
+    lanes.out = grids.table_in(stack.entries, given.whole.width, 0, stack.is_forwards)
     lanes.out.layer_step, lanes.out.no_route = 1, stack.no_route
     lanes.finding = stack.finding
     if stack.finding == DG_TABLES:
-        lanes.out = table_at(&grid, lanes.out, all_of(&grid))
+        lanes.out = grids.table_at(&grid, lanes.out, grids.all_of(&grid))
         lanes.out.layer_step = cells
     lanes.are_shared = True
     for n in range(LIMITS):
@@ -159,7 +133,7 @@ cdef void mark_doors(
             flags[i * width + j] |= flag
     for i in range(doors.listed.count):
         area = Area(doors.listed.at[i].row, doors.listed.at[i].column, 1, 1)
-        move_area(given, grid, &area)
+        grids.move_area(given, grid, &area)
         flags[area.top * width + area.left] |= flag
         flags[area.top * width] |= DG_HEADS_DOORS
 
@@ -171,8 +145,8 @@ cdef Outcome solve_in_lanes(
     cdef dg_stack lanes = stack.lanes
     cdef Py_ssize_t k, cells = (stop - start) * lanes.grid.height * lanes.grid.width
     cdef Mark mark = job.mark
-    cdef void* room = take(job, dg_stack_room_bytes(&lanes), 1)
-    cdef Limits* limits = <Limits*>take(job, 1, sizeof(Limits))
+    cdef void* room = jobs.take(job, dg_stack_room_bytes(&lanes), 1)
+    cdef Limits* limits = <Limits*>jobs.take(job, 1, sizeof(Limits))
     cdef bint is_solved = True, is_ordinary
     if room == NULL or limits == NULL:
         return OUT_OF_MEMORY
@@ -190,14 +164,14 @@ cdef Outcome solve_in_lanes(
             drop_unfinished(&lanes, stack, limits)
         start += lanes.count
     job.mark = mark
-    cdef Outcome outcome = count_work(job, cells)
+    cdef Outcome outcome = jobs.count_work(job, cells)
     return TOO_WIDE if outcome == DONE and not is_solved else outcome
 
 
 cdef inline void begin_at(const Stack* stack, Py_ssize_t k, dg_stack* lanes) noexcept nogil:
     lanes.grid = stack.lanes.grid
     lanes.layers = stack.layers + k if stack.layers != NULL else NULL
-    move_to_layer(&lanes.grid, 0 if stack.layers != NULL else k)
+    grids.move_to_layer(&lanes.grid, 0 if stack.layers != NULL else k)
     lanes.out.data = stack.lanes.out.data + k * lanes.out.layer_step
     lanes.unsolved = entries_of(stack, k)
     if stack.finding == DG_ROUTES:

@@ -1,4 +1,4 @@
-from dungeon._engine.job cimport Job, Outcome
+from dungeon._engine.jobs cimport Job, Outcome
 
 
 cdef enum:

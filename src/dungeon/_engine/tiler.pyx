@@ -3,32 +3,12 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from dungeon._engine cimport kernel
+from dungeon._engine cimport grids, kernel, scheduler
 from dungeon._engine.check cimport check_moves, may_be_bad
 from dungeon._engine.doors cimport orient, trip_of
-from dungeon._engine.grid cimport (
-    all_of,
-    as_given,
-    crop,
-    doors_in,
-    doors_on,
-    has_moves,
-    has_route,
-    is_corner_to_corner,
-    load,
-    no_route,
-    reads_better_transposed,
-    table_at,
-    view_planes,
-)
-from dungeon._engine.job cimport DONE, OUT_OF_MEMORY, Mark, count_work, take
+from dungeon._engine.jobs cimport DONE, OUT_OF_MEMORY, Mark, count_work, take
 from dungeon._engine.kernel cimport *
-from dungeon._engine.threads cimport (
-    MOST_CELLS_PER_TASK,
-    Tasks,
-    run_tasks,
-    worthwhile_threads,
-)
+from dungeon._engine.scheduler cimport MOST_CELLS_PER_TASK, Tasks
 
 
 cdef enum:
@@ -56,7 +36,7 @@ cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil:
     cdef Area area = sweep.area
     cdef Py_ssize_t threads = 1
     if min(area.height, area.width) >= THINNEST_FOR_THREADS:
-        threads = worthwhile_threads(job, <double>area.height * area.width)
+        threads = scheduler.worthwhile_threads(job, <double>area.height * area.width)
     cut(sweep, threads)
     if sweep.notes_choices and not take_choices(job, sweep):
         return OUT_OF_MEMORY
@@ -70,8 +50,8 @@ cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil:
     )
     if tiling.reuses_row:
         tasks.bands, tasks.steps = tasks.steps, tasks.bands
-    sweep.best = dg_door(0, 0, no_route())
-    cdef Outcome outcome = run_tasks(job, &tasks, threads)
+    sweep.best = dg_door(0, 0, grids.no_route())
+    cdef Outcome outcome = scheduler.run_tasks(job, &tasks, threads)
     job.mark = mark
 
     cdef dg_doors listed = sweep.grid.entrances.listed
@@ -88,7 +68,7 @@ cdef Outcome sweep_small(
     cdef Outcome outcome = check_moves(job, grid)
     if outcome != DONE:
         return outcome
-    view_planes(&grid.whole, turns, reads_better_transposed(grid), &tile.grid)
+    grids.view_planes(&grid.whole, turns, grids.reads_better_transposed(grid), &tile.grid)
     tile.row = tile.column = NULL
     tile.first, tile.tally, tile.top, tile.left = need, kernel.tally, 0, 0
     tile.entrances.count = tile.exits.count = tile.choices.prefers_right = 0
@@ -103,7 +83,7 @@ cdef Outcome crop_to_trip(
 ) noexcept nogil:
     cropped[0] = given
     cdef Outcome outcome = check_moves(job, given)
-    if outcome != DONE or is_corner_to_corner(given):
+    if outcome != DONE or grids.is_corner_to_corner(given):
         return outcome
     cdef Area trip = trip_of(given)
     cdef Py_ssize_t height = given.whole.height, width = given.whole.width
@@ -115,7 +95,7 @@ cdef Outcome crop_to_trip(
     around[2] = Area(trip.top, right - 1, trip.height, width - right + (right < width))
     around[3] = Area(bottom - 1, 0, height - bottom + (bottom < height), width)
     if trip.height == 0:
-        around[3] = all_of(given)
+        around[3] = grids.all_of(given)
     cdef bint is_read = table != NULL
     cdef dg_wide need
     cdef int k
@@ -123,11 +103,11 @@ cdef Outcome crop_to_trip(
         is_read |= may_be_bad(given, k)
     for k in range(4 if is_read else 0):
         if around[k].height and around[k].width and outcome == DONE:
-            crop(given, around[k], room)
-            room.entrances = room.exits = doors_on(Area(0, 0, 0, 0))
+            grids.crop(given, around[k], room)
+            room.entrances = room.exits = grids.doors_on(Area(0, 0, 0, 0))
             outcome = sweep_whole(job, room, False, table, &need)
     cropped[0] = room if trip.height else NULL
-    crop(given, trip, room)
+    grids.crop(given, trip, room)
     return outcome
 
 
@@ -149,7 +129,7 @@ cdef Outcome sweep_whole(
     cdef Sweep whole
     cdef Mark mark = job.mark
     cdef Outcome outcome = orient(job, grid, turns, False, &oriented)
-    plan(&whole, &oriented, all_of(&oriented))
+    plan(&whole, &oriented, grids.all_of(&oriented))
     if table != NULL:
         whole.table = table[0]
         whole.table.data += grid.top * table.row_step + grid.left * table.column_step
@@ -189,7 +169,7 @@ cdef inline bint take_borders(Job* job, Tiling* tiling, Py_ssize_t threads) noex
     cdef const Sweep* sweep = tiling.sweep
     cdef const Grid* grid = sweep.grid
     cdef Py_ssize_t height = sweep.area.height, width = sweep.area.width
-    if sweep.tiles_down == sweep.tiles_across == 1 and is_corner_to_corner(grid):
+    if sweep.tiles_down == sweep.tiles_across == 1 and grids.is_corner_to_corner(grid):
         if height * width <= MOST_CELLS_WITHOUT_BORDERS:
             return True
     if threads == 1:
@@ -199,7 +179,7 @@ cdef inline bint take_borders(Job* job, Tiling* tiling, Py_ssize_t threads) noex
     tiling.row = <dg_wide*>take(job, length, sizeof(dg_wide))
     # The kernel sees to the sides of a thin grid by itself.
     if sweep.tiles_across == 1 and (
-        dg_is_thin(height, width, has_moves(grid))
+        dg_is_thin(height, width, grids.has_moves(grid))
         or not (runs_down(grid.entrances.area) or runs_down(grid.exits.area))
     ):
         return tiling.row != NULL
@@ -258,7 +238,7 @@ cdef Outcome sweep_tile(
     cdef Area area = tile_area(sweep, up, back)
     cdef Mark mark = job.mark
     cdef dg_tile tile
-    cdef Outcome outcome = load(job, grid, &area, &tile.grid)
+    cdef Outcome outcome = grids.load(job, grid, &area, &tile.grid)
     if outcome != DONE:
         return outcome
 
@@ -268,12 +248,12 @@ cdef Outcome sweep_tile(
         tile.row += area.left - sweep.area.left
     if not tiling.reuses_column and tile.column != NULL:
         tile.column += area.top - sweep.area.top
-    tile.entrances = doors_in(grid.entrances.listed, area)
-    tile.exits = doors_in(grid.exits.listed, area)
+    tile.entrances = grids.doors_in(grid.entrances.listed, area)
+    tile.exits = grids.doors_in(grid.exits.listed, area)
     tile.table.data, tile.choices.bits = NULL, NULL
     tile.choices.prefers_right = False
     if sweep.table.data != NULL:
-        tile.table = table_at(grid, sweep.table, area)
+        tile.table = grids.table_at(grid, sweep.table, area)
     if sweep.notes_choices:
         tile.choices = tile_choices(sweep, up, back)
 
@@ -310,10 +290,10 @@ cdef inline void fill_border(
     cdef Py_ssize_t k, start = min(max(first_exit, 0), length)
     cdef Py_ssize_t stop = min(max(first_exit + exits, start), length)
     for k in range(start):
-        border[k] = no_route()
+        border[k] = grids.no_route()
     memset(border + start, 0, (stop - start) * sizeof(dg_wide))
     for k in range(stop, length):
-        border[k] = no_route()
+        border[k] = grids.no_route()
 
 
 cdef void fill_outer_borders(
@@ -361,11 +341,11 @@ cdef inline Py_ssize_t least_of(
 cdef inline void consider(Sweep* sweep, dg_door door) noexcept nogil:
     """Keep the entrance with the least need, and on a tie the first in the given grid."""
     cdef Area place, best
-    if dg_less(sweep.best.need, door.need) or not has_route(door.need):
+    if dg_less(sweep.best.need, door.need) or not grids.has_route(door.need):
         return
     if not dg_less(door.need, sweep.best.need):
-        place = as_given(sweep.grid, door.row, door.column)
-        best = as_given(sweep.grid, sweep.best.row, sweep.best.column)
+        place = grids.as_given(sweep.grid, door.row, door.column)
+        best = grids.as_given(sweep.grid, sweep.best.row, sweep.best.column)
         if place.top > best.top or place.top == best.top and place.left > best.left:
             return
     sweep.best = door

@@ -1,12 +1,12 @@
-# A stack of grids in one call. Each gets its answer, table or starting health as int64 entries.
+# A stack in one call. Each grid gets its answer, table or starting health as int64 entries.
 # Left unsolved are a grid with bad input or a result near the ends of int64, and a route
 # that the lanes cannot find. Its first entry is then the complement of `no_route`, which no
 # result is, and the outcome is BAD_INPUT.
 
 from libc.stdint cimport int8_t, int64_t
 
-from dungeon._engine.grid cimport Grid
-from dungeon._engine.job cimport Job, Outcome
+from dungeon._engine.grids cimport Grid
+from dungeon._engine.jobs cimport Job, Outcome
 from dungeon._engine.kernel cimport *
 
 

@@ -4,7 +4,7 @@ from libc.stdint cimport INT64_MAX, INT64_MIN, int16_t, int32_t, int64_t, uint64
 from libc.stdlib cimport llabs
 from libc.string cimport memcpy
 
-from dungeon._engine.job cimport Job, Outcome
+from dungeon._engine.jobs cimport Job, Outcome
 from dungeon._engine.kernel cimport *
 
 

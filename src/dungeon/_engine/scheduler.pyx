@@ -13,18 +13,8 @@ from cpython.pythread cimport (
 )
 from libc.string cimport memset
 
-from dungeon._engine.job cimport (
-    DONE,
-    INTERRUPTED,
-    OUT_OF_MEMORY,
-    Mark,
-    check_signals,
-    end_job,
-    interrupt,
-    raise_failure,
-    start_job,
-    take,
-)
+from dungeon._engine cimport jobs
+from dungeon._engine.jobs cimport DONE, INTERRUPTED, OUT_OF_MEMORY, Mark
 
 from dungeon._signals import is_signalled
 
@@ -66,7 +56,7 @@ cdef Outcome run_tasks(Job* job, const Tasks* tasks, Py_ssize_t threads) noexcep
 
     cdef Mark mark = job.mark
     cdef Py_ssize_t watched = tasks.bands if tasks.is_wavefront else 0
-    cdef Band* bands = <Band*>take(job, watched, sizeof(Band))
+    cdef Band* bands = <Band*>jobs.take(job, watched, sizeof(Band))
     cdef Schedule schedule = Schedule(tasks, NULL, bands, 0, DONE)
     if bands == NULL:
         return OUT_OF_MEMORY
@@ -105,7 +95,7 @@ cdef void work(Job* job, Schedule* schedule) noexcept nogil:
             ahead.sleeper = alarm
             PyThread_release_lock(schedule.lock)
             PyThread_acquire_lock_timed(alarm, WAIT_MICROSECONDS, 0)
-            outcome = check_signals(job)
+            outcome = jobs.check_signals(job)
             PyThread_acquire_lock(schedule.lock, WAIT_LOCK)
             ahead.sleeper = NULL
             PyThread_acquire_lock(alarm, 0)  # It may have been released after the timeout.
@@ -147,12 +137,12 @@ cdef class Crew:
             if self.schedule == NULL:
                 return
             self.working += 1
-        start_job(&job, from_python=False)
+        jobs.start_job(&job, from_python=False)
         with nogil:
             work(&job, self.schedule)
-            end_job(&job)
+            jobs.end_job(&job)
         try:
-            raise_failure(&job, DONE)
+            jobs.raise_failure(&job, DONE)
         except BaseException as error:
             self.errors.append(error)
         with self.gate:
@@ -190,14 +180,14 @@ cdef void run_crew(Job* job, Schedule* schedule, Py_ssize_t threads) noexcept:
         with nogil:
             work(job, schedule)
     except BaseException as error:
-        fail(schedule, interrupt(job, error))
+        fail(schedule, jobs.interrupt(job, error))
     while crew is not None and crew.schedule != NULL:
         try:
             crew.dismiss(helpers)
         except BaseException as error:
-            fail(schedule, interrupt(job, error))
+            fail(schedule, jobs.interrupt(job, error))
     if crew is not None:
         while crew.errors:  # Their tracebacks would keep the crew alive.
-            interrupt(job, crew.errors.pop(0))
+            jobs.interrupt(job, crew.errors.pop(0))
     if job.error != NULL:
         schedule.outcome = INTERRUPTED

@@ -2,7 +2,7 @@
 
 from libc.string cimport memcpy
 
-from dungeon._engine.job cimport DONE
+from dungeon._engine.jobs cimport DONE
 from dungeon._engine.kernel cimport *
 
 
