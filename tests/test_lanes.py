@@ -9,7 +9,7 @@ kernel = pytest.importorskip("dungeon._engine.kernel")
 
 import dungeon
 from conftest import COMPILED, use
-from support import without
+from support import check_every_call, without
 
 
 @pytest.fixture(params=[each for each in COMPILED if each.values != ("scalar",)])
@@ -142,9 +142,17 @@ def test_a_trip_sweeps_only_the_rectangle_between_its_doors(vector):
         assert shares(call, grid, **trip) == {"strips 32": 40 * 100 / 400**2}
 
 
-@pytest.mark.parametrize("shape", [(3, 500), (500, 3), (500, 12)])
+@pytest.mark.parametrize("shape", [(3, 500), (500, 3), (500, 7), (200, 12)])
 def test_thin_grids_use_scalar_code(vector, shape):
     assert shares(dungeon.health_table, losses(shape)) == {"scalar": 1}
+
+
+@pytest.mark.parametrize("shape", [(4, 500), (500, 8), (500, 19)])
+def test_long_grids_of_a_few_more_lines_use_the_lanes(vector, shape):
+    for grid in losses(shape), losses(shape).T:
+        for call in dungeon.min_health, dungeon.health_table, dungeon.best_route:
+            assert shares(call, grid, right=-1) == {"strips 32": 1}
+        check_every_call(grid.tolist(), grid, right=-1, entrances="left", exits="right")
 
 
 def test_huge_values_that_change_nothing_do_not_widen_the_lanes(vector):

@@ -50,9 +50,9 @@ cdef bint is_good(const dg_grid* part, Area area) noexcept nogil:
             continue
         count = min(area.width, extent_of(part, p).width)
         height = min(area.height, extent_of(part, p).height)
-        read_values(&part.planes[p], 0, 0, height, count, DG_INT64, values)
+        are_whole = read_values(&part.planes[p], 0, 0, height, count, DG_INT64, values)
         bits = 0
-        for k in range(height * count):
+        for k in range(0 if are_whole and p != DG_WALLS else height * count):
             # The lowest set bit is the sign in DG_INVALID alone. This needs no branch.
             bits |= values[k] if p == DG_WALLS else values[k] & ~(<uint64_t>values[k] - 1)
         if p == DG_WALLS and bits not in (0, 1):

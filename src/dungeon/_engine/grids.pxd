@@ -342,12 +342,17 @@ cdef inline void view_planes(
 
 cdef inline bint reads_better_transposed(const Grid* grid) noexcept nogil:
     """Vectors read along memory. Scalar code runs along the short side."""
-    cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
+    cdef const dg_plane* cells = &grid.whole.planes[DG_CELLS]
+    cdef Py_ssize_t runs = grid.whole.height, length = grid.whole.width
     if grid.fetch != NULL:
         return False
-    if is_column_major(&grid.whole.planes[DG_CELLS]):
-        return width > height if dg_is_thin(width, height, has_moves(grid)) else True
-    return width > height and dg_is_thin(height, width, has_moves(grid))
+    if is_column_major(cells):
+        runs, length = length, runs
+    cdef bint crosses = length > runs
+    # With enough lanes in use, it pays to copy integers across to them.
+    if runs >= 256 and length >= (12 if has_plane(grid, DG_WALLS) else 8):
+        crosses |= cells.type < DG_FLOAT16 and not cells.scale and dg_has_low(&grid.whole)
+    return is_column_major(cells) != (crosses and dg_is_thin(&grid.whole, runs, length))
 
 
 cdef inline void move_to_layer(dg_grid* grid, Py_ssize_t layer) noexcept nogil:

@@ -136,7 +136,8 @@ cdef extern from "kernel.h" nogil:
     size_t dg_bytes_of(dg_type)
     void dg_count(int64_t* tally, int way, int64_t cells)
     ptrdiff_t dg_choices_pitch(ptrdiff_t width)
-    bint dg_is_thin(ptrdiff_t height, ptrdiff_t width, bint has_moves)
+    bint dg_has_low(const dg_grid*)
+    bint dg_is_thin(const dg_grid*, ptrdiff_t height, ptrdiff_t width)
     size_t dg_room_bytes(const dg_grid*)
     size_t dg_stack_room_bytes(const dg_stack*)
     void dg_skip_doors(dg_doors*, ptrdiff_t left, ptrdiff_t width)
@@ -148,7 +149,7 @@ cdef int64_t* tally  # NULL, except within `cells_swept`.
 
 # The kernel is linked into this module alone, so the others call it through these.
 cdef const dg_kernel* (*supported)(int rank) noexcept nogil
-cdef void read_values(
+cdef bint read_values(
     const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height, ptrdiff_t width,
     dg_type kind, void* out,
 ) noexcept nogil

@@ -6,7 +6,7 @@ from libc.string cimport memset
 cdef extern from "kernel.h" nogil:
     const dg_kernel* dg_supported_kernel(int rank)
     const dg_kernel dg_scalar
-    void dg_read(
+    bint dg_read(
         const dg_plane*, ptrdiff_t, ptrdiff_t, ptrdiff_t, ptrdiff_t, dg_type, void*
     )
 
@@ -15,11 +15,11 @@ supported = dg_supported_kernel
 chosen = &dg_scalar  # The C entry works under the python backend too.
 
 
-cdef void read_values(
+cdef bint read_values(
     const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height, ptrdiff_t width,
     dg_type kind, void* out,
 ) noexcept nogil:
-    dg_read(plane, top, left, height, width, kind, out)
+    return dg_read(plane, top, left, height, width, kind, out)
 
 
 def cells_swept(call):

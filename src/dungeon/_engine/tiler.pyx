@@ -179,7 +179,7 @@ cdef inline bint take_borders(Job* job, Tiling* tiling, Py_ssize_t threads) noex
     tiling.row = <dg_wide*>take(job, length, sizeof(dg_wide))
     # The kernel sees to the sides of a thin grid by itself.
     if sweep.tiles_across == 1 and (
-        dg_is_thin(height, width, grids.has_moves(grid))
+        dg_is_thin(&grid.whole, height, width)
         or not (runs_down(grid.entrances.area) or runs_down(grid.exits.area))
     ):
         return tiling.row != NULL

@@ -155,19 +155,21 @@ typedef struct {
   int64_t* tally;  // NULL, except in tests
 } dg_tile;
 
-// Whether scalar code is faster than strips. Few rows leave lanes empty. So do the slanted
-// ends of a strip, which is all that short rows have, and there each plane of moves is read in
-// full as well.
-static inline bool dg_is_thin(ptrdiff_t height, ptrdiff_t width, bool has_moves) {
-  if (height <= 32) return height < 6 || width < 6;
-  return width < (has_moves ? 20 : 13);
+// With no `low`, a scalar step is shorter, and a step of the lanes is longer, since it must
+// look for an overflow at both ends. So strips then save less.
+static inline bool dg_has_low(const dg_grid* grid) { return grid->low.high > -DG_WIDE_LIMIT; }
+
+// Whether scalar code is faster than strips, on the grid in this shape. Few rows leave lanes
+// empty. So do the slanted ends of a strip, which is all that short rows have, and there each
+// plane of moves is read in full as well.
+static inline bool dg_is_thin(const dg_grid* grid, ptrdiff_t height, ptrdiff_t width) {
+  if (height > 32) return width < (dg_has_moves(grid) ? 20 : 13);
+  return width < 6 || height < (width < 256 ? 6 : dg_has_low(grid) ? 4 : 5);
 }
 
-// Whether strips would take longer to set up than they save. With no `low` they save less,
-// since every step must look for an overflow at both ends.
+// Whether strips would take longer to set up than they save.
 static inline bool dg_is_tiny(const dg_grid* grid) {
-  const bool has_low = grid->low.high > -DG_WIDE_LIMIT;
-  return grid->height * grid->width < (has_low ? 200 : 640);
+  return grid->height * grid->width < (dg_has_low(grid) ? 200 : 640);
 }
 
 // The room that a kernel works in. Scalar code holds two borders, and a slab of each plane.

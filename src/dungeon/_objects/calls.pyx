@@ -122,7 +122,7 @@ cdef bint suits_single_row(const Call* call) noexcept:
         height, width = width, height
     if width <= 2:  # The kernel holds such a row in registers.
         return False
-    if dg_is_thin(height, width, False):
+    if dg_is_thin(&grid.whole, height, width):
         return True
     # The kernel cuts a wider grid into tiles, so that only its height takes memory.
     is_scalar = kernel.chosen.solve_stack == NULL

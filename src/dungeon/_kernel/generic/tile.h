@@ -106,8 +106,8 @@ ptrdiff_t sweep_in_lanes(const dg_tile& tile, void* room) {
 // Where even 64-bit lanes overflow, scalar code takes one strip, and the lanes go on above it.
 dg_outcome sweep(const dg_tile* tile, void* room) {
   const dg_grid& grid = tile->grid;
-  if (dg_is_tiny(&grid) || dg_is_thin(grid.height, grid.width, dg_has_moves(&grid)) ||
-      tile->exits_right || tile->best_left || (tile->table.data && tile->table.is_wide)) {
+  if (dg_is_tiny(&grid) || dg_is_thin(&grid, grid.height, grid.width) || tile->exits_right ||
+      tile->best_left || (tile->table.data && tile->table.is_wide)) {
     return dg_sweep_rows(tile, 0, grid.height, room);
   }
   for (dg_tile rest; const ptrdiff_t bottom = sweep_in_lanes(*tile, room); tile = &rest) {
