@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+from array import array
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -196,3 +197,18 @@ def output_of(code, *flags, **environment):
     result = run_python(code, *flags, **environment)
     assert result.returncode == 0, result.stderr
     return result.stdout.strip()
+
+
+def cells_swept(call):
+    """How many cells each way of sweeping takes in a call on one thread."""
+    from dungeon._engine.kernel import keep_tally_at
+
+    ways = [f"{kind} {bits}" for kind in ("strips", "stacks") for bits in (16, 32, 64)]
+    ways += "scalar", "single row"
+    counts = array("q", [0] * len(ways))
+    keep_tally_at(counts.buffer_info()[0])
+    try:
+        call()
+    finally:
+        keep_tally_at(0)
+    return {way: cells for way, cells in zip(ways, counts, strict=True) if cells}

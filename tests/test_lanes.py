@@ -5,11 +5,11 @@ import sys
 import pytest
 
 np = pytest.importorskip("numpy")
-kernel = pytest.importorskip("dungeon._engine.kernel")
+pytest.importorskip("dungeon._engine.kernel")
 
 import dungeon
 from conftest import COMPILED, use
-from support import check_every_call, without
+from support import cells_swept, check_every_call, without
 
 
 @pytest.fixture(params=[each for each in COMPILED if each.values != ("scalar",)])
@@ -19,7 +19,7 @@ def vector(request):
 
 def shares(call, grid, *arguments, **options):
     """The cells that each way of sweeping takes, as a share of those in `grid`."""
-    swept = kernel.cells_swept(lambda: call(grid, *arguments, **options))
+    swept = cells_swept(lambda: call(grid, *arguments, **options))
     return {way: cells / np.size(grid) for way, cells in swept.items()}
 
 
@@ -70,9 +70,7 @@ def test_a_stack_has_one_grid_in_each_lane(vector, dtype, side):
 
 def test_a_column_of_mixed_shapes_stays_in_the_lanes(vector):
     column = pytest.importorskip("pyarrow").array([[[-1, -2]], [[-1], [-2]], [[1]]] * 50)
-    assert kernel.cells_swept(lambda: dungeon.min_health_batch(column)) == {
-        "stacks 16": 250
-    }
+    assert cells_swept(lambda: dungeon.min_health_batch(column)) == {"stacks 16": 250}
 
 
 def test_one_grid_with_huge_cells_widens_only_its_group(vector):

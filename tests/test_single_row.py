@@ -3,10 +3,11 @@
 import pytest
 
 np = pytest.importorskip("numpy")
-kernel = pytest.importorskip("dungeon._engine.kernel")
+pytest.importorskip("dungeon._engine.kernel")
 
 import dungeon
 from oracles import simple_table
+from support import cells_swept
 
 THIN = (3, 2000), (2000, 3), (900, 5)
 
@@ -14,7 +15,7 @@ THIN = (3, 2000), (2000, 3), (900, 5)
 def solved(grid, **rules):
     """The answer, and the ways in which cells were swept for it."""
     answers = []
-    ways = kernel.cells_swept(lambda: answers.append(dungeon.min_health(grid, **rules)))
+    ways = cells_swept(lambda: answers.append(dungeon.min_health(grid, **rules)))
     return *answers, set(ways)
 
 

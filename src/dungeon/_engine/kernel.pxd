@@ -37,7 +37,6 @@ cdef extern from "kernel.h" nogil:
 
     enum:
         DG_SINGLE_ROW
-        DG_WAYS
 
     ctypedef enum dg_type:
         DG_BOOL
@@ -145,7 +144,7 @@ cdef extern from "kernel.h" nogil:
 
 
 cdef const dg_kernel* chosen
-cdef int64_t* tally  # NULL, except within `cells_swept`.
+cdef int64_t* tally  # NULL, except in tests.
 
 # The kernel is linked into this module alone, so the others call it through these.
 cdef const dg_kernel* (*supported)(int rank) noexcept nogil

@@ -1,7 +1,5 @@
 """Holds the C++ kernel, and the choice of its instruction set."""
 
-from libc.string cimport memset
-
 
 cdef extern from "kernel.h" nogil:
     const dg_kernel* dg_supported_kernel(int rank)
@@ -22,16 +20,7 @@ cdef bint read_values(
     return dg_read(plane, top, left, height, width, kind, out)
 
 
-def cells_swept(call):
-    """For tests: how many cells each way of sweeping takes in a call on one thread."""
+def keep_tally_at(size_t address):
+    """For tests: where to count the cells that each way of sweeping takes; or 0."""
     global tally
-    cdef int64_t[DG_WAYS] counts
-    memset(counts, 0, sizeof(counts))
-    tally = counts
-    try:
-        call()
-    finally:
-        tally = NULL
-    ways = "strips 16", "strips 32", "strips 64"
-    ways += "stacks 16", "stacks 32", "stacks 64", "scalar", "single row"
-    return {way: cells for way, cells in zip(ways, counts) if cells}
+    tally = <int64_t*>address

@@ -51,7 +51,11 @@ cdef Outcome find_route(
     if whole.notes_choices:
         walk(&walker, &whole)
     else:
-        outcome = trace_to_the_end(job, &walker)
+        row = <dg_wide*>take(job, whole.area.width + whole.area.height, sizeof(dg_wide))
+        if row == NULL:
+            return OUT_OF_MEMORY
+        tiler.fill_outer_borders(&oriented, whole.area, row, row + whole.area.width)
+        outcome = trace(job, &walker, whole.area, row, row + whole.area.width)
     if outcome != DONE or not grids.has_route(trail.need):
         return outcome
 
@@ -106,15 +110,6 @@ cdef void restore_moves(const Grid* oriented, Trail* trail) noexcept nogil:
         moves[k], moves[last - k] = moves[last - k], moves[k]
     for k in range(trail.length if oriented.is_transposed else 0):
         moves[k] = b"D" if moves[k] == b"R" else b"R"
-
-
-cdef Outcome trace_to_the_end(Job* job, Walker* walker) noexcept nogil:
-    cdef Area area = grids.all_of(walker.grid)
-    cdef dg_wide* row = <dg_wide*>take(job, area.width + area.height, sizeof(dg_wide))
-    if row == NULL:
-        return OUT_OF_MEMORY
-    tiler.fill_outer_borders(walker.grid, area, row, row + area.width)
-    return trace(job, walker, area, row, row + area.width)
 
 
 cdef Outcome trace(

@@ -5,12 +5,7 @@ thread library, survives `fork`, and leaves no thread behind.
 """
 
 cimport cython
-from cpython.pythread cimport (
-    WAIT_LOCK,
-    PyThread_acquire_lock,
-    PyThread_release_lock,
-    PyThread_type_lock,
-)
+from cpython.pythread cimport WAIT_LOCK, PyThread_type_lock
 from libc.string cimport memset
 
 from dungeon._engine cimport jobs
@@ -22,6 +17,8 @@ from dungeon._signals import is_signalled
 cdef extern from "pythread.h" nogil:
     PyThread_type_lock PyThread_allocate_lock()
     void PyThread_free_lock(PyThread_type_lock)
+    int PyThread_acquire_lock(PyThread_type_lock, int waits)
+    void PyThread_release_lock(PyThread_type_lock)
     int PyThread_acquire_lock_timed(PyThread_type_lock, long long microseconds, int)
 
 

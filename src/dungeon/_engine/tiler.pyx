@@ -1,7 +1,6 @@
 """The one tiler. It cuts an area into tiles, and has the kernel sweep each."""
 
 from libc.stdint cimport uint8_t
-from libc.string cimport memset
 
 from dungeon._engine cimport grids, kernel, scheduler
 from dungeon._engine.check cimport check_moves, may_be_bad
@@ -287,13 +286,9 @@ cdef inline Outcome ask_kernel(Job* job, const dg_tile* tile) noexcept nogil:
 cdef inline void fill_border(
     dg_wide* border, Py_ssize_t length, Py_ssize_t first_exit, Py_ssize_t exits
 ) noexcept nogil:
-    cdef Py_ssize_t k, start = min(max(first_exit, 0), length)
-    cdef Py_ssize_t stop = min(max(first_exit + exits, start), length)
-    for k in range(start):
-        border[k] = grids.no_route()
-    memset(border + start, 0, (stop - start) * sizeof(dg_wide))
-    for k in range(stop, length):
-        border[k] = grids.no_route()
+    cdef Py_ssize_t k
+    for k in range(length):
+        border[k] = dg_widen(0) if 0 <= k - first_exit < exits else grids.no_route()
 
 
 cdef void fill_outer_borders(

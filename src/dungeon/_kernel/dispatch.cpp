@@ -73,18 +73,12 @@ static int missing_kernels() {
 }
 
 static const dg_kernel* const kernels[] = {&dg_avx512, &dg_avx2, &dg_scalar, nullptr};
-
-#elif defined(DG_ARM64)
-
-// Every 64-bit Arm processor has NEON.
-static int missing_kernels() { return 0; }
-static const dg_kernel* const kernels[] = {&dg_neon, &dg_scalar, nullptr};
-
-#else
-
-static int missing_kernels() { return 0; }
-static const dg_kernel* const kernels[] = {&dg_scalar, nullptr};
-
-#endif
-
 const dg_kernel* dg_supported_kernel(int rank) { return kernels[missing_kernels() + rank]; }
+
+#elif defined(DG_ARM64)  // Every 64-bit Arm processor has NEON.
+const dg_kernel* dg_supported_kernel(int rank) {
+  return rank == 0 ? &dg_neon : rank == 1 ? &dg_scalar : nullptr;
+}
+#else
+const dg_kernel* dg_supported_kernel(int rank) { return rank == 0 ? &dg_scalar : nullptr; }
+#endif

@@ -118,7 +118,7 @@ static inline ptrdiff_t dg_choices_pitch(ptrdiff_t width) {
 }
 
 // The ways in which cells are swept. All give the same answers, so tests count the cells that
-// each has taken, in an array of this many.
+// each has taken, in an array in this order.
 enum {
   DG_STRIPS_16,
   DG_STRIPS_32,
@@ -128,7 +128,6 @@ enum {
   DG_STACKS_64,
   DG_SCALAR,
   DG_SINGLE_ROW,  // in single_row.pyx
-  DG_WAYS
 };
 
 static inline void dg_count(int64_t* tally, int way, int64_t cells) {

@@ -66,10 +66,6 @@ cdef inline object above_origin(const Call* call, dg_wide amount):
     if -DG_LIMIT < call.small_origin < DG_LIMIT:
         if dg_fits_64(amount) and -DG_LIMIT < number < DG_LIMIT:
             return call.small_origin + number
-    return far_above_origin(call, amount)
-
-
-cdef object far_above_origin(const Call* call, dg_wide amount):
     return PyNumber_Index(<object>call.origin) + as_int(amount)
 
 

@@ -73,6 +73,7 @@ class Group {
  private:
   template <class AnyStep>
   struct Sweep {
+    static constexpr bool has_walls = AnyStep::has_walls;
     AnyStep steps[depth];
 
     // The recurrence, along row i of a region from its last cell to its first. Most rows are
@@ -103,49 +104,32 @@ class Group {
       DG_UNROLL_BY(1) for (ptrdiff_t j = region.width - 1; j >= 0; j--) {
         const auto value = [&](int p) { return values[p] + j * across[p]; };
         const uint8_t door = is_bare ? 0 : doors[j];
-        Vector down[depth], blocked[depth], gain[depth];
         DG_UNROLL for (int v = 0; v < depth; v++) {
-          down[v] = below[j].get(v), gain[v] = value(DG_CELLS)->get(v);
-          blocked[v] = L::splat(0);
-          if constexpr (AnyStep::has_walls)
-            blocked[v] = steps[v].blocked_by(value(DG_WALLS)->get(v));
-        }
-        if constexpr (AnyStep::has_moves) {
-          if (has_down) take_move(down, *value(DG_DOWN), blocked, cuts_moves);
-          if (j < columns_with_right) take_move(need, *value(DG_RIGHT), blocked, cuts_moves);
-        }
-        if (is_route) {
-          DG_UNROLL for (int v = 0; v < depth; v++) {
-            moves[j].set(
-                v, best_move(steps[v], down[v], need[v], door & DG_IS_EXIT, group.goal.get(v)));
+          AnyStep& step = steps[v];
+          Vector down = below[j].get(v), gain = value(DG_CELLS)->get(v), blocked = L::splat(0);
+          if constexpr (has_walls) blocked = step.blocked_by(value(DG_WALLS)->get(v));
+          if (AnyStep::has_moves && has_down) {
+            down = before_move(step, down, value(DG_DOWN)->get(v), blocked, cuts_moves);
           }
-        }
-        if (door & DG_IS_EXIT) {
-          DG_UNROLL for (int v = 0; v < depth; v++) down[v] =
-              AnyStep::lesser(down[v], group.goal.get(v));
-        }
-        if (cuts) {
-          DG_UNROLL for (int v = 0; v < depth; v++) {
-            gain[v] = steps[v].template cut<AnyStep::has_walls>(gain[v], blocked[v]);
+          if (AnyStep::has_moves && j < columns_with_right) {
+            need[v] = before_move(step, need[v], value(DG_RIGHT)->get(v), blocked, cuts_moves);
           }
-        }
-        DG_UNROLL for (int v = 0; v < depth; v++) {
-          const Vector after =
-              steps[v].template better_move<AnyStep::has_walls>(down[v], need[v], blocked[v]);
-          need[v] = steps[v].template before<AnyStep::has_walls>(after, gain[v], blocked[v]);
+          const Vector goal = group.goal.get(v);
+          if (is_route)
+            moves[j].set(v, best_move(step, down, need[v], door & DG_IS_EXIT, goal));
+          if (door & DG_IS_EXIT) down = AnyStep::lesser(down, goal);
+          if (cuts) gain = step.template cut<has_walls>(gain, blocked);
+          const Vector after = step.template better_move<has_walls>(down, need[v], blocked);
+          need[v] = step.template before<has_walls>(after, gain, blocked);
           // A move is ignored if it enters a wall, but not if it enters some other cell that
           // has no route. To tell them apart, a wall's need is -1 and the other's is lower.
-          if constexpr (AnyStep::has_walls && AnyStep::has_moves) {
-            need[v] = AnyStep::lesser(need[v], bit_or(blocked[v], L::splat(-2)));
+          if constexpr (has_walls && AnyStep::has_moves) {
+            need[v] = AnyStep::lesser(need[v], bit_or(blocked, L::splat(-2)));
           }
           below[j].set(v, need[v]);
-        }
-        if (is_table) {
-          DG_UNROLL for (int v = 0; v < depth; v++) {
+          if (is_table) {
             group.needs()[i * region.width + j].set(v, need[v]);
-          }
-        } else if (door & DG_IS_ENTRANCE) {
-          DG_UNROLL for (int v = 0; v < depth; v++) {
+          } else if (door & DG_IS_ENTRANCE) {
             if (is_route) group.note_entrance(v, need[v], first_cell + j);
             group.least.set(v, AnyStep::lesser(group.least.get(v), need[v]));
           }
@@ -165,15 +149,11 @@ class Group {
                  : move;
     }
 
-    DG_INLINE void take_move(Vector* needs, const Across<Lane>& gains, const Vector* blocked,
-                             bool cuts) {
-      DG_UNROLL for (int v = 0; v < depth; v++) {
-        Vector gain = gains.get(v);
-        const Vector walls = L::where(L::equal(needs[v], L::splat(-1)), needs[v], L::splat(0));
-        if (cuts)
-          gain = steps[v].template cut_move<AnyStep::has_walls>(gain, walls, blocked[v]);
-        needs[v] = AnyStep::before_move(needs[v], gain);
-      }
+    static DG_INLINE Vector before_move(AnyStep& step, Vector after, Vector gain,
+                                        Vector blocked, bool cuts) {
+      const Vector walls = L::where(L::equal(after, L::splat(-1)), after, L::splat(0));
+      if (cuts) gain = step.template cut_move<has_walls>(gain, walls, blocked);
+      return AnyStep::before_move(after, gain);
     }
   };
 
