@@ -113,6 +113,13 @@ def test_every_type_and_layout(backend, layout):
             check(exact, decimals, LAYOUTS[layout](grid), start=500)
 
 
+def test_a_long_double_is_first_made_a_float64(backend):
+    grid = np.array([[-2.5]], "g") - np.finfo("g").eps * 2
+    expected = -round(float(grid[0, 0]))
+    for given in grid, memoryview(grid), [memoryview(grid[0])], [[grid[0, 0]]]:
+        assert dungeon.min_health(given, floor=0, decimals=0) == expected
+
+
 @pytest.mark.parametrize("order", "CF")
 def test_a_grid_of_many_tiles(compiled, order):
     rng = np.random.default_rng(61)

@@ -126,6 +126,18 @@ def view_values(view: memoryview, start: int, stop: int) -> list[object]:
     return list(struct.unpack(f"{byte_order(view)}{stop - start}{code}", raw))
 
 
+class _LongDouble(float):
+    """Like NumPy's, it is exact as a ratio, and rounded where decimals take a float."""
+
+    exact: Any
+
+    def as_integer_ratio(self) -> tuple[int, int]:
+        return self.exact.numerator, self.exact.denominator
+
+    def __str__(self) -> str:
+        return str(self.exact)
+
+
 def _long_double(raw: bytes) -> object:
     """Decode an x87 or IEEE quadruple number; ctypes would round it to a float."""
     from ctypes import c_longdouble
@@ -140,5 +152,6 @@ def _long_double(raw: bytes) -> object:
         return rounded
     digits = bits % (1 << field) | (exponent > 0) << point
     sign = -1 if bits >> field & 0x8000 else 1
-    exact = sign * digits * Fraction(2) ** (max(exponent, 1) - 16383 - point)
-    return rounded if exact == rounded else exact
+    value = _LongDouble(rounded)
+    value.exact = sign * digits * Fraction(2) ** (max(exponent, 1) - 16383 - point)
+    return rounded if value.exact == rounded else value
