@@ -48,6 +48,9 @@ _Cell: TypeAlias = Iterable[SupportsInt] | _Array
 _Side: TypeAlias = Literal["top", "bottom", "left", "right"]
 _Doors: TypeAlias = _Side | _Cell | Iterable[_Cell]
 _Rows: TypeAlias = list[list[_Limit | None]]
+_Whole: TypeAlias = NDArray[int64]
+_Floats: TypeAlias = NDArray[float64]
+_Stack: TypeAlias = NDArray[Any]
 _Tables: TypeAlias = list[Any] | Any  # Each is as its single call gives it.
 
 @type_check_only
@@ -116,9 +119,9 @@ def final_health(
     grid: _Grid, start: _Real, **options: Unpack[_Trip[_Real, _Int]]
 ) -> float | None: ...
 @overload
-def health_table(grid: _Array, **options: Unpack[_To[_Int, None]]) -> NDArray[int64]: ...
+def health_table(grid: _Array, **options: Unpack[_To[_Int, None]]) -> _Whole: ...
 @overload
-def health_table(grid: _Array, **options: Unpack[_To[_Real, _Int]]) -> NDArray[float64]: ...
+def health_table(grid: _Array, **options: Unpack[_To[_Real, _Int]]) -> _Floats: ...
 @overload
 def health_table(grid: _Plain, **options: Unpack[_Sure[_Int, None]]) -> list[list[int]]: ...
 @overload
@@ -128,11 +131,11 @@ def health_table(grid: _Plain, **options: Unpack[_To[_Real, _Int]]) -> _Rows[flo
 @overload
 def reach_table(
     grid: _Array, start: _Int, **options: Unpack[_From[_Int, None]]
-) -> NDArray[int64]: ...
+) -> _Whole: ...
 @overload
 def reach_table(
     grid: _Array, start: _Real, **options: Unpack[_From[_Real, _Int]]
-) -> NDArray[float64]: ...
+) -> _Floats: ...
 @overload
 def reach_table(
     grid: _Plain, start: _Int, **options: Unpack[_From[_Int, None]]
@@ -142,13 +145,9 @@ def reach_table(
     grid: _Plain, start: _Real, **options: Unpack[_From[_Real, _Int]]
 ) -> _Rows[float]: ...
 @overload
-def min_health_batch(
-    grids: _Array, **options: Unpack[_Trip[_Ints, None]]
-) -> NDArray[int64]: ...
+def min_health_batch(grids: _Array, **options: Unpack[_Trip[_Ints, None]]) -> _Whole: ...
 @overload
-def min_health_batch(
-    grids: _Array, **options: Unpack[_Trip[_Reals, _Int]]
-) -> NDArray[float64]: ...
+def min_health_batch(grids: _Array, **options: Unpack[_Trip[_Reals, _Int]]) -> _Floats: ...
 @overload
 def min_health_batch(grids: _Plain, **options: Unpack[_Sure[_Ints, None]]) -> list[int]: ...
 @overload
@@ -162,11 +161,11 @@ def min_health_batch(
 @overload
 def final_health_batch(
     grids: _Array, start: _Ints, **options: Unpack[_Trip[_Ints, None]]
-) -> NDArray[int64]: ...
+) -> _Whole: ...
 @overload
 def final_health_batch(
     grids: _Array, start: _Reals, **options: Unpack[_Trip[_Reals, _Int]]
-) -> NDArray[float64]: ...
+) -> _Floats: ...
 @overload
 def final_health_batch(
     grids: _Plain, start: _Ints, **options: Unpack[_Trip[_Ints, None]]
@@ -177,7 +176,7 @@ def final_health_batch(
 ) -> list[float | None]: ...
 @overload
 def best_route_batch(
-    grids: NDArray[Any],
+    grids: _Stack,
     *,
     start: _Reals | None = None,
     **options: Unpack[_Trip[_Reals, _Int | None]],
@@ -190,25 +189,21 @@ def best_route_batch(
     **options: Unpack[_Trip[_Reals, _Int | None]],
 ) -> list[Route[Any] | None] | Any: ...
 @overload
-def health_table_batch(
-    grids: NDArray[Any], **options: Unpack[_To[_Ints, None]]
-) -> NDArray[int64]: ...
+def health_table_batch(grids: _Stack, **options: Unpack[_To[_Ints, None]]) -> _Whole: ...
 @overload
-def health_table_batch(
-    grids: NDArray[Any], **options: Unpack[_To[_Reals, _Int]]
-) -> NDArray[float64]: ...
+def health_table_batch(grids: _Stack, **options: Unpack[_To[_Reals, _Int]]) -> _Floats: ...
 @overload
 def health_table_batch(
     grids: _Grid, **options: Unpack[_To[_Reals, _Int | None]]
 ) -> _Tables: ...
 @overload
 def reach_table_batch(
-    grids: NDArray[Any], start: _Ints, **options: Unpack[_From[_Ints, None]]
-) -> NDArray[int64]: ...
+    grids: _Stack, start: _Ints, **options: Unpack[_From[_Ints, None]]
+) -> _Whole: ...
 @overload
 def reach_table_batch(
-    grids: NDArray[Any], start: _Reals, **options: Unpack[_From[_Reals, _Int]]
-) -> NDArray[float64]: ...
+    grids: _Stack, start: _Reals, **options: Unpack[_From[_Reals, _Int]]
+) -> _Floats: ...
 @overload
 def reach_table_batch(
     grids: _Grid, start: _Reals, **options: Unpack[_From[_Reals, _Int | None]]

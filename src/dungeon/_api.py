@@ -21,14 +21,10 @@ Grid: TypeAlias = object
 Integer: TypeAlias = object
 Number: TypeAlias = object
 Each: TypeAlias = object  # One number for all, or one for each grid.
+_Solve: TypeAlias = Callable[[Finding, Grid, Options], object]
 
 
-def _ask(
-    solve: Callable[[Finding, Grid, Options], object],
-    finding: Finding,
-    grid: Grid,
-    options: Options,
-) -> object:
+def _ask(solve: _Solve, finding: Finding, grid: Grid, options: Options) -> object:
     """The solvers count in whole units. Their result gets its decimals afterwards."""
     if options.decimals is None:
         return solve(finding, grid, options)
@@ -54,9 +50,8 @@ def _one(finding: Finding, grid: Grid, options: Options) -> object:
 
 def _each(finding: Finding, grids: Grid, options: Options) -> object:
     # A plain stack needs no opening, which would take as long as to solve a small one.
-    results = _backend.solver.answer_stack(
-        (grids, *options), finding, is_numpy(grids), None
-    )
+    item = grids, *options
+    results = _backend.solver.answer_stack(item, finding, is_numpy(grids), None)
     if results is not NotImplemented:
         return results
     batch, ask = open_batch(grids, options), partial(_solve, finding)

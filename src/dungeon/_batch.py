@@ -8,18 +8,10 @@ from itertools import count
 from math import prod
 from typing import Any
 
-from . import _backend
+from . import _backend, _results
 from ._input import NO_ROUTE, UNREACHED, Batch, Item, Level
 from ._input.buffers import NumPyArray
-from ._results import (
-    LIST_BYTES_PER_VALUE,
-    Finding,
-    Routes,
-    as_entry,
-    new_array,
-    new_routes,
-    require_memory,
-)
+from ._results import Finding, Routes, as_entry, new_array
 from ._signals import unless_signalled
 
 
@@ -49,12 +41,12 @@ def answer_all(batch: Batch, finding: Finding, ask: Callable[[Level], object]) -
     if is_health and (results := _answer_by_shape(batch)) is not None:
         return results
 
-    size = 8 if batch.as_array else LIST_BYTES_PER_VALUE
-    require_memory(
-        size * prod(batch.shape if finding is Finding.table else batch.shape[:1])
-    )
+    shape = batch.shape if finding is Finding.table else batch.shape[:1]
+    size = 8 if batch.as_array else _results.LIST_BYTES_PER_VALUE
+    _results.require_memory(size * prod(shape))
     if as_array and not is_health:
-        results = (new_array if finding is Finding.table else new_routes)(*batch.shape)
+        new = new_array if finding is Finding.table else _results.new_routes
+        results = new(*batch.shape)
         put, places = partial(settle, results), count()
         solver.answer_items(batch, finding, alone, lambda each: put(next(places), each))
         return results
@@ -81,9 +73,8 @@ def _answer_by_shape(batch: Batch) -> NumPyArray | None:
 
 
 def _put_route(routes: Routes, index: int, route: Any) -> None:
-    routes.start_health[index] = as_entry(
-        route and route.start_health, False, "grids", index
-    )
+    start = route and route.start_health
+    routes.start_health[index] = as_entry(start, False, "grids", index)
     routes.entrance[index] = routes.moves[index] = -1
     if route:
         routes.entrance[index] = route.path[0]

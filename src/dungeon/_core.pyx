@@ -6,7 +6,7 @@ from dungeon._engine.grids cimport Grid, no_limit, plane_at
 from dungeon._engine.jobs cimport BAD_INPUT, DONE, OUT_OF_MEMORY, Job, Outcome
 from dungeon._engine.kernel cimport *
 from dungeon._objects.buffers cimport signed_type
-from dungeon._objects.calls cimport ask_level, best_health, whole_route, whole_table
+from dungeon._objects.calls cimport ask_level
 
 from dungeon import _fallback
 from dungeon._objects.batches import answer_items, answer_stack  # no-cython-lint
@@ -30,15 +30,15 @@ def choose(str name):
 
 
 def health(level, /):
-    return ask_level(best_health, level, _fallback.health)
+    return ask_level(DG_ANSWERS, level, _fallback.health)
 
 
 def route(level, /):
-    return ask_level(whole_route, level, _fallback.route)
+    return ask_level(DG_ROUTES, level, _fallback.route)
 
 
 def table(level, /):
-    return ask_level(whole_table, level, _fallback.table)
+    return ask_level(DG_TABLES, level, _fallback.table)
 
 
 cdef Status min_health(

@@ -9,15 +9,10 @@ from typing import Any, TypeAlias
 
 import numpy
 from llvmlite import binding, ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
 from numba.core.errors import TypingError
-from numba.extending import (
-    get_cython_function_address,
-    intrinsic,
-    overload,
-    register_jitable,
-)
+from numba.extending import overload, register_jitable
 from numba.np.numpy_support import as_dtype
 
 from . import _api
@@ -35,12 +30,13 @@ _NO_PLANE = 0, 0, 0, 0
 # The entry is linked by name, so that code which calls it can be cached. To load such code,
 # Numba imports this module. So the import must fail, or the call would jump to no address.
 try:
-    binding.add_symbol(_SYMBOL, get_cython_function_address("dungeon._core", "solve"))
+    _entry = extending.get_cython_function_address("dungeon._core", "solve")
 except unless_signalled(ImportError) as error:
     raise ImportError(f"dungeon needs its compiled extension in Numba ({error})") from None
+binding.add_symbol(_SYMBOL, _entry)
 
 
-@intrinsic
+@extending.intrinsic
 def _solve(typing: Given, query: Given) -> Given:
     """The status and the answer. The query lies on the stack, so nothing is allocated."""
 

@@ -12,9 +12,8 @@ _MOVES = {"R": "right", "D": "down"}
 
 def play_moves(grid: object, moves: object, entrance: object, options: Options) -> Play:
     floor, cap, start, _ = open_limits(options)
-    path, gains = _backend.solver.read_path(
-        (grid, *options), moves, entrance
-    ) or _read_path(open_planes(grid, options), moves, entrance)
+    plain = _backend.solver.read_path((grid, *options), moves, entrance)
+    path, gains = plain or _read_path(open_planes(grid, options), moves, entrance)
     assert start is not None
     need = _need(gains, floor, cap)
     if start < floor:

@@ -23,12 +23,13 @@ def amount(number: Any, decimals: int | None) -> Any:
     return rounded
 
 
-def amounts(result: Any, decimals: int) -> Any:
+def amounts(result: Any, decimals: int | None) -> Any:
     """What the library gave, with an amount for each float in it."""
+    if decimals is None:
+        return result
     if is_dataclass(result) and not isinstance(result, type):
-        return replace(
-            result, **{key: amounts(x, decimals) for key, x in vars(result).items()}
-        )
+        fields = {key: amounts(each, decimals) for key, each in vars(result).items()}
+        return replace(result, **fields)
     if isinstance(result, list | tuple):
         return type(result)(amounts(each, decimals) for each in result)
     return amount(result, decimals) if isinstance(result, float) else result

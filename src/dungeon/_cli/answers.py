@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from math import inf
 from typing import Any, NamedTuple
@@ -40,9 +41,8 @@ def solve(grid: Grid, arguments: Arguments) -> Answer:
         if play:
             route = _as_route(play, arguments)
         else:
-            route = dungeon.best_route(
-                cells, start=start if arguments.richest else None, **rules
-            )
+            given = start if arguments.richest else None
+            route = dungeon.best_route(cells, start=given, **rules)
     if route and start is None:
         least = route.start_health
     elif start is None or arguments.json:
@@ -55,9 +55,7 @@ def solve(grid: Grid, arguments: Arguments) -> Answer:
     if play:
         headline = play.health[-1] if play.survived else None
     found = headline, least, final, route, table, play
-    return Answer(
-        *found if arguments.decimals is None else amounts(found, arguments.decimals)
-    )
+    return Answer(*amounts(found, arguments.decimals))
 
 
 def _rules(grid: Grid, arguments: Arguments) -> dict[str, Any]:
@@ -106,42 +104,20 @@ def _as_route(play: dungeon.Play, arguments: Arguments) -> dungeon.Route | None:
 
 def off_every_route(
     grid: Grid, arguments: Arguments, rows: Sequence[int], columns: Sequence[int]
-) -> set[Cell] | None:
+) -> set[Cell]:
     """The cells of these rows and columns that no route from --start crosses alive.
 
-    None, if the grid is too large to tell.
+    A cell is crossed if the most health that can arrive there meets its need.
     """
-    size = grid.height * grid.width
-    if _WORTH_NUMPY < size <= _LARGEST_ARRAY and not isinstance(grid.cells, list):
-        with suppress(ImportError, OverflowError, MemoryError):
-            array = import_module("numpy").asarray(grid.cells)
-            return _off_every_route(array, grid, arguments, rows, columns)
-    if size <= _LARGEST_LISTS:
-        with suppress(OverflowError, MemoryError):
-            return _off_every_route(_for_lists(grid), grid, arguments, rows, columns)
-    return None
-
-
-def _off_every_route(
-    cells: Any,
-    grid: Grid,
-    arguments: Arguments,
-    rows: Sequence[int],
-    columns: Sequence[int],
-) -> set[Cell]:
-    """A cell is crossed if the most health that can arrive there meets its need."""
     start, rules = arguments.start, _rules(grid, arguments)
     assert start is not None
     entrances = place(arguments.entrance or [(0, 0)], grid, "--entrance")
-    need = _reader(
-        dungeon.health_table(cells, **_without(rules, "entrances")), dungeon.NO_ROUTE
-    )
+    back, forth = _without(rules, "entrances"), _without(rules, "exits", "finish")
+    need = _table(partial(dungeon.health_table, **back), grid, dungeon.NO_ROUTE)
     needs = {(i, j): need(i, j) for i in rows for j in columns}
     del need  # One table at a time.
-    reach = _reader(
-        dungeon.reach_table(cells, start, **_without(rules, "exits", "finish")),
-        dungeon.UNREACHED,
-    )
+    reach_table = partial(dungeon.reach_table, start=start, **forth)
+    reach = _table(reach_table, grid, dungeon.UNREACHED)
 
     def is_crossed(i: int, j: int, need: int) -> bool:
         arrivals = (
@@ -156,9 +132,14 @@ def _off_every_route(
     }
 
 
-def _reader(table: Any, missing: int) -> Callable[[int, int], int | None]:
-    if isinstance(table, list):
-        return lambda i, j: table[i][j]
-    return lambda i, j: (
-        None if (value := table.item(i, j)) in (missing, inf, -inf) else value
-    )
+def _table(call: Callable[[Any], Any], grid: Grid, blank: int) -> Callable[[int, int], Any]:
+    """Gives the entries of a table, with None for no route. An array takes less room."""
+    size, blanks = grid.height * grid.width, (blank, inf, -inf)
+    if _WORTH_NUMPY < size <= _LARGEST_ARRAY and not isinstance(grid.cells, list):
+        with suppress(ImportError, OverflowError, MemoryError):
+            array = call(import_module("numpy").asarray(grid.cells))
+            return lambda i, j: None if (entry := array.item(i, j)) in blanks else entry
+    if size > _LARGEST_LISTS:
+        raise MemoryError
+    rows = call(_for_lists(grid))
+    return lambda i, j: rows[i][j]

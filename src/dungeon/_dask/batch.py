@@ -34,11 +34,12 @@ def answer_all(batch: Batch, finding: Finding, ask: Callable[[Level], object]) -
         return _batch.answer_all(batch, finding, ask)
 
     blocks = [_blocks(plane, counts) for plane in batch.planes.values()]
-    results = []
-    for result in run(
-        (partial(_solve, _options_for(batch, span), span.start, list(batch.planes)), planes)
-        for span, *planes in zip(spans(counts), *blocks, strict=False)
-    ):
+    tasks, results = [], []
+    for span, *planes in zip(spans(counts), *blocks, strict=False):
+        limits = {name: values[span] for name, values in batch.own_limits.items()}
+        options = batch.options._replace(**limits)
+        tasks.append((partial(_solve, options, span.start, list(batch.planes)), planes))
+    for result in run(tasks):
         if isinstance(result, Exception):
             raise result
         results.append(numpy.asarray(result))
@@ -60,11 +61,6 @@ def _grids_per_task(batch: Batch) -> tuple[int, ...]:
     if height * width > _MOST_CELLS_JOINED or chunked[0].dtype == object:
         return ()
     return nonempty(chunked[0].rechunk(("auto", -1, -1)).chunks[0])
-
-
-def _options_for(batch: Batch, span: slice) -> Options:
-    limits = {name: values[span] for name, values in batch.own_limits.items()}
-    return batch.options._replace(**limits)
 
 
 def _blocks(plane: Contents, counts: tuple[int, ...]) -> Iterable[object]:

@@ -56,9 +56,8 @@ class Chunk:
     def sweep(self, *blocks: object) -> tuple[Border, Border, Needs]:
         """The borders that it offers above and to the left, and its entrances' needs."""
         part, walls = self._open(blocks)
-        top, left, needs = _backend.solver.sweep_part(
-            part, self.below.needs, self.beside.needs
-        )
+        below, beside = self.below.needs, self.beside.needs
+        top, left, needs = _backend.solver.sweep_part(part, below, beside)
         if walls is None:
             return Border(top, False), Border(left, False), needs
         return Border(top, _as_mask(walls[0])), Border(left, _as_mask(walls[:, 0])), needs
@@ -105,9 +104,7 @@ def _moves_plane(
         return None
     if is_scalar(gains):
         return Constant(gains)
-    data, missing = (
-        (gains.data, gains.missing) if isinstance(gains, Masked) else (gains, False)
-    )
+    data, missing = (gains.data, gains.missing) if type(gains) is Masked else (gains, False)
     if data.dtype.kind in "iu" and missing is False:
         return array_plane(numpy.broadcast_to(data, full))
     if data.dtype.kind not in "iufOV":  # Bools, dates or text, of which none is a gain.
@@ -118,9 +115,8 @@ def _moves_plane(
     ignored = numpy.zeros((), bool)
     if walls is not None:
         mask, join = _as_mask(walls), numpy.vstack if move == "down" else numpy.column_stack
-        ignored = ignored_moves(
-            move, mask if border.walls is None else join([mask, border.walls])
-        )
+        mask = mask if border.walls is None else join([mask, border.walls])
+        ignored = ignored_moves(move, mask)
         data = numpy.where(ignored, 0, data)
     if numpy.any(missing & ~ignored):
         raise Unreadable
@@ -129,7 +125,5 @@ def _moves_plane(
 
 def fault_in(keys: list[str], decimals: object, *blocks: object) -> Fault | None:
     """The first bad value in a piece of a grid, given a block for each of these planes."""
-    planes = dict(zip(keys, blocks, strict=True))
-    return first_fault(
-        open_planes(planes["cells"], Options.among(planes | {"decimals": decimals}))
-    )
+    given = dict(zip(keys, blocks, strict=True), decimals=decimals)
+    return first_fault(open_planes(given["cells"], Options.among(given)))

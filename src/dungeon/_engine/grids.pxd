@@ -41,13 +41,6 @@ cdef struct Grid:
     bint is_turned, is_transposed
 
 
-cdef extern from *:
-    """
-    static const dg_wide BAD_GAIN = {0, DG_INVALID};
-    """
-    const dg_wide BAD_GAIN
-
-
 cdef void crop(const Grid* given, Area area, Grid* out) noexcept nogil
 cdef void view(const Grid* given, bint turns, bint transposes, Grid* out) noexcept nogil
 cdef Outcome load(Job* job, const Grid* grid, const Area* area, dg_grid* out) noexcept nogil
@@ -213,7 +206,7 @@ cdef inline void set_constant(dg_plane* plane, dg_wide* gain) noexcept nogil:
 cdef inline void refuse_bools(dg_plane* plane, int p) noexcept nogil:
     """Bools are no gains. Each is read as a bad value, which a wall may still hide."""
     if plane.type == DG_BOOL and p != DG_WALLS:
-        plane[0] = plane_at(&BAD_GAIN, DG_WIDE, 0, 0)
+        plane[0] = plane_at(&DG_BAD_VALUE, DG_WIDE, 0, 0)
 
 
 cdef inline const char* address_in(
@@ -308,16 +301,6 @@ cdef inline void copy(dg_grid* out, const dg_grid* grid) noexcept nogil:
     out.goes_on_right, out.goes_on_down = grid.goes_on_right, grid.goes_on_down
 
 
-cdef inline void transpose(dg_grid* grid) noexcept nogil:
-    cdef int p
-    for p in range(DG_PLANES):
-        transpose_plane(&grid.planes[p])
-    cdef dg_plane* planes = grid.planes
-    planes[DG_RIGHT], planes[DG_DOWN] = planes[DG_DOWN], planes[DG_RIGHT]
-    grid.height, grid.width = grid.width, grid.height
-    grid.goes_on_right, grid.goes_on_down = grid.goes_on_down, grid.goes_on_right
-
-
 cdef inline void turn_plane(dg_plane* plane, Area extent) noexcept nogil:
     if plane.data != NULL:
         plane.data = address_in(plane, extent.height - 1, extent.width - 1)
@@ -333,11 +316,17 @@ cdef inline void turn(dg_grid* grid) noexcept nogil:
 cdef inline void view_planes(
     const dg_grid* given, bint turns, bint transposes, dg_grid* out
 ) noexcept nogil:
+    cdef dg_plane* planes = out.planes
+    cdef int p
     copy(out, given)
     if turns:
         turn(out)
     if transposes:
-        transpose(out)
+        for p in range(DG_PLANES):
+            transpose_plane(&planes[p])
+        planes[DG_RIGHT], planes[DG_DOWN] = planes[DG_DOWN], planes[DG_RIGHT]
+        out.height, out.width = out.width, out.height
+        out.goes_on_right, out.goes_on_down = out.goes_on_down, out.goes_on_right
 
 
 cdef inline bint reads_better_transposed(const Grid* grid) noexcept nogil:

@@ -12,6 +12,7 @@ cdef extern from "kernel.h" nogil:
         uint64_t low
         int64_t high
 
+    const dg_wide DG_BAD_VALUE
     dg_wide dg_halves(int64_t high, uint64_t low)
     dg_wide dg_widen(int64_t value)
     bint dg_fits_64(dg_wide)

@@ -229,8 +229,7 @@ cdef Outcome read_gains(Job* job, const Grid* grid, Trail* trail) noexcept nogil
         extent = grids.extent_of(&grid.whole, p)
         if grids.has_plane(grid, p) and i < extent.height and j < extent.width:
             outcome = read_gain(job, grid, p, i, j, trail.gains + 2 * k + 1)
-        if outcome == DONE:
-            outcome = count_work(job, 64)
+        outcome = outcome or count_work(job, 64)
         if outcome != DONE:
             break
         i, j = i + goes_down, j + 1 - goes_down

@@ -153,7 +153,14 @@ cdef Outcome solve_in_lanes(
     lanes.low, lanes.high, lanes.offset = limits.low, limits.high, limits.origin
     while start < stop:
         lanes.count = min(stop - start, stop if lanes.are_shared else LIMITS_PER_READ)
-        begin_at(stack, start, &lanes)
+        lanes.grid = stack.lanes.grid
+        lanes.layers = stack.layers + start if stack.layers != NULL else NULL
+        grids.move_to_layer(&lanes.grid, 0 if stack.layers != NULL else start)
+        lanes.out.data = stack.lanes.out.data + start * lanes.out.layer_step
+        lanes.unsolved = entries_of(stack, start)
+        if stack.finding == DG_ROUTES:
+            lanes.entrances = stack.entrances + 2 * start
+            lanes.moves = stack.moves + start * (lanes.grid.height + lanes.grid.width - 2)
         k = 1 if lanes.are_shared else lanes.count
         is_ordinary = read_limits(stack, start, k, limits)
         is_solved &= kernel.chosen.solve_stack(&lanes, room) & is_ordinary
@@ -166,17 +173,6 @@ cdef Outcome solve_in_lanes(
     job.mark = mark
     cdef Outcome outcome = jobs.count_work(job, cells)
     return TOO_WIDE if outcome == DONE and not is_solved else outcome
-
-
-cdef inline void begin_at(const Stack* stack, Py_ssize_t k, dg_stack* lanes) noexcept nogil:
-    lanes.grid = stack.lanes.grid
-    lanes.layers = stack.layers + k if stack.layers != NULL else NULL
-    grids.move_to_layer(&lanes.grid, 0 if stack.layers != NULL else k)
-    lanes.out.data = stack.lanes.out.data + k * lanes.out.layer_step
-    lanes.unsolved = entries_of(stack, k)
-    if stack.finding == DG_ROUTES:
-        lanes.entrances = stack.entrances + 2 * k
-        lanes.moves = stack.moves + k * (lanes.grid.height + lanes.grid.width - 2)
 
 
 cdef inline void drop_unfinished(

@@ -2,7 +2,8 @@
 
 Their own conversions make floats of integers that lie beside a null or a float, and some
 make numbers of bools and dates. Whatever is not plainly a number becomes an object here,
-and is then judged as any other cell.
+and is then judged as any other cell. Floats are safe to convert. So are dates, for which
+Python's have too short a range.
 """
 
 from __future__ import annotations
@@ -10,7 +11,6 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, TypeAlias
@@ -163,12 +163,12 @@ def _polars(column: Tabular) -> NumPyArray:
     if hasattr(kind, "ext_name"):  # Polars shows only the storage of tensors and bool8.
         return _arrow(column.to_arrow())
     is_whole = (kind.is_integer() and "128" not in str(kind)) or kind == polars.Boolean
-    return _exactly(
-        column.to_numpy,
-        column.to_list,
-        is_safe=kind.is_float() or column.dtype.is_temporal(),
-        is_whole=is_whole and (leaves is column or not leaves.null_count()),
-    )
+    is_safe = kind.is_float() or column.dtype.is_temporal()
+    if is_safe or (is_whole and (leaves is column or not leaves.null_count())):
+        array: NumPyArray = column.to_numpy()
+        if is_safe or not _may_be_rounded(array):
+            return array
+    return _objects(column.to_list())
 
 
 def _arrow(column: Tabular) -> NumPyArray:
@@ -185,12 +185,12 @@ def _arrow(column: Tabular) -> NumPyArray:
     if len(getattr(leaves.type, "shape", ())) > 1:  # Each would pass for one long row.
         raise Unreadable("take its tensors out of their lists with .flatten()")
     is_whole = types.is_integer(leaves.type) or types.is_boolean(leaves.type)
-    return _exactly(
-        partial(column.to_numpy, zero_copy_only=False),
-        column.to_pylist,
-        is_safe=types.is_floating(leaves.type) or types.is_temporal(column.type),
-        is_whole=is_whole and (leaves is column or not leaves.null_count),
-    )
+    is_safe = types.is_floating(leaves.type) or types.is_temporal(column.type)
+    if is_safe or (is_whole and (leaves is column or not leaves.null_count)):
+        array: NumPyArray = column.to_numpy(zero_copy_only=False)
+        if is_safe or not _may_be_rounded(array):
+            return array
+    return _objects(column.to_pylist())
 
 
 def _tensors(column: Tabular) -> NumPyArray:
@@ -204,23 +204,6 @@ def _tensors(column: Tabular) -> NumPyArray:
         return stack
     tensors, are_valid = iter(stack), rows.is_valid().to_pylist()
     return _objects([next(tensors) if is_valid else None for is_valid in are_valid])
-
-
-def _exactly(
-    to_array: Callable[[], NumPyArray],
-    to_list: Callable[[], list[object]],
-    is_safe: bool,
-    is_whole: bool,
-) -> NumPyArray:
-    """A column by its own conversion if that loses nothing, and otherwise as objects.
-
-    Floats are safe to convert. So are dates, for which Python's have too short a range.
-    """
-    if is_safe or is_whole:
-        array = to_array()
-        if is_safe or not _may_be_rounded(array):
-            return array
-    return _objects(to_list())
 
 
 def _objects(values: list[object]) -> NumPyArray:

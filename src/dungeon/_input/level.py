@@ -6,7 +6,7 @@ from typing import Any, TypeGuard
 
 from .doors import Cell, DoorIndex, Doors
 from .errors import Unreadable
-from .moves import moves_shape, touches_wall
+from .moves import STEPS, moves_shape
 from .options import LIMITS, NO_START, Options
 from .planes import Plane, Turned
 from .values import as_cell, as_number, as_wall
@@ -62,8 +62,9 @@ class _Rectangle:
         try:
             return as_cell(value, self.scale)
         except Unreadable:
-            if touches_wall(move, lambda down, on: self._may_be_wall(i + down, j + on)):
-                return 0
+            down, on = STEPS[move]
+            if self._may_be_wall(i, j) or self._may_be_wall(i + down, j + on):
+                return 0  # A move that leaves a wall or enters one is ignored.
             raise
 
     def _may_be_wall(self, i: int, j: int) -> bool:

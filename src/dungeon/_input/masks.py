@@ -7,7 +7,7 @@ from .buffers import Masked, NumPyArray, is_numpy, is_surely_good
 from .errors import Unreadable
 from .faults import fault_error, first_fault
 from .level import Level
-from .moves import STEPS, moves_shape, touches_wall
+from .moves import STEPS
 from .planes import Buffer, Plane
 from .rows import Rows
 
@@ -72,8 +72,8 @@ def _first_exposed_row(level: Level, key: str, missing: NumPyArray) -> int | Non
 
 
 def ignored_moves(move: str, walls: NumPyArray) -> NumPyArray:
-    height, width = moves_shape(move, walls.shape)
-    return touches_wall(move, lambda i, j: walls[i : i + height, j : j + width])
+    """Which moves leave a wall or enter one."""
+    return walls[:-1] | walls[1:] if move == "down" else walls[:, :-1] | walls[:, 1:]
 
 
 def _walls_of(level: Level, top: int, bottom: int) -> NumPyArray:

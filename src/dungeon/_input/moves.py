@@ -1,9 +1,8 @@
 """`right` and `down`: an integer, or a plane that broadcasts to the shape of the moves."""
 
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Iterable
 
-from .buffers import NumPyArray, is_view
+from .buffers import is_view
 from .errors import GridError
 from .grids import array_plane, is_array_of_rows
 from .objects import Contents, is_array
@@ -14,16 +13,6 @@ from .values import as_integer, as_number
 # How far each move goes, in rows and in columns.
 STEPS = {"right": (0, 1), "down": (1, 0)}
 EXPECTED = "an integer, an array or an iterable of rows"
-
-_Mask = TypeVar("_Mask", bool, NumPyArray)
-
-
-def touches_wall(move: str, walls_at: Callable[[int, int], _Mask]) -> _Mask:
-    """Whether a move leaves a wall or enters one, so that its value is ignored.
-
-    `walls_at` gives the walls so many rows and columns on from where the moves begin.
-    """
-    return walls_at(0, 0) | walls_at(*STEPS[move])
 
 
 def moves_shape(move: str, grid: tuple[int, ...]) -> tuple[int, ...]:

@@ -15,17 +15,9 @@ from math import prod
 from typing import Any, TypeAlias, TypeGuard
 
 from .._signals import unless_signalled
+from . import buffers
 from .attributes import Attributes, Missing, check_decoded, declared_missing
-from .buffers import (
-    MASKED,
-    Masked,
-    NumPyArray,
-    Shaped,
-    is_instance,
-    is_numpy,
-    number_code,
-    view_values,
-)
+from .buffers import Masked, NumPyArray, Shaped, is_instance, is_numpy, number_code
 from .chunks import is_dask
 from .errors import Unreadable
 from .frames import frame_array
@@ -147,7 +139,7 @@ def _masked(data: NumPyArray, missing: Any) -> Shaped:
     if data.dtype.kind in "mM":  # No date is a cell, and as objects some would be.
         return data
     objects = data.astype(object)
-    objects[missing] = MASKED
+    objects[missing] = buffers.MASKED
     return objects
 
 
@@ -191,7 +183,7 @@ def _view_of(value: Any) -> object:
     if not view.suboffsets:
         return view
     shape = view.shape or ()
-    nested = view_values(view, 0, prod(shape))
+    nested = buffers.view_values(view, 0, prod(shape))
     for length in reversed(shape[1:]):
         nested = [nested[at : at + length] for at in range(0, len(nested), length or 1)]
     return nested

@@ -54,19 +54,14 @@ def values_for_each(limit: object, name: str) -> Contents | None:
     values = open_row(held.data).data
     if not held.dims and (nulls := nulls_in(limit)):
         # Nulls have made floats of the integers, but only where that is exact.
-        values = [
-            None if is_null else int(each) if _is_whole_float(each) else each
-            for each, is_null in zip(values_of(values), nulls, strict=True)
-        ]
+        found = values_of(values)
+        whole = (int(x) if type(x) is float and x.is_integer() else x for x in found)
+        values = [None if is_null else x for x, is_null in zip(whole, nulls, strict=True)]
     if type(values) is range:
         values = hold(iter(values))
     if isinstance(values, list | tuple) or (is_numpy(values) and number_code(values)):
         return held.holding(values)
     return held.holding(Rows([values], len(values)).read(0, 0, len(values)))
-
-
-def _is_whole_float(value: object) -> TypeGuard[float]:
-    return type(value) is float and value.is_integer()
 
 
 def _shared(held: Contents, data: object, name: str) -> Contents:

@@ -90,6 +90,11 @@ static DG_INLINE int lowest_bit(uint32_t bits) {
 #endif
 }
 
+namespace {
+template <class Lane>
+struct Lanes;  // Each instruction set defines them.
+}
+
 extern const dg_kernel dg_avx512, dg_avx2, dg_neon;
 
 // The scalar kernel, on rows `top` to `bottom` of a tile.

@@ -43,14 +43,14 @@ DG_INLINE dg_wide float_as_wide(Float value) {
   dg_wide whole = dg_halves(DG_WIDE_GAIN, 0);
   if (size < two_to_64 / 2) {
     const int64_t cut = int64_t(value);
-    return Float(cut) == value ? dg_widen(cut) : dg_halves(DG_INVALID, 0);
+    return Float(cut) == value ? dg_widen(cut) : DG_BAD_VALUE;
   } else if (size < Float(DG_WIDE_GAIN) * two_to_64) {
     const int64_t high = int64_t(size / two_to_64);
     const Float rest = size - Float(high) * two_to_64;
     whole = dg_halves(high, uint64_t(rest));
-    if (Float(whole.low) != rest) return dg_halves(DG_INVALID, 0);
+    if (Float(whole.low) != rest) return DG_BAD_VALUE;
   } else if (!(size <= std::numeric_limits<Float>::max())) {
-    return dg_halves(DG_INVALID, 0);
+    return DG_BAD_VALUE;
   }
   return value < 0 ? dg_minus(dg_widen(0), whole) : whole;
 }

@@ -19,6 +19,7 @@ typedef struct {
 // In 64 bits, or as a high half: the need of a cell with no route, and a bad value.
 #define DG_NO_ROUTE INT64_MAX
 #define DG_INVALID INT64_MIN
+static const dg_wide DG_BAD_VALUE = {0, DG_INVALID};
 
 static inline dg_wide dg_halves(int64_t high, uint64_t low) {
   dg_wide wide;

@@ -12,7 +12,6 @@ from dungeon._engine.kernel cimport *
 from dungeon._engine.scheduler cimport CELLS_PER_THREAD, Tasks
 from dungeon._engine.stacks cimport CAP, FINISH, LIMITS, START, Stack
 from dungeon._objects cimport buffers, calls, opener
-from dungeon._objects.calls cimport FEWEST_CELLS_WITHOUT_GIL, Question
 from dungeon._objects.numbers cimport as_wide
 from dungeon._objects.opener cimport Arguments, Call
 from dungeon._objects.results cimport count_objects, lists_of, room_for_entries
@@ -23,12 +22,6 @@ from math import prod
 from dungeon._machine import usable_cores
 from dungeon._results import new_routes
 from dungeon._signals import is_signalled
-
-
-cdef inline Question question_for(dg_finding finding) noexcept:
-    if finding == DG_ANSWERS:
-        return calls.best_health
-    return calls.whole_table if finding == DG_TABLES else calls.whole_route
 
 
 def answer_stack(tuple item, dg_finding finding, bint as_array, settle, layers=None, /):
@@ -86,7 +79,7 @@ cdef bint open_limit(
         elif opener.read_option(<PyObject*>each, &number):
             values[k] = as_wide(PyNumber_Index(each))
         elif is_listed:
-            values[k] = dg_halves(DG_INVALID, 0)  # Its grid is asked alone.
+            values[k] = DG_BAD_VALUE  # Its grid is asked alone.
         else:
             return False
         count_objects(job, 1)
@@ -137,14 +130,13 @@ cdef object ask_layer(
     call.as_array, call.given, answer = as_array, &given, NotImplemented
     move_to_layer(&call.grid.whole, k)
     if opener.open_limits(&call, &given):
-        answer = question_for(stack.finding)(job, &call)
+        answer = calls.ask(stack.finding, job, &call)
     job.mark = mark
     return answer
 
 
 def answer_items(batch, dg_finding finding, alone, keep, /):
     """A loop of single calls. What a twin would decline goes to `alone(index, item)`."""
-    cdef Question question = question_for(finding)
     cdef bint as_array = batch.has_one_table
     cdef Arguments given
     cdef Job job
@@ -154,7 +146,7 @@ def answer_items(batch, dg_finding finding, alone, keep, /):
     for index, item in enumerate(batch.items()):
         given = opener.arguments_in(item)
         is_ready = ready and index in ready
-        answer = ready[index] if is_ready else calls.ask_plain(question, &given, as_array)
+        answer = ready[index] if is_ready else calls.ask_plain(finding, &given, as_array)
         keep(alone(index, item) if answer is NotImplemented else answer)
         count_objects(&job, 4)
 
@@ -166,7 +158,7 @@ cdef dict answer_on_threads(Job* job, batch, dg_finding finding):
     for index, item in enumerate(batch.items()):
         grid = item[0]
         cells = prod(getattr(grid, "shape", ())) if buffers.is_plain_buffer(grid) else 0
-        if FEWEST_CELLS_WITHOUT_GIL <= cells < 2 * CELLS_PER_THREAD:
+        if calls.FEWEST_CELLS_WITHOUT_GIL <= cells < 2 * CELLS_PER_THREAD:
             chosen.append((answers, index, item, finding, batch.has_one_table))
             work += cells
         count_objects(job, 4)
@@ -188,7 +180,7 @@ cdef Outcome answer_one(Job* job, void* chosen, Py_ssize_t k, Py_ssize_t _) noex
         try:
             answers, index, item, finding, as_array = (<list>chosen)[k]
             given = opener.arguments_in(item)
-            answers[index] = calls.ask_plain(question_for(finding), &given, as_array)
+            answers[index] = calls.ask_plain(finding, &given, as_array)
             PyErr_CheckSignals()
         except BaseException as error:
             if is_signalled(error) or not isinstance(error, Exception):

@@ -35,20 +35,26 @@ cdef enum:
 cdef double ROUTE_BYTES_PER_CELL = _results.ROUTE_BYTES_PER_CELL
 
 
-cdef object ask_plain(Question question, const Arguments* given, bint as_array):
+cdef object ask(dg_finding finding, Job* job, Call* call):
+    if finding == DG_ANSWERS:
+        return best_health(job, call)
+    return whole_table(job, call) if finding == DG_TABLES else whole_route(job, call)
+
+
+cdef object ask_plain(dg_finding finding, const Arguments* given, bint as_array):
     cdef Job job
     cdef Call call
     opener.start_call(&job, &call)
-    if question == whole_table:
+    if finding == DG_TABLES:
         call.as_array = as_array or is_ndarray(<object>given.cells)
     try:
         is_open = opener.open_call(&job, &call, given)
-        return question(&job, &call) if is_open else NotImplemented
+        return ask(finding, &job, &call) if is_open else NotImplemented
     finally:
         opener.end_call(&job, &call)
 
 
-cdef object ask_level(Question question, level, fallback):
+cdef object ask_level(dg_finding finding, level, fallback):
     cdef Job job
     cdef Call call
     cdef tuple item = level.as_arguments()
@@ -60,7 +66,7 @@ cdef object ask_level(Question question, level, fallback):
     try:
         if not opener.open_call(&job, &call, &given):
             raise explain(level)
-        answer = question(&job, &call)
+        answer = ask(finding, &job, &call)
         if answer is NotImplemented and call.outcome == BAD_INPUT:
             state = begin_work(&job, &call, grids.size_of(&call.grid))
             outcome = find_bad_area(&job, &call.grid, True, &area)

@@ -6,7 +6,7 @@ from dungeon._engine cimport grids, jobs
 from dungeon._engine.check cimport check_moves
 from dungeon._engine.doors cimport orient
 from dungeon._engine.grids cimport Grid
-from dungeon._engine.jobs cimport BAD_INPUT, DONE, Job, Outcome
+from dungeon._engine.jobs cimport DONE, Job, Outcome
 from dungeon._engine.kernel cimport *
 from dungeon._engine.route cimport Trail, cross_part, read_gain, read_gains
 from dungeon._engine.tiler cimport Sweep, plan, sweep
@@ -56,24 +56,20 @@ cdef object gain_at(Job* job, const Grid* grid, int p, dg_door at):
         raise Unreadable
     if grids.has_plane(grid, p):
         count_objects(job, 2)
-        is_done(job, read_gain(job, grid, p, at.row, at.column, &gain))
-    if not grids.is_within_limits(gain):
-        raise Unreadable
-    return as_int(gain)
+        require(job, read_gain(job, grid, p, at.row, at.column, &gain))
+    return exactly(gain)
 
 
 def sweep_part(part, below, beside, /):
-    needs = solve_part(part, below, beside, None)
-    return needs or _fallback.sweep_part(part, below, beside)
+    return solve_part(_fallback.sweep_part, part, below, beside, ())
 
 
 def trace_part(part, below, beside, first, /):
-    trail = solve_part(part, below, beside, first)
-    return _fallback.trace_part(part, below, beside, first) if trail is False else trail
+    return solve_part(_fallback.trace_part, part, below, beside, (first,))
 
 
-cdef object solve_part(part, below, beside, first):
-    """False if it is too wide."""
+cdef object solve_part(fallback, part, below, beside, tuple first):
+    """The fallback takes a part that is too wide, and raises for one that is bad."""
     cdef Job job
     cdef Call call
     cdef Py_ssize_t k
@@ -88,19 +84,26 @@ cdef object solve_part(part, below, beside, first):
         for k, need in enumerate([*below, *beside]):
             row[k] = grids.no_route() if need is None else as_wide(need)
             if need is not None and not grids.is_within_limits(row[k]):
-                return False
-        if first is None:
-            return swept(&job, &call, row, row + len(below))
-        return crossed(&job, &call, first, row, row + len(below))
+                raise Unreadable
+        if first:
+            return crossed(&job, &call, first[0], row, row + len(below))
+        return swept(&job, &call, row, row + len(below))
+    except Unreadable:
+        return fallback(part, below, beside, *first)
     finally:
         opener.end_call(&job, &call)
 
 
-cdef bint is_done(Job* job, Outcome outcome) except -1:
+cdef void require(Job* job, Outcome outcome) except *:
     jobs.raise_failure(job, outcome)
-    if outcome == BAD_INPUT:
+    if outcome != DONE:
         raise Unreadable
-    return outcome == DONE
+
+
+cdef object exactly(dg_wide gain):
+    if not grids.is_within_limits(gain):
+        raise Unreadable
+    return as_int(gain)
 
 
 cdef inline object as_need(dg_wide need):
@@ -122,8 +125,7 @@ cdef object swept(Job* job, Call* call, dg_wide* row, dg_wide* column):
             whole.row, whole.column = column, row
         outcome = sweep(job, &whole)
     end_work(job, state)
-    if not is_done(job, outcome):
-        return False
+    require(job, outcome)
 
     needs = []
     for k in range(call.grid.entrances.listed.count):
@@ -146,16 +148,11 @@ cdef object crossed(Job* job, Call* call, first, dg_wide* row, dg_wide* column):
     cdef void* state = begin_work(job, call, grids.size_of(&call.grid))
     cdef Outcome outcome = cross_part(job, &call.grid, row, column, &trail)
     end_work(job, state)
-    if not is_done(job, outcome):
-        return False
+    require(job, outcome)
     if not grids.has_route(trail.need):
         return None
 
-    is_done(job, read_gains(job, &call.grid, &trail))
-    gains = []
-    for k in range(2 * trail.length + trail.has_ended):
-        if not grids.is_within_limits(trail.gains[k]):
-            return False
-        gains.append(as_int(trail.gains[k]))
+    require(job, read_gains(job, &call.grid, &trail))
+    gains = [exactly(trail.gains[k]) for k in range(2 * trail.length + trail.has_ended)]
     moves = PyUnicode_DecodeASCII(trail.moves, trail.length, NULL)
     return _results.Trail(moves, gains, trail.has_ended)

@@ -135,7 +135,8 @@ cdef dg_wide read_value(value, bint is_of_walls, int scale) except *:
     cdef dg_plane one
     if type(value) is int:
         return numbers.as_wide(value * scale if scale else value)
-    if type(value) is float or is_short_numpy_float(value):
+    is_float = type(value) is float
+    if is_float or numbers.has_type_named(value, "numpy.float") and value.itemsize <= 8:
         number = rint(<double>value * scale) if scale else <double>value
         if fabs(number) < INT32_MAX and <double><int32_t>number == number:
             return dg_widen(<int32_t>number)
@@ -149,12 +150,8 @@ cdef dg_wide read_value(value, bint is_of_walls, int scale) except *:
     try:
         value = int(as_wall(value)) if is_of_walls else as_cell(value, scale)
     except Unreadable:
-        return dg_halves(DG_INVALID, 0)
+        return DG_BAD_VALUE
     return numbers.as_wide(value)
-
-
-cdef inline bint is_short_numpy_float(value) except -1:
-    return numbers.has_type_named(value, "numpy.float") and value.itemsize <= 8
 
 
 cdef inline bint is_covered(const Run* run, Py_ssize_t j) noexcept:
@@ -249,7 +246,7 @@ cdef Outcome copy_values(
         read_wides(plane, 0, run.start + start, count, values)
         for j in range(count):
             if mask != NULL and mask.data[(start + j) * mask.column_stride]:
-                values[j] = dg_halves(DG_INVALID, 0)
+                values[j] = DG_BAD_VALUE
             elif plane.type == DG_BOOL:
                 values[j].low = values[j].low != 0
             outcome = put(run, start + j, values[j])

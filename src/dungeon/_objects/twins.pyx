@@ -5,8 +5,8 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 
+from dungeon._engine.kernel cimport *
 from dungeon._objects cimport calls, opener
-from dungeon._objects.calls cimport Question
 from dungeon._objects.numbers cimport has_type_named
 from dungeon._objects.opener cimport Arguments
 
@@ -34,7 +34,7 @@ class Twins:
         grid, *, walls=None, floor=1, cap=None, finish=None, threads=1,
         entrances=FIRST, exits=LAST, right=0, down=0, decimals=None,
     ):
-        return answer_or_decline("min_health", calls.best_health, opener.arguments_of(
+        return answer_or_decline("min_health", DG_ANSWERS, opener.arguments_of(
             grid, walls, right, down, floor, cap, NO_START, finish, threads,
             entrances, exits, decimals,
         ))
@@ -44,7 +44,7 @@ class Twins:
         grid, start, *, walls=None, floor=1, cap=None, finish=None, threads=1,
         entrances=FIRST, exits=LAST, right=0, down=0, decimals=None,
     ):
-        return answer_or_decline("final_health", calls.best_health, opener.arguments_of(
+        return answer_or_decline("final_health", DG_ANSWERS, opener.arguments_of(
             grid, walls, right, down, floor, cap, start, finish, threads,
             entrances, exits, decimals,
         ))
@@ -54,7 +54,7 @@ class Twins:
         grid, *, walls=None, floor=1, cap=None, finish=None, threads=1,
         exits=LAST, right=0, down=0, decimals=None,
     ):
-        return answer_or_decline("health_table", calls.whole_table, opener.arguments_of(
+        return answer_or_decline("health_table", DG_TABLES, opener.arguments_of(
             grid, walls, right, down, floor, cap, NO_START, finish, threads,
             FIRST, exits, decimals,
         ))
@@ -64,7 +64,7 @@ class Twins:
         grid, start, *, walls=None, floor=1, cap=None, threads=1,
         entrances=FIRST, right=0, down=0, decimals=None,
     ):
-        return answer_or_decline("reach_table", calls.whole_table, opener.arguments_of(
+        return answer_or_decline("reach_table", DG_TABLES, opener.arguments_of(
             grid, walls, right, down, floor, cap, start, None, threads,
             entrances, LAST, decimals,
         ))
@@ -75,16 +75,16 @@ class Twins:
         entrances=FIRST, exits=LAST, right=0, down=0, decimals=None,
     ):
         start = NO_START if start is None else start
-        return answer_or_decline("best_route", calls.whole_route, opener.arguments_of(
+        return answer_or_decline("best_route", DG_ROUTES, opener.arguments_of(
             grid, walls, right, down, floor, cap, start, finish, threads,
             entrances, exits, decimals,
         ))
 
 
-cdef inline object answer_or_decline(str name, Question question, Arguments given):
-    answer = NotImplemented if declines_all else calls.ask_plain(question, &given, False)
+cdef inline object answer_or_decline(str name, dg_finding finding, Arguments given):
+    answer = NotImplemented if declines_all else calls.ask_plain(finding, &given, False)
     if answer is NotImplemented:
-        return ask_again(name, question, &given)
+        return ask_again(name, finding, &given)
     return answer if <object>given.decimals is None else in_decimals(answer, &given)
 
 
@@ -98,7 +98,7 @@ cdef object in_decimals(answer, const Arguments* given):
     return _decimals.from_units(answer, <object>given.decimals, is_forwards)
 
 
-cdef object ask_again(str name, Question question, const Arguments* given):
+cdef object ask_again(str name, dg_finding finding, const Arguments* given):
     """Some forms are soon made plain. All else is for the call's own body."""
     cdef tuple item = (
         <object>given.cells, <object>given.walls, <object>given.right, <object>given.down,
@@ -109,7 +109,7 @@ cdef object ask_again(str name, Question question, const Arguments* given):
     cdef tuple plain = tuple([as_plain(x, <object>given.decimals is None) for x in item])
     cdef Arguments simpler = opener.arguments_in(plain)
     if not declines_all and memcmp(&simpler, given, sizeof(Arguments)):
-        answer = calls.ask_plain(question, &simpler, False)
+        answer = calls.ask_plain(finding, &simpler, False)
         if answer is not NotImplemented:
             return answer if <object>given.decimals is None else in_decimals(answer, given)
     # No call takes every option, so the defaults are left out.

@@ -41,9 +41,8 @@ def read(start: bytes, stream: BinaryIO) -> Stack:
 
     # On Windows, a pipe claims to have a size and to be seekable.
     is_file = stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
-    data = (
-        _map(stream) if is_file and stream.tell() == len(start) else start + stream.read()
-    )
+    is_whole = is_file and stream.tell() == len(start)
+    data = _map(stream) if is_whole else start + stream.read()
     header = io.BytesIO(data[len(MAGIC) : _LONGEST_HEADER])
     # Version 3 differs from 2 only in how the names of fields are encoded.
     reader = read_array_header_1_0 if header.read(2) == b"\1\0" else read_array_header_2_0

@@ -38,7 +38,9 @@ class Scene:
         """Among these rows and columns. A wall has a mark of its own."""
         if self.arguments.start is None:
             return set()
-        cells = off_every_route(self.grid, self.arguments, rows, columns)
-        if cells is None:
+        try:
+            cells = off_every_route(self.grid, self.arguments, rows, columns)
+        except (OverflowError, MemoryError):
             say("warning: the grid is too large to dim the cells that no route crosses")
-        return {cell for cell in cells or () if self.grid.cell(*cell) is not None}
+            return set()
+        return {cell for cell in cells if self.grid.cell(*cell) is not None}

@@ -13,7 +13,7 @@ from itertools import product
 
 import dungeon
 
-from ..doors import Cell, Door, is_door
+from ..doors import Cell, is_door
 from ..read import Grid
 from .scene import Scene
 from .text import cell_text, describe_tightest
@@ -125,7 +125,8 @@ def _as_map(scene: Scene, columns: int, lines: int) -> list[str]:
     second_key = [f"~ {_OFF_EVERY_ROUTE}"] if dimmed else []
     doors = (scene.entrances, "IN", "entrance", 0), (scene.exits, "EX", "exit", -1)
     for places, text, name, _ in doors:
-        mark(_in_each_block(places, down, across), text, _DOOR)
+        for door in places:
+            mark(product(door.rows[::down], door.columns[::across]), text, _DOOR)
         second_key += [f"{text} {name}"] if places else []
     if route:
         mark(route.path, "##", _ROUTE)
@@ -149,11 +150,6 @@ def _as_map(scene: Scene, columns: int, lines: int) -> list[str]:
         *textwrap.wrap(",  ".join(key), columns),
         *textwrap.wrap(",  ".join(second_key), columns),
     ]
-
-
-def _in_each_block(doors: list[Door], down: int, across: int) -> Iterator[Cell]:
-    for rows, columns in doors:
-        yield from product(rows[::down], columns[::across])
 
 
 def _block_size(grid: Grid, most_across: int, most_down: int) -> tuple[int, int]:

@@ -5,20 +5,10 @@
 // placed again for each stretch, and between stretches the needs are held in 32 bits.
 
 // Lane INT16_MIN is the bottom of the window, so saturating there raises a need to `low`.
-struct NarrowStep {
-  using L = Lanes<int16_t>;
-  static constexpr bool has_walls = false, has_moves = false;
-
-  DG_INLINE void copy(const NarrowStep&) {}
-
+struct NarrowStep : Step<int16_t, Rules::plain> {
   template <bool some_blocked>
   static DG_INLINE Vector better_move(Vector a, Vector b, Vector) {
     return L::min(a, b);
-  }
-
-  template <bool some_blocked>
-  static DG_INLINE Vector cut(Vector gain, Vector) {
-    return gain;
   }
 
   template <bool some_blocked>
@@ -97,8 +87,7 @@ DG_NOINLINE ptrdiff_t sweep_narrow_strip(const dg_grid& grid, const Strip& strip
 
     to_16_bits(front, narrow_height, base, narrow_front);
     to_16_bits(below + begin, count, base, narrow_below + begin - (start - lag));
-    Diagonals<int16_t, NarrowStep, depth> diagonals;
-    diagonals.feeds = nullptr;
+    Diagonals<int16_t, NarrowStep, depth> diagonals = {};
     diagonals.below = narrow_below, diagonals.top = narrow_top, diagonals.origin = start;
     DG_UNROLL for (int v = 0; v < depth; v++) {
       diagonals.front[v] = load(narrow_front + v * lanes<int16_t>);

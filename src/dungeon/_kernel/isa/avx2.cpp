@@ -60,9 +60,6 @@ DG_INLINE Vector load_doubles(const char* at, const ptrdiff_t* offsets, int n, i
   return join(four_doubles(at + offsets[0], scale), four_doubles(at + offsets[n], scale));
 }
 
-template <class Lane>
-struct Lanes;
-
 template <int bytes>
 DG_INLINE Vector shift_bytes_in(Vector v, Vector next) {
   return _mm256_alignr_epi8(_mm256_permute2x128_si256(v, next, 0x21), v, bytes);

@@ -4,14 +4,10 @@
 #ifdef DG_X86_64
 // GCC 12 warns of the deliberately undefined vectors in its own header (bug 105593).
 #if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wuninitialized"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#include <immintrin.h>
-#pragma GCC diagnostic pop
-#else
-#include <immintrin.h>
 #endif
+#include <immintrin.h>
 
 DG_TARGET_BEGIN("avx2,avx512f,avx512dq,avx512bw,avx512vl")
 namespace {
@@ -80,9 +76,6 @@ DG_INLINE Vector load_doubles(const char* at, const ptrdiff_t* offsets, int n, i
   return join(eight_doubles(load_half(at, offsets, n, 0), scale),
               eight_doubles(load_half(at, offsets, n, 1), scale));
 }
-
-template <class Lane>
-struct Lanes;
 
 // The operations that differ only in the width that their names hold.
 #define DG_IN_ANY_WIDTH(size, Mask)                                                      \

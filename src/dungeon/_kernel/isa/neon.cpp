@@ -21,9 +21,6 @@ DG_INLINE Vector bit_xor(Vector a, Vector b) { return veorq_u8(a, b); }
 DG_INLINE Vector and_not(Vector a, Vector b) { return vbicq_u8(a, b); }
 DG_INLINE bool any_bit(Vector v) { return vmaxvq_u32(vreinterpretq_u32_u8(v)) != 0; }
 
-template <class Lane>
-struct Lanes;
-
 // The operations that differ only in the width that their names hold. `in` and `out` take a
 // vector as signed lanes and back, and `raw` and `out_raw` as unsigned ones.
 #define DG_IN_ANY_WIDTH(size, Signed, Unsigned)                                             \

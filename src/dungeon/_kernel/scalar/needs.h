@@ -1,9 +1,4 @@
 // Arithmetic on needs of 64 bits and of 128, so that the scalar loop is written once.
-#pragma once
-
-#include "../platform.h"
-
-namespace {
 
 // No step tests for overflow. The borders of a tile begin within half of DG_LIMIT, and gains
 // must be so small that all the steps across the tile cannot use up the other half.
@@ -99,5 +94,3 @@ struct Needs128 {
     return entry;
   }
 };
-
-}  // namespace

@@ -1,11 +1,5 @@
 // The single-row recurrence, one cell at a time. It is compiled for each set of rules, so that
 // a loop holds no test for a rule that it lacks.
-#pragma once
-
-#include "../read.h"
-#include "needs.h"
-
-namespace {
 
 // Where a loop finds a plane, or puts a table. Strides are in bytes.
 struct View {
@@ -134,5 +128,3 @@ dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptr
   slab.wall_bits |= wall_bits;
   return needs.outcome();
 }
-
-}  // namespace

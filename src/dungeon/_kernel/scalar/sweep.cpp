@@ -1,9 +1,11 @@
 // The portable kernel. It is the `scalar` backend, and takes what the vector kernels leave:
 // tiny and thin tiles, and needs that pass 64 bits. The recurrence is in rows.h. This file
 // picks its loop, brings it the planes and the borders, and sees to the doors between its rows.
-#include "rows.h"
+#include "../read.h"
 
 namespace {
+#include "needs.h"
+#include "rows.h"
 
 template <class Need>
 using Loop = dg_outcome (*)(const dg_tile&, Slab<Need>&, ptrdiff_t, ptrdiff_t);
