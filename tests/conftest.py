@@ -31,6 +31,8 @@ else:
 
     BACKENDS = [*supported_backends(), "python"]
 
+# For slow tests of code that all compiled backends share.
+BEST_AND_PYTHON = sorted({BACKENDS[0], BACKENDS[-1]})
 COMPILED = [
     pytest.param(name, marks=pytest.mark.native) for name in BACKENDS if name != "python"
 ]

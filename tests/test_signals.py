@@ -17,7 +17,7 @@ need = pytest.importorskip
 np = need("numpy")
 
 import dungeon
-from conftest import BACKENDS
+from conftest import BEST_AND_PYTHON
 from dungeon import GridError, health_table, min_health, min_health_batch
 from dungeon._machine import usable_memory
 from support import NINE
@@ -96,14 +96,15 @@ def iter_of(rows):
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
-@pytest.mark.parametrize("backend", sorted({BACKENDS[0], BACKENDS[-1]}), indirect=True)
+@pytest.mark.parametrize("backend", BEST_AND_PYTHON, indirect=True)
 @pytest.mark.parametrize("name", CALLS)
-def test_a_signal_at_any_line(backend, install, name):
+@pytest.mark.parametrize("stride", [3, pytest.param(1, marks=pytest.mark.long)])
+def test_a_signal_at_any_line(backend, install, name, stride):
     call = CALLS[name]()
     with suppress(GridError, OverflowError):
         call()  # A first call may import.
     install(ring)
-    steps = next(step for step in count() if not interrupt_at(step, call))
+    steps = next(step for step in count(0, stride) if not interrupt_at(step, call))
     assert steps > 10
     gc.collect()  # A signal just before a file is closed leaves it open.
 

@@ -14,9 +14,15 @@ def unless_signalled(*kinds: type[_Error]) -> tuple[type[_Error], ...]:
 
 def is_signalled(error: BaseException | None) -> bool:
     """Whether `error` came out of a signal handler."""
+    import signal
+
     entry = error.__traceback__ if error is not None else None
-    while entry and (entry := entry.tb_next):  # The first is the frame that caught it.
-        if _is_handler(entry.tb_frame):
+    if not entry or not entry.tb_next:  # The first is the frame that caught it.
+        return False
+    handlers = map(signal.getsignal, signal.valid_signals())
+    installed = [getattr(each, "__code__", None) for each in handlers]
+    while entry := entry.tb_next:
+        if _is_handler(entry.tb_frame) or entry.tb_frame.f_code in installed:
             return True
     return False
 
@@ -27,11 +33,5 @@ def _is_handler(frame: FrameType) -> bool:
     That shows even one that is wrapped, or has uninstalled itself. One that has deleted
     its arguments is looked for among those installed.
     """
-    import signal
-
-    for value in frame.f_locals.values():
-        for argument in value[-1:] if type(value) is tuple else [value]:
-            if type(argument) is FrameType and argument is frame.f_back:
-                return True
-    handlers = map(signal.getsignal, signal.valid_signals())
-    return any(getattr(each, "__code__", None) is frame.f_code for each in handlers)
+    held = [x[-1] if type(x) is tuple and x else x for x in frame.f_locals.values()]
+    return any(type(each) is FrameType and each is frame.f_back for each in held)
