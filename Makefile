@@ -12,6 +12,8 @@ NATIVE_TESTS := tests/cli/test_cli_fuzz.py $(filter-out \
 # These are slow under the sanitizers, so there only `make long` runs them.
 SLOW_TESTS := lane_sizes or long_routes or stay_flat or several_tiles or crowd_the_cache \
 	or several_halvings or many_tiles or longer_than_a_block or any_count_of_threads or test_dask
+# So it is with the second vector backend, on a CPU that has two.
+SLOW_TESTS += $(shell grep -qs avx512vl /proc/cpuinfo && echo or avx2)
 UNDER_SANITIZERS := not ($(SLOW_TESTS))
 
 .PHONY: demo test long lint bench sanitize kernels platforms clean
@@ -78,5 +80,5 @@ clean:
 	touch $@
 
 .venv/group-%: .venv/ready pyproject.toml
-	$(BIN)/python -m pip install -q --group $*
+	$(BIN)/python -m pip install -q --no-compile --group $*
 	touch $@

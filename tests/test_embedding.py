@@ -16,6 +16,7 @@ from itertools import product
 import pytest
 
 import dungeon
+from conftest import BEST_AND_PYTHON
 from dungeon import GridError
 from oracles import simple_table
 from support import output_of, random_grid, smallest_stack
@@ -273,6 +274,8 @@ def test_the_leak_of_one_small_object_is_seen():
     assert bytes_leaked_per_round(lambda: kept.__setitem__(next(places), object())) > 8
 
 
+@pytest.mark.native
+@pytest.mark.parametrize("backend", BEST_AND_PYTHON, indirect=True)
 def test_memory_and_references_stay_flat(backend):
     cell, bad, huge = int("-1234567"), float("0.5"), -(2 ** int("200"))
     grid, spoilt, walls = [[cell, 1], [1, cell]], [[cell, bad]], [[0, 1], [0, 0]]

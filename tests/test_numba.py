@@ -186,7 +186,7 @@ NO_EXTENSION = 'import sys; sys.modules["dungeon._core"] = None; '
 NO_ENTRY_POINT = "import importlib.metadata as m; m.entry_points = m.EntryPoints; "
 
 
-@pytest.mark.parametrize("is_parallel", [False, True])
+@pytest.mark.parametrize("is_parallel", [False, pytest.param(True, marks=pytest.mark.long)])
 def test_the_cache(tmp_path, is_parallel):
     (tmp_path / "search.py").write_text(f"""if True:
         import numba, numpy, dungeon
