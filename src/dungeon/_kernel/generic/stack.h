@@ -114,10 +114,10 @@ class Group {
           if (AnyStep::has_moves && j < columns_with_right) {
             need[v] = before_move(step, need[v], value(DG_RIGHT)->get(v), blocked, cuts_moves);
           }
-          const Vector goal = group.goal.get(v);
+          const Vector ending = group.goal.get(v);
           if (is_route)
-            moves[j].set(v, best_move(step, down, need[v], door & DG_IS_EXIT, goal));
-          if (door & DG_IS_EXIT) down = AnyStep::lesser(down, goal);
+            moves[j].set(v, best_move(step, down, need[v], door & DG_IS_EXIT, ending));
+          if (door & DG_IS_EXIT) down = AnyStep::lesser(down, ending);
           if (cuts) gain = step.template cut<has_walls>(gain, blocked);
           const Vector after = step.template better_move<has_walls>(down, need[v], blocked);
           need[v] = step.template before<has_walls>(after, gain, blocked);
