@@ -11,7 +11,9 @@ NATIVE_TESTS := tests/cli/test_cli_fuzz.py $(filter-out \
 	$(wildcard tests/test_*.py))
 # These are slow under the sanitizers, so there only `make long` runs them.
 SLOW_TESTS := lane_sizes or long_routes or stay_flat or several_tiles or crowd_the_cache \
-	or several_halvings or many_tiles or longer_than_a_block or any_count_of_threads or test_dask
+	or several_halvings or many_tiles or longer_than_a_block or any_count_of_threads or test_dask \
+	or edges_of_16 or needs_that_jump or tile_sizes or many_threads or rules_of_any_size \
+	or test_interleaved or in_the_manual
 # So it is with the second vector backend, on a CPU that has two.
 SLOW_TESTS += $(shell grep -qs avx512vl /proc/cpuinfo && echo or avx2)
 UNDER_SANITIZERS := not ($(SLOW_TESTS))
@@ -55,7 +57,7 @@ build/sanitize/built: .venv/group-test setup.py $(shell find src/dungeon -name "
 sanitize: build/sanitize/built
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0:quarantine_size_mb=32 \
-	PYTHONMALLOC=malloc \
+	PYTHONMALLOC=malloc DUNGEON_FUZZ_FILES=100 \
 	PYTHONPATH=$(CURDIR)/build/sanitize/lib \
 	$(BIN)/python -m pytest -q -n auto --dist worksteal --capture=sys \
 	-m "native and not long" -k "$(UNDER_SANITIZERS)" $(NATIVE_TESTS) $(ARGS)

@@ -3,6 +3,7 @@
 With DUNGEON_BACKEND set, only that one runs. Otherwise a missing extension is an error.
 """
 
+import gc
 import os
 import threading
 
@@ -36,6 +37,10 @@ BEST_AND_PYTHON = sorted({BACKENDS[0], BACKENDS[-1]})
 COMPILED = [
     pytest.param(name, marks=pytest.mark.native) for name in BACKENDS if name != "python"
 ]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Otherwise each full collection walks through every test and library.
 
 
 def use(name):

@@ -34,7 +34,7 @@ def test_it_answers_long_thin_grids_and_the_scalar_backend(compiled, shape, dtyp
     grid = losses(shape, dtype)
     walls = np.random.default_rng(6).random(shape) < 0.004
     least = expected(grid)
-    is_its_own = shape in THIN or compiled == "scalar"
+    by_columns = np.asfortranarray(grid)
     for rules in [
         {},
         {"floor": -7},
@@ -45,10 +45,12 @@ def test_it_answers_long_thin_grids_and_the_scalar_backend(compiled, shape, dtyp
         {"cap": least - 1 or 1},
         {"walls": walls, "cap": least + 300, "floor": 0},
     ]:
-        for given in grid, np.asfortranarray(grid), grid[::-1, ::-1], memoryview(grid):
+        for given in grid, by_columns, grid[::-1, ::-1], memoryview(grid):
             answer, ways = solved(given, **rules)
             assert answer == expected(given, **rules)
-            assert (ways == {"single row"}) == is_its_own
+            # Five long runs of memory are enough for the lanes.
+            is_thin = shape in THIN and not (given is by_columns and shape == (900, 5))
+            assert (ways == {"single row"}) == (is_thin or compiled == "scalar")
 
 
 @pytest.mark.parametrize("cell", [2**31 - 1, -(2**31), 2**31, -(2**31) - 1, -(2**63)])
