@@ -9,13 +9,8 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 NATIVE_TESTS := tests/cli/test_cli_fuzz.py $(filter-out \
 	$(foreach name,backends machine manual numba objects play signals stored_data structure,tests/test_$(name).py),\
 	$(wildcard tests/test_*.py))
-# These are slow under the sanitizers, so there only `make long` runs them.
-SLOW_TESTS := lane_sizes or long_routes or stay_flat or several_tiles or crowd_the_cache \
-	or several_halvings or many_tiles or longer_than_a_block or any_count_of_threads or test_dask \
-	or edges_of_16 or needs_that_jump or tile_sizes or many_threads or rules_of_any_size \
-	or test_interleaved or in_the_manual
-# So it is with the second vector backend, on a CPU that has two.
-SLOW_TESTS += $(shell grep -qs avx512vl /proc/cpuinfo && echo or avx2)
+# Only `make long` sanitizes these. They include the second vector backend, if there is one.
+SLOW_TESTS := slow$(shell grep -qs avx512vl /proc/cpuinfo && echo " or avx2")
 UNDER_SANITIZERS := not ($(SLOW_TESTS))
 
 .PHONY: demo test long lint bench sanitize kernels platforms clean

@@ -3,7 +3,6 @@
 With DUNGEON_BACKEND set, only that one runs. Otherwise a missing extension is an error.
 """
 
-import gc
 import os
 import threading
 
@@ -32,15 +31,18 @@ else:
 
     BACKENDS = [*supported_backends(), "python"]
 
-# For slow tests of code that all compiled backends share.
-BEST_AND_PYTHON = sorted({BACKENDS[0], BACKENDS[-1]})
 COMPILED = [
     pytest.param(name, marks=pytest.mark.native) for name in BACKENDS if name != "python"
 ]
 
 
-def pytest_collection_finish():
-    gc.freeze()  # Otherwise each full collection walks through every test and library.
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A slow test runs on the best backend and on Python. `make long` has the others."""
+    for item in filter(lambda item: item.get_closest_marker("slow"), items):
+        params = item.callspec.params if hasattr(item, "callspec") else {}
+        if params.get("backend", params.get("compiled")) in BACKENDS[1:-1]:
+            item.add_marker("long")
 
 
 def use(name):

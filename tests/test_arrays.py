@@ -57,6 +57,7 @@ SIDES += [79, 80, 81, 95, 96, 97, 127, 128, 129]
 @pytest.mark.parametrize(
     ("dtype", "scale"), [("i1", 1), ("i2", 9), ("i4", 9), ("i8", 9), ("i8", 2**40)]
 )
+@pytest.mark.slow
 def test_shapes_around_the_lane_sizes(compiled, dtype, scale):
     # A corner of one table is the table of that corner, so one oracle serves all shapes.
     rng = random.Random(7)

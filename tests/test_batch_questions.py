@@ -151,6 +151,7 @@ def test_values_near_the_ends_of_each_width(backend, dtype):
 
 @pytest.mark.parametrize("dtype", ["i2", "u2", "i4", "u8", "i8", "f4", "f8", ">i4"])
 @pytest.mark.parametrize("edge", [2**12, 2**13, 2**14, 2**15, 2**16])
+@pytest.mark.slow
 def test_the_edges_of_16_bits_under_every_rule(compiled, dtype, edge):
     """Only one grid in a call is near the edge, so that no other sends its group wider."""
     rng, (low, high) = random.Random(edge), whole_range(dtype)

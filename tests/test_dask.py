@@ -26,6 +26,8 @@ from support import (
     random_walls,
 )
 
+pytestmark = pytest.mark.slow
+
 UNEVEN = (1, 22, 0, 7), (19, 2, 20)
 GRID = random_grid(random.Random(14), 30, 41, -9, 7)
 WALLS = random_walls(random.Random(15), 30, 41, 0.05)

@@ -121,6 +121,7 @@ def test_a_long_double_is_first_made_a_float64(backend):
 
 
 @pytest.mark.parametrize("order", "CF")
+@pytest.mark.slow
 def test_a_grid_of_many_tiles(compiled, order):
     rng = np.random.default_rng(61)
     grid = np.asarray(rng.uniform(-5, 3, (70, 600)), order=order)

@@ -16,7 +16,6 @@ from itertools import product
 import pytest
 
 import dungeon
-from conftest import BEST_AND_PYTHON
 from dungeon import GridError
 from oracles import simple_table
 from support import output_of, random_grid, smallest_stack
@@ -71,6 +70,7 @@ ENDLESS_CALLS = [
 
 
 @posix_only
+@pytest.mark.slow
 def test_ctrl_c_stops_a_call_and_its_threads(backend, np):
     code = f"""
         import itertools, signal, threading, time, numpy
@@ -111,6 +111,7 @@ def test_each_call_can_be_pickled_and_takes_every_argument_by_name(backend):
         assert call(**required, **defaults) == call(*required.values())
 
 
+@pytest.mark.slow
 def test_many_threads_call_at_once(backend, np):
     side = 30 if backend == "python" else 300
     grids = [random_grid(random.Random(seed), side, side) for seed in range(4)]
@@ -274,8 +275,7 @@ def test_the_leak_of_one_small_object_is_seen():
     assert bytes_leaked_per_round(lambda: kept.__setitem__(next(places), object())) > 8
 
 
-@pytest.mark.native
-@pytest.mark.parametrize("backend", BEST_AND_PYTHON, indirect=True)
+@pytest.mark.slow
 def test_memory_and_references_stay_flat(backend):
     cell, bad, huge = int("-1234567"), float("0.5"), -(2 ** int("200"))
     grid, spoilt, walls = [[cell, 1], [1, cell]], [[cell, bad]], [[0, 1], [0, 0]]

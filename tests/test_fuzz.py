@@ -23,6 +23,7 @@ def test_many_random_cases(first):
 
 @pytest.mark.native
 @pytest.mark.parametrize("shape", [(34, 530), (530, 34), (6, 8200), (8200, 6)], ids=str)
+@pytest.mark.slow
 def test_random_cases_of_several_tiles(shape):
     first = shape[0] * 1000
     fuzz.run(

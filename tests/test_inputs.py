@@ -99,6 +99,7 @@ def test_forms(backend, form, shape):
 
 
 @pytest.mark.parametrize("shape", [(1, 17000), (17000, 1), (3, 6000), (35, 600), (900, 20)])
+@pytest.mark.slow
 def test_lists_longer_than_a_block(backend, shape):
     rng = random.Random(4)
     grid = random_grid(rng, *shape)

@@ -91,6 +91,7 @@ LEVELS = [
 
 
 @pytest.mark.parametrize(("shape", "dtype", "order", "threads"), LEVELS)
+@pytest.mark.slow
 def test_moves_are_the_interleaved_grid(compiled, shape, dtype, order, threads):
     grid, planes = random_level(shape, dtype, order)
     bounds = {"floor": -4, "cap": 10**5}
@@ -132,10 +133,12 @@ def check_doors(shape, dtype, order, threads, has_moves):
 
 @pytest.mark.parametrize("has_moves", [False, True], ids=["sides", "scattered"])
 @pytest.mark.parametrize("level", LEVELS, ids=str)
+@pytest.mark.slow
 def test_doors(compiled, level, has_moves):
     check_doors(*level, has_moves)
 
 
+@pytest.mark.slow
 def test_doors_across_the_bands_and_halves_of_the_fallback(backend):
     check_doors((33, 4200), "i4", "C", 1, has_moves=False)
     grid, planes = random_level((530, 520), "i4", "C")
@@ -164,6 +167,7 @@ def test_routes_through_more_cells_than_are_kept_at_once(compiled, shape, thread
 
 
 @pytest.mark.parametrize("shape", [(8300, 8300), (1500, 46_000)])
+@pytest.mark.slow
 def test_a_winding_route_is_found_through_several_halvings(compiled, shape):
     """Every cell costs 1, but for those of one route, which bends far off the diagonal."""
     rng, (height, width) = np.random.default_rng(31), shape

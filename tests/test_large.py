@@ -17,6 +17,7 @@ def cells(shape, dtype, low=-100, high=10):
 @pytest.mark.parametrize(
     "shape", [(1023, 70), (1025, 1024), (40, 4096), (33, 8192), (8193, 35), (520, 8300)]
 )
+@pytest.mark.slow
 def test_around_the_tile_sizes(compiled, shape, dtype):
     grid = cells(shape, dtype)
     for given in grid, np.asfortranarray(grid):
@@ -25,6 +26,7 @@ def test_around_the_tile_sizes(compiled, shape, dtype):
 
 @pytest.mark.parametrize("dtype", ["i1", "i2", "i4", "i8"])
 @pytest.mark.parametrize("row_bytes", [1024, 2048, 4096])
+@pytest.mark.slow
 def test_around_the_strides_that_crowd_the_cache(compiled, row_bytes, dtype):
     for extra in range(-4, 7):
         grid = cells((70, row_bytes // np.dtype(dtype).itemsize + extra), dtype)
@@ -45,6 +47,7 @@ def test_every_call_against_the_simple_table(compiled, shape, order):
 @pytest.mark.parametrize(
     "shape", [(129, 257), (256, 512), (300, 530), (5, 8300), (8300, 9)]
 )
+@pytest.mark.slow
 def test_long_routes(compiled, shape, dtype):
     for low, high, cap in (-1, 1, None), (-9, 2, None), (-9, 12, 3000):
         grid = cells(shape, dtype, low, high)
@@ -84,6 +87,7 @@ def test_int8_needs_far_beyond_16_bits(compiled, low, high):
     assert is_least_start(grid[::-1], dungeon.min_health(grid[::-1]))
 
 
+@pytest.mark.slow
 def test_int8_needs_that_jump_at_several_places_along_a_row(compiled):
     """Beside each free column, needs lie too far apart for 16-bit lanes."""
     grid = cells((700, 2100), "i1", -128, -120)

@@ -49,6 +49,7 @@ def test_broadcasting(backend, np, shape):
 
 
 @pytest.mark.parametrize("shape", [(3, 17_000), (17_000, 3)])
+@pytest.mark.slow
 def test_a_broadcast_list_that_is_longer_than_a_block(compiled, np, shape):
     line = np.random.default_rng(32).integers(-9, 9, max(shape))
     name, plane = ("down", line[None]) if shape[0] == 3 else ("right", line[:, None])
@@ -206,6 +207,7 @@ def test_the_first_bad_value_among_walls_and_float_moves(backend, np, shape):
 
 @pytest.mark.parametrize("width", [1, 2, 3])
 @pytest.mark.parametrize("dtype", ["i1", "i8"])
+@pytest.mark.slow
 def test_thin_grids_under_each_set_of_rules(backend, np, dtype, width):
     """The single row has a loop for each, and cuts a long grid into several slabs."""
     rng = np.random.default_rng(width)

@@ -15,7 +15,6 @@ need = pytest.importorskip
 np = need("numpy")
 
 import dungeon
-from conftest import BEST_AND_PYTHON
 from dungeon import GridError, best_route, min_health, min_health_batch, play
 from oracles import brute_min_health, simple_table
 from support import NINE, check_every_call, listed, output_of, run_python
@@ -268,7 +267,7 @@ def test_bools_of_one_byte_are_no_gains(held):
     assert min_health([[-1, 9], [-2, -3]], walls=held(rows)) == 7
 
 
-@pytest.mark.parametrize("backend", BEST_AND_PYTHON, indirect=True)
+@pytest.mark.slow
 def test_columns_with_no_chunks(backend):
     """Run apart, since pyarrow aborts on some."""
     need("pyarrow"), need("pandas")

@@ -55,6 +55,7 @@ def test_every_route_of_small_grids(backend, doors, moves, walled, spread):
 
 
 @given(st.data())
+@pytest.mark.slow
 def test_rules_of_any_size(backend, data):
     numbers = st.integers(-9, 9) | st.sampled_from(LIMITS)
     grid = data.draw(grids(numbers, longest=8))

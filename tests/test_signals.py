@@ -17,7 +17,6 @@ need = pytest.importorskip
 np = need("numpy")
 
 import dungeon
-from conftest import BEST_AND_PYTHON
 from dungeon import GridError, health_table, min_health, min_health_batch
 from dungeon._machine import usable_memory
 from support import NINE
@@ -96,9 +95,9 @@ def iter_of(rows):
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
-@pytest.mark.parametrize("backend", BEST_AND_PYTHON, indirect=True)
 @pytest.mark.parametrize("name", CALLS)
 @pytest.mark.parametrize("stride", [3, pytest.param(1, marks=pytest.mark.long)])
+@pytest.mark.slow
 def test_a_signal_at_any_line(backend, install, name, stride):
     call = CALLS[name]()
     with suppress(GridError, OverflowError):

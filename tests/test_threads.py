@@ -28,6 +28,7 @@ most_left = remembered(array_final_health)
 
 
 @pytest.mark.parametrize("order", "CF")
+@pytest.mark.slow
 def test_any_count_of_threads_gives_the_same(compiled, level, order):
     grid, rules = np.asarray(level[0], order=order), level[1]
     answer, route = dungeon.min_health(grid, **rules), dungeon.best_route(grid, **rules)

@@ -82,6 +82,7 @@ def test_routes_tables_json_and_pictures(backend):
     )
 
 
+@pytest.mark.slow
 def test_a_plot_and_an_array(backend, np, tmp_path):
     pytest.importorskip("matplotlib")
     saved, picture = io.BytesIO(), tmp_path / "plan.svg"
