@@ -471,6 +471,20 @@ def test_a_bad_grid_in_a_column(backend, second, pattern):
 
 
 @pytest.mark.parametrize("question", QUESTIONS)
+@pytest.mark.parametrize("bad", [0.5, np.nan, np.inf, True])
+@pytest.mark.parametrize("rules", [{}, {"cap": 9}, {"walls": np.eye(2, 3, 2, bool)}])
+def test_a_bad_value_in_a_plane_that_a_stack_shares(backend, question, bad, rules):
+    zeros = np.zeros((70, 2, 3), int)
+    for shape in (1, 1), (2, 1), (2, 2), (1, 2, 2):
+        with pytest.raises(GridError, match=r"^right"):
+            batch_call(question, zeros, 5, right=np.full(shape, bad), **rules)()
+    plane = np.full((2, 3), bad)
+    for grids in np.broadcast_to(plane, zeros.shape), np.full(zeros.shape, bad):
+        with pytest.raises(GridError, match=r"^grids\[0\]\[0\]\[0\]"):
+            batch_call(question, grids, 5, **rules)()
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
 def test_threads_change_nothing(compiled, started_threads, question):
     grids = np.random.default_rng(53).integers(-9, 5, (3000, 40, 40), "i1")
     limits = {"start": np.arange(3000) // 9, "cap": np.arange(3000) + 1}

@@ -119,7 +119,9 @@ class Band {
                                                          rows.at, depth, height * width,
                                                          cells()->at, breadth<Lane>, 0);
     }
-    for (ptrdiff_t k = 0; k < height * width; k++) cells()[k].fill(convert<Lane>(copies[0][k]));
+    for (ptrdiff_t k = 0; k < height * width; k++) {
+      cells()[k].fill(Lane(copies[0][k]) == copies[0][k] ? Lane(copies[0][k]) : unfit<Lane>);
+    }
   }
 
   // Finds the offset of each lane, and returns that of the first grid, from which they count. A
