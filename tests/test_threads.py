@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+import tracemalloc
 
 import pytest
 
@@ -134,18 +135,31 @@ def test_a_list_of_small_arrays_stays_on_the_calling_thread(
 
 
 def test_an_error_on_a_thread_comes_in_its_turn(compiled, started_threads):
-    class Broken:
-        def __index__(self):
-            raise KeyError("broken")
-
-    grids = [np.full((300, 300), -1, "f4") for _ in range(60)]
-    moves = [[[0]]] * 50 + [[[Broken()]]] * 10
-    with pytest.raises(KeyError, match="broken"):
-        dungeon.min_health_batch(grids, right=moves, threads=2)
-    assert started_threads
-    grids[49][7, 8] = 0.5
+    grids, gone = [np.full((300, 300), -1, "f4") for _ in range(60)], memoryview(b"")
+    grids[49][7, 8] = grids[50][0, 0] = 0.5
+    gone.release()
     with pytest.raises(GridError, match=r"^grids\[49\]\[7\]\[8\] is 0\.5"):
-        dungeon.min_health_batch(grids, right=moves, threads=2)
+        dungeon.min_health_batch([*grids, gone], threads=2)
+    assert started_threads
+
+
+def test_arrays_beside_lists_stay_where_ctrl_c_is_heard(compiled, started_threads):
+    grids, moves = [np.zeros((300, 300), "i1")] * 60, [[[-1]]] * 60
+    assert dungeon.min_health_batch(grids, right=moves, threads=2) == [300] * 60
+    assert not started_threads
+
+
+@pytest.mark.slow
+def test_threads_hold_few_tables_beside_the_result(compiled):
+    grids, walls = np.zeros((900, 256, 256), "i1"), [np.zeros((256, 256), bool)] * 900
+    tracemalloc.start()
+    try:
+        tables = dungeon.health_table_batch(grids, walls=walls, threads=2)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert (tables[-1] == 1).all()
+    assert peak < 1.4 * tables.nbytes
 
 
 def test_a_list_of_large_arrays_is_shared_out(compiled, started_threads):

@@ -17,11 +17,16 @@ from dungeon._objects.opener cimport Arguments, Call
 from dungeon._objects.results cimport count_objects, lists_of, room_for_entries
 from dungeon._objects.rows cimport row_at
 
-from math import prod
+from itertools import islice
 
 from dungeon._machine import usable_cores
 from dungeon._results import new_routes
-from dungeon._signals import is_signalled
+
+
+cdef enum:
+    # Threads answer up to this many grids or cells ahead, whose results are held meanwhile.
+    MOST_GRIDS_AHEAD = 1 << 14
+    MOST_CELLS_AHEAD = 1 << 24
 
 
 def answer_stack(tuple item, dg_finding finding, bint as_array, settle, layers=None, /):
@@ -141,27 +146,32 @@ def answer_items(batch, dg_finding finding, alone, keep, /):
     cdef Arguments given
     cdef Job job
     jobs.start_job(&job, from_python=True)
-    is_shared_out = batch.options.threads != 1 and batch.is_held
-    cdef dict ready = answer_on_threads(&job, batch, finding) if is_shared_out else {}
+    ahead = batch.items() if batch.options.threads != 1 and batch.is_held else None
+    cdef list ready = []
     for index, item in enumerate(batch.items()):
-        given = opener.arguments_in(item)
-        is_ready = ready and index in ready
-        answer = ready[index] if is_ready else calls.ask_plain(finding, &given, as_array)
+        if ahead is not None and not ready:
+            ready = answer_on_threads(&job, batch, ahead, finding)[::-1]
+        answer = ready.pop() if ready else NotImplemented
+        if answer is NotImplemented:
+            given = opener.arguments_in(item)
+            answer = calls.ask_plain(finding, &given, as_array)
         keep(alone(index, item) if answer is NotImplemented else answer)
         count_objects(&job, 4)
 
 
-cdef dict answer_on_threads(Job* job, batch, dg_finding finding):
-    """By index, for the grids whose calls release the GIL but start no threads."""
+cdef list answer_on_threads(Job* job, batch, items, dg_finding finding):
+    """The next grids, if their calls release the GIL and start no threads themselves."""
     cdef double work = 0
-    chosen, answers = [], {}
-    for index, item in enumerate(batch.items()):
-        grid = item[0]
-        cells = prod(getattr(grid, "shape", ())) if buffers.is_plain_buffer(grid) else 0
-        if calls.FEWEST_CELLS_WITHOUT_GIL <= cells < 2 * CELLS_PER_THREAD:
-            chosen.append((answers, index, item, finding, batch.has_one_table))
+    chosen, answers = [], []
+    for item in islice(items, MOST_GRIDS_AHEAD):
+        cells = item[0].size if buffers.is_ndarray(item[0]) else 0
+        is_middling = calls.FEWEST_CELLS_WITHOUT_GIL <= cells < 2 * CELLS_PER_THREAD
+        if is_middling and not any([is_of_objects(plane) for plane in item[:4]]):
+            chosen.append((answers, len(answers), item, finding, batch.has_one_table))
             work += cells
-        count_objects(job, 4)
+        answers.append(NotImplemented)
+        if work >= MOST_CELLS_AHEAD:
+            break
     threads = usable_cores() if batch.options.threads == -1 else batch.options.threads
     job.threads = min(threads, len(chosen))
     cdef Tasks tasks = Tasks(answer_one, <void*>chosen, len(chosen), 1, False)
@@ -173,8 +183,12 @@ cdef dict answer_on_threads(Job* job, batch, dg_finding finding):
     return answers
 
 
+cdef bint is_of_objects(plane) except -1:
+    return buffers.is_list_or_tuple(plane) or getattr(plane, "dtype", None) == "O"
+
+
 cdef Outcome answer_one(Job* job, void* chosen, Py_ssize_t k, Py_ssize_t _) noexcept nogil:
-    """A grid that raises is asked again in its turn, so that errors still come in order."""
+    """A bad grid is declined here, and so gets its error in its turn."""
     cdef Arguments given
     with gil:
         try:
@@ -183,6 +197,5 @@ cdef Outcome answer_one(Job* job, void* chosen, Py_ssize_t k, Py_ssize_t _) noex
             answers[index] = calls.ask_plain(finding, &given, as_array)
             PyErr_CheckSignals()
         except BaseException as error:
-            if is_signalled(error) or not isinstance(error, Exception):
-                return jobs.interrupt(job, error)
+            return jobs.interrupt(job, error)
     return DONE
