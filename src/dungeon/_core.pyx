@@ -74,8 +74,7 @@ cdef Status solve(const Query* query, int64_t* answer) noexcept nogil:
 
     jobs.start_job(&job, from_python=False)
     cdef Outcome outcome = open_doors(&job, &level, &query.entrances, &level.entrances)
-    if outcome == DONE:
-        outcome = open_doors(&job, &level, &query.exits, &level.exits)
+    outcome = outcome or open_doors(&job, &level, &query.exits, &level.exits)
     cdef bint is_good = outcome != BAD_INPUT
     is_good &= grids.set_bounds(&level, floor, cap, origin, finish, turns)
     if is_good and outcome == DONE:

@@ -29,8 +29,7 @@ cdef Outcome find_bad_area(
         outcome = load(job, grid, &loaded, &part)
         if not checks_cells:
             part.planes[DG_CELLS].data = NULL
-        if outcome == DONE:
-            outcome = count_work(job, 8 * AREA_CELLS)
+        outcome = outcome or count_work(job, 8 * AREA_CELLS)
         if outcome == DONE and not is_good(&part, area[0]):
             outcome = BAD_INPUT
         job.mark = mark

@@ -149,7 +149,7 @@ cdef int64_t* tally  # NULL, except in tests.
 
 # The kernel is linked into this module alone, so the others call it through these.
 cdef const dg_kernel* (*supported)(int rank) noexcept nogil
-cdef bint read_values(
+cdef bint (*read_values)(
     const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height, ptrdiff_t width,
     dg_type kind, void* out,
 ) noexcept nogil

@@ -9,15 +9,8 @@ cdef extern from "kernel.h" nogil:
     )
 
 
-supported = dg_supported_kernel
+supported, read_values = dg_supported_kernel, dg_read
 chosen = &dg_scalar  # The C entry works under the python backend too.
-
-
-cdef bint read_values(
-    const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height, ptrdiff_t width,
-    dg_type kind, void* out,
-) noexcept nogil:
-    return dg_read(plane, top, left, height, width, kind, out)
 
 
 def keep_tally_at(size_t address):

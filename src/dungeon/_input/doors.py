@@ -32,7 +32,8 @@ def open_doors(value: object, name: str) -> Doors:
                 f"{name} is {quote(value)}; a side must be one of {', '.join(SIDES)}"
             )
         return SIDES[SIDES.index(value)]
-    if isinstance(value, tuple) and value and all(map(_is_axis, value)):
+    items: Sequence[object] = value if isinstance(value, tuple) else ()
+    if items and all(hasattr(each, "__array__") and is_row(each) for each in items):
         raise TypeError(
             f"{name} is a tuple of arrays, which may be the rows and columns of "
             "numpy.where, or cells; pass numpy.argwhere(mask), or a list of (row, column)"
@@ -62,10 +63,6 @@ def without_repeats(doors: Doors) -> Doors:
         return list(dict.fromkeys(doors))
     _, firsts = import_module("numpy").unique(doors, return_index=True, axis=0)
     return doors[sorted(firsts)]  # In their order, since an error names the first bad one.
-
-
-def _is_axis(item: object) -> bool:
-    return hasattr(item, "__array__") and is_row(item)
 
 
 def _items(data: object, name: str) -> Sequence[object]:

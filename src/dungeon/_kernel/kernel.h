@@ -235,9 +235,9 @@ const dg_kernel* dg_supported_kernel(int rank);
 // Reads a rectangle of values, row after row, as DG_INT32, DG_INT64 or DG_WIDE. One that is
 // no integer becomes DG_INVALID, and a large one is cut to INT64_MAX or DG_WIDE_GAIN, with its
 // sign. Walls may be read as DG_UINT8, in which anything but 0 and 1 becomes 2.
-// If it returns true, all were good, and small enough for DG_INT32.
-bool dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height,
-             ptrdiff_t width, dg_type type, void* out);
+// Unless it returns 0, all were good, and small enough for DG_INT32.
+int dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height,
+            ptrdiff_t width, dg_type type, void* out);
 
 // Reads the first rows and columns of a plane likewise, but in the order of its memory, and a
 // broadcast axis only once. Returns the copy, which has no data if DG_INT32 could not hold it.

@@ -118,8 +118,8 @@ struct Read {
 
 }  // namespace
 
-bool dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height,
-             ptrdiff_t width, dg_type type, void* out) {
+int dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height,
+            ptrdiff_t width, dg_type type, void* out) {
   const auto read = type == DG_INT64   ? Read<int64_t>::for_values_of(*plane)
                     : type == DG_INT32 ? Read<int32_t>::for_values_of(*plane)
                     : type == DG_WIDE  ? Read<dg_wide>::for_values_of(*plane)

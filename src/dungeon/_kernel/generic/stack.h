@@ -9,6 +9,7 @@ class Group {
 
  public:
   using Function = bool (*)(Group&, ptrdiff_t, ptrdiff_t);
+  Rules rules;
 
   Group(const dg_stack& of, ptrdiff_t first, Across<Lane>* room) : stack(of), row(room) {
     const dg_grid& grid = stack.grid;
@@ -26,13 +27,9 @@ class Group {
   }
 
   // Solves `count` grids from number `first`, and returns whether that was exact.
-  bool solve(ptrdiff_t first, ptrdiff_t count) {
-    if (!stack.are_shared) place_windows<Rules::bounded>(first, count);
-    return under<Group>(rules)(*this, first, count);
-  }
-
   template <Rules heeded>
   static bool run(Group& self, ptrdiff_t first, ptrdiff_t count) {
+    if (!self.stack.are_shared) self.template place_windows<Rules::bounded>(first, count);
     const dg_grid& grid = self.stack.grid;
     Sweep<Step<Lane, heeded>> sweep;
     DG_UNROLL for (int v = 0; v < depth; v++) sweep.steps[v].start(self.lowest.get(v));
@@ -225,7 +222,6 @@ class Group {
   Across<Lane>* needs() { return table_room + lanes<Lane>; }
 
   const dg_stack& stack;
-  Rules rules;
   ptrdiff_t band_height, band_width;
   Across<Lane>* row;
   Across<Lane> lowest, highest, too_low, goal, least, entrance;
@@ -246,7 +242,7 @@ ptrdiff_t solve_groups(const dg_stack& stack, ptrdiff_t first, ptrdiff_t stop, v
   row[stack.grid.width].fill(-1);
   for (; first < stop; first += breadth<Lane>) {
     const ptrdiff_t count = std::min<ptrdiff_t>(stop - first, breadth<Lane>);
-    if (!group.solve(first, count)) return first;
+    if (!under<Group<Lane>>(group.rules)(group, first, count)) return first;
     dg_count(stack.tally, DG_STACKS_16 + sizeof(Lane) / 4, count * cells);
   }
   return stop;
