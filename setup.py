@@ -25,19 +25,25 @@ DIRECTIVES = {
 }
 
 # No flag names an instruction set: each kernel file switches on its own.
-# With -O3 the code is a fifth larger and takes far longer to compile, but is no faster.
-OPTIMISED = ["-O2", "-ftree-vectorize", "-g0"]
 IS_RELEASE = "-fsanitize" not in os.environ.get("CFLAGS", "")
 # Fields that were just stored one by one must not be loaded in pairs, which stalls.
 GNU_FLAGS = ["-fvisibility=hidden", "-fno-wrapv", "-fno-tree-slp-vectorize"]
-C_FLAGS = {"msvc": [], "gnu": OPTIMISED * IS_RELEASE + GNU_FLAGS}
+C_FLAGS = {"msvc": [], "gnu": ["-O3", "-g0"] * IS_RELEASE + GNU_FLAGS}
+# With -O3 the kernel is a fifth larger and takes far longer to compile, but is no faster.
+# Clang unrolls short loops without being asked, and would warn of that flag.
+PEELING = ["-fpeel-loops", "-Wno-ignored-optimization-argument"]
+OPTIMISED = ["-O2", "-g0", "-ftree-vectorize", *PEELING] * IS_RELEASE
 NO_FUSING = "-ffp-contract=off"  # A product must be rounded by itself, as Python rounds it.
-# Clang unrolls short loops without being asked, and would warn of the flag.
-PEELING = ["-fpeel-loops", "-Wno-ignored-optimization-argument"] * IS_RELEASE
-NO_RUNTIME = ["-fno-exceptions", "-fno-rtti"]
 KERNEL_FLAGS = {
     "msvc": ["/std:c++17", "/permissive-", "/GR-"],
-    "gnu": [*C_FLAGS["gnu"], "-std=c++17", *NO_RUNTIME, NO_FUSING, *PEELING],
+    "gnu": [
+        *OPTIMISED,
+        *GNU_FLAGS,
+        "-std=c++17",
+        "-fno-exceptions",
+        "-fno-rtti",
+        NO_FUSING,
+    ],
 }
 
 

@@ -66,3 +66,5 @@ def test_stacks(compiled, dtype, at_end):
             masks = fenced(walls, "?", at_end, *direction)
             assert min_health_batch(stack).tolist() == plain
             assert listed(min_health_batch(stack, walls=masks)) == walled
+            corners = [simple_table([r[-2:] for r in grid[-2:]])[0][0] for grid in grids]
+            assert min_health_batch(stack[:, -2:, -2:]).tolist() == corners

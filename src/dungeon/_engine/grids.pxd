@@ -270,7 +270,7 @@ cdef inline bint is_column_major(const dg_plane* plane) noexcept nogil:
 cdef inline void mark_readable(
     dg_plane* plane, Py_ssize_t size, Py_ssize_t layers, Py_ssize_t rows, Py_ssize_t columns
 ) noexcept nogil:
-    """The kernel may read past the end of a row, if no page can lie between the rows."""
+    """The kernel may read past the end of a row, if no page can lie in any gap."""
     cdef Py_ssize_t down = plane.row_stride, across = plane.column_stride
     cdef Py_ssize_t gap
     if llabs(across) == size and (llabs(down) != size or columns == 1):
@@ -279,15 +279,14 @@ cdef inline void mark_readable(
         gap = llabs(across) - size * rows
     else:
         return
-    if not 0 <= gap < (SMALLEST_PAGE if layers == 1 else 1):
-        return
-    if layers == 1 or plane.layer_stride == size * rows * columns:
+    cdef Py_ssize_t length = llabs(down) * (rows - 1) + llabs(across) * (columns - 1) + size
+    cdef Py_ssize_t between = plane.layer_stride - length if layers > 1 else 0
+    if 0 <= gap < SMALLEST_PAGE and 0 <= between < SMALLEST_PAGE:
         plane.readable_begin = (
             plane.data + min(down, 0) * (rows - 1) + min(across, 0) * (columns - 1)
         )
-        plane.readable_end = (
-            plane.data + max(down, 0) * (rows - 1) + max(across, 0) * (columns - 1)
-        ) + size + plane.layer_stride * (layers - 1)
+        length += plane.layer_stride * (layers - 1)
+        plane.readable_end = plane.readable_begin + length
 
 
 cdef inline void copy(dg_grid* out, const dg_grid* grid) noexcept nogil:

@@ -23,7 +23,8 @@ struct Read {
   using Function = bool (*)(const char*, const dg_plane&, ptrdiff_t, ptrdiff_t, void*);
 
   template <class Value, bool swapped>
-  static DG_INLINE void run_of(const char* first, ptrdiff_t step, ptrdiff_t count, Int* out) {
+  static DG_INLINE void run_of(const char* first, ptrdiff_t step, ptrdiff_t count,
+                               Int* __restrict out) {
     for (ptrdiff_t j = 0; j < count; j++) {
       const Value value = value_at<Value, swapped>(first + j * step);
       if constexpr (sizeof(Int) == 1) {

@@ -94,9 +94,10 @@ DG_INLINE Int convert(Value value) {
 template <class Value, bool swapped>
 DG_INLINE Value value_at(const char* address) {
   if constexpr (!swapped) return load_as<Value>(address);
-  char bytes[sizeof(Value)];
-  DG_UNROLL for (size_t i = 0; i < sizeof(Value); i++) bytes[i] =
-      address[sizeof(Value) - 1 - i];
+  uint8_t bytes[sizeof(Value)];
+  std::memcpy(bytes, address, sizeof bytes);
+  DG_UNROLL for (size_t i = 0; i < sizeof bytes / 2; i++)
+      std::swap(bytes[i], bytes[sizeof bytes - 1 - i]);
   return load_as<Value>(bytes);
 }
 

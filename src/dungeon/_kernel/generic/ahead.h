@@ -36,7 +36,7 @@ class Lookahead {
     return {plane, top - rows, 0, rows, grid.width};
   }
 
-  // Over the grids of a stack that lie end to end, ahead of the group from grid `first`. A
+  // Over the grids of a stack that lie close together, ahead of the group from grid `first`. A
   // small group takes less time than memory does, so then it runs two groups ahead.
   // It goes at half pace, since each cell advances it twice: at its load and at its step.
   static Lookahead over_stack(const dg_plane& plane, ptrdiff_t first, ptrdiff_t group) {
