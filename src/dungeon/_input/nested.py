@@ -75,11 +75,12 @@ def grids_in_column(value: Tabular) -> NumPyArray | Mixed | None:
         return None
     if int(height) * len(heights) == len(widths) and int(width) * len(widths) == len(cells):
         return cells.reshape(-1, height, width)
-    grid_widths = widths[heights.cumsum() - heights]
-    if (grid_widths.repeat(heights) != widths).any():
+    last_rows, changes = heights.cumsum() - 1, widths[1:] != widths[:-1]
+    changes[last_rows[:-1]] = False  # The width may change only from grid to grid.
+    if changes.any():
         return None
-    sizes = heights.astype("i8") * grid_widths
-    return Mixed(cells, sizes.cumsum() - sizes, heights, grid_widths)
+    sizes = heights.astype("i8") * (widths := widths[last_rows])
+    return Mixed(cells, sizes.cumsum() - sizes, heights, widths)
 
 
 def _arrow_parts(column: Tabular) -> list[NumPyArray] | None:
