@@ -143,7 +143,7 @@ cdef bint open_decimals(Call* call, const Arguments* given) except -1:
 
 cdef object in_units(value, int32_t scale):
     cdef int32_t small
-    if not scale or value is None or value is NO_START or buffers.is_ndarray(value):
+    if not scale or value is None or value is NO_START:
         return value
     if read_small_int(<PyObject*>value, &small):
         return <int64_t>small * scale
@@ -349,8 +349,9 @@ cdef inline bint open_doors(Job* job, const dg_grid* grid, value, Doors* doors) 
     door.row, door.column = grid.height - 1, grid.width - 1
     if value is FIRST_CELL:
         door.row = door.column = 0
-    elif value is not LAST_CELL and buffers.is_ndarray(value) and value.shape == (2,):
-        value = value.tolist() if value.dtype.kind in "iu" else None
+    elif not buffers.is_list_or_tuple(value) and buffers.is_ndarray(value):
+        is_one = value.shape == (2,) and value.dtype.kind in "iu"
+        value = value.tolist() if is_one else value
     if value is FIRST_CELL or value is LAST_CELL or read_door(grid, value, &door):
         doors[0] = grids.door_at(door.row, door.column)
         return True
