@@ -33,6 +33,7 @@ C_FLAGS = {"msvc": [], "gnu": ["-O3", "-g0"] * IS_RELEASE + GNU_FLAGS}
 # Clang unrolls short loops without being asked, and would warn of that flag.
 PEELING = ["-fpeel-loops", "-Wno-ignored-optimization-argument"]
 OPTIMISED = ["-O2", "-g0", "-ftree-vectorize", *PEELING] * IS_RELEASE
+LINK_FLAGS = {"msvc": [], "gnu": ["-s"] * IS_RELEASE}  # Symbols would add a tenth.
 NO_FUSING = "-ffp-contract=off"  # A product must be rounded by itself, as Python rounds it.
 KERNEL_FLAGS = {
     "msvc": ["/std:c++17", "/permissive-", "/GR-"],
@@ -72,6 +73,7 @@ class BuildWithKernel(build_ext):
             with ThreadPoolExecutor(os.cpu_count()) as pool:
                 extension.extra_objects += pool.map(compile_kernel, others)
         extension.extra_compile_args = C_FLAGS[family]
+        extension.extra_link_args = LINK_FLAGS[family]
         super().build_extension(extension)
 
 
