@@ -57,7 +57,8 @@ struct Diagonals {
   template <class Value>
   static constexpr bool is_worth_own_code =
       std::is_signed_v<Value>&& std::is_integral_v<Value> &&
-      (!AnyStep::has_moves || (sizeof(Value) >= 4 && sizeof(Lane) == 4 && !AnyStep::has_walls));
+      (sizeof(Lane) == 8 ? !AnyStep::has_moves && !AnyStep::has_walls
+                         : !AnyStep::has_moves || (sizeof(Value) >= 4 && !AnyStep::has_walls));
 
   Vector front[vectors];  // the needs on the last diagonal
   AnyStep step;

@@ -16,7 +16,7 @@ constexpr Loop<Need> numbered_loop() {
   constexpr bool has_walls = n % 2, has_low = n / 72 % 2;
   constexpr auto moves = Moves(n / 2 % 3);
   constexpr auto keeping = Keeping(n / 6 % 3);
-  constexpr size_t type = n / 18 % 4, width = n / 144;
+  constexpr size_t type = n / 18 % 4, width = keeping == some_choices ? 0 : n / 144;
   if constexpr (sizeof(Need) > 8) {
     using Gain = std::conditional_t<type == 0, int64_t, dg_wide>;
     return sweep_rows<Needs128, Gain, has_walls, moves, keeping, 0>;
