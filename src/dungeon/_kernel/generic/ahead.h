@@ -45,9 +45,7 @@ class Lookahead {
     const char* begin = plane.data - (plane.data - plane.readable_begin) % bytes;
     const dg_plane grids = {begin, bytes, size, 0, DG_BOOL, false, {}, {}, 0};
     const ptrdiff_t groups = group * bytes <= 1 << 16 ? 2 : 1;
-    Lookahead ahead(grids, first + groups * group, 0, group / 2, bytes / size);
-    ahead.is_far = true;
-    return ahead;
+    return {grids, first + groups * group, 0, group / 2, bytes / size};
   }
 
   DG_INLINE void advance(ptrdiff_t steps) {

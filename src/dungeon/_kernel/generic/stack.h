@@ -265,7 +265,7 @@ bool solve_in_wide_lanes(const dg_stack& stack, ptrdiff_t done, ptrdiff_t stop, 
 bool waits_for_memory(const dg_stack& stack) {
   const dg_plane& cells = stack.grid.planes[DG_CELLS];
   const bool is_light = !stack.grid.planes[DG_WALLS].data && !dg_has_moves(&stack.grid);
-  return is_light && cells.type >= DG_INT32 &&
+  return is_light && cells.type >= DG_INT32 && cells.layer_stride >= 512 &&
          cells.readable_end - cells.readable_begin > 1 << 25;
 }
 
