@@ -149,11 +149,12 @@ def read(text, form):
     return [grid.rows() for grid in grids], ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("write", WRITERS)
 def test_a_saved_grid_is_read_back_or_questioned(write):
     generator = random.Random(write.__name__)
-    doubted = 0
-    for _ in range(2 * ROUNDS):
+    count, doubted = max(2 * ROUNDS, 1000), 0  # Fewer would not tell the share.
+    for _ in range(count):
         grid = random_grid(generator)
         text = write(spelled(grid, generator), generator)
         cells, message = read(text, "auto")
@@ -161,7 +162,7 @@ def test_a_saved_grid_is_read_back_or_questioned(write):
         if cells != [grid] and not is_all_ones:
             doubted += 1
             assert "pass --" in message or "may be" in message, text
-    assert doubted < ROUNDS * (0.4 if write is as_contest else 0.04)
+    assert doubted < count * (0.2 if write is as_contest else 0.02)
 
 
 def test_saved_tables_are_read_back():
