@@ -24,16 +24,16 @@ class Lookahead {
     if (row_bytes == row_stride) row_bytes = UINTPTR_MAX;
   }
 
-  // Over the strip above row `top`, unless the tile is small enough to be in the cache. Where
-  // one strip is a whole tile of full width, it is over the tile to the left.
+  // Over the strip above row `top`, unless the grid is small enough to be in the cache. After
+  // the top of a low tile of full width, the next strip is the lowest of the tile to the left.
   static DG_INLINE Lookahead above(const dg_plane& plane, const dg_grid& grid, ptrdiff_t top,
                                    ptrdiff_t rows) {
     const ptrdiff_t bytes = grid.height * grid.width * std::abs(plane.column_stride);
-    if (grid.height <= rows && grid.width == DG_WIDEST_TILE && plane.row_stride) {
-      return {plane, 0, -grid.width, grid.height, grid.width};
-    }
-    if (bytes < 1 << 21 || plane.row_stride == 0) return {};
-    return {plane, top - rows, 0, rows, grid.width};
+    const bool is_piece = std::max(grid.height, grid.width) == DG_WIDEST_TILE;
+    if ((bytes < 1 << 21 && !is_piece) || plane.row_stride == 0) return {};
+    if (top > 0 || bytes >= 1 << 22) return {plane, top - rows, 0, rows, grid.width};
+    rows = std::min(rows, grid.height);
+    return {plane, grid.height - rows, -grid.width, rows, grid.width};
   }
 
   // Over the grids of a stack that lie close together, ahead of the group from grid `first`. A
