@@ -77,7 +77,7 @@ def _answer_file(path: str, arguments: Arguments, progress: Progress) -> int:
     shares_terminal = sys.stdout is not None and sys.stdout.isatty()
     status = SOLVED
     for number, grid in enumerate(grids, 1):
-        progress.solving(number, len(grids))
+        progress.report("solving grid {:,} of {:,}", number, len(grids))
         try:
             answer = solve(grid, arguments)
         except (dungeon.GridError, OverflowError, Refusal) as error:

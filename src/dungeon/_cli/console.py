@@ -45,27 +45,21 @@ class Progress:
         self._due = monotonic() + INTERVAL
         self._length_shown = 0
 
+    def report(self, status: str, *figures: int) -> None:
+        """The figures are put into the status only when it is due, which is seldom."""
+        if self._enabled and monotonic() >= self._due:
+            self._due = monotonic() + INTERVAL
+            # A line that wrapped could not be erased.
+            room = max(1, shutil.get_terminal_size().columns - 1)
+            line = f"{self.file_name}: {status.format(*figures)}"
+            self._replace(_printable(line)[-room:])
+
     def reading(self, done: int, total: int) -> None:
-        if self._enabled and monotonic() >= self._due:
-            self._show(f"{100 * done // total}% read")
-
-    def receiving(self, size: int) -> None:
-        if self._enabled and monotonic() >= self._due:
-            self._show(f"{size >> 20:,} MiB loaded")
-
-    def solving(self, number: int, total: int) -> None:
-        if self._enabled and monotonic() >= self._due:
-            self._show(f"solving grid {number:,} of {total:,}")
+        self.report("{}% read", 100 * done // total)
 
     def clear(self) -> None:
         if self._length_shown:
             self._replace("")
-
-    def _show(self, status: str) -> None:
-        self._due = monotonic() + INTERVAL
-        # A line that wrapped could not be erased.
-        room = max(1, shutil.get_terminal_size().columns - 1)
-        self._replace(_printable(f"{self.file_name}: {status}")[-room:])
 
     def _replace(self, text: str) -> None:
         _write(f"\r{' ' * self._length_shown}\r{text}")

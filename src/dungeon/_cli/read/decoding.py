@@ -19,7 +19,7 @@ def read_text(start: bytes, stream: BinaryIO, progress: Progress) -> str:
     data, size = bytearray(start), os.fstat(stream.fileno()).st_size
     while max(size, len(data)) <= MOST_BYTES and (chunk := stream.read(_CHUNK_BYTES)):
         data += chunk
-        progress.receiving(len(data))
+        progress.report("{:,} MiB loaded", len(data) >> 20)
     if max(size, len(data)) > MOST_BYTES:
         raise Refusal("text over 1 GiB is not read; save the grid as .npy")
     text = data.decode(json.detect_encoding(data), "surrogateescape")
