@@ -105,6 +105,16 @@ def test_doors_across_strips(backend, np, doors, shape):
     check_every_call(grid, walls=random_walls(rng, *shape), cap=60, right=-1, **rules)
 
 
+@pytest.mark.parametrize("shape", [(9, 1), (9, 3), (40, 2), (40, 9), (40, 15), (3, 40)])
+@pytest.mark.parametrize("moves", [{}, {"right": 1, "down": -1}])
+def test_ties_along_a_long_side(backend, np, shape, moves):
+    rng = random.Random(str(shape))
+    for order in "CCCF":
+        grid = random_grid(rng, *shape, -1, 1)
+        rules = {"entrances": "left", "exits": "right", **moves}
+        check_every_call(grid, np.array(grid, order=order), **rules)
+
+
 @pytest.fixture(params=["entrances", "exits"])
 def calls(request, backend):
     """The option's name, and each call that takes it, as a function of its value."""

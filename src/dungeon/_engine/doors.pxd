@@ -14,7 +14,7 @@ cdef Outcome read_pairs(
 # The rectangle from the first entrance to the last exit. It may be empty.
 cdef Area trip_of(const Grid* grid) noexcept nogil
 cdef Outcome orient(
-    Job* job, const Grid* given, bint turns, bint finds_route, Grid* out
+    Job* job, const Grid* given, bint turns, bint lists_side, Grid* out
 ) noexcept nogil
 
 

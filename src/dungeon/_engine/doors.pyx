@@ -51,7 +51,7 @@ cdef Area trip_of(const Grid* grid) noexcept nogil:
 
 
 cdef Outcome orient(
-    Job* job, const Grid* given, bint turns, bint finds_route, Grid* out
+    Job* job, const Grid* given, bint turns, bint lists_side, Grid* out
 ) noexcept nogil:
     """A copy of the grid that is ready to sweep, with doors that it may write to.
 
@@ -68,7 +68,7 @@ cdef Outcome orient(
     # would pass by the exits of the right side. They are listed instead, unless no need
     # can be below 0, in which case the walk ends at the first exit that it meets.
     cdef bint runs_down = (exits.width if out.is_transposed else exits.height) > 1
-    cdef bint may_go_on = finds_route and grids.is_negative(out.whole.low)
+    cdef bint may_go_on = lists_side and grids.is_negative(out.whole.low)
     if out.exits.listed.count or runs_down and may_go_on:
         outcome = list_doors(job, given, out, &out.exits)
     if out.entrances.listed.count and outcome == DONE:

@@ -32,7 +32,8 @@ cdef Outcome find_route(
     cdef Outcome outcome = tiler.crop_to_trip(job, grid, NULL, &room, &grid)
     trail.need = grids.no_route()
     if outcome == DONE and grid != NULL:
-        outcome = start_trail(job, grid, turns, &oriented, trail)
+        outcome = orient(job, grid, turns, must_list_side(grid), &oriented)
+        outcome = outcome or start_trail(job, grid, trail)
     if outcome != DONE or grid == NULL:
         return outcome
     cdef Walker walker = Walker(&oriented, 0, 0, trail)
@@ -82,8 +83,8 @@ cdef Outcome cross_part(
 ) noexcept nogil:
     cdef Grid oriented
     cdef Outcome outcome = check_moves(job, part)
-    if outcome == DONE:
-        outcome = start_trail(job, part, False, &oriented, trail)
+    outcome = outcome or orient(job, part, False, True, &oriented)
+    outcome = outcome or start_trail(job, part, trail)
     if outcome != DONE:
         return outcome
     cdef Walker walker = Walker(&oriented, trail.row, trail.column, trail)
@@ -94,12 +95,18 @@ cdef Outcome cross_part(
     return outcome
 
 
-cdef Outcome start_trail(
-    Job* job, const Grid* grid, bint turns, Grid* oriented, Trail* trail
-) noexcept nogil:
+cdef bint must_list_side(const Grid* grid) noexcept nogil:
+    """A tall thin grid needs no list, as the scalar kernel takes those exits on a tie."""
+    cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
+    if grids.reads_better_transposed(grid) or grids.size_of(grid) > MOST_CHOICES:
+        return True
+    return height <= width or not dg_is_thin(&grid.whole, height, width)
+
+
+cdef Outcome start_trail(Job* job, const Grid* grid, Trail* trail) noexcept nogil:
     trail.moves = <char*>take(job, grid.whole.height + grid.whole.width, 1)
     trail.length, trail.has_ended = 0, False
-    return orient(job, grid, turns, True, oriented) if trail.moves else OUT_OF_MEMORY
+    return DONE if trail.moves else OUT_OF_MEMORY
 
 
 cdef void restore_moves(const Grid* oriented, Trail* trail) noexcept nogil:

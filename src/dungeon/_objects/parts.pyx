@@ -116,8 +116,7 @@ cdef object swept(Job* job, Call* call, dg_wide* row, dg_wide* column):
     cdef Py_ssize_t k, i, j
     cdef void* state = begin_work(job, call, grids.size_of(&call.grid))
     cdef Outcome outcome = check_moves(job, &call.grid)
-    if outcome == DONE:
-        outcome = orient(job, &call.grid, False, False, &grid)
+    outcome = outcome or orient(job, &call.grid, False, False, &grid)
     if outcome == DONE:
         plan(&whole, &grid, grids.all_of(&grid))
         whole.row, whole.column = row, column

@@ -81,15 +81,17 @@ dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptr
       bits = choices.bits + first, choices.rows[slab.top + i] = {int32_t(8 * first), 1};
     }
     Need beside = *beyond, need;
+    bool ties_go_right = choices.prefers_right || tile.exits_right;  // To leave ends the route.
     for (ptrdiff_t j = width - 1;; j--) {
       Need below = before_move(row[j], down, to_down);
       if constexpr (keeping == some_choices) {
         // Two moves that both fall to the floor are a tie.
         if constexpr (has_moves) below = needs.raised(below), beside = needs.raised(beside);
-        const bool is_worse =
-            choices.prefers_right ? Needs::less(below, beside) : Needs::less(beside, below);
+        const bool goes_right =
+            ties_go_right ? !Needs::less(below, beside) : Needs::less(beside, below);
+        ties_go_right = choices.prefers_right;
         // Each bit enters at the bottom, so a byte is right once j is a multiple of 8.
-        bits[j >> 3] = uint8_t(choice_bits = 2 * choice_bits + !is_worse);
+        bits[j >> 3] = uint8_t(choice_bits = 2 * choice_bits + (goes_right == ties_go_right));
       }
       if (!fixed_width || j < width - 1) {
         below = Needs::lesser(below, beside);
