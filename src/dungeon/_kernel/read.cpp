@@ -38,21 +38,23 @@ struct Read {
   // Takes values as small whole numbers of `Float`, which is vectorised. Returns whether they
   // all were. If it `rounds`, they are scaled first, and a fraction is no fault.
   template <class Value, class Float, bool rounds>
-  static DG_INLINE bool are_small(const char* first, ptrdiff_t count, Float scale,
-                                  Int* __restrict out) {
+  static DG_INLINE bool are_small(const char* first, ptrdiff_t step, ptrdiff_t count,
+                                  Float scale, Int* __restrict out) {
     using Bits = std::conditional_t<sizeof(Float) == 4, uint32_t, uint64_t>;
     // Adding this rounds to an integer, and leaves it in the low bits.
     constexpr Float shift = sizeof(Float) == 4 ? 0x1.8p23 : 0x1.8p52;
     constexpr Bits half = Bits{1} << (sizeof(Float) == 4 ? 22 : 30);
     Bits fractions = 0, sizes = 0;
-    for (ptrdiff_t j = 0; j < count; j++) {
-      const Float value =
-          Float(load_as<Value>(first + j * sizeof(Value))) * (rounds ? scale : 1);
+    const auto take = [&](ptrdiff_t j, const char* at) {
+      const Float value = Float(load_as<Value>(at)) * (rounds ? scale : 1);
       const Float sum = value + shift, rest = rounds ? 0 : (sum - shift) - value;
       const Bits whole = load_as<Bits>(&sum) - load_as<Bits>(&shift);
       fractions |= load_as<Bits>(&rest), sizes |= whole + half;
       out[j] = Int(std::make_signed_t<Bits>(whole));
-    }
+    };
+    const ptrdiff_t dense = step == sizeof(Value) ? count : 0;  // A known step loads vectors.
+    for (ptrdiff_t j = 0; j < dense; j++) take(j, first + j * sizeof(Value));
+    for (ptrdiff_t j = dense; j < count; j++) take(j, first + j * step);
     return Bits(fractions << 1) == 0 && sizes < 2 * half;
   }
 
@@ -69,10 +71,9 @@ struct Read {
       if constexpr (std::is_arithmetic_v<Value> && size <= 8 && !swapped &&
                     FLT_EVAL_METHOD == 0 && (sizeof(Int) == 4 || sizeof(Int) == 8)) {
         if (plane.scale) {
-          if (step == size && are_small<Value, double, true>(row, width, plane.scale, out))
-            continue;
+          if (are_small<Value, double, true>(row, step, width, plane.scale, out)) continue;
         } else if constexpr (std::is_floating_point_v<Value>) {
-          if (step == size && are_small<Value, Value, false>(row, width, 1, out)) continue;
+          if (are_small<Value, Value, false>(row, step, width, 1, out)) continue;
         }
       }
       were_small = false;
@@ -146,10 +147,8 @@ dg_plane dg_copy(dg_plane plane, ptrdiff_t height, ptrdiff_t width, dg_type type
   const ptrdiff_t count = height * width, size = ptrdiff_t(dg_bytes_of(type));
   const char* const begin = static_cast<char*>(out);
   if (type == DG_INT32 && !are_small && (plane.type > DG_INT32 || plane.scale)) {
-    int32_t unfits = 0;
-    for (ptrdiff_t k = 0; k < count; k++)
-      unfits += static_cast<int32_t*>(out)[k] == unfit<int32_t>;
-    if (unfits) return {};
+    const auto* const values = static_cast<int32_t*>(out);
+    if (std::count(values, values + count, unfit<int32_t>)) return {};
   }
   const ptrdiff_t step = turns ? -size : size;
   return {begin + turns * (count - 1) * size,
