@@ -31,7 +31,7 @@ def overview() -> Iterator[Row]:
 
 def batches() -> Iterator[Row]:
     """The speed over Numba for stacks."""
-    kinds = list(product((7, 19, 40), ("int8", "int32")))
+    kinds = list(product((7, 40), ("int8", "int32")))
     yield "", *(f"{side}x{side} {dtype}" for side, dtype in kinds)
     for name in stacks.JOBS:
         yield name, *(times(speed_up(stacks.timed(name, *kind))) for kind in kinds)
@@ -81,11 +81,9 @@ def draw_chart() -> None:
 
 
 def record(section: str, rows: Sequence[Row]) -> None:
-    """Three sections are whole tables. Of the others, the page names the rows it wants."""
+    """Two sections are whole tables. Of the others, the page names the rows it wants."""
     if section in ("overview", "batches"):
         put_between(section, markdown(rows))
-    elif section == "jobs":
-        put_between(section, markdown([row[:-1] for row in rows]))
     else:
         for row in rows[1:]:
             replace(rf"^\| {re.escape(row[0])} \|.*", markdown_row(row[:-1]))
