@@ -96,8 +96,7 @@ DG_INLINE Value value_at(const char* address) {
   if constexpr (!swapped) return load_as<Value>(address);
   uint8_t bytes[sizeof(Value)];
   std::memcpy(bytes, address, sizeof bytes);
-  DG_UNROLL for (size_t i = 0; i < sizeof bytes / 2; i++)
-      std::swap(bytes[i], bytes[sizeof bytes - 1 - i]);
+  std::reverse(bytes, bytes + sizeof bytes);
   return load_as<Value>(bytes);
 }
 

@@ -22,8 +22,7 @@ typedef struct {
 static const dg_wide DG_BAD_VALUE = {0, DG_INVALID};
 
 static inline dg_wide dg_halves(int64_t high, uint64_t low) {
-  dg_wide wide;
-  wide.low = low, wide.high = high;
+  const dg_wide wide = {low, high};
   return wide;
 }
 

@@ -132,10 +132,8 @@ struct Step {
   }
 
   static bool has_fractions(const dg_grid& grid) {
-    for (const dg_plane& plane : grid.planes) {
-      if (plane.data && plane.type >= DG_FLOAT16) return true;
-    }
-    return false;
+    const auto is_float = [](const dg_plane& of) { return of.data && of.type >= DG_FLOAT16; };
+    return std::any_of(grid.planes, grid.planes + DG_PLANES, is_float);
   }
 };
 
