@@ -7,7 +7,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
-#include <initializer_list>
 #include <limits>
 #include <new>
 #include <tuple>
@@ -54,12 +53,14 @@
 #define DG_UNROLL DG_UNROLL_BY(16)
 
 // Stops a branch that is nearly always predicted from becoming a conditional move, for which
-// the next cell would have to wait.
+// the next cell would have to wait; or a running pointer from becoming a table of addresses.
 #if defined(__GNUC__) || defined(__clang__)
 #define DG_KEEP_BRANCH __asm__ volatile("")
+#define DG_KEEP_RUNNING(pointer) __asm__("" : "+r"(pointer))
 #define DG_LIKELY(condition) __builtin_expect(condition, true)
 #else
 #define DG_KEEP_BRANCH
+#define DG_KEEP_RUNNING(pointer)
 #define DG_LIKELY(condition) (condition)
 #endif
 

@@ -79,7 +79,7 @@ class Band {
   }
 
  private:
-  DG_NOINLINE void load_runs(Region region) {
+  DG_NOINLINE void load_runs(const Region& region) {
     const ptrdiff_t down = plane->row_stride, step = plane->column_stride;
     const char* first = address_in(*plane, region.top, region.left) + lay_out(region);
     ptrdiff_t runs = down ? region.height : 1, length = step ? region.width : 1;
@@ -153,8 +153,10 @@ class Band {
 
   // In pieces, so that memory is kept busy with the next grids meanwhile.
   DG_INLINE void load_along(const char* at, ptrdiff_t length, Across<Lane>* out, int way) {
+    const ptrdiff_t size = std::abs(plane->column_stride);
+    const ptrdiff_t usual = (size == 1 ? 8 : size == 2 ? 4 : 2) * block_length;
     DG_UNROLL_BY(1) while (length > 0) {
-      const ptrdiff_t piece = length < 3 * block_length ? length : 2 * block_length;
+      const ptrdiff_t piece = length < usual + block_length ? length : usual;
       length -= piece;
       ahead.advance(piece);
       along(at + length * way * plane->column_stride, offsets, depth, piece,

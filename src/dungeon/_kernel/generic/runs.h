@@ -47,11 +47,13 @@ struct LoadBlock {
       }
     }
     Vector least = Lanes<Lane>::splat(0);
+    Lane* next = out;
     DG_UNROLL for (int n = 0; n < reads; n++) {
       transpose_in_pieces<Lane>(loaded[n]);
-      DG_UNROLL for (int i = 0; i < Read::count; i++) {
+      DG_UNROLL for (int i = 0; i < Read::count; i++, next += step) {
         const Vector values = value_of<Lane, Value>(loaded[n], i);
-        store(out + (n * Read::count + i) * step, values);
+        DG_KEEP_RUNNING(next);
+        store(next, values);
         least = Lanes<Lane>::min(least, values);
       }
     }

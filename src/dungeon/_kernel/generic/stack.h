@@ -43,10 +43,10 @@ class Group {
         const Region region = {first, count, top, left, bottom - top, right - left};
         DG_UNROLL for (int p = Step<Lane, heeded>::first_plane;
                        p <= Step<Lane, heeded>::last_plane; p++) {
-          Region held = region;  // No move leads out of the grid.
-          held.height -= p == DG_DOWN && bottom == grid.height;
-          held.width -= p == DG_RIGHT && right == grid.width;
-          self.bands[p].load(held);
+          // No move leads out of the grid.
+          const ptrdiff_t height = region.height - (p == DG_DOWN && bottom == grid.height);
+          const ptrdiff_t width = region.width - (p == DG_RIGHT && right == grid.width);
+          self.bands[p].load({first, count, top, left, height, width});
         }
         const uint8_t* const doors = self.stack.doors + top * grid.width;
         for (ptrdiff_t i = region.height - 1; i >= 0; i--) {
