@@ -86,7 +86,8 @@ def record(section: str, rows: Sequence[Row]) -> None:
         put_between(section, markdown(rows))
     else:
         for row in rows[1:]:
-            replace(rf"^\| {re.escape(row[0])} \|.*", markdown_row(row[:-1]))
+            # Four cells only, since a row of a whole table may have the same name.
+            replace(rf"^\| {re.escape(row[0])} \|([^|\n]*\|){{3}}$", markdown_row(row[:-1]))
     if section == "overview":
         machine = f"one core of {processor()}, on the `{dungeon.backend()}` backend"
         software = f"CPython {platform.python_version()}, NumPy {version('numpy')}"
