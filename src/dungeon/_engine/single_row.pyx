@@ -36,8 +36,6 @@ cdef int64_t FAR = 2**61, NO_ROUTE = 2**62
 cdef enum:
     LONGEST_ROUTE = 1 << 28
     CELLS_BETWEEN_SIGNALS = 1 << 24
-    # Less work than this is done before another thread could use the GIL.
-    FEWEST_CELLS_WITHOUT_GIL = 1 << 16
 
 
 cdef bint sweep(

@@ -10,6 +10,7 @@ from dungeon._engine.grids cimport blank_entry, move_to_layer, no_limit, plane_a
 from dungeon._engine.jobs cimport DONE, Job, Mark, Outcome
 from dungeon._engine.kernel cimport *
 from dungeon._engine.scheduler cimport CELLS_PER_THREAD, Tasks
+from dungeon._engine.single_row cimport FEWEST_CELLS_WITHOUT_GIL
 from dungeon._engine.stacks cimport CAP, FINISH, LIMITS, START, Stack
 from dungeon._objects cimport buffers, calls, opener
 from dungeon._objects.numbers cimport as_wide
@@ -165,7 +166,7 @@ cdef list answer_on_threads(Job* job, batch, items, dg_finding finding):
     chosen, answers = [], []
     for item in islice(items, MOST_GRIDS_AHEAD):
         cells = item[0].size if buffers.is_ndarray(item[0]) else 0
-        is_middling = calls.FEWEST_CELLS_WITHOUT_GIL <= cells < 2 * CELLS_PER_THREAD
+        is_middling = FEWEST_CELLS_WITHOUT_GIL <= cells < 2 * CELLS_PER_THREAD
         if is_middling and not any([is_of_objects(plane) for plane in item[:4]]):
             chosen.append((answers, len(answers), item, finding, batch.has_one_table))
             work += cells

@@ -3,11 +3,6 @@ from dungeon._engine.kernel cimport *
 from dungeon._objects.opener cimport Arguments, Call
 
 
-cdef enum:
-    # Less work than this is done before another thread could use the GIL.
-    FEWEST_CELLS_WITHOUT_GIL = 1 << 16
-
-
 # The result of an opened call. For bad input, or needs too wide for the engine, it is
 # NotImplemented, and the call's outcome says which.
 cdef object ask(dg_finding finding, Job* job, Call* call)

@@ -13,7 +13,7 @@ from dungeon._engine.jobs cimport BAD_INPUT, DONE, INTERRUPTED, TOO_WIDE, Outcom
 from dungeon._engine.kernel cimport *
 from dungeon._engine.route cimport Trail, find_route, read_gains
 from dungeon._engine.scheduler cimport CELLS_PER_THREAD
-from dungeon._engine.single_row cimport least_need_of
+from dungeon._engine.single_row cimport FEWEST_CELLS_WITHOUT_GIL, least_need_of
 from dungeon._engine.tiler cimport fill_table
 from dungeon._objects cimport opener, results
 from dungeon._objects.buffers cimport is_ndarray
