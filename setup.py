@@ -24,7 +24,6 @@ DIRECTIVES = {
     **dict.fromkeys(["binding", "always_allow_keywords", "auto_pickle"], False),
 }
 
-# No flag names an instruction set: each kernel file switches on its own.
 IS_RELEASE = "-fsanitize" not in os.environ.get("CFLAGS", "")
 # Fields that were just stored one by one must not be loaded in pairs, which stalls.
 GNU_FLAGS = ["-fvisibility=hidden", "-fno-wrapv", "-fno-tree-slp-vectorize"]
@@ -35,6 +34,7 @@ PEELING = ["-fpeel-loops", "-Wno-ignored-optimization-argument"]
 OPTIMISED = ["-O2", "-g0", "-ftree-vectorize", *PEELING] * IS_RELEASE
 LINK_FLAGS = {"msvc": [], "gnu": ["-s"] * IS_RELEASE}  # Symbols would add a tenth.
 NO_FUSING = "-ffp-contract=off"  # A product must be rounded by itself, as Python rounds it.
+# No flag names an instruction set: each kernel file switches on its own.
 KERNEL_FLAGS = {
     "msvc": ["/std:c++17", "/permissive-", "/GR-"],
     "gnu": [
