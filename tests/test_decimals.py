@@ -272,6 +272,16 @@ def test_a_result_too_large_for_a_float(backend):
                 dungeon.min_health(form(grid), floor=0, decimals=2)
 
 
+def test_the_callers_own_overflow_is_not_reworded(backend):
+    def failing(first):
+        yield first
+        raise OverflowError("math range error")
+
+    for call, first in (dungeon.min_health, [1]), (dungeon.min_health_batch, [[1]]):
+        with pytest.raises(OverflowError, match=r"^math range error$"):
+            call(failing(first), decimals=2)
+
+
 def test_bad_options(backend):
     for call, grid in (
         (dungeon.min_health, [[1]]),

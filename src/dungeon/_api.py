@@ -13,7 +13,6 @@ from ._input import NO_START, Level, Options, open_batch, open_level
 from ._input.buffers import is_numpy
 from ._play import play_moves
 from ._results import Finding
-from ._signals import unless_signalled
 
 # The calls check their own arguments. Checkers that read hints at run time, as beartype and
 # pydantic do, would refuse or convert good ones under any narrower type.
@@ -30,7 +29,9 @@ def _ask(solve: _Solve, finding: Finding, grid: Grid, options: Options) -> objec
         return solve(finding, grid, options)
     try:
         result = solve(finding, grid, options)
-    except unless_signalled(OverflowError) as error:  # Its message begins with the place.
+    except OverflowError as error:  # That of `as_entry` begins with the place.
+        if "an int64 array cannot hold" not in str(error):
+            raise  # It came from the caller's own code, or from a signal handler.
         raise too_large(str(error).partition(" ")[0]) from None
     name = "grids" if solve is _each else "grid"
     return from_units(result, options.decimals, options.start is not NO_START, name)
