@@ -26,6 +26,8 @@ check avx2 $kernel/isa/avx2.cpp "clang++ ${warnings[*]}"
 if ! grep -q avx512vl /proc/cpuinfo; then
   check avx512 tests/kernel/emulated_avx512.cpp "g++ -mavx2 -Wno-psabi"
 fi
+g++ "${flags[@]}" -O2 -mfpmath=387 tests/kernel/half_cents.cpp $kernel/read.cpp -o $out/x87
+$out/x87
 wait $other
 
 without_avx2=(qemu-x86_64 -cpu Nehalem "$python")

@@ -20,6 +20,7 @@ cdef extern from "kernel.h" nogil:
     dg_wide dg_minus(dg_wide, dg_wide)
     bint dg_less(dg_wide, dg_wide)
     dg_wide dg_lesser(dg_wide, dg_wide)
+    double dg_round_scaled(double value, double scale)
 
     enum:
         DG_WIDEST_TILE

@@ -2,6 +2,7 @@
 // throws or keeps state.
 #pragma once
 
+#include <math.h>
 #include <stddef.h>
 
 #include "wide.h"
@@ -56,6 +57,13 @@ typedef struct {
   // Unless it is 0, a value counts as itself times this, rounded to even as it is loaded.
   int32_t scale;
 } dg_plane;
+
+// `round(value * scale)` as Python computes it. An x87 would keep the product in 80 bits, and
+// then round some half cents the other way, so it is stored as a double first.
+static inline double dg_round_scaled(double value, double scale) {
+  const volatile double product = value * scale;
+  return rint(product);
+}
 
 // The planes of a grid. Walls come first, as they say which other values count. The last
 // two are what the moves right and down add.

@@ -14,7 +14,7 @@ DG_NOINLINE dg_wide units_of(Value value, int64_t scale) {
   } else if constexpr (std::is_same_v<Value, dg_wide>) {
     return value;
   } else {
-    return float_as_wide(std::rint(double(value) * double(scale)));
+    return float_as_wide(dg_round_scaled(double(value), double(scale)));
   }
 }
 

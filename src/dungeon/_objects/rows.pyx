@@ -9,7 +9,7 @@ from cpython.number cimport PyNumber_Index
 from cpython.object cimport Py_SIZE
 from cpython.ref cimport Py_INCREF
 from cpython.sequence cimport PySequence_Fast_ITEMS
-from libc.math cimport fabs, rint
+from libc.math cimport fabs
 from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t
 
 from dungeon._engine cimport jobs
@@ -137,7 +137,7 @@ cdef dg_wide read_value(value, bint is_of_walls, int scale) except *:
         return numbers.as_wide(value * scale if scale else value)
     is_float = type(value) is float
     if is_float or numbers.has_type_named(value, "numpy.float") and value.itemsize <= 8:
-        number = rint(<double>value * scale) if scale else <double>value
+        number = dg_round_scaled(<double>value, scale) if scale else <double>value
         if fabs(number) < INT32_MAX and <double><int32_t>number == number:
             return dg_widen(<int32_t>number)
         one = plane_at(&number, DG_FLOAT64, 0, 0)
