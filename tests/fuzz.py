@@ -222,6 +222,9 @@ class Case:
             limits[name] = values = [getattr(level, name) for level in self.levels]
             if None not in values and max(map(abs, values)) < NO_ROUTE and self.chance(0.7):
                 limits[name] = np.array(values[::-1], "i8")[::-1]
+        for level in self.levels:
+            if "start" in own and level.start == NO_ROUTE:  # It marks a grid with no route.
+                level.start = level.floor - 1
         self.start = limits.pop("start")
         self.options |= limits
         if self.question in ("reach_table", "play"):

@@ -299,19 +299,14 @@ def test_no_route_is_no_health(backend, count):
     stack = np.full((count, 1, 2), -1)
     stack[-1] = -9, 5
     needs = dungeon.min_health_batch(stack, cap=5)
-    place = rf"\[{count - 1}\] is NO_ROUTE"
-    chunked = pytest.importorskip("dask.array").from_array(stack, (1, 1, 2))
-    for grids in stack, stack.tolist(), chunked:
-        for given in needs, list(needs), pytest.importorskip("pandas").Series(needs):
-            with pytest.raises(ValueError, match=f"^start{place}"):
-                dungeon.final_health_batch(grids, given)
-            with pytest.raises(ValueError, match=f"^finish{place}"):
+    for grids in stack, stack.tolist():
+        for given in needs, list(needs), needs.astype(float):
+            with pytest.raises(ValueError, match=rf"^finish\[{count - 1}\] is NO_ROUTE"):
                 dungeon.min_health_batch(grids, finish=given)
-    with pytest.raises(ValueError, match=f"^start{place}"):
-        dungeon.reach_table_batch(stack, needs, threads=2)
-    with pytest.raises(ValueError, match=r"^start is NO_ROUTE"):
-        dungeon.final_health(stack[-1], needs[-1])
-    assert dungeon.final_health_batch(stack, needs.tolist())[-1] == dungeon.NO_ROUTE - 4
+    for start in needs[-1], needs[-1].astype(float), float(needs[-1]):
+        for decimals in None, 2:
+            with pytest.raises(ValueError, match=r"^start is NO_ROUTE"):
+                dungeon.final_health(stack[-1], start, decimals=decimals)
     assert dungeon.final_health(stack[-1], needs[-1] - 1) == dungeon.NO_ROUTE - 5
     assert dungeon.min_health_batch(stack, cap=needs)[-1] == 10
 

@@ -246,8 +246,8 @@ def test_a_bad_value_is_named_unless_a_wall_covers_it(backend, value, problem):
     stack[66, 1, 0] = value
     with pytest.raises(GridError, match=rf"^grids\[66\]\[1\]\[0\] is .*{problem}"):
         dungeon.min_health_batch(stack, decimals=2)
-    with pytest.raises(ValueError, match=r"^start\[66\] is .*must be a finite number"):
-        dungeon.final_health_batch(np.ones((70, 2, 2)), stack[:, 1, 0], decimals=2)
+    with pytest.raises(ValueError, match=r"^floor\[66\] is .*must be a finite number"):
+        dungeon.min_health_batch(np.ones((70, 2, 2)), floor=stack[:, 1, 0], decimals=2)
     with pytest.raises(ValueError, match=r"^floor is .*must be a finite number"):
         dungeon.min_health([[1]], floor=value, decimals=2)
 
@@ -324,7 +324,7 @@ def test_no_route_is_no_health(backend, decimals):
     with pytest.raises(ValueError, match=r"^finish is NO_ROUTE"):
         dungeon.min_health(grids[0], cap=5, finish=needs[-1], decimals=decimals)
     for starts in needs, list(needs):
-        with pytest.raises(ValueError, match=r"^start\[8\] is NO_ROUTE"):
-            dungeon.final_health_batch(grids, starts, decimals=decimals)
+        left = dungeon.final_health_batch(grids, starts, decimals=decimals)
+        assert left.tolist() == [7] * 8 + [-np.inf]
     assert dungeon.min_health(grids[0], cap=needs[-1], decimals=decimals) == 3
     assert dungeon.min_health_batch(grids, cap=needs, decimals=decimals).tolist() == [3] * 9

@@ -36,6 +36,7 @@ ORDER = [
         "_decimals",
         "_results",
         "_input",
+        "_names",
         "_machine",
     ),
     "_signals",
@@ -89,7 +90,7 @@ def test_imports_go_one_way(imports):
     assert {("_api", "_dask"), ("_core", "_engine"), ("_objects", "_input")} <= edges
     assert [edge for edge in edges if ORDER.index(edge[0]) > ORDER.index(edge[1])] == []
     assert {user for user, used in edges if used == "_dask"} <= {"_api", "_dask"}
-    assert {used for user, used in edges if user == "_cli"} <= {"_cli", "", "_machine"}
+    assert {used for user, used in edges if user == "_cli"} <= {"_cli", "", "_names"}
 
 
 def test_there_is_no_cycle(imports):

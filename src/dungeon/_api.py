@@ -55,7 +55,8 @@ def _each(finding: Finding, grids: Grid, options: Options) -> object:
     results = _backend.solver.answer_stack(item, finding, is_numpy(grids), None)
     if results is not NotImplemented:
         return results
-    batch, ask = open_batch(grids, options), partial(_solve, finding)
+    batch = open_batch(grids, options, requires_start=finding is not Finding.route)
+    ask = partial(_solve, finding)
     if not batch.is_chunked:
         return _batch.answer_all(batch, finding, ask)
     from . import _dask

@@ -39,6 +39,8 @@ def answer_all(batch: Batch, finding: Finding, ask: Callable[[Level], object]) -
         if results is not NotImplemented:  # The tables of a column are always a list.
             return results if as_array == batch.as_array else list(results)
     if is_health and (results := _answer_by_shape(batch)) is not None:
+        for index, item in batch.odd_items():
+            settle(results, index, alone(index, item))
         return results
 
     shape = batch.shape if finding is Finding.table else batch.shape[:1]

@@ -14,6 +14,9 @@ Attributes: TypeAlias = Mapping[Any, Any]
 
 _FILL_NAME = r"(?i)_?fill_?value|missing_?value|no_?data(_?value|vals)?"
 _NO_PACKING = {"scale_factor": 1, "add_offset": 0}
+# netCDF leaves this in a float that was never written, with no attribute to say so. The
+# second is the same number as it is printed.
+UNWRITTEN_FLOATS = 9.969209968386869e36, 9.96921e36
 
 
 class Missing(NamedTuple):
@@ -25,13 +28,16 @@ class Missing(NamedTuple):
 
     def among(self, values: NumPyArray) -> Any:
         """Their mask, or False. Compared as floats, large integers would be confused."""
-        kind, (fills, low, high) = values.dtype.kind, self
+        numpy, kind, (fills, low, high) = sys.modules["numpy"], values.dtype.kind, self
         if kind in "iu":
             fills = tuple(int(fill) for fill in fills if fill % 1 == 0)
             low = ceil(low) if isfinite(low) else low
             high = floor(high) if isfinite(high) else high
         missing: Any = False
-        with sys.modules["numpy"].errstate(over="ignore"):
+        with numpy.errstate(over="ignore"):
+            if kind == "f" and values.size:  # This takes no memory, unlike a comparison.
+                highest = numpy.fmax.reduce(values, axis=None)
+                fills = tuple(fill for fill in fills if fill <= highest)
             for fill in fills:
                 missing = missing | (values == fill)
             if kind in "iuf" and (low, high) != (-inf, inf):
@@ -89,13 +95,19 @@ def _number(attributes: Attributes, name: str, default: float) -> float:
 
 def _numbers(declared: Any) -> list[float]:
     """Those in an attribute, which may be an array, or text as in the tags of a GeoTIFF."""
-    numbers = []
-    for each in () if declared is None else sys.modules["numpy"].ravel(declared).tolist():
-        if isinstance(each, str | bytes):
-            try:
-                each = int(each) if each[1:].isdigit() else float(each)
-            except unless_signalled(ValueError):
-                continue
-        if isinstance(each, int | float) and each == each:  # NaN declares nothing.
-            numbers.append(each)
-    return numbers
+    items = [] if declared is None else sys.modules["numpy"].ravel(declared).tolist()
+    numbers: list[object] = []
+    for item in items:
+        numbers += _numbers_in_text(item) if isinstance(item, str | bytes) else [item]
+    # NaN declares nothing.
+    return [each for each in numbers if isinstance(each, int | float) and each == each]
+
+
+def _numbers_in_text(text: str | bytes) -> list[float]:
+    """GDAL writes a list as "{0,100}", and rioxarray leaves that as it is."""
+    text = text.decode("latin-1") if isinstance(text, bytes) else text
+    words = re.findall(r"[^][(){},\s]+", text)
+    try:
+        return [int(word) if word.lstrip("+-").isdigit() else float(word) for word in words]
+    except unless_signalled(ValueError):
+        return []

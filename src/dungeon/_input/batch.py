@@ -1,21 +1,22 @@
 """Open the arguments of a call on many grids."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from itertools import count, repeat
 from typing import TypeAlias
 
-from .agreement import check_agreement, check_alignment
-from .buffers import Masked, NumPyArray, Shaped, is_numpy, number_code
+from .agreement import Argument, check_agreement
+from .buffers import Masked, NumPyArray, is_numpy, number_code
 from .chunks import is_dask
 from .doors import check_inside, open_doors, without_repeats
 from .errors import GridError
+from .frames import index_of, is_reader
 from .grids import check_same_shape
 from .level import Level
 from .masks import is_covered
 from .moves import STEPS, check_broadcast, is_scalar, moves_shape
 from .nested import Mixed, grids_in_column
-from .objects import Contents, is_array
-from .opening import open_level, open_objects
+from .objects import Axis, Contents, is_array
+from .opening import open_level, open_objects, single_limits
 from .options import (
     LIMITS,
     NO_START,
@@ -26,7 +27,9 @@ from .options import (
     open_threads,
 )
 from .per_grid import is_stack, layer, open_per_grid, stream, values_for_each
-from .values import as_integer
+from .rows import iterate
+from .starts import Values, without_missing_routes
+from .values import MANY_LIMITS, as_integer
 
 # A grid and then its `Options`, as one flat tuple, which is quick to make and to read.
 Item: TypeAlias = tuple[object, ...]
@@ -39,7 +42,7 @@ class Batch:
 
     planes: dict[str, Contents]  # "grids", and any of "walls", "right" and "down".
     options: Options  # The others, opened.
-    own_limits: dict[str, Shaped | Sequence[object]]  # Those with a value for each grid.
+    own_limits: dict[str, Values]  # Those with a value for each grid.
     shape: tuple[int, ...]  # That of a stack of grids, or else (0,).
     is_forwards: bool
     as_array: bool  # Whether the answers are an array.
@@ -140,27 +143,53 @@ class Batch:
             options = map(given.get, Options._fields, self.options)
             yield members, (given["grids"], *options), grids.starts[members]
 
+    def odd_items(self) -> Iterator[tuple[int, Item]]:
+        """The number and the arguments of each grid that `stacks_by_shape` leaves out."""
+        odd = self.planes["grids"].data.odd
+        streams = {
+            name: repeat(each.data) if each.shared_name else each.data.originals(odd)
+            for name, each in self.planes.items()
+        }
+        for index in odd.tolist():
+            given = {name: next(each) for name, each in streams.items()}
+            given |= {name: values[index] for name, values in self.own_limits.items()}
+            yield index, (given.pop("grids"), *self.options._replace(**given))
 
-def open_batch(grids: object, options: Options, first_index: int = 0) -> Batch:
+
+def open_batch(
+    grids: object, options: Options, first_index: int = 0, requires_start: bool = True
+) -> Batch:
     batch = Batch()
     batch.first_index, batch.is_forwards = first_index, options.start is not NO_START
     own = {n: held for n in LIMITS if (held := values_for_each(getattr(options, n), n))}
     batch.own_limits = {name: held.data for name, held in own.items()}
     scale = open_scale(options.decimals)
     limits = _shared_limits(options, batch.own_limits, scale)
+    if "start" in own:
+        floors = own["floor"].data if "floor" in own else [options.floor]
+        starts = without_missing_routes(own["start"].data, floors, requires_start)
+        batch.own_limits["start"] = starts
     threads = open_threads(options.threads)
 
     given = {"grids": grids, **options.planes()}
     names = {name: name for name in given}
     for name, value in given.items():
-        if (unpacked := grids_in_column(value)) is not None:
-            given[name] = unpacked
+        if is_reader(value):  # A single call would join its batches. Here each is a grid.
+            given[name] = (each for each in iterate(value, name, "an iterable of grids"))
+        elif (unpacked := grids_in_column(value)) is not None:
+            given[name] = Contents(unpacked, axes=(Axis(None, index_of(value)),))
     is_column = given["grids"] is not grids
     planes, batch.is_chunked = open_objects(given, names)
-    check_agreement(planes, names)
     for name, each in planes.items():
         planes[name] = open_per_grid(given[name], each, name, first_index, scale)
-    check_alignment(own, planes)
+    check_agreement(
+        [
+            Argument(name, each, 2 if each.shared_name else 3)
+            for name, each in planes.items()
+        ]
+        + [Argument(name, each, 3, is_limit=True) for name, each in own.items()]
+        + single_limits(options)
+    )
     batch.planes, cells = planes, planes["grids"].data
     batch.as_array = hasattr(grids, "__array__") or is_dask(grids)
     batch.has_one_table = batch.as_array and is_stack(cells) and not is_column
@@ -204,6 +233,8 @@ def _length_error(name: str, length: int, grids: object) -> ValueError:
     return ValueError(
         f"{name} has length {length}; "
         f"it must be one integer, or one for each of the {grids} grids"
+        + f"; {MANY_LIMITS}"
+        * (grids == 1)
     )
 
 

@@ -9,11 +9,10 @@ Python's have too short a range.
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from .._signals import unless_signalled
 from .buffers import NumPyArray, is_instance, values_of
@@ -22,10 +21,28 @@ from .errors import Unreadable
 # What readers of CSV call an empty header; and the names that only a saved index gets.
 _NO_NAME = r"|Unnamed: \d+(\.\d+|_level_\d+)*|_duplicated_\d+"
 _INDEX_NAME = r"Unnamed: 0(\.\d+)*|__index_level_\d+__|__null_dask_index__"
-_SIGN_OF_AN_INDEX = re.compile("Unnamed|_duplicated_|__")
+_KNOWN_LIBRARIES = {"pandas", "polars", "pyarrow", "xarray"}
 
 # A frame or a column of a library that need not be installed.
 Tabular: TypeAlias = Any
+
+
+class Frame(NamedTuple):
+    """The values of a frame or a column, and its labels."""
+
+    values: NumPyArray
+    index: Tabular = None  # Only pandas labels its rows.
+    columns: Tabular = (
+        None  # The names of the columns in `values`, unless it is one column.
+    )
+    last_row: Sequence[object] = ()  # What the index, or a saved index, calls the last row.
+
+
+def is_reader(value: object) -> bool:
+    """Whether `value` gives Arrow batches one by one, as DuckDB's results do."""
+    kind = type(value)
+    is_stream = hasattr(kind, "__arrow_c_stream__")
+    return is_stream and hasattr(kind, "__iter__") and not hasattr(kind, "__array__")
 
 
 def _as_known(value: Tabular) -> Tabular:
@@ -37,10 +54,8 @@ def _as_known(value: Tabular) -> Tabular:
     if not is_stream and not hasattr(kind, "__arrow_c_array__"):
         return value
     libraries = {base.__module__.partition(".")[0] for base in kind.__mro__}
-    if libraries & {"pandas", "polars", "pyarrow"} or not find_spec("pyarrow"):
+    if (libraries & _KNOWN_LIBRARIES and not is_reader(value)) or not find_spec("pyarrow"):
         return value
-    if hasattr(kind, "__iter__") and not hasattr(kind, "__array__"):
-        return value  # A reader of Arrow batches is an iterable of grids, not one frame.
     arrow = import_module("pyarrow")
     as_table = arrow.RecordBatchReader.from_stream if is_stream else arrow.record_batch
     try:  # Only a table keeps the metadata that names an index.
@@ -50,47 +65,32 @@ def _as_known(value: Tabular) -> Tabular:
     return table.read_all() if is_stream else table
 
 
-def frame_array(value: Tabular) -> NumPyArray | None:
-    """The array that a frame or a column stands for; None if `value` is neither."""
+def open_frame(value: Tabular) -> Frame | None:
+    """What a frame or a column holds; None if `value` is neither."""
     value = _as_known(value)
     if is_instance(value, "polars", "DataFrame"):
         return _frame(value.columns, value.get_columns(), _polars)
     if is_instance(value, "polars", "Series"):
-        return _polars(value)
+        is_struct = value.dtype == import_module("polars").Struct
+        return _polars_struct(value) if is_struct else Frame(_polars(value))
     if is_instance(value, "pyarrow", "Table", "RecordBatch"):
         # A table made from a frame of pandas keeps its index among the columns.
         index = (value.schema.pandas_metadata or {}).get("index_columns", ())
         return _frame(value.schema.names, value.columns, _arrow, index)
     if is_instance(value, "pyarrow", "Array", "ChunkedArray"):
-        return _arrow(value)
+        is_struct = import_module("pyarrow").types.is_struct(value.type)
+        return _arrow_struct(value) if is_struct else Frame(_arrow(value))
     imitates_pandas = all(hasattr(type(value), n) for n in ("__array__", "iloc", "dtypes"))
-    return _pandas(value) if imitates_pandas or _is_pandas(value) else None
+    if not imitates_pandas and not _is_pandas(value):
+        return None
+    return (
+        Frame(_pandas(value), index_of(value)) if value.ndim == 1 else _pandas_frame(value)
+    )
 
 
-def plain_frame(value: Tabular) -> object:
-    """The array of a pandas frame if that is plainly all that it holds, and else itself.
-
-    To ask a frame for its types would take fifteen times as long.
-    """
-    numpy = sys.modules.get("numpy")  # Before 1.24, it does not check its casts.
-    if type(value).__module__[:6] != "pandas" or not numpy or numpy.__version__ < "1.24":
-        return value
-    names = value.columns  # One column may be an Arrow type in disguise.
-    if len(names) < 2 or not len(value.index):
-        return value
-    try:
-        if (kind := names.dtype).kind != "i":
-            is_arrow = getattr(kind, "storage", None) == "pyarrow"
-            texts = (
-                names.array.__arrow_array__().to_pylist() if is_arrow else names.tolist()
-            )
-            if "" in texts or _SIGN_OF_AN_INDEX.search(" ".join(texts)):
-                return value
-        with numpy.errstate(invalid="raise"):  # A missing category would become an integer.
-            table = value.to_numpy()
-    except unless_signalled(Exception):
-        return value
-    return table if table.dtype.kind in "iubf" and not _may_be_rounded(table) else value
+def index_of(column: Tabular) -> Tabular:
+    """The labels of a Series of pandas. No other kind of column has any."""
+    return column.index if hasattr(type(column), "iloc") else None
 
 
 def nulls_in(column: Tabular) -> list[bool]:
@@ -118,9 +118,12 @@ def _frame(
     columns: Sequence[Tabular],
     convert: Callable[[Tabular], NumPyArray],
     index: Sequence[object] = (),
-) -> NumPyArray:
+) -> Frame:
     kept = [j for j in _places_of_cells(names) if names[j] not in index]
-    return _side_by_side([convert(columns[j]) for j in kept])
+    saved_index = (columns[j] for j in sorted({*range(len(names))} - {*kept}))
+    last_row = [convert(column[-1:])[0] for column in saved_index if len(column)]
+    values = _side_by_side([convert(columns[j]) for j in kept])
+    return Frame(values, None, [names[j] for j in kept], last_row)
 
 
 def _places_of_cells(names: Sequence[object]) -> list[int]:
@@ -134,28 +137,48 @@ def _places_of_cells(names: Sequence[object]) -> list[int]:
     return [j for j in places if not re.fullmatch(_INDEX_NAME, texts[j])]
 
 
-def _pandas(value: Tabular) -> NumPyArray:
-    if value.ndim == 1:
-        if hasattr(value.dtype, "pyarrow_dtype"):
-            return _arrow(import_module("pyarrow").array(value))
-        array: NumPyArray = value.__array__()
-        is_exact = "float" in str(value.dtype).lower() or not _may_be_rounded(array)
-        return array if is_exact else _objects(list(value))
-    if len(kept := _places_of_cells(value.columns.tolist())) < value.shape[1]:
-        value = value.iloc[:, kept]
-    types = {str(each).lower() for each in set(value.dtypes)}
-    # A frame would cast missing categories to integers, and disguise some Arrow types.
-    if not any(each == "category" or each.endswith("[pyarrow]") for each in types):
-        table: NumPyArray = value.__array__()
-        if all("float" in each for each in types) or not _may_be_rounded(table):
+def _pandas_frame(frame: Tabular) -> Frame:
+    names, last_row = frame.columns, frame.index[-1:].tolist()
+    if names.dtype.kind == "O" and len(kept := _places_of_cells(names.tolist())) < len(
+        names
+    ):
+        saved_index = sorted({*range(len(names))} - {*kept})
+        last_row += frame.iloc[-1:, saved_index].to_numpy().ravel().tolist()
+        frame = frame.iloc[:, kept]
+    return Frame(_pandas_table(frame), frame.index, frame.columns, last_row)
+
+
+def _pandas_table(frame: Tabular) -> NumPyArray:
+    # Only NumPy's own types are safe to convert together. Among the others, pandas makes
+    # integers of missing categories and sparse values, and disguises some Arrow types.
+    types = set(frame.dtypes.tolist())
+    if all(is_instance(each, "numpy", "dtype") for each in types):
+        table: NumPyArray = frame.__array__()
+        if all(each.kind == "f" for each in types) or not _may_be_rounded(table):
             return table
-    return _side_by_side([_pandas(column) for _, column in value.items()])
+    return _side_by_side([_pandas(column) for _, column in frame.items()])
+
+
+def _pandas(column: Tabular) -> NumPyArray:
+    if hasattr(column.dtype, "pyarrow_dtype"):
+        return _arrow(import_module("pyarrow").array(column))
+    array: NumPyArray = column.__array__()
+    is_exact = "float" in str(column.dtype).lower() or not _may_be_rounded(array)
+    return array if is_exact else _objects(list(column))
+
+
+def _polars_struct(column: Tabular) -> Frame:
+    return _frame(column.struct.fields, column.struct.unnest().get_columns(), _polars)
+
+
+def _arrow_struct(column: Tabular) -> Frame:
+    return _frame([field.name for field in column.type], column.flatten(), _arrow)
 
 
 def _polars(column: Tabular) -> NumPyArray:
     polars = import_module("polars")
     if column.dtype == polars.Struct:
-        return _frame(column.struct.fields, column.struct.unnest().get_columns(), _polars)
+        return _polars_struct(column).values
     leaves = column
     while leaves.dtype in (polars.List, polars.Array):
         leaves = leaves.explode()
@@ -174,16 +197,21 @@ def _polars(column: Tabular) -> NumPyArray:
 def _arrow(column: Tabular) -> NumPyArray:
     types = import_module("pyarrow").types
     if types.is_struct(column.type):
-        return _frame([field.name for field in column.type], column.flatten(), _arrow)
+        return _arrow_struct(column).values
     if is_instance(column.type, "pyarrow", "FixedShapeTensorType"):
         return _tensors(column)
     if not len(column):  # With no chunks, pyarrow aborts the process for some types.
         return _objects([])
-    leaves = column  # Runs have two fields, and are read as objects.
+    leaves, has_views = column, False  # Runs have two fields, and are read as objects.
     while leaves.type.num_fields == 1 and hasattr(leaves.type, "value_type"):
+        has_views |= types.is_list_view(leaves.type) or types.is_large_list_view(
+            leaves.type
+        )
         leaves = import_module("pyarrow.compute").list_flatten(leaves)
     if len(getattr(leaves.type, "shape", ())) > 1:  # Each would pass for one long row.
         raise Unreadable("take its tensors out of their lists with .flatten()")
+    if has_views:  # `to_numpy` finds nulls that are not there in a slice of list views.
+        return _objects(column.to_pylist())
     is_whole = types.is_integer(leaves.type) or types.is_boolean(leaves.type)
     is_safe = types.is_floating(leaves.type) or types.is_temporal(column.type)
     if is_safe or (is_whole and (leaves is column or not leaves.null_count)):

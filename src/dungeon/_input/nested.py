@@ -6,34 +6,54 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import pairwise
+from typing import NamedTuple
 
 from .._signals import unless_signalled
 from .buffers import NumPyArray, is_instance
-from .frames import Tabular
+from .frames import Tabular, open_frame
+
+_GRIDS_PER_CONVERSION = 1 << 10
 
 
 @dataclass(frozen=True, eq=False)
 class Mixed:
-    """Grids of several shapes, which lie end to end in one array."""
+    """The grids of a column, which lie end to end in one array and have several shapes.
 
+    An odd grid has a null, or is empty or ragged. Its height and width are 0 here, and it
+    is read from the column as any other object would be, which finds its fault.
+    """
+
+    column: Tabular
     cells: NumPyArray
     starts: NumPyArray
     heights: NumPyArray
     widths: NumPyArray
+    odd: NumPyArray  # The numbers of the odd grids, in rising order.
 
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __iter__(self) -> Iterator[NumPyArray]:
+    def __iter__(self) -> Iterator[object]:
+        odd = self.originals(self.odd)
         for start, m, n in zip(self.starts, self.heights, self.widths, strict=True):
-            yield self.cells[start : start + int(m) * int(n)].reshape(m, n)
+            stop = start + int(m) * int(n)
+            yield self.cells[start:stop].reshape(m, n) if m else next(odd)
+
+    def originals(self, numbers: NumPyArray) -> Iterator[object]:
+        """Some grids as the column holds them, converted only when their turn is near."""
+        is_polars = is_instance(self.column, "polars", "Series")
+        take = self.column.gather if is_polars else self.column.take
+        for first in range(0, len(numbers), _GRIDS_PER_CONVERSION):
+            frame = open_frame(take(numbers[first : first + _GRIDS_PER_CONVERSION]))
+            assert frame is not None
+            yield from frame.values
 
     def has_shapes_of(self, other: Mixed) -> bool:
         pairs = (self.heights, other.heights), (self.widths, other.widths)
         return all(import_module("numpy").array_equal(*pair) for pair in pairs)
 
     def by_shape(self) -> Iterator[tuple[NumPyArray, int, int]]:
-        """The numbers of the grids that have each height and width, in rising order."""
+        """The numbers of the grids that have each height and width, but for odd ones."""
         keys = self.heights.astype("i8") * (int(self.widths.max()) + 1) + self.widths
         # NumPy sorts 16 bits in linear time.
         order = (keys.astype("u2") if keys.max() < 1 << 16 else keys).argsort(kind="stable")
@@ -41,7 +61,8 @@ class Mixed:
         ends = (keys[1:] != keys[:-1]).nonzero()[0] + 1
         for begin, end in pairwise([0, *ends.tolist(), len(order)]):
             first = order[begin]
-            yield order[begin:end], int(self.heights[first]), int(self.widths[first])
+            if self.heights[first]:
+                yield order[begin:end], int(self.heights[first]), int(self.widths[first])
 
     def as_stack(self, height: int, width: int) -> object:
         """A view whose layer k is the grid of this shape that would start at cell k."""
@@ -50,94 +71,133 @@ class Mixed:
         return type(cells)(shape, cells.dtype, cells, 0, (size, size * width, size))
 
 
-def grids_in_column(value: Tabular) -> NumPyArray | Mixed | None:
-    """A stack if all grids have one shape, and otherwise `Mixed`.
+class _Parts(NamedTuple):
+    """A column in pieces. A null grid or row counts as empty; a null cell has any value."""
 
-    None if it is no such column, or has a null, or an empty or ragged grid. It is then
-    read as any other object, which is slower but finds the fault.
-    """
-    if is_instance(value, "polars", "Series"):
-        if (cell := _polars_cell(value)) is None or value.null_count() or not len(value):
+    heights: NumPyArray  # of each grid
+    widths: NumPyArray  # of each row
+    cells: NumPyArray
+    nulls: NumPyArray  # The places of the null cells.
+
+
+def grids_in_column(column: Tabular) -> NumPyArray | Mixed | None:
+    """A stack if all grids have one shape, or else `Mixed`; None for any other object."""
+    if is_instance(column, "pandas", "Series") and hasattr(column.dtype, "pyarrow_dtype"):
+        column = import_module("pyarrow").array(column)
+    if is_instance(column, "polars", "Series"):
+        if (cell := _polars_cell(column)) is None or not len(column):
             return None
-        if (stack := _polars_stack(value, cell)) is not None:
+        if (stack := _polars_stack(column, cell)) is not None:
             return stack
-        parts = _polars_parts(value)
-    elif is_instance(value, "pyarrow", "Array", "ChunkedArray"):
-        parts = _arrow_parts(value)
-    elif is_instance(value, "pandas", "Series") and hasattr(value.dtype, "pyarrow_dtype"):
-        parts = _arrow_parts(import_module("pyarrow").array(value))
+        parts = _polars_parts(column, cell)
+    elif is_instance(column, "pyarrow", "Array", "ChunkedArray"):
+        parts = _arrow_parts(column)
     else:
         return None
-    if parts is None:
+    if parts is None or not len(parts.cells):
         return None
-    heights, widths, cells = parts
-    if not len(widths) or (height := heights.min()) == 0 or (width := widths.min()) == 0:
-        return None
-    if int(height) * len(heights) == len(widths) and int(width) * len(widths) == len(cells):
+    heights, widths, cells, nulls = parts
+    height, width = int(heights.min()), int(widths.min())
+    is_even = height * len(heights) == len(widths) and width * len(widths) == len(cells)
+    if is_even and not len(nulls):
         return cells.reshape(-1, height, width)
-    last_rows, changes = heights.cumsum() - 1, widths[1:] != widths[:-1]
-    changes[last_rows[:-1]] = False  # The width may change only from grid to grid.
-    if changes.any():
-        return None
-    sizes = heights.astype("i8") * (widths := widths[last_rows])
-    return Mixed(cells, sizes.cumsum() - sizes, heights, widths)
+    return _mixed(column, parts)
 
 
-def _arrow_parts(column: Tabular) -> list[NumPyArray] | None:
-    """The height of each grid, the width of each row, and all the cells."""
-    types, parts = import_module("pyarrow").types, []
+def _mixed(column: Tabular, parts: _Parts) -> Mixed:
+    numpy = import_module("numpy")
+    heights, row_widths, cells, nulls = parts
+    first_rows = heights.cumsum() - heights
+    widths = row_widths.take(first_rows, mode="clip")
+    sizes = heights.astype("i8") * widths
+
+    # The width may change only from one grid to the next.
+    changes = (row_widths[1:] != row_widths[:-1]).nonzero()[0] + 1
+    is_first_row = numpy.zeros(len(row_widths) + 1, bool)
+    is_first_row[first_rows] = True
+    ragged = first_rows.searchsorted(changes[~is_first_row[changes]], "right") - 1
+    if len(ragged):
+        row_starts = numpy.append(0, row_widths.cumsum())
+        sizes = row_starts[first_rows + heights] - row_starts[first_rows]
+    starts = sizes.cumsum() - sizes
+
+    is_odd = sizes == 0
+    is_odd[ragged] = is_odd[starts.searchsorted(nulls, "right") - 1] = True
+    if len(odd := is_odd.nonzero()[0]):
+        heights, widths = heights * ~is_odd, widths * ~is_odd
+    return Mixed(column, cells, starts, heights, widths, odd)
+
+
+def _arrow_parts(column: Tabular) -> _Parts | None:
+    numpy, types, lengths = import_module("numpy"), import_module("pyarrow").types, []
     if not len(column) or not column.type.num_fields:
         return None
     if hasattr(column, "chunks"):
         column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
     for _ in range(2):
         kind = column.type
-        if column.null_count:
-            return None
-        if types.is_list(kind) or types.is_large_list(kind):
-            offsets = column.offsets.to_numpy()
-            parts.append(offsets[1:] - offsets[:-1])
-        elif types.is_fixed_size_list(kind) or types.is_list_view(kind):
-            parts.append(column.value_lengths().to_numpy())
+        is_list = types.is_list(kind) or types.is_large_list(kind)
+        if is_list and not column.null_count:
+            lengths.append(numpy.diff(column.offsets.to_numpy()))
+        elif is_list or types.is_fixed_size_list(kind) or types.is_list_view(kind):
+            lengths.append(column.value_lengths().fill_null(0).to_numpy())
         else:
             return None
         column = column.flatten()
-    kind = column.type
-    is_number = types.is_integer(kind) or types.is_floating(kind) or types.is_boolean(kind)
-    if column.null_count or not is_number:
+    kind, nulls = column.type, numpy.empty(0, int)
+    if not (types.is_integer(kind) or types.is_floating(kind) or types.is_boolean(kind)):
         return None
-    return [*parts, column.to_numpy(zero_copy_only=False)]
+    if column.null_count:
+        nulls = import_module("pyarrow.compute").indices_nonzero(column.is_null())
+        nulls = nulls.to_numpy().view("i8")
+        # Without its bitmap of nulls, it needs no copy.
+        buffers = [None, column.buffers()[1]]
+        column = column.from_buffers(kind, len(column), buffers, offset=column.offset)
+    return _Parts(lengths[0], lengths[1], column.to_numpy(zero_copy_only=False), nulls)
 
 
 def _polars_cell(column: Tabular) -> Tabular:
     """The type of the cells, if they are numbers or bools that NumPy has; or None."""
     polars, kind = import_module("polars"), column.dtype
-    if kind != polars.List or kind.inner != polars.List:
+    nestings = polars.List, polars.Array
+    if kind not in nestings or kind.inner not in nestings:
         return None
     cell = kind.inner.inner
     is_number = cell.is_integer() or cell.is_float() or cell == polars.Boolean
-    return cell if is_number and "128" not in str(cell) else None
+    if not is_number or "128" in str(cell):
+        return None
+    # Arrays of arrays are a stack as they are, unless they hold a null.
+    is_array = kind == polars.Array and kind.inner == polars.Array
+    return None if is_array and not _holds_a_null(column) else cell
 
 
 def _polars_stack(column: Tabular, cell: Tabular) -> NumPyArray | None:
     """One cast checks every length, far sooner than Polars can tell what they are."""
     polars = import_module("polars")
-    if not len(grid := column[0]) or grid[0] is None:
+    if column.null_count() or not len(grid := column[0]) or grid[0] is None:
         return None
     kind = polars.Array(cell, (len(grid), len(grid[0])))
     try:
-        stack: NumPyArray = column.cast(kind).to_numpy()
+        arrays = column.cast(kind)
     except unless_signalled(polars.exceptions.PolarsError):  # The grids differ.
         return None
-    # A null turns integers into floats, and bools into objects.
-    has_no_null = stack.dtype.kind in ("f" if cell.is_float() else "iub")
-    return stack if stack.size and has_no_null else None
+    stack: NumPyArray | None = None if _holds_a_null(arrays) else arrays.to_numpy()
+    return stack if stack is not None and stack.size else None
 
 
-def _polars_parts(column: Tabular) -> list[NumPyArray] | None:
-    rows = column.explode()
-    cells = rows.explode()
-    if rows.null_count() or cells.null_count():
-        return None
-    lengths = [each.list.len().to_numpy().view("i4") for each in (column, rows)]
-    return [*lengths, cells.to_numpy()]
+def _holds_a_null(arrays: Tabular) -> bool:
+    """Whether any grid, row or cell is null, in a Polars column of arrays of arrays."""
+    return bool(arrays.explode().explode().null_count())
+
+
+def _polars_parts(column: Tabular, cell: Tabular) -> _Parts | None:
+    polars, lengths = import_module("polars"), []
+    column = column.cast(polars.List(polars.List(cell)))
+    for _ in range(2):
+        counts = column.list.len().fill_null(0)
+        lengths.append(counts.to_numpy().view("i4"))
+        # To explode a null or an empty list would make a null item out of nothing.
+        column = (column if counts.min() else column.filter(counts > 0)).explode()
+    nulls = column.is_null().arg_true().to_numpy()
+    cells = column.fill_null(strategy="zero") if len(nulls) else column
+    return _Parts(lengths[0], lengths[1], cells.to_numpy(), nulls.astype("i8"))

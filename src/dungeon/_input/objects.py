@@ -12,21 +12,31 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from math import prod
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 from .._signals import unless_signalled
 from . import buffers
-from .attributes import Attributes, Missing, check_decoded, declared_missing
+from .attributes import (
+    UNWRITTEN_FLOATS,
+    Attributes,
+    Missing,
+    check_decoded,
+    declared_missing,
+)
 from .buffers import Masked, NumPyArray, Shaped, is_instance, is_numpy, number_code
 from .chunks import is_dask
 from .errors import Unreadable
-from .frames import frame_array
+from .frames import Frame, open_frame
+from .headers import doubt_about
 from .planes import Layer
 
 _PLAIN = frozenset((list, tuple, int, type(None), Layer))
+_NO_UNIT = "", "1", "dimensionless", "None"
 
-# The name of each axis, in order, and its labels as an index of pandas, or None.
-Dims: TypeAlias = dict[object, Any]
+
+class Axis(NamedTuple):
+    dim: object  # Its name, which only xarray gives; or None.
+    labels: Any  # An index of pandas, a list, or None.
 
 
 @dataclass(slots=True, eq=False)
@@ -34,18 +44,21 @@ class Contents:
     """What an object holds, and what it says about that.
 
     `data` is an exact NumPy array, a memoryview of numbers, `Masked` or a Dask array. For
-    anything else it is the object itself. A plane that serves a whole batch has a
-    `shared_name`.
+    anything else it is the object itself.
     """
 
     data: Any
-    unit: object = None
-    dims: Dims | None = None
-    shared_name: str = ""
+    unit: object = None  # That of a quantity, or the text of an xarray's `units` attribute.
+    axes: tuple[Axis, ...] = ()  # Those of a labelled object.
+    shared_name: str = ""  # What messages call a plane that serves a whole batch.
+    doubt: str = ""  # Why a frame cannot serve as a plane, though it may as doors.
 
     def holding(self, data: object) -> Contents:
         """The same description, of other data."""
-        return Contents(data, self.unit, self.dims, self.shared_name)
+        return Contents(data, self.unit, self.axes, self.shared_name)
+
+    def is_quantity(self) -> bool:
+        return self.unit is not None and type(self.unit) is not str
 
 
 def is_array(data: object) -> TypeGuard[Shaped]:
@@ -82,23 +95,37 @@ def contents_of(value: Any) -> Contents:
     if _is_pint(value):
         return Contents(contents_of(value.magnitude).data, unit_of(value))
     if is_instance(value, "xarray", "DataArray", "Variable"):
-        inner, labels = contents_of(value.data), getattr(value, "indexes", {})
-        dims = {dim: labels.get(dim) for dim in value.dims}
-        data = _as_declared(inner.data, value.attrs, value.encoding)
-        return Contents(data, inner.unit, dims)
+        return _xarray_contents(value)
     if is_instance(value, "scipy.io", "netcdf_variable"):
-        return Contents(_as_declared(value.data, vars(value), {}))
+        return Contents(_as_declared(value.data, vars(value), {}, is_netcdf=True))
     if is_dask(value):
         return Contents(value)
     view = _view_of(value)
     if view is not None:
         return Contents(view)
-    array = _converted(value)
-    if array is None:
+    if (frame := _converted(value)) is None:
         return Contents(value)
-    data = _as_declared(_numpy_data(array), getattr(value, "attrs", None), {})
+    data = _as_declared(_numpy_data(frame.values), getattr(value, "attrs", None), {})
     unit = unit_of(value)
-    return Contents(data, unit_of(array) if unit is None else unit)
+    unit = unit_of(frame.values) if unit is None else unit
+    return Contents(data, unit, _axes_of(frame), doubt=doubt_about(frame))
+
+
+def _axes_of(frame: Frame) -> tuple[Axis, ...]:
+    rows = Axis(None, frame.index)
+    if frame.columns is not None:
+        return rows, Axis(None, frame.columns)
+    return () if frame.index is None else (rows,)
+
+
+def _xarray_contents(value: Any) -> Contents:
+    inner, labels = contents_of(value.data), getattr(value, "indexes", {})
+    axes = tuple(Axis(dim, labels.get(dim)) for dim in value.dims)
+    data = _as_declared(inner.data, value.attrs, value.encoding, is_netcdf=True)
+    declared = str(value.attrs.get("units", "")).strip()
+    if inner.unit is None and declared not in _NO_UNIT:
+        return Contents(data, declared, axes)
+    return Contents(data, inner.unit, axes)
 
 
 def _is_pint(value: object) -> bool:
@@ -115,7 +142,7 @@ def unit_of(value: Any) -> object:
         unit = getattr(value, "units", None) if unit is None else unit
     else:
         unit = value.units if _is_pint(value) else None
-    return None if unit is None or str(unit) in ("", "dimensionless") else unit
+    return None if unit is None or str(unit) in _NO_UNIT else unit
 
 
 def _numpy_data(array: NumPyArray) -> Shaped:
@@ -143,15 +170,19 @@ def _masked(data: NumPyArray, missing: Any) -> Shaped:
     return objects
 
 
-def _as_declared(data: Any, attributes: object, encoding: Attributes) -> object:
+def _as_declared(
+    data: Any, attributes: object, encoding: Attributes, is_netcdf: bool = False
+) -> object:
     """`data`, masked where its attributes declare a value as missing."""
-    if not isinstance(attributes, Mapping) or not attributes or not bool(is_array(data)):
+    if not isinstance(attributes, Mapping) or not bool(is_array(data)):
         return data
     kind = (data.data if type(data) is Masked else data).dtype.kind
     if kind == "b":  # A mask made by `grid == 0` inherits the attributes of the grid.
         return data
     check_decoded(attributes, kind)
-    missing = declared_missing(attributes, encoding)
+    missing = declared_missing(attributes, encoding) if attributes else Missing()
+    if is_netcdf and kind == "f":
+        missing = missing._replace(fills=(*missing.fills, *UNWRITTEN_FLOATS))
     if missing == Missing():
         return data
     if is_dask(data):
@@ -189,8 +220,8 @@ def _view_of(value: Any) -> object:
     return nested
 
 
-def _converted(value: Any) -> NumPyArray | None:
-    """`value` as a NumPy array, if it offers one."""
+def _converted(value: Any) -> Frame | None:
+    """`value` as a NumPy array, if it offers one, with any labels that it has."""
     kind = type(value)
     if hasattr(kind, "toarray") and not hasattr(kind, "__array__"):
         raise Unreadable("make it dense with .toarray()")
@@ -199,9 +230,9 @@ def _converted(value: Any) -> NumPyArray | None:
     if is_instance(value, "PIL.Image", "Image"):
         raise Unreadable("convert one band of it with numpy.asarray(image)")
     try:
-        array = frame_array(value)
-        if array is None and hasattr(value, "__array__"):
-            array = value.__array__()
+        frame = open_frame(value)
+        if frame is None and hasattr(value, "__array__"):
+            frame = Frame(value.__array__())
     except (Unreadable, MemoryError, OSError):  # The last two are no fault of its kind.
         raise
     except unless_signalled(Exception) as error:
@@ -210,4 +241,4 @@ def _converted(value: Any) -> NumPyArray | None:
             remedy = "with .detach().cpu().to_dense(), and bfloat16 with .float()"
         cause = f"its own conversion failed: {error}"
         raise Unreadable(f"convert it {remedy}, because {cause}") from error
-    return array if is_numpy(array) else None
+    return frame if frame is not None and is_numpy(frame.values) else None

@@ -1,16 +1,17 @@
 """Open the arguments of a call on one grid as a `Level`."""
 
 from .._signals import unless_signalled
-from .agreement import check_agreement
+from .agreement import Argument, check_agreement
+from .buffers import is_instance
 from .chunks import is_dask, measured
 from .doors import check_inside, open_doors
 from .errors import GridError
-from .grids import check_same_shape, is_no_walls, open_plane
+from .grids import check_same_shape, is_array_of_rows, is_no_walls, open_plane
 from .level import Level
 from .masks import unmask
 from .moves import STEPS, as_gain, is_scalar, moves_shape, open_moves
-from .objects import Contents, open_object
-from .options import Options, open_decimals, open_limits, open_scale, open_threads
+from .objects import Contents, is_array, open_object
+from .options import LIMITS, Options, open_decimals, open_limits, open_scale, open_threads
 from .planes import Constant, Plane
 from .rows import Rows
 from .values import BYTES
@@ -20,8 +21,9 @@ def open_level(grid: object, options: Options, index: int | None = None) -> Leve
     """Check all but the values. `index` is the grid's place in a batch, for messages."""
     try:
         level = open_planes(grid, options, index)
-    except unless_signalled(GridError) as error:
-        error.index = index
+    except unless_signalled(GridError, TypeError) as error:
+        if index is not None:  # A null in a column is no grid at all, and so a TypeError.
+            vars(error)["index"] = index
         raise
     shape, name = (level.height, level.width), level.planes["cells"].name
     level.entrances = open_doors(options.entrances, "entrances")
@@ -47,7 +49,8 @@ def open_planes(grid: object, options: Options, index: int | None = None) -> Lev
     names["cells"] = "grid" if index is None else f"grids[{index}]"
     held, level.is_chunked = open_objects(given, names)
     shown = {key: held[key].shared_name or names[key] for key in held}
-    check_agreement(held, shown)
+    limits = single_limits(options)
+    check_agreement(_as_arguments(held, shown) + limits)
 
     level.planes = planes = {"cells": open_plane(held["cells"].data, names["cells"])}
     level.height, level.width = shape = planes["cells"].shape
@@ -70,8 +73,26 @@ def open_planes(grid: object, options: Options, index: int | None = None) -> Lev
         # A list of quantities shows its unit only once a row is opened.
         if isinstance(plane, Rows) and plane.unit is not None:
             held[key] = Contents(plane, plane.unit)
-            check_agreement(held, shown)
+            check_agreement(_as_arguments(held, shown) + limits)
     return level
+
+
+def _as_arguments(held: dict[str, Contents], names: dict[str, str]) -> list[Argument]:
+    def ndim(key: str, data: object) -> int:
+        is_one_row = is_array(data) and data.ndim == 1 and not is_array_of_rows(data)
+        return 1 if key in STEPS and is_one_row else 2
+
+    return [Argument(names[key], each, ndim(key, each.data)) for key, each in held.items()]
+
+
+def single_limits(options: Options) -> list[Argument]:
+    """The limits that are single numbers and yet may declare a unit."""
+    limits = {name: getattr(options, name) for name in LIMITS}
+    return [
+        Argument(name, open_object(limit, name), 0)
+        for name, limit in limits.items()
+        if is_instance(limit, "xarray", "DataArray") and limit.ndim == 0
+    ]
 
 
 def open_objects(
@@ -79,6 +100,9 @@ def open_objects(
 ) -> tuple[dict[str, Contents], bool]:
     """What each plane holds, and whether any is a Dask array, which is then measured."""
     held = {key: open_object(value, names[key]) for key, value in given.items()}
+    for key, each in held.items():
+        if each.doubt:
+            raise GridError(f"{names[key]} {each.doubt}")
     chunked = [key for key, each in held.items() if is_dask(each.data)]
     for key in chunked:
         given[key] = held[key] = held[key].holding(measured(held[key].data))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from .errors import quote
-from .values import as_integer
+from .errors import Unreadable, quote
+from .values import as_cell, as_integer, is_a_float
 
 
 class _NoStart:
@@ -94,12 +94,20 @@ def open_scale(decimals: object) -> int:
 def _as_health(given: object, name: str, scale: int) -> int:
     """An array of needs may hold `NO_ROUTE`. Only a Python integer is never that mark."""
     health = as_integer(given, name, scale)
-    if health == NO_ROUTE * (scale or 1) and type(given) is not int:
+    if type(given) is not int and is_no_route(given):
         raise ValueError(
             f"{name} is NO_ROUTE, which is no health; leave out the grids that have no "
             "route, or pass Python integers if the number is meant"
         )
     return health
+
+
+def is_no_route(need: object) -> bool:
+    """Whether a number is `NO_ROUTE`, or the 2**63 that it is rounded to as a float."""
+    try:
+        return as_cell(need) in (NO_ROUTE, 2**63 if is_a_float(need) else NO_ROUTE)
+    except Unreadable:
+        return False
 
 
 def open_threads(threads: object) -> int:

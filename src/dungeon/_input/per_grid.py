@@ -15,7 +15,7 @@ from .objects import Contents, contents_of, is_array, open_object
 from .options import NO_START
 from .planes import Layer, Plane
 from .rows import Rows, hold, is_row, iterate, open_row, open_rows
-from .values import BYTES, as_cell, as_wall
+from .values import BYTES, MANY_LIMITS, as_cell, as_wall
 
 
 def is_stack(data: object) -> TypeGuard[Shaped]:
@@ -40,7 +40,8 @@ def open_per_grid(
     if data.shape == (0,):
         return Contents([])
     if data.ndim == 0 or number_code(data) or is_dask(data):
-        raise GridError(f"{name} has shape {data.shape}; a batch must be 3-D")
+        advice = f"; {MANY_LIMITS}" * (name == "grids" and data.ndim == 2)
+        raise GridError(f"{name} has shape {data.shape}; a batch must be 3-D{advice}")
     return held
 
 
@@ -49,10 +50,10 @@ def values_for_each(limit: object, name: str) -> Contents | None:
     if limit is None or limit is NO_START or isinstance(limit, (int, *BYTES)):
         return None
     held = open_object(limit, name)
-    if held.unit is not None or not is_row(held.data):  # It is checked as a single one.
+    if held.is_quantity() or not is_row(held.data):  # It is checked as a single one.
         return None
     values = open_row(held.data).data
-    if not held.dims and (nulls := nulls_in(limit)):
+    if nulls := nulls_in(limit):
         # Nulls have made floats of the integers, but only where that is exact.
         found = values_of(values)
         whole = (int(x) if type(x) is float and x.is_integer() else x for x in found)
@@ -65,7 +66,7 @@ def values_for_each(limit: object, name: str) -> Contents | None:
 
 
 def _shared(held: Contents, data: object, name: str) -> Contents:
-    return Contents(data, held.unit, held.dims, held.shared_name or name)
+    return Contents(data, held.unit, held.axes, held.shared_name or name)
 
 
 def _shared_moves(
@@ -164,7 +165,7 @@ def layer(stack: Shaped, index: int) -> object:
 
 def stream(argument: Contents, name: str) -> Iterator[object]:
     """Each grid's value. It is bare, and so fastest, unless it has its own unit or axes."""
-    data, is_bare = argument.data, argument.unit is None and not argument.dims
+    data, is_bare = argument.data, argument.unit is None and len(argument.axes) < 2
     if argument.shared_name:
         return repeat(data)
     if type(data) is list:

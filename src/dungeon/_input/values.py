@@ -1,7 +1,7 @@
 """What counts as a cell, a wall and an integer option, one value at a time."""
 
 from importlib import import_module
-from math import isfinite
+from math import inf, isfinite
 from operator import index
 from typing import Any
 
@@ -12,6 +12,8 @@ from .objects import contents_of, unit_of
 
 BYTES = bytes, bytearray  # As an option, b"5" is text, though its buffer holds 53.
 _PLAIN_MODULES = "decimal", "fractions"  # Their numbers need no unwrapping.
+MANY_LIMITS = "for one grid under many limits, make a batch of it with numpy.broadcast_to"
+_MOST_DECIMAL_DIGITS = 100_000
 _HAS_UNIT = "cells must be plain numbers, all in one unit"
 
 
@@ -24,12 +26,16 @@ def is_bool(value: object) -> bool:
     return str(dtype) == "torch.bool"
 
 
+def is_a_float(value: object) -> bool:
+    return isinstance(value, float) or is_instance(value, "numpy", "floating")
+
+
 def _bare(value: Any) -> object:
     """The number in an array of no axes. Its conversions would drop a mask or a unit."""
     unit, number = unit_of(value), value
     if getattr(value, "shape", None) == () and not is_instance(value, "numpy", "generic"):
         contents = contents_of(value)
-        unit, number = contents.unit, contents.data
+        unit, number = contents.unit if contents.is_quantity() else None, contents.data
     if number is MASKED or type(number) is Masked:
         raise Unreadable("a masked cell must be filled, or covered by walls")
     if unit is not None:
@@ -52,20 +58,39 @@ def as_cell(value: Any, scale: int = 0) -> int:
             return index(value) * (scale or 1)
         except unless_signalled(TypeError):
             pass
+    if is_instance(value, "decimal", "Decimal"):
+        value = _within_reach(value)
     try:
         numerator, denominator = value.as_integer_ratio()
     except unless_signalled(AttributeError):
-        raise Unreadable(f"cells must be {kind}") from None
+        advice = "; drop a column of dates or times" * _is_a_time(value)
+        raise Unreadable(f"cells must be {kind}{advice}") from None
     except unless_signalled(ValueError, OverflowError):
         raise Unreadable("cells must be finite; use walls to block a cell") from None
     if not scale and denominator != 1:
         raise Unreadable("cells must be whole numbers, unless decimals is given")
-    if scale and (isinstance(value, float) or is_instance(value, "numpy", "floating")):
+    if scale and is_a_float(value):
         if not isfinite(product := float(value) * scale):
             raise Unreadable("it is too large for a float with so many decimals")
         return round(product)
     units, rest = divmod(int(numerator) * (scale or 1), int(denominator))
     return units + int(2 * rest + units % 2 > denominator)  # A half goes to the even one.
+
+
+def _within_reach(number: Any) -> object:
+    """A `Decimal` that counts for the same, but whose ratio does not take hours to find."""
+    if number.is_zero():
+        return 0
+    if number.adjusted() > _MOST_DECIMAL_DIGITS:
+        raise Unreadable(f"a Decimal may have at most {_MOST_DECIMAL_DIGITS:,} digits")
+    # Anything so small is a fraction, and rounds to 0 with any count of decimals.
+    return type(number)("1e-20") if number.adjusted() < -20 else number
+
+
+def _is_a_time(value: object) -> bool:
+    return is_instance(value, "datetime", "date", "time", "timedelta") or is_instance(
+        value, "numpy", "datetime64", "timedelta64"
+    )
 
 
 def as_wall(value: Any) -> bool:
@@ -105,7 +130,15 @@ def as_integer(
             "a finite number" + ", and not too large" * is_number if scale else "an integer"
         )
         advice = ", unless decimals is given" * (scale == 0 and is_number)
+        if is_number and number == inf and name.startswith("cap"):
+            advice = "; for no cap, pass None"
+        elif scale is not None and _is_a_sequence(number):
+            advice = f"; {MANY_LIMITS}"
         raise error(f"{name} is {quote(value)}; it must be {rule}{advice}") from None
+
+
+def _is_a_sequence(value: object) -> bool:
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) == 1
 
 
 def as_number(units: int, scale: int) -> object:

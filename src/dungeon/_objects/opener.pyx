@@ -4,7 +4,7 @@ from cpython.number cimport PyNumber_Index
 from cpython.object cimport Py_SIZE
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.tuple cimport PyTuple_GET_ITEM
-from libc.math cimport fabs, rint
+from libc.math cimport fabs
 
 from dungeon._engine cimport grids, jobs
 from dungeon._engine.doors cimport place_door, read_pairs, side_of
@@ -152,7 +152,9 @@ cdef object in_units(value, int32_t scale):
     if type(value) is int or is_numpy_integer(value):
         return PyNumber_Index(value) * scale
     if type(value) is float and fabs(<double>value * scale) < DG_LIMIT:
-        return <int64_t>rint(<double>value * scale)
+        return <int64_t>dg_round_scaled(<double>value, scale)
+    if _input.values.is_a_float(value) and _input.options.is_no_route(value):
+        return NotImplemented
     try:
         return _input.as_cell(value, scale) if hasattr(value, "as_integer_ratio") else value
     except _input.Unreadable:

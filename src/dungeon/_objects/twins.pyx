@@ -7,12 +7,11 @@ from libc.string cimport memcmp
 
 from dungeon._engine.kernel cimport *
 from dungeon._objects cimport calls, opener
-from dungeon._objects.numbers cimport has_type_named
 from dungeon._objects.opener cimport Arguments
 
 from dungeon import _decimals
 from dungeon._input import Options, Unreadable, as_cell
-from dungeon._input.frames import plain_frame
+from dungeon._input.options import is_no_route
 
 cdef object FIRST = opener.FIRST_CELL, LAST = opener.LAST_CELL, NO_START = opener.NO_START
 cdef int64_t MOST_UNITS = _decimals.MOST_UNITS
@@ -121,11 +120,10 @@ cdef object ask_again(str name, dg_finding finding, const Arguments* given):
 cdef inline object as_plain(value, bint is_whole):
     if value is None or value is NO_START or type(value) in (int, tuple, list):
         return value
-    if has_type_named(value, "DataFrame"):
-        return plain_frame(value)
     if type(value) is range and not value[LONGEST_RANGE_LISTED:]:
         return list(value)
     try:
-        return as_cell(value) if is_whole and hasattr(value, "as_integer_ratio") else value
+        is_number = hasattr(value, "as_integer_ratio") and not is_no_route(value)
+        return as_cell(value) if is_whole and is_number else value
     except Unreadable:
         return value
