@@ -26,7 +26,7 @@ test: .venv/built .venv/group-test
 long: .venv/built .venv/group-test
 	$(BIN)/python -m pytest -q -n auto --dist worksteal -m long
 	DUNGEON_FUZZ_FILES=3000 $(BIN)/python -m pytest -q -n auto --dist worksteal \
-	tests/cli/test_cli_fuzz.py tests/cli/test_cli_no_guess.py
+	tests/cli/test_cli_fuzz.py tests/cli/test_cli_no_guess.py tests/cli/test_cli_random_labels.py
 	$(MAKE) sanitize UNDER_SANITIZERS="$(SLOW_TESTS)"
 
 lint: .venv/built .venv/group-test .venv/group-lint

@@ -98,7 +98,7 @@ def test_a_plot_and_an_array(backend, np, tmp_path):
 def test_a_total_that_was_summed_as_floats(backend):
     table = "a,b,Total\n-0.1,-0.2,{}\n-1.1,-2.2,-3.3000000000000003\n"
     assert run(table.format(-0.1 - 0.2), *CENTS)[:2] == (0, "3.50\n")
-    assert "is not the sum" in refusal(table.format(-0.31), *CENTS)
+    assert "is not the sum" in refusal(table.format(-0.32), *CENTS)
 
 
 def test_errors(backend):

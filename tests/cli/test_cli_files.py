@@ -75,6 +75,7 @@ TABLES = {
     "quoted": '"-1","-7","4"\n"","",""\n"-3", "2","-6"\n',
     "code fence": f"```csv\n{CSV}```\n",
     "full-width digits": CSV.replace("-7", "\uff0d\uff17"),
+    "a full-width point": CSV.replace("-7", "-7\uff0e0"),
     "pipes": CSV.replace(",", "|"),
     "tabs": "-1\t-7\t4\t\n-3\t2\t-6\t\n",
     "aligned": "  -1  -7   4\n  -3   2  -6\n",
@@ -334,7 +335,7 @@ def test_a_long_row_of_a_literal_is_read_in_pieces(compiled):
 def test_index_flags_take_exactly_one_column():
     assert answers("7,-1,-7,4\n5,-3,2,-6\n", "--index") == ["9"]
     assert answers("top,-1,-7,4\nlow,-3,2,-6\n", "--index") == ["9"]
-    assert answers("top,-1,-7,4\n", "--index") == ["9"]
+    assert answers("top,-1,-7,-4\n", "--index") == ["13"]
     assert answers("id,b,c\n" + CSV, "--no-index") == ["9"]
     assert "line 1, column 1: 'a' is not" in refusal("a,1\nb,2\n", "--no-index")
 

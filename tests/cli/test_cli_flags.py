@@ -145,7 +145,7 @@ def test_help_lists_the_flags():
     assert flags == {
         *("help", "version", "floor", "cap", "start", "threads", "format"),
         *("route", "table", "show", "plot", "json", "header", "no-header"),
-        *("index", "no-index", "decimals"),
+        *("index", "no-index", "decimals", "cells"),
         *("entrance", "exit", "richest", "play", "finish"),
     }
 

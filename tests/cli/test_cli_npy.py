@@ -144,4 +144,4 @@ def test_pandas(index, columns, dtype):
     assert answers(frame.to_csv(index=False), "--header") == ["9"]
     assert answers(frame.to_csv(index_label="row"), "--header") == ["9"]
     for orient in ("columns", "index", "records", "table"):
-        assert 'to_json(orient="values")' in refusal(frame.to_json(orient=orient))
+        assert "save a frame as CSV" in refusal(frame.to_json(orient=orient))

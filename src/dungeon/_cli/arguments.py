@@ -13,6 +13,7 @@ from .amounts import amount
 from .doors import SIDES, Where
 from .errors import Refusal, quoted, require_extra
 from .read import FORMATS, STANDARD_INPUT
+from .read.area import Area
 from .read.numbers import BadNumber, Number, parse_number
 
 _PLOT_SUFFIXES = (".png", ".svg")
@@ -45,6 +46,7 @@ class Arguments(argparse.Namespace):
     plot: str | None
     json: bool
     format: str
+    cells: Area | None
     threads: int
     flags: set[str]  # Those that were given, which may settle a doubt about a file.
     rules: dict[str, Any]  # The library's options that hold for every grid.
@@ -71,6 +73,13 @@ def _where(text: str) -> Where:
         return int(cell[1]), int(cell[2])
     forms = f"ROW,COLUMN nor one of {', '.join(SIDES)}"
     raise argparse.ArgumentTypeError(f"{quoted(text)} is neither {forms}")
+
+
+def _area(text: str) -> Area:
+    if area := Area.parse(text):
+        return area
+    forms = "B2:F20, or B2: for all from there on"
+    raise argparse.ArgumentTypeError(f"{quoted(text)} is no range such as {forms}")
 
 
 def _parser() -> _Parser:
@@ -112,6 +121,8 @@ def _parser() -> _Parser:
     add("--plot", metavar="OUT", help="draw them in a .png or .svg file")
     switch("--json", "print one JSON object per grid")
     add("--format", choices=FORMATS, default="auto", help="default: told by the content")
+    text = "a table's cells, as a spreadsheet names them: B2:F20, or B2: to the end"
+    add("--cells", type=_area, metavar="RANGE", help=text)
     for name, line, across in ("header", "row", "columns"), ("index", "column", "rows"):
         either = parser.add_mutually_exclusive_group().add_argument
         first = f"a table's first {line}"
@@ -137,6 +148,7 @@ def parse_arguments(words: Sequence[str]) -> Arguments:
     if arguments.json and arguments.show:
         raise Refusal("--show cannot be combined with --json, whose output it would spoil")
     _check_start(arguments)
+    _check_cells(arguments)
     if arguments.plot is not None:
         if os.path.splitext(arguments.plot)[1].lower() not in _PLOT_SUFFIXES:
             raise Refusal("--plot needs a file name that ends in .png or .svg")
@@ -177,6 +189,17 @@ def _check_start(arguments: Arguments) -> None:
     entrances = arguments.entrance
     if plays and entrances and (len(entrances) > 1 or entrances[0] in SIDES):
         raise Refusal("--play needs one --entrance, as ROW,COLUMN")
+
+
+def _check_cells(arguments: Arguments) -> None:
+    if not arguments.cells:
+        return
+    for flag in sorted(
+        arguments.flags & {"--header", "--no-header", "--index", "--no-index"}
+    ):
+        raise Refusal(f"--cells cannot be combined with {flag}, as it names all the cells")
+    if arguments.format not in ("auto", "table"):
+        raise Refusal(f"--cells is for one table, and not for --format {arguments.format}")
 
 
 def _checked_rules(arguments: Arguments) -> dict[str, Any]:

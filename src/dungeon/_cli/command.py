@@ -67,7 +67,12 @@ def _run(arguments: Arguments, progress: Progress) -> int:
 
 def _answer_file(path: str, arguments: Arguments, progress: Progress) -> int:
     grids, notes = read_grids(
-        path, arguments.format, arguments.flags, arguments.decimals, progress
+        path,
+        arguments.format,
+        arguments.flags,
+        arguments.decimals,
+        progress,
+        arguments.cells,
     )
     if arguments.plot and (len(grids) > 1 or len(arguments.files) > 1):
         raise Refusal("--plot draws one grid, but was given several")

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 
 from ..console import Progress
 from ..errors import Ambiguous, Refusal
-from . import contest, esri, literal, npy, table
+from . import area, contest, esri, literal, npy, table
 from .decoding import read_text
 from .grid import Grid
 from .source import Source
@@ -26,6 +26,8 @@ FORMATS = ("auto", *_READERS, "npy")
 _OTHER_FILES = {
     b"PK\3\4": "a zip file, such as .xlsx or .npz; save the grid as CSV or .npy",
     b"\xd0\xcf\x11\xe0": "an .xls workbook; save the grid as CSV",
+    b"PAR1\x15": "a Parquet file; save the grid as CSV or .npy",
+    b"ARROW1\0": "an Arrow or Feather file; save the grid as CSV or .npy",
     b"\x1f\x8b": "a gzip file; decompress it first",
 }
 # These would pass for a table under a title, but their rows are not the grid's.
@@ -37,7 +39,12 @@ _OTHER_FORMATS = {
 
 
 def read_grids(
-    path: str, form: str, flags: Collection[str], decimals: int | None, progress: Progress
+    path: str,
+    form: str,
+    flags: Collection[str],
+    decimals: int | None,
+    progress: Progress,
+    cells: area.Area | None = None,
 ) -> tuple[list[Grid] | npy.Stack, list[str]]:
     """Every grid in a file, and notes on them. Any fault in its text refuses it whole."""
     if (is_piped := path == STANDARD_INPUT) and sys.stdin is None:
@@ -46,6 +53,8 @@ def read_grids(
         with nullcontext(sys.stdin.buffer) if is_piped else open(path, "rb") as stream:
             start = stream.read(len(npy.MAGIC))
             if form == "npy" or (form == "auto" and start == npy.MAGIC):
+                if cells:
+                    raise Refusal("--cells is for a table, but this is a .npy file")
                 return npy.read(start, stream), []
             for signature in filter(start.startswith, _OTHER_FILES):
                 raise Refusal(f"this is {_OTHER_FILES[signature]}")
@@ -54,6 +63,10 @@ def read_grids(
         raise Refusal(error.strerror or str(error)) from None
     except UnicodeDecodeError as error:
         raise Refusal(f"this {error.encoding} is damaged at byte {error.start}") from None
+    if cells and form == "auto" and (literal.recognises(source) or esri.recognises(source)):
+        raise Refusal("--cells is for a table; if this is one, pass --format table too")
+    if cells:
+        return area.read(source, cells), []
     if not (grids := _READERS.get(form, _read_any)(source)):
         raise Refusal("found no grid")
     return grids, list(source.notes.values())

@@ -132,7 +132,9 @@ def check_table(source: Source, table: Grid) -> None:
 
 
 def _head(source: Source, count: int) -> list[Line]:
-    return list(islice(dropwhile(is_title, Lines(source)), count))
+    # Every row of a table with named rows looks like a title, so not all are looked at.
+    lines = islice(Lines(source), HEAD_LINES + count)
+    return list(islice(dropwhile(is_title, lines), count))
 
 
 def _forms(stream: _Stream) -> list[_Form]:

@@ -27,6 +27,7 @@ def read_text(start: bytes, stream: BinaryIO, progress: Progress) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
-        raise Refusal.at(text, "a NUL byte; this is neither text nor .npy", text.find("\0"))
+        problem = "a NUL byte, so this is no text; save the grid as CSV or .npy"
+        raise Refusal.at(text, problem, text.find("\0"))
     # Joined files keep their byte-order marks, and DOS tools end a file with Ctrl-Z.
     return text.replace("\n\ufeff", "\n").removesuffix("\x1a")

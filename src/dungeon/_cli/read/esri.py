@@ -1,8 +1,8 @@
 """ESRI ASCII grids: a header of names and values, then cells on lines of any length."""
 
-import math
 import re
 from array import array
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import takewhile
 
@@ -29,6 +29,7 @@ def read(source: Source) -> list[Grid]:
     header, sample = _header(source)
     height, width = _size(header, "nrows"), _size(header, "ncols")
     nodata = header["nodata"][0] if "nodata" in header else _DEFAULT_NODATA
+    is_nodata = _test_for(nodata)
     # A comma is a decimal mark where spaces part the numbers, or a line is one cell.
     is_column = width == 1 and len(sample) == min(height, 2)
     is_spaced = is_column or any(re.search(r"\d +[-+\d]", line.text) for line in sample)
@@ -38,7 +39,9 @@ def read(source: Source) -> list[Grid]:
         SPACES if is_spaced else vote_on_separator(sample),
         sample,
         parse=lambda x: (
-            None if _is_same(x, nodata) else parse_cell(x, _mark, has_fractions)
+            None
+            if x == nodata or is_nodata(_value_of(x))
+            else parse_cell(x, _mark, has_fractions)
         ),
     )
     for line in (lines := Lines(source, sample[0])) if sample else ():
@@ -48,9 +51,11 @@ def read(source: Source) -> list[Grid]:
         promise = f"the header promises {counted(height, 'row')} of {width}"
         problem = f"{promise}, but the file holds {counted(len(cells), 'cell')}"
         raise Refusal(problem, header["nrows"][1], 2)
-    with suppress(BadNumber):  # The native scan has read a whole `nodata` as a cell.
-        walls, values = {parse_number(nodata, _mark): WALL}, array("q", cells.packed)
-        cells.packed = bytearray(array("q", map(walls.get, values, values)))
+    values = array(
+        "q", cells.packed
+    )  # The native scan has read any whole number as a cell.
+    walls = {value: WALL for value in set(values) if is_nodata(value)}
+    cells.packed = bytearray(array("q", map(walls.get, values, values)))
     return [cells.grid(height, width)]
 
 
@@ -77,13 +82,24 @@ def _mark(field: str) -> str:
     return "." if "." in field else ","
 
 
-def _is_same(field: str, nodata: str) -> bool:
-    try:
-        value, other = (float(text.replace(",", ".")) for text in (field, nodata))
-    except ValueError:
-        return field == nodata
-    if 2**53 <= abs(other) < 2**64:  # A float cannot tell such integers apart.
-        return field == nodata
-    # The lowest float32 is often written to more digits in the header than below.
-    is_close = math.isclose(value, other, rel_tol=1e-6 if abs(other) > 1e30 else 0)
-    return is_close or (math.isnan(value) and math.isnan(other))
+def _value_of(field: str) -> float | None:
+    with suppress(ValueError):
+        return (
+            int(field) if field.lstrip("+-").isdigit() else float(field.replace(",", "."))
+        )
+    return None
+
+
+def _test_for(nodata: str) -> Callable[[float | None], bool]:
+    """Which values mean no data. A raster of float32 holds the mark only approximately."""
+    mark = _value_of(nodata)
+    if mark is None or mark != mark:
+        return lambda value: mark is not None and value != value
+    if abs(mark) > 1e300:
+        return lambda value: value == mark
+    single = array("f", [mark])[0]
+    # That float32 is written to any number of digits, unless the raster holds integers.
+    is_exact = abs(mark) < 1e30 and (single == mark or type(mark) is int)
+    margin = 0 if is_exact else abs(mark) * (1e-6 if abs(mark) > 1e30 else 2**-23)
+    low, high = mark - margin, mark + margin
+    return lambda value: value is not None and (value == single or low <= value <= high)

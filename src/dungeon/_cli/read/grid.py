@@ -16,6 +16,7 @@ except ImportError:  # Each extension is optional by itself.
 
 # A wall is packed as the least int64. No cell is packed with the same highest byte.
 WALL, _PACKED = -(2**63), range(-(2**62), 2**63)
+_ELSEWHERE = _PACKED.start - 1  # It holds the place of a cell that cannot be packed.
 _HIGHEST_BYTE = 7 if sys.byteorder == "little" else 0
 _IS_WALL = bytes(byte == 0x80 for byte in range(256))
 
@@ -51,10 +52,6 @@ def grid_of(rows: Table) -> Grid:
     return cells.grid(len(rows), len(rows[0]))
 
 
-def transposed(table: Table) -> Table:
-    return list(map(list, zip(*table, strict=True)))
-
-
 def ragged(length: int, width: int, model: str) -> str:
     return f"this row has {counted(length, 'cell')}, but {model} has {width}"
 
@@ -74,7 +71,7 @@ class Cells:
         values = [WALL if cell is None else cell for cell in row]
         for j, cell in enumerate(row):
             if cell and (type(cell) is not int or cell not in _PACKED):
-                self._wide[len(self) + j], values[j] = cell, 0
+                self._wide[len(self) + j], values[j] = cell, _ELSEWHERE
         self.packed += array("q", values)
 
     def grid(self, height: int, width: int, start: int = 0) -> Grid:

@@ -1,20 +1,22 @@
-"""Which leading lines of a table, and which leading columns, are not cells.
+"""Which lines and columns of a table hold names, and so are left out.
 
-Names are left out. Numbers are left out only where a flag says so or the file proves it.
-All else is read as cells, and refused there if it is not.
+Numbers are left out here only where a flag says so or the file proves it. `labels.py` then
+judges the rest.
 """
 
 import re
 from itertools import islice, takewhile
 
+from ..._names import is_key, is_one_series, series_in, summary_words
 from .lines import SPACES, Line, count_fields, first_fields, split, vote_on_separator, words
-from .names import INDEX_NAME, SUMMARY, are_a_series, are_names, is_name, is_word
+from .names import INDEX_NAME, LOSS, NOTE_NAME, are_names, is_name, is_word
 from .numbers import WALLS, readings
-from .source import Source
+from .source import SETTING, Source
 
 _VOTERS = 9
 _MARKDOWN_RULE = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[-:| \t]+")
-_NEGATIVE = re.compile(r"[-\N{MINUS SIGN}]\d")
+# Where spaces separate, a number or a unit belongs to the word before it, as in "Week 1".
+_SPACED_NAME = re.compile(r"\S+(?: (?:\d+(?!\S)|[(\[]\S*))?")
 
 
 class Layout:
@@ -22,12 +24,14 @@ class Layout:
 
     `top` indexes the first row of cells in `lines`, and `names` is its header, or empty.
     A row has `width` fields after `margin` empty ones. The first `labels` of them name the
-    row, and the first `proven` of those may do so by a number.
+    row, and the first `proven` of those may do so by a number. `notes` are the places of
+    the fields that hold remarks. `rule` is the line of dashes in a Markdown table.
     """
 
     def __init__(self, source: Source, lines: list[Line]) -> None:
         self.lines, self._source = lines, source
-        # Titles rarely vote. The last lines do, since in some tables every row has a name.
+        # The separator and the width are judged from lines that are surely no titles: those
+        # with only numbers and, since every row may have a name, the last two.
         voters = [*islice(filter(_is_numeric, lines[1:]), _VOTERS), *lines[-2:]]
         self.separator = vote_on_separator(voters)
         starts = [first_fields(line, self.separator) for line in lines]
@@ -35,28 +39,92 @@ class Layout:
         self.margin = min(map(_leading_blanks, [*wide, starts[-1]]))
         self.starts = [self._inside_margins(fields) for fields in starts]
         widths = [count_fields(line, self.separator) - self.margin for line in voters]
-        self.width = max(widths, key=lambda width: (widths.count(width), width))
+        # A tie goes to the widest, but not where a header may have spaces in its names.
+        widths = widths if self.separator == SPACES else sorted(widths)
+        self.width = max(reversed(widths), key=widths.count)
+        for fields in self.starts:  # The notes that end each row may all be empty.
+            if NOTE_NAME.fullmatch(fields[-1]) and are_names(fields):
+                self.width = max(self.width, len(fields))
         self.names: list[str] = []
+        self.rule: Line | None = None
         self.top = self._first_row()
         self.proven = self.labels = 0
         if self.top < len(lines) and "--no-index" not in source.flags:
             self._count_labels()
+        self.notes = [
+            j
+            for j, name in enumerate(self.names[self.labels :], self.labels)
+            if NOTE_NAME.fullmatch(name) and not self._holds_a_loss(j)
+        ]
 
     def column(self, top: int, j: int = 0) -> list[str]:
         return ["".join(fields[j : j + 1]) for fields in self.starts[top:]]
+
+    def has_named_rows(self) -> bool:
+        return self.labels > self.proven or (
+            self.labels > 0 and not all(map(readings, self.column(self.top)))
+        )
+
+    def is_sure_of_header(self) -> bool:
+        """A title that passed for the header may stand above a header of numbers."""
+        numbers = self.starts[self.top][self.labels :] or [""]
+        if not self._header_may_be_a_title() or not _rises(numbers):
+            return bool(self.names)
+        is_by_chance = (
+            len(numbers) < 4 and len(numbers[0]) < 3 and not _counts(numbers, 0, 1)
+        )
+        return bool(self.names) and is_by_chance
+
+    def column_names(self) -> dict[int, str] | None:
+        """The known names of the columns of numbers; None if no line may be a header."""
+        if self.names:
+            names = enumerate(self.names[self.labels :], self.labels)
+            return dict(enumerate(name for j, name in names if j not in self.notes))
+        above = self._fields(self.top - 1) if self.top else []
+        is_short = 1 < len(above) < self.width <= len(above) + max(self.labels, 1)
+        is_long = len(above) > self.width and self.separator == SPACES
+        if not (is_long or (is_short and are_names(above))):
+            return None
+        if not self.labels and is_short and _are_alike(above):
+            return {0: ""}  # It may leave room for an index.
+        # Its words cannot be matched to the columns, but may still tell of the outer ones.
+        above = _SPACED_NAME.findall(self.lines[self.top - 1].text) if is_long else above
+        above = above[self.labels * is_long :]
+        last = self.width - self.labels - 1
+        telling = (each for each in enumerate(above) if _is_telling(each[1]))
+        return {last * (2 * at >= len(above)): name for at, name in telling}
+
+    def short_row(self) -> Line | None:
+        """A line that was taken for a title, but may be a named row that lacks cells."""
+        if self.names or not self.has_named_rows():
+            return None
+        for line, (name, *rest) in zip(self.lines[: self.top], self.starts, strict=False):
+            is_row = is_name(name) and any(rest) and all(map(readings, filter(None, rest)))
+            if is_row and not SETTING.search(line.text):
+                return line
+        return None
 
     def has_quoted_index(self, top: int) -> bool:
         """R quotes the names of rows, and no numbers."""
         rows = (line.text for line in self.lines[top:])
         return all(re.match(r'"\d+"[^"]+$', row) for row in rows)
 
+    def _holds_a_loss(self, j: int) -> bool:
+        return any(LOSS.match(x) and readings(x) for x in self.column(self.top, j))
+
     def _inside_margins(self, fields: list[str]) -> list[str]:
         stop = len(fields) - _leading_blanks(fields[::-1])
         return fields[min(self.margin, _leading_blanks(fields)) : stop] or [""]
 
     def _fields(self, index: int) -> list[str]:
-        fields = split(self.lines[index].text, self.separator)
-        return self._inside_margins([field.strip() for field in fields])
+        text = self.lines[index].text
+        fields = self._inside_margins([x.strip() for x in split(text, self.separator)])
+        if self.separator == SPACES and len(fields) > self.width:
+            # The names in a header may have spaces of their own.
+            for names in re.split(" {2,}", text.strip()), _SPACED_NAME.findall(text):
+                if names[1:] and self.width - len(names) in (0, 1) and are_names(names):
+                    return names
+        return fields
 
     def _first_row(self) -> int:
         flags = self._source.flags
@@ -65,12 +133,14 @@ class Layout:
                 return top + 1
             if any(map(_is_rule, self.lines[top + 1 : top + 2])):
                 return self._below_rule(top)
+            if self.names and self._is_under_header(top):
+                continue
             if _is_numeric(line) or not self._is_caption(self._fields(top)):
                 break
             if any(map(is_word, names := self._as_header(top))) or not self.names:
-                # A line of units under the header must not hide what that says.
-                pairs = zip(self.names or names, names, strict=True)
-                self.names = [old if SUMMARY.fullmatch(old) else new for old, new in pairs]
+                self.names = _merged(self.names or names, names)
+            elif len(self.starts[top]) > self.width and self._header_may_be_a_title():
+                self.names = []
         else:
             return len(self.lines)
         years = [field for field in self.starts[top] if not is_name(field)]
@@ -89,10 +159,31 @@ class Layout:
         if not any(map(is_name, fields)) and not _rises([*filter(None, fields)]):
             choice = "pass --header to skip it, or --no-header to read it as cells"
             self._source.ask(line.number, f"this may be a header; {choice}", "header")
-        del self.lines[header + 1], self.starts[header + 1]
+        self.rule, _ = self.lines.pop(header + 1), self.starts.pop(header + 1)
         has_header = "--no-header" not in self._source.flags
         self.names = self._as_header(header) if has_header else []
         return header + has_header
+
+    def _is_under_header(self, index: int) -> bool:
+        """Whether a line above named rows is units, or the name of an index from pandas."""
+        line, (first, *rest) = self.lines[index], self.starts[index]
+        if not is_name(self.starts[-1][0]) or index + 1 == len(self.lines):
+            return False
+        if self.separator != SPACES:
+            return not first and not any(re.search(r"\d", x) or x in WALLS for x in rest)
+        is_padded = self._source.text.startswith(" ", line.start + len(line.text))
+        return not rest and is_name(first) and (is_padded or not self.names[0])
+
+    def _may_hold_cells(self, fields: list[str]) -> bool:
+        """Whether a line below the header may be a row, as "rent,EUR-4,EUR-9" is."""
+        numbers = [re.sub(r"\D", "", x) for x in fields[1:] if re.match(r"\D+\d", x)]
+        is_header = _counts(numbers, 0, 1) and self._header_may_be_a_title()
+        return bool(numbers) and not is_header
+
+    def _header_may_be_a_title(self) -> bool:
+        """Where spaces separate, a title may have as many words as a row has fields."""
+        is_plain = not series_in(self.names) and not any(map(_is_telling, self.names))
+        return self.separator == SPACES and is_plain
 
     def _is_caption(self, fields: list[str]) -> bool:
         """Whether a leading line is a title, or a header of names."""
@@ -100,9 +191,11 @@ class Layout:
         cells = sum(not is_name(field) for field in last)
         numbers = [field for field in fields if field in WALLS or readings(field)]
         is_short = is_name(last[0]) and len(fields) < len(last)  # It may lack cells.
+        if self.names and is_name(last[0]) and fields[0] and self._may_hold_cells(fields):
+            return False
         if self.names and (self.separator != SPACES or is_short or not is_name(fields[0])):
             return are_names(fields) and not is_short  # No title follows a header.
-        are_cells = len(numbers) > 1 or any(map(_NEGATIVE.match, numbers))
+        are_cells = len(numbers) > 1 or any(map(LOSS.match, numbers))
         if is_short and are_cells and numbers == fields[1:]:
             return False
         if are_names(fields):
@@ -112,7 +205,7 @@ class Layout:
         if len(fields) > self.width:
             return is_name(fields[0])
         has_word = any(map(is_word, words(" ".join(fields))))
-        return has_word and (is_name(fields[0]) or not any(map(_NEGATIVE.match, fields)))
+        return has_word and (is_name(fields[0]) or not any(map(LOSS.match, fields)))
 
     def _as_header(self, index: int) -> list[str]:
         """A name for each column, if the line has that. An index may have a blank one."""
@@ -134,17 +227,27 @@ class Layout:
         if are_names(below) and self.separator != SPACES:
             return are_names(names)
         is_index = _counts(below, 0, 1) or are_names(below)
-        return (is_index or self.has_quoted_index(index + 1)) and are_a_series(names)
+        return (is_index or self.has_quoted_index(index + 1)) and _are_alike(names)
 
     def _is_numbered_header(self, top: int) -> bool:
-        """Whether a line is numbers that pandas has put above the columns of an index."""
+        """Whether a line with numbers in it shows that it is the header."""
         start, below = self.starts[top], self.column(top + 1)
-        if not below or not (INDEX_NAME.fullmatch(start[0]) or _counts(start, 0, 1)):
+        names, has_named_rows = self._as_header(top), are_names(below)
+        if not below or not names:
             return False
-        corner, *numbers = self._as_header(top) or ["none"]
-        if not INDEX_NAME.fullmatch(corner) or (corner and are_names(below)):
+        if has_named_rows and not start[0]:
+            return True
+        # A row of cells holds no name of a key or a summary, as "2030,2031,Total" does.
+        numbers = [name for name in names if name and not is_name(name)]
+        if any(map(_is_telling, names[has_named_rows:])) and _rises(numbers):
+            return True
+        # pandas numbers the columns that have no names, and leaves a corner for its index.
+        if not (INDEX_NAME.fullmatch(start[0]) or _counts(start, 0, 1)):
             return False
-        is_index = len(numbers) > 1 and (_counts(below, 0, 1) or are_names(below))
+        corner, *numbers = names
+        if not INDEX_NAME.fullmatch(corner) or (corner and has_named_rows):
+            return False
+        is_index = len(numbers) > 1 and (_counts(below, 0, 1) or has_named_rows)
         return _counts(numbers, 0) or (_rises(numbers) and (is_index or bool(start[0])))
 
     def _count_labels(self) -> None:
@@ -155,14 +258,34 @@ class Layout:
             column, name = self.column(self.top, j), names[j] if names else "none"
             is_from_r = j > 0 and re.fullmatch(r"X(\.\d+)?", name) and _counts(column, 1)
             # A lone word may be a slip in a cell, unless its header stands apart.
-            has_proof = len(column) > 1 or (names and not are_a_series(names[j : j + 2]))
+            has_proof = len(column) > 1 or (names and not is_one_series(names[j : j + 2]))
             is_flagged = j == 0 and "--index" in self._source.flags
-            is_cells = name.lower() == "no" and any(map(_NEGATIVE.match, column))
-            if is_flagged or is_from_r or (INDEX_NAME.fullmatch(name) and not is_cells):
+            is_index = INDEX_NAME.fullmatch(name) and not self._holds_a_loss(j)
+            if is_flagged or is_from_r or is_index:
                 self.proven = j + 1
             elif not (are_names(column) and has_proof):
                 return
             self.labels = j + 1
+
+
+def _are_alike(names: list[str]) -> bool:
+    """Whether they are too regular for a title. Names that a tool made up count here."""
+    return bool(series_in(names)) or all(name[-1:].isdigit() for name in names)
+
+
+def _is_telling(name: str) -> bool:
+    return is_key(name) or bool(summary_words(name) or NOTE_NAME.fullmatch(name))
+
+
+def _merged(upper: list[str], lower: list[str]) -> list[str]:
+    """Two lines of a header as one. A line of units must not hide what the names say."""
+    if series_in(upper) and not series_in(lower):
+        upper, lower = lower, upper
+    pairs = zip(upper, lower, strict=True)
+    return [
+        one if _is_telling(one) and not _is_telling(other) else other
+        for one, other in pairs
+    ]
 
 
 def _is_rule(line: Line) -> bool:

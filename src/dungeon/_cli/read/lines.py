@@ -20,10 +20,14 @@ _PIECE_LENGTH = 1 << 16
 # The fence of a block copied from Markdown counts as empty, and so does a box's +---+.
 _EMPTY_ROW = re.compile(r'[\s\udca0,;|"]*|```\w*|\+[-=]{2}[-=+]*\+')
 # A spreadsheet's #N/A, #DIV/0! or ### fills a cell, and must not hide the rest of its row.
-# Nor does a # between two bars begin a comment.
+# Nor does a # between two bars begin a comment, or one that numbers a name: "#1 north,-4".
 _COMMENT = re.compile(
-    r'"[^"]*"|\| +#[^|]*(?=\|)|(?<!\S)(#)(?![^-\s,;|]*[,;|\t]|N/[A-Z]|NV\b|\S+[!?](?!\S))'
+    r""" "[^"]*" | \|[ ]+\#[^|]*(?=\|) | (?<!\S)(\#)
+    (?! [^-\s,;|]*[,;|\t] | N/[A-Z] | NV\b | \S+[!?](?!\S)
+      | \d+[ ]+[^\W\d][^,;|\t]*[,;|\t][ ]*[-+\u2212]?\d )""",
+    re.VERBOSE,
 )
+_ALL_AS_COMMAS = str.maketrans(dict.fromkeys(_SEPARATORS, ","))
 # A field of a Markdown table that is wholly bold, slanted or code.
 _EMPHASIS = re.compile(r"(?<![^|]) *(\*\*?|`)([^|*`]+)\1 *(?![^|])")
 # A row of spaced numbers, which a semicolon ends as in MATLAB.
@@ -35,7 +39,10 @@ _SPACED_DECIMALS = re.compile(r"[-+]?\d+,\d+(?: +[-+]?\d+,\d+)+")
 
 
 class Line(NamedTuple):
+    """One row of a table. It is several lines of the file if a quoted field has a break."""
+
     number: int
+    row: int  # Its number as a spreadsheet would show it.
     text: str
     start: int
 
@@ -48,30 +55,61 @@ class Lines:
     ) -> None:
         self.source = source
         self.position = first.start if first else 0
-        self.number = first.number - 1 if first else 0  # Of the last line passed.
         self.stop = len(source.text) if stop is None else stop
+        # These count what has been passed. Excel obeys a line "sep=;", and hides it.
+        self.number = first.number - 1 if first else 0
+        self.row = first.row - 1 if first else -source.text.startswith("sep=")
 
     def __iter__(self) -> Iterator[Line]:
-        text = self.source.text
+        for line in self.as_written():
+            if text := cleaned(line.text):
+                yield Line(line.number, line.row, text, line.start)
+
+    def as_written(self) -> Iterator[Line]:
+        """With the comments and the empty rows."""
         while (start := self.position) < self.stop:
-            end = text.find("\n", start)
-            end = len(text) if end < 0 else end
-            self.advance(end + 1, 1)
-            line = text[start:end]
-            line = _without_comment(line) if "#" in line else line
-            if "|" in line and ("*" in line or "`" in line):
-                line = _EMPHASIS.sub(r"\2", line)
-            if line.endswith(";") and _ENDED_ROW.fullmatch(line):
-                line = line[:-1]
-            if not _EMPTY_ROW.fullmatch(line):
-                yield Line(self.number, line.rstrip(), start)
+            text = next(self._lines_from(start))
+            if text.count('"') % 2 and _without_comment(text).count('"') % 2:
+                text = self._quoted_row(start)
+            number = self.number + 1
+            self.advance(start + len(text) + 1, 1)
+            self.number += text.count("\n")
+            yield Line(number, self.row, text, start)
 
     def head(self) -> list[Line]:
         return list(islice(self, HEAD_LINES))
 
-    def advance(self, position: int, lines: int) -> None:
-        self.position, self.number = position, self.number + lines
+    def advance(self, position: int, rows: int) -> None:
+        self.position, self.number, self.row = position, self.number + rows, self.row + rows
         self.source.progress.reading(position, len(self.source.text) + 1)
+
+    def _lines_from(self, start: int) -> Iterator[str]:
+        text = self.source.text
+        while (end := text.find("\n", start)) >= 0:
+            yield text[start:end]
+            start = end + 1
+        yield text[start:]
+
+    def _quoted_row(self, start: int) -> str:
+        """A line with an open quote, and the lines that `csv` reads until it is closed."""
+        ahead = islice(self._lines_from(start), HEAD_LINES)
+        as_csv = (line.translate(_ALL_AS_COMMAS) for line in ahead)
+        reader = csv.reader(as_csv, strict=True)
+        try:
+            next(reader)
+        except csv.Error:  # It is a stray quote, and stays in its field.
+            return next(self._lines_from(start))
+        return "\n".join(islice(self._lines_from(start), reader.line_num))
+
+
+def cleaned(line: str) -> str:
+    """A line without its comment and its markup; or "" if it holds nothing else."""
+    line = _without_comment(line) if "#" in line else line
+    if "|" in line and ("*" in line or "`" in line):
+        line = _EMPHASIS.sub(r"\2", line)
+    if line.endswith(";") and _ENDED_ROW.fullmatch(line):
+        line = line[:-1]
+    return "" if _EMPTY_ROW.fullmatch(line) else line.rstrip()
 
 
 def _without_comment(line: str) -> str:

@@ -6,15 +6,14 @@ One parser reads them all. It keeps the place of each cell, and no number become
 import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import islice, takewhile
+from itertools import islice
 
 from ..errors import Refusal, quoted
-from .grid import Cells, Grid, grid_of, ragged
-from .names import INDEX_NAME
+from .frame import cells_of_frame
+from .grid import Cells, Grid, ragged
 from .numbers import BadNumber, Number, parse_cell
 from .rows import add_fields
 from .source import SETTING, SETTING_NAME, Source
-from .totals import summaries_in, without_totals
 
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
 _DEEPEST_OBJECT = 16
@@ -43,7 +42,8 @@ _MATRIX = re.compile(rf"\[ {_ROWS_AHEAD} [^][{{}}()]* \]", re.VERBOSE)
 _MATRIX_REMARK = re.compile(r"\.\.\..*\n?|(?<!\d)%.*")
 _WRAPPED = re.compile(r",[ \t]*\n|\n[ \t]*,")
 _BRACKET = re.compile(r"[][{}()]")
-# What is left open is matched last and kept, so that it is scanned only once.
+# A quote or a comment that is never closed takes the rest of its line or of the text.
+# Otherwise the search would start again inside it, and could take quadratic time.
 _STRING_OR_COMMENT = re.compile(
     rf"{_STRING}|(?P<comment>(?:#|//|(?<![^\n;]) ?%).*|/\*(?s:.*?)\*/)|/\*(?s:.*)|[\"'].*"
 )
@@ -81,12 +81,10 @@ _ENDING = re.compile(
 )
 _PROSE = r"[^][{}\n]*$|```\w*$"
 _TITLE = re.compile(rf"(?!null\b|None\b){_LETTER}{_PROSE}", re.MULTILINE)
-# Such as `Output: 7`.
+# A line of prose that may follow a grid, such as `Output: 7`.
 _REMARK = re.compile(rf"{_LETTER}[{_WORD} ]*[:\uff1a]{_PROSE}", re.MULTILINE)
-# How pandas begins a frame that it writes as objects: {"a":{"0": or [{"a":1.
+# How a frame begins that is written as objects: {"a":{"0": or [{"a":1.
 _FRAME = re.compile(rf"\{{\s*{_KEY.pattern}\s*\{{|\[?\s*\{{\s*{_KEY.pattern}\s*-?\d")
-# How it names the columns under orient="split", of which the first may be a saved index.
-_COLUMNS = re.compile(r'"columns"\s*:\s*(\[[^]]*)')
 _OCTAL = re.compile(r"[-+]?0[0-9]+")
 _SUFFIX = re.compile(r"(?<=\d)(?:_?i(?:8|16|32|64|128|size)|LL?|ll|[nf])$")
 # What stands before and after the grid on a usual line of JSON Lines.
@@ -184,7 +182,7 @@ class _Parser:
         if not (grids := self._value(0)):
             problem = "this holds no grid; a grid is a list of rows, as in [[1, 2]]"
             if _FRAME.match(self._text, start):
-                problem += '; from pandas, use to_json(orient="values")'
+                problem += "; save a frame as CSV"
             raise self._refusal(problem, start)
         return grids
 
@@ -236,31 +234,26 @@ class _Parser:
 
     def _object(self, depth: int) -> list[Grid]:
         grids: list[Grid] = []
-        holder, names = "", list[str]()
+        holder, opening, labels = "", self._position, dict[str, list[str]]()
         for start in self._items("an object"):
             if not (key := self._take(_KEY)):
                 raise self._expected("a key")
             setting = SETTING.match(self._text, start)
-            if columns := _COLUMNS.match(self._text, start):
-                names = [name.strip('"') for name in _SCALAR.findall(columns[1])]
             self._peek()
+            name, begin = key[1].strip("\"'"), self._position
             if found := self._value(depth + 1):
-                name = quoted(key[1].strip("\"'"))
                 if grids:
-                    problem = f"both {holder} and {name} hold a grid; keep one"
-                    raise self._refusal(problem, start)
-                grids, holder = found, name
+                    problem = f"both {holder} and {quoted(name)} hold a grid"
+                    advice = 'only one is read, so write any walls in it as "X"'
+                    raise self._refusal(f"{problem}; {advice}", start)
+                grids, holder = found, quoted(name)
+            elif name in ("columns", "index"):  # As pandas writes a frame that is "split".
+                labels[name] = _SCALAR.findall(self._text, begin, self._position)
             elif setting:
                 self._check(setting)
-        if len(grids) == 1 and grids[0].width == len(names):
-            return [self._without_labels(grids[0], names)]
+        if len(grids) == 1 and grids[0].width == len(labels.get("columns", ())):
+            return [cells_of_frame(self._source, grids[0], labels, opening)]
         return grids
-
-    def _without_labels(self, grid: Grid, names: list[str]) -> Grid:
-        skip = len([*takewhile(INDEX_NAME.fullmatch, names[:-1])])
-        if skip and "--no-index" not in self._source.flags:
-            grid, names = grid_of([row[skip:] for row in grid.rows()]), names[skip:]
-        return without_totals(self._source, grid, {}, summaries_in(names, 1))
 
     def _list(self, depth: int) -> list[Grid]:
         """A list that begins with an object or a scalar."""

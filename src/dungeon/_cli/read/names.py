@@ -1,17 +1,22 @@
 """Which fields are names. Any other is meant as a number, however it is spelt."""
 
 import re
-from string import digits
+
+from ..._names import is_one_series
 
 # Undecoded bytes may be a sign, but three in a row are a word. U+30FC is typed for a minus.
 _LETTER = r"[^\W\d_\u30fc] | № | [\udc80-\udcff]{3}"
 _DATE_OR_TIME = r"""\d{4} (?: [-/.]\d\d?[-/.]\d | -\d\d\b | -?[QW]\d | 年 )
     | \d\d? (?: [-/.]\d\d?[-/.]\d\d | /\d{4} | \.?[- ]\w{3,}\.?\ \d{4} | (?:st|nd|rd|th)\b
     | [- ](?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b | :\d\d | \ ?[ap]m\b )"""
-# As "USD -12" and "hall: 5" do.
+_SPAN = r"\d+\ [-\u2013]\ \d+$ | \d\d[-\u2013]\d\d$"  # Such as the hours "00 - 01".
+_NUMBERED = r"\#\d+\ +[^\W\d]"  # Such as "#1 north".
+# A field such as "USD -12" or "hall: 5" is a cell with something before it, and no name.
 _HOLDS_A_CELL = r"[-+\u2212] | .* (?: \s[-\u2212] | (?<!named):\s ) [\d.,]+ $"
 _NAME = re.compile(
-    rf"\D+$ | (?!{_HOLDS_A_CELL}) \D*? (?:{_LETTER}) | {_DATE_OR_TIME}", re.I | re.VERBOSE
+    rf"""\D+$ | (?!{_HOLDS_A_CELL}) \D*? (?:{_LETTER})
+    | {_DATE_OR_TIME} | {_SPAN} | {_NUMBERED}""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _WALL_OR_MISSING = re.compile(
     r"x|[-+]?(nan|inf|infinity)|<?n/?a>?|null|none|true|false|#\S*|[-?\u2013\u2014\u2212]",
@@ -22,13 +27,8 @@ INDEX_NAME = re.compile(
     | unnamed:\ 0(\.\d+)? | \.\.\.1 | __index_level_\d__""",
     re.IGNORECASE | re.VERBOSE,
 )
-SUMMARY = re.compile(
-    r"""\W* ((grand|sub|row|col|column)[-_ ]?)?
-    (totals?|totale|totaal|sums?|summe|somme|suma|gesamt|итого|合計|合计|Σ
-    |all|mean|median|average|avg|mittelwert|moyenne)
-    (?P<remark>(?<!all)[_ ]\w.{0,40})? \W*""",
-    re.IGNORECASE | re.VERBOSE,
-)
+NOTE_NAME = re.compile(r"(?:note|remark|comment)s?", re.IGNORECASE)
+LOSS = re.compile(r"[-\N{MINUS SIGN}\N{EN DASH}]\d")
 
 
 def is_name(field: str) -> bool:
@@ -44,13 +44,5 @@ def are_names(fields: list[str]) -> bool:
     names = [field for field in fields if is_name(field)]
     others = [field for field in fields if field and not is_name(field)]
     if len(others) == 1 and _WALL_OR_MISSING.fullmatch(others[0]):
-        return len(names) > 1 or are_a_series(fields)
+        return len(names) > 1 or is_one_series(fields)
     return bool(names) and not others
-
-
-def are_a_series(names: list[str]) -> bool:
-    """Whether the second name follows from the first, as in c1, c2 or A, B."""
-    first, second, *_ = *names, "", ""
-    if first[-1:].isdigit() and second[-1:].isdigit():
-        return first.rstrip(digits) == second.rstrip(digits)
-    return bool(first) and second == first[:-1] + chr(ord(first[-1]) + 1)

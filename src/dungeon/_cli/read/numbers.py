@@ -17,7 +17,7 @@ _TO_ASCII = {
     **dict.fromkeys(map(ord, "\N{MINUS SIGN}\N{EN DASH}\udc96"), "-"),
     **dict.fromkeys(map(ord, "\N{RIGHT SINGLE QUOTATION MARK}\udc92"), "'"),
     **dict.fromkeys(map(ord, "\N{THIN SPACE}\u202f\N{NO-BREAK SPACE}\udca0"), " "),
-    **{ord(each) + 0xFEE0: each for each in "+-0123456789"},  # Full-width forms.
+    **{ord(each) + 0xFEE0: each for each in "+-.0123456789"},  # Full-width forms.
 }
 _PLAIN = re.compile(r"-?[0-9]{1,100}")
 # By decimal mark. An exporter may put ' first, lest a spreadsheet take -4 for a formula.

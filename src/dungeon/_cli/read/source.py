@@ -1,6 +1,7 @@
 """What a reader is given, and how it refuses to guess."""
 
 import re
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -44,10 +45,14 @@ class Source:
         if not {f"--{flag}", f"--no-{flag}"} & {*self.flags}:
             raise Ambiguous(problem, line)
 
-    def check_comments(self, width: int) -> None:
-        """Refuse a comment that would be a row of `width`, if # were a wall."""
-        row = rf"(?m)^ *#+(?: +(?:[-+\u2212]?\d[\d.,]*|#+|[xX])){{{width - 1}}} *$"
-        if "#" in self.text and (found := re.search(row, self.text)):
+    def check_comments(
+        self, width: int, has_names: bool = False, start: int = 0, stop: int = sys.maxsize
+    ) -> None:
+        """Refuse a comment that is a row of `width`, if # is a wall or #1 a name."""
+        first = r"#+\d*" if has_names else "#+"
+        row = rf"(?m)^ *{first}(?: +(?:[-+\u2212]?\d[\d.,]*|#+|[xX])){{{width - 1}}} *$"
+        has_comments = self.text.find("#", start, stop) >= 0
+        if has_comments and (found := re.compile(row).search(self.text, start, stop)):
             problem = "this may be a row, where a wall is X, or a comment; if so, delete it"
             raise Refusal.at(self.text, problem, found.start())
 
