@@ -5,10 +5,10 @@ CYTHON := $(shell find src -name "*.pyx" -o -name "*.pxd")
 NATIVE := $(CYTHON) $(shell find src -name "*.h" -o -name "*.inc" -o -name "*.cpp")
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
 	-fno-sanitize-address-use-after-scope
-# The other files test the Python layers.
-NATIVE_TESTS := tests/cli/test_cli_fuzz.py $(filter-out \
-	$(foreach name,backends machine manual numba objects play signals stored_data structure,tests/test_$(name).py),\
-	$(wildcard tests/test_*.py))
+# The other tests are of the Python layers.
+NATIVE_TESTS := tests/rules tests/inputs tests/batches tests/engine tests/cli/test_cli_fuzz.py \
+	tests/embedding/test_embedding.py tests/embedding/test_c_entry.py \
+	--ignore tests/inputs/test_objects.py
 # Only `make long` sanitizes these. They include the second vector backend, if there is one.
 SLOW_TESTS := slow$(shell grep -qs avx512vl /proc/cpuinfo && echo " or avx2")
 UNDER_SANITIZERS := not ($(SLOW_TESTS))
@@ -32,10 +32,10 @@ long: .venv/built .venv/group-test
 lint: .venv/built .venv/group-test .venv/group-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(CYTHON) tests/*.pyx
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(CYTHON) tests/embedding/*.pyx
 	$(BIN)/mypy --strict src
 	$(BIN)/python -m mypy.stubtest dungeon --mypy-config-file pyproject.toml \
-	--allowlist tests/private_names.txt
+	--allowlist tests/project/private_names.txt
 
 bench: .venv/built .venv/group-test .venv/group-bench
 	$(BIN)/python bench/run.py $(ARGS)

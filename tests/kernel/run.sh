@@ -32,4 +32,4 @@ wait $other
 
 without_avx2=(qemu-x86_64 -cpu Nehalem "$python")
 "${without_avx2[@]}" -c 'import dungeon; assert dungeon.backend() == "scalar"'
-"${without_avx2[@]}" -m pytest -q tests/test_min_health.py -k "scalar and known"
+"${without_avx2[@]}" -m pytest -q tests/rules/test_min_health.py -k "scalar and known"

@@ -35,13 +35,19 @@ run_tests() { # the selection
   ulimit -d 8000000 # Wine grants requests for memory that Windows would refuse.
   "$home/python" -c 'import dungeon; assert dungeon.backend() in ("avx512", "avx2", "neon")'
   # The tests of the C entry need a compiler on the platform itself.
-  "$home/python" -m pytest -q -p no:cacheprovider --ignore tests/test_c_entry.py "$@"
+  "$home/python" -m pytest -q -p no:cacheprovider --ignore tests/embedding/test_c_entry.py "$@"
 }
 
 check() {
   local defines=""
-  local core=(tests/test_{min_health,fuzz,inputs,batch,page_edges}.py)
-  local system=(tests/test_{embedding,threads,machine}.py tests/cli/test_cli_{npy,process}.py)
+  local core=(
+    tests/rules/test_{min_health,play}.py tests/engine/test_{fuzz,page_edges}.py
+    tests/inputs/test_inputs.py tests/batches/test_batch.py
+  )
+  local system=(
+    tests/embedding/test_{embedding,machine}.py tests/engine/test_threads.py
+    tests/cli/test_cli_{npy,process}.py
+  )
   case $platform in
   windows)
     defines="-DMS_WIN64= -mlong-double-64" # As under MSVC.
@@ -50,7 +56,7 @@ check() {
     ;;
   aarch64)
     build aarch64-linux-gnu.2.28 .so
-    DUNGEON_BACKEND=neon run_tests "${core[@]}" tests/test_{doors,moves,forwards}.py
+    DUNGEON_BACKEND=neon run_tests "${core[@]}" tests/rules/test_{doors,moves,forwards}.py
     ;;
   musl)
     build x86_64-linux-musl .so

@@ -46,8 +46,8 @@ def build(folder, name):
 
 
 def build_for_last_release(folder, name):
-    shutil.copytree(ROOT / "tests" / "last_release", folder, dirs_exist_ok=True)
-    shutil.copy(ROOT / "tests" / f"{name}.pyx", folder)
+    shutil.copytree(ROOT / "tests/embedding" / "last_release", folder, dirs_exist_ok=True)
+    shutil.copy(ROOT / "tests/embedding" / f"{name}.pyx", folder)
     module = build(folder, name)
     sources = (folder / f"{name}.c.dep").read_text().split()
     assert str(Path("dungeon", "_core.pxd")) in sources, "the copy was not used"

@@ -7,8 +7,7 @@ import pytest
 np = pytest.importorskip("numpy")
 
 import dungeon
-from support import check_every_call, output_of, smallest_stack
-from test_cliffs import natively
+from support import check_every_call, natively, output_of, smallest_stack
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs an interval timer")
 needs_plain_frames = pytest.mark.skipif(

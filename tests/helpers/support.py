@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from array import array
+from collections import Counter
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -16,7 +17,7 @@ from hypothesis import strategies as st
 import dungeon
 from oracles import Level, remembered
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 CLASSIC = [[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]
 NINE = [[-1, -7, 4], [-3, 2, -6]]  # Its answer is 9.
 
@@ -212,3 +213,27 @@ def cells_swept(call):
     finally:
         keep_tally_at(0)
     return {way: cells for way, cells in zip(ways, counts, strict=True) if cells}
+
+
+def entered(call, *arguments, **options):
+    """The result of a call, and how often it enters a function of each module."""
+    counts = Counter()
+
+    def note(frame, event, _):
+        if event == "call":
+            counts[frame.f_globals.get("__name__")] += 1
+
+    sys.setprofile(note)
+    try:
+        return call(*arguments, **options), counts
+    except dungeon.GridError as error:
+        return error, counts
+    finally:
+        sys.setprofile(None)
+
+
+def natively(call, *arguments, most=1000, **options):
+    result, counts = entered(call, *arguments, **options)
+    assert "dungeon._fallback" not in counts
+    assert counts.total() <= most, counts
+    return result

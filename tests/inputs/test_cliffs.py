@@ -4,7 +4,7 @@ Nothing is timed. The tests count the Python functions that a call enters.
 """
 
 import sys
-from collections import Counter, deque
+from collections import deque
 
 import pytest
 
@@ -12,33 +12,9 @@ np = pytest.importorskip("numpy")
 
 import dungeon
 from dungeon import GridError, min_health
-from support import CLASSIC, check_every_call, listed
+from support import CLASSIC, check_every_call, entered, listed, natively
 
 SIDE = 70
-
-
-def entered(call, *arguments, **options):
-    """The result of a call, and how often it enters a function of each module."""
-    counts = Counter()
-
-    def note(frame, event, _):
-        if event == "call":
-            counts[frame.f_globals.get("__name__")] += 1
-
-    sys.setprofile(note)
-    try:
-        return call(*arguments, **options), counts
-    except GridError as error:
-        return error, counts
-    finally:
-        sys.setprofile(None)
-
-
-def natively(call, *arguments, most=1000, **options):
-    result, counts = entered(call, *arguments, **options)
-    assert "dungeon._fallback" not in counts
-    assert counts.total() <= most, counts
-    return result
 
 
 def check_native(grid, given, given_walls=None, start=10**6, **rules):

@@ -1,6 +1,6 @@
 """Random calls, shapes, layouts, values and options, on every backend, against the oracle.
 
-For a long run: `python tests/fuzz.py FIRST_SEED COUNT [BACKEND ...]`.
+For a long run: `python tests/helpers/fuzz.py FIRST_SEED COUNT [BACKEND ...]`.
 """
 
 import random
