@@ -8,7 +8,6 @@ from types import ModuleType
 from typing import Any, TypeVar, cast
 
 from . import _fallback
-from ._signals import unless_signalled
 
 _NAMES = ("avx512", "avx2", "neon", "scalar", "python")
 _Call = TypeVar("_Call", bound=Callable[..., object])
@@ -38,7 +37,7 @@ def _load(wanted: str) -> tuple[Any, str]:
         import dungeon._core as _core  # First, so that an error names it if it is absent.
 
         from . import _engine, _objects  # noqa: F401  # Freezers cannot see a cimport.
-    except unless_signalled(ImportError) as error:
+    except ImportError as error:
         problem = f"the compiled extension did not load ({error})"
         if wanted:
             raise ImportError(f"DUNGEON_BACKEND is {wanted!r}, but {problem}") from error

@@ -12,7 +12,6 @@ from . import _backend, _results
 from ._input import NO_ROUTE, UNREACHED, Batch, Item, Level
 from ._input.buffers import NumPyArray
 from ._results import Finding, Routes, as_entry, new_array
-from ._signals import unless_signalled
 
 
 def answer_all(batch: Batch, finding: Finding, ask: Callable[[Level], object]) -> Any:
@@ -55,7 +54,7 @@ def answer_all(batch: Batch, finding: Finding, ask: Callable[[Level], object]) -
     listed: list[Any] = []
     try:
         solver.answer_items(batch, finding, alone, listed.append)
-    except unless_signalled(Exception):
+    except (TypeError, ValueError):
         if as_array:  # An earlier answer may not fit, and that error comes first.
             _as_answers(batch, listed)
         raise

@@ -18,7 +18,6 @@ from . import _results
 from ._input import Batch, Cell, Item, Level, Part, Unreadable, explain
 from ._input.buffers import NumPyArray
 from ._results import Finding, Needs, Path, Route, Table, Trail
-from ._signals import unless_signalled
 
 
 def _sweep(
@@ -183,7 +182,7 @@ def table(level: Level) -> Table:
                 for j, value in enumerate(values if level.as_array else ()):
                     values[j] = _results.as_entry(value, forwards, name, row, start + j)
                 result[row][start : start + len(values)] = values
-            except unless_signalled(OverflowError) as error:
+            except OverflowError as error:
                 # The first in the grid is raised, at the end.
                 misfits = [min([*misfits, ((row, start), error.with_traceback(None))])]
     except Unreadable:

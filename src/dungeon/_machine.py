@@ -4,8 +4,6 @@ import os
 import sys
 from collections.abc import Iterator
 
-from ._signals import unless_signalled
-
 _OWN_GROUPS, _ALL_GROUPS = "/proc/self/cgroup", "/sys/fs/cgroup"
 
 
@@ -42,10 +40,9 @@ def _physical_memory() -> int:
         status = (ctypes.c_uint64 * 8)(64)
         ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
         return int(status[1]) or sys.maxsize
-    try:
-        pages = os.sysconf("SC_PHYS_PAGES")
-    except unless_signalled(AttributeError, ValueError, OSError):
+    if "SC_PHYS_PAGES" not in getattr(os, "sysconf_names", ()):
         return sys.maxsize
+    pages = os.sysconf("SC_PHYS_PAGES")
     return pages * os.sysconf("SC_PAGE_SIZE") if pages > 0 else sys.maxsize
 
 
@@ -70,5 +67,9 @@ def _text(path: str) -> str:
     try:
         with open(path, "rb") as file:
             return os.fsdecode(file.read())
-    except unless_signalled(OSError):
+    except (
+        TimeoutError
+    ):  # It is an OSError too, but comes from the caller's signal handler.
+        raise
+    except OSError:
         return ""

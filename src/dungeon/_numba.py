@@ -17,7 +17,6 @@ from numba.np.numpy_support import as_dtype
 
 from . import _api
 from ._input.doors import SIDES
-from ._signals import unless_signalled
 
 # While Numba compiles a call, each argument is its type, or a default that was left out.
 Given: TypeAlias = Any
@@ -31,7 +30,7 @@ _NO_PLANE = 0, 0, 0, 0
 # Numba imports this module. So the import must fail, or the call would jump to no address.
 try:
     _entry = extending.get_cython_function_address("dungeon._core", "solve")
-except unless_signalled(ImportError) as error:
+except ImportError as error:
     raise ImportError(f"dungeon needs its compiled extension in Numba ({error})") from None
 binding.add_symbol(_SYMBOL, _entry)
 

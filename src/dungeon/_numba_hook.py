@@ -3,13 +3,12 @@
 from importlib import import_module
 
 from . import _api
-from ._signals import unless_signalled
 
 
 def init() -> None:
     try:
         import_module("dungeon._numba")
-    except unless_signalled(ImportError) as error:
+    except ImportError as error:
         problem = str(error)
 
         def refuse(*arguments: object, **options: object) -> None:

@@ -11,7 +11,6 @@ import numpy
 from .._input import GridError, Layer, Unreadable
 from .._input.buffers import NumPyArray, Shaped, byte_order
 from .._input.chunks import DaskArray, is_dask
-from .._signals import unless_signalled
 
 dask: Any = import_module("dask")  # Most of it has no annotations.
 
@@ -86,5 +85,5 @@ def run(
 def _result_or_error(work: Callable[..., object], *blocks: object) -> object:
     try:
         return work(*blocks)
-    except unless_signalled(GridError, OverflowError, Unreadable) as error:
+    except (GridError, OverflowError, Unreadable) as error:
         return error.with_traceback(None)

@@ -11,8 +11,6 @@ from libc.string cimport memset
 from dungeon._engine cimport jobs
 from dungeon._engine.jobs cimport DONE, INTERRUPTED, OUT_OF_MEMORY, Mark
 
-from dungeon._signals import is_signalled
-
 
 cdef extern from "pythread.h" nogil:
     PyThread_type_lock PyThread_allocate_lock()
@@ -170,9 +168,7 @@ cdef void run_crew(Job* job, Schedule* schedule, Py_ssize_t threads) noexcept:
             helpers.append(threading.Thread(target=crew.help))
             try:
                 helpers[len(helpers) - 1].start()
-            except RuntimeError as error:
-                if is_signalled(error):
-                    raise
+            except RuntimeError:
                 break  # The system has no more threads; fewer will do.
         with nogil:
             work(job, schedule)

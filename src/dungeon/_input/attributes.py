@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from math import ceil, floor, inf, isfinite
 from typing import Any, NamedTuple, TypeAlias
 
-from .._signals import unless_signalled
 from .buffers import NumPyArray
 from .errors import Unreadable
 
@@ -109,5 +108,5 @@ def _numbers_in_text(text: str | bytes) -> list[float]:
     words = re.findall(r"[^][(){},\s]+", text)
     try:
         return [int(word) if word.lstrip("+-").isdigit() else float(word) for word in words]
-    except unless_signalled(ValueError):
+    except ValueError:
         return []

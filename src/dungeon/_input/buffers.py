@@ -5,8 +5,6 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeGuard
 
-from .._signals import unless_signalled
-
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
@@ -83,7 +81,7 @@ def number_code(value: Any) -> str | None:
         return None
     try:
         code = memoryview(value).format.lstrip("@=<>!^")
-    except unless_signalled(ValueError, BufferError):  # NumPy exports no dates, for one.
+    except (ValueError, BufferError):  # NumPy exports no dates, for one.
         return None
     return code if code in _NUMBER_CODES else None
 

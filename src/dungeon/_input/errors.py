@@ -1,7 +1,5 @@
 """The error for bad input, and how a value is quoted in a message."""
 
-from .._signals import unless_signalled
-
 _LONGEST_QUOTE = 60
 
 
@@ -36,9 +34,9 @@ def quote(value: object) -> str:
             text = repr(_beginning(value, _LONGEST_QUOTE))
         else:
             text = repr(value)
-    except unless_signalled(ValueError):  # Python prints no integer of over 4,300 digits.
+    except ValueError:  # Python prints no integer of over 4,300 digits.
         return "a very long number"
-    except unless_signalled(RecursionError):
+    except RecursionError:
         return f"a deeply nested {type(value).__name__}"
     text = " ".join(text.splitlines())
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from .._signals import unless_signalled
 from .errors import GridError, Unreadable, quote
 from .level import Level
 from .moves import STEPS
@@ -23,7 +22,7 @@ def explain(level: Level, row: int = 0, column: int = 0) -> GridError:
     """The error for the first bad place, given that all before `row`, `column` is good."""
     try:
         return fault_error(level, first_fault(level, row, column))
-    except unless_signalled(GridError) as error:
+    except GridError as error:
         return error.with_traceback(None)
 
 

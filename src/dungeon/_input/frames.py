@@ -14,7 +14,6 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple, TypeAlias
 
-from .._signals import unless_signalled
 from .buffers import NumPyArray, is_instance, values_of
 from .errors import Unreadable
 
@@ -60,7 +59,7 @@ def _as_known(value: Tabular) -> Tabular:
     as_table = arrow.RecordBatchReader.from_stream if is_stream else arrow.record_batch
     try:  # Only a table keeps the metadata that names an index.
         table = as_table(value)
-    except unless_signalled(arrow.ArrowInvalid):
+    except arrow.ArrowInvalid:
         return arrow.chunked_array(value) if is_stream else arrow.array(value)
     return table.read_all() if is_stream else table
 

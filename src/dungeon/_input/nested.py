@@ -8,7 +8,6 @@ from importlib import import_module
 from itertools import pairwise
 from typing import NamedTuple
 
-from .._signals import unless_signalled
 from .buffers import NumPyArray, is_instance
 from .frames import Tabular, open_frame
 
@@ -179,7 +178,7 @@ def _polars_stack(column: Tabular, cell: Tabular) -> NumPyArray | None:
     kind = polars.Array(cell, (len(grid), len(grid[0])))
     try:
         arrays = column.cast(kind)
-    except unless_signalled(polars.exceptions.PolarsError):  # The grids differ.
+    except polars.exceptions.PolarsError:  # The grids differ.
         return None
     stack: NumPyArray | None = None if _holds_a_null(arrays) else arrays.to_numpy()
     return stack if stack is not None and stack.size else None

@@ -14,7 +14,6 @@ from importlib import import_module
 from math import prod
 from typing import Any, NamedTuple, TypeGuard
 
-from .._signals import unless_signalled
 from . import buffers
 from .attributes import (
     UNWRITTEN_FLOATS,
@@ -32,6 +31,16 @@ from .planes import Layer
 
 _PLAIN = frozenset((list, tuple, int, type(None), Layer))
 _NO_UNIT = "", "1", "dimensionless", "None"
+_CONVERSION_ERRORS = (
+    ArithmeticError,
+    AttributeError,
+    BufferError,
+    ImportError,
+    LookupError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
 
 
 class Axis(NamedTuple):
@@ -207,7 +216,7 @@ def _view_of(value: Any) -> object:
     """The numbers that `value` exports as a buffer, if it does."""
     try:
         view = memoryview(value)
-    except unless_signalled(TypeError, ValueError, BufferError):
+    except (TypeError, ValueError, BufferError):
         return None
     if not view.ndim or not number_code(view):
         return value
@@ -233,12 +242,19 @@ def _converted(value: Any) -> Frame | None:
         frame = open_frame(value)
         if frame is None and hasattr(value, "__array__"):
             frame = Frame(value.__array__())
-    except (Unreadable, MemoryError, OSError):  # The last two are no fault of its kind.
-        raise
-    except unless_signalled(Exception) as error:
+    except _conversion_errors() as error:
         remedy = "to a NumPy array of numbers"
         if is_instance(value, "torch", "Tensor"):
             remedy = "with .detach().cpu().to_dense(), and bfloat16 with .float()"
         cause = f"its own conversion failed: {error}"
         raise Unreadable(f"convert it {remedy}, because {cause}") from error
     return frame if frame is not None and is_numpy(frame.values) else None
+
+
+def _conversion_errors() -> tuple[type[Exception], ...]:
+    """What libraries raise for an object that they cannot convert.
+
+    Any other exception passes unchanged, since it may come from a signal handler.
+    """
+    polars = sys.modules.get("polars")
+    return _CONVERSION_ERRORS + ((polars.exceptions.PolarsError,) if polars else ())

@@ -1,6 +1,5 @@
 """Open the arguments of a call on one grid as a `Level`."""
 
-from .._signals import unless_signalled
 from .agreement import Argument, check_agreement
 from .buffers import is_instance
 from .chunks import is_dask, measured
@@ -21,7 +20,7 @@ def open_level(grid: object, options: Options, index: int | None = None) -> Leve
     """Check all but the values. `index` is the grid's place in a batch, for messages."""
     try:
         level = open_planes(grid, options, index)
-    except unless_signalled(GridError, TypeError) as error:
+    except (GridError, TypeError) as error:
         if index is not None:  # A null in a column is no grid at all, and so a TypeError.
             vars(error)["index"] = index
         raise

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import Any, TypeGuard
 
-from .._signals import unless_signalled
 from .buffers import Shaped, is_numpy, is_view, number_code, values_of
 from .chunks import is_dask
 from .errors import GridError, Unreadable
@@ -149,7 +148,7 @@ def compact(data: object, name: str, scale: int = 0) -> object:
         for i in range(height):
             row = plane.read(i, 0, width)
             values.extend(as_wall(x) if name == "walls" else as_cell(x, scale) for x in row)
-    except unless_signalled(Unreadable, OverflowError):
+    except (Unreadable, OverflowError):
         return data
     most = max(-min(values), max(values))
     code: Any = "?" if name == "walls" else "d" if scale else "i" if most < 2**31 else "q"

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import islice
 from typing import Any
 
-from .._signals import unless_signalled
 from .agreement import is_same_unit
 from .buffers import Shaped, is_instance, is_numpy, number_code, values_of
 from .chunks import is_dask
@@ -33,7 +32,7 @@ class Rows(Plane):
         """Part of a row, as a list or as a 1-D array of numbers, perhaps `Masked`."""
         try:
             row: Any = self.rows[i]
-        except unless_signalled(IndexError):
+        except IndexError:
             raise Unreadable from None
         if type(row) is not list and type(row) is not tuple:
             row = self._opened[i] if i in self._opened else self._open(row)
@@ -63,7 +62,7 @@ class Rows(Plane):
     def check_row(self, i: int) -> None:
         try:
             row = self.rows[i if self.height > 1 else 0]
-        except unless_signalled(IndexError):
+        except IndexError:
             return
         try:
             length = len(self._contents_of(row).data)
@@ -88,7 +87,7 @@ class _Values:
             return values_of(self._row[span])
         try:
             return [self._row[j] for j in range(span.start, span.stop)]
-        except unless_signalled(LookupError):
+        except LookupError:
             raise Unreadable from None
 
 
@@ -148,7 +147,7 @@ def iterate(value: Any, name: str, expected: str) -> Iterator[object]:
     if not isinstance(value, str | Mapping | Set | memoryview):
         try:
             items: Iterator[object] = iter(value)
-        except unless_signalled(TypeError):
+        except TypeError:
             pass
         else:
             return items

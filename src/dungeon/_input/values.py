@@ -5,7 +5,6 @@ from math import inf, isfinite
 from operator import index
 from typing import Any
 
-from .._signals import unless_signalled
 from .buffers import MASKED, Masked, is_instance, is_numpy, number_code
 from .errors import Unreadable, quote
 from .objects import contents_of, unit_of
@@ -56,16 +55,16 @@ def as_cell(value: Any, scale: int = 0) -> int:
             raise Unreadable(f"cells must be {kind}, not bools")
         try:
             return index(value) * (scale or 1)
-        except unless_signalled(TypeError):
+        except TypeError:
             pass
     if is_instance(value, "decimal", "Decimal"):
         value = _within_reach(value)
     try:
         numerator, denominator = value.as_integer_ratio()
-    except unless_signalled(AttributeError):
+    except AttributeError:
         advice = "; drop a column of dates or times" * _is_a_time(value)
         raise Unreadable(f"cells must be {kind}{advice}") from None
-    except unless_signalled(ValueError, OverflowError):
+    except (ValueError, OverflowError):
         raise Unreadable("cells must be finite; use walls to block a cell") from None
     if not scale and denominator != 1:
         raise Unreadable("cells must be whole numbers, unless decimals is given")
