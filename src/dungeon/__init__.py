@@ -25,4 +25,25 @@ from ._results import Play, Route, Routes
 
 __version__ = "2.0.0"
 
-__all__ = ["__version__", *(name for name in dir() if not name.startswith("_"))]
+__all__ = [
+    "NO_ROUTE",
+    "UNREACHED",
+    "GridError",
+    "Play",
+    "Route",
+    "Routes",
+    "Solution",
+    "__version__",
+    "backend",
+    "best_route",
+    "best_route_batch",
+    "final_health",
+    "final_health_batch",
+    "health_table",
+    "health_table_batch",
+    "min_health",
+    "min_health_batch",
+    "play",
+    "reach_table",
+    "reach_table_batch",
+]

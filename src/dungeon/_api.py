@@ -1,6 +1,8 @@
-"""The public calls. Each opens a `Level`, picks its solver, and asks it one question.
+"""The public calls. Their exact types are in `__init__.pyi`.
 
-Their exact types are in `__init__.pyi`.
+There are two ways into the solver. A compiled twin stands in front of each call, and
+answers plain input itself. For all other input, and for any error, the body here runs: it
+opens the arguments once, as a `Level` or a `Batch`, and hands that to the solver.
 """
 
 from collections.abc import Callable
@@ -10,9 +12,9 @@ from typing import TypeAlias
 from . import _backend, _batch
 from ._decimals import from_units, too_large
 from ._input import NO_START, Level, Options, open_batch, open_level
-from ._input.buffers import is_numpy
+from ._input.options import open_scale
 from ._play import play_moves
-from ._results import Finding
+from ._results import Finding, Misfit
 
 # The calls check their own arguments. Checkers that read hints at run time, as beartype and
 # pydantic do, would refuse or convert good ones under any narrower type.
@@ -20,39 +22,43 @@ Grid: TypeAlias = object
 Integer: TypeAlias = object
 Number: TypeAlias = object
 Each: TypeAlias = object  # One number for all, or one for each grid.
-_Solve: TypeAlias = Callable[[Finding, Grid, Options], object]
 
 
-def _ask(solve: _Solve, finding: Finding, grid: Grid, options: Options) -> object:
-    """The solvers count in whole units. Their result gets its decimals afterwards."""
-    if options.decimals is None:
-        return solve(finding, grid, options)
+def _ask(finding: Finding, grid: Grid, options: Options) -> object:
+    """Answer a call on one grid."""
+    return _finished(lambda: _solve(finding, open_level(grid, options)), "grid", options)
+
+
+def _ask_each(finding: Finding, grids: Grid, options: Options) -> object:
+    """Answer a call on many grids."""
+    return _finished(lambda: _solve_each(finding, grids, options), "grids", options)
+
+
+def _finished(solve: Callable[[], object], name: str, options: Options) -> object:
+    """The solvers count in whole units. This gives their result its decimals."""
     try:
-        result = solve(finding, grid, options)
-    except OverflowError as error:  # That of `as_entry` begins with the place.
-        if "an int64 array cannot hold" not in str(error):
-            raise  # It came from the caller's own code, or from a signal handler.
-        raise too_large(str(error).partition(" ")[0]) from None
-    name = "grids" if solve is _each else "grid"
-    return from_units(result, options.decimals, options.start is not NO_START, name)
+        result = solve()
+    except Misfit as misfit:
+        if options.decimals is None:
+            raise misfit.as_overflow() from None
+        raise too_large(misfit.place) from None
+    if options.decimals is None:
+        return result
+    is_forwards = options.start is not NO_START
+    return from_units(result, open_scale(options.decimals), is_forwards, name)
 
 
 def _solve(finding: Finding, level: Level) -> object:
     if not level.is_chunked:
         return getattr(_backend.solver, finding.name)(level)
-    from . import _dask  # Late, because it imports Dask and NumPy.
+    from . import _dask  # It is imported late, because it imports Dask and NumPy.
 
     return getattr(_dask, finding.name)(level)
 
 
-def _one(finding: Finding, grid: Grid, options: Options) -> object:
-    return _solve(finding, open_level(grid, options))
-
-
-def _each(finding: Finding, grids: Grid, options: Options) -> object:
-    # A plain stack needs no opening, which would take as long as to solve a small one.
-    item = grids, *options
-    results = _backend.solver.answer_stack(item, finding, is_numpy(grids), None)
+def _solve_each(finding: Finding, grids: Grid, options: Options) -> object:
+    # This is the twin of the batches. Opening a stack takes as long as solving a small one.
+    results = _backend.solver.answer_plain_stack((grids, *options), finding)
     if results is not NotImplemented:
         return results
     batch = open_batch(grids, options, requires_start=finding is not Finding.route)
@@ -129,7 +135,7 @@ def min_health(
     >>> min_health([[-2, -3, 3], [-5, -10, 1]], entrances="top", down=-4)
     2
     """
-    return _ask(_one, Finding.health, grid, Options.among(locals()))
+    return _ask(Finding.health, grid, Options.among(locals()))
 
 
 @_backend.with_twin
@@ -170,7 +176,7 @@ def best_route(
     (6, 1, 11, 41, 36)
     """
     start = NO_START if start is None else start
-    return _ask(_one, Finding.route, grid, Options.among(locals()))
+    return _ask(Finding.route, grid, Options.among(locals()))
 
 
 @_backend.with_twin
@@ -205,7 +211,7 @@ def health_table(
     >>> health_table([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]])
     [[7, 5, 2], [6, 11, 5], [1, 1, 6]]
     """
-    return _ask(_one, Finding.table, grid, Options.among(locals()))
+    return _ask(Finding.table, grid, Options.among(locals()))
 
 
 @_backend.with_twin
@@ -242,7 +248,7 @@ def reach_table(
     >>> reach_table([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]], 7)
     [[5, 2, 5], [None, None, 6], [None, None, 1]]
     """
-    return _ask(_one, Finding.table, grid, Options.among(locals()))
+    return _ask(Finding.table, grid, Options.among(locals()))
 
 
 @_backend.with_twin
@@ -281,7 +287,7 @@ def final_health(
     >>> final_health(grid, 6), final_health(grid, 7), final_health(grid, 8)
     (None, 1, 36)
     """
-    return _ask(_one, Finding.health, grid, Options.among(locals()))
+    return _ask(Finding.health, grid, Options.among(locals()))
 
 
 def min_health_batch(
@@ -327,7 +333,7 @@ def min_health_batch(
     >>> min_health_batch([[[-3, 5]], [[0], [-9]]], cap=[None, 9])
     [4, None]
     """
-    return _ask(_each, Finding.health, grids, Options.among(locals()))
+    return _ask_each(Finding.health, grids, Options.among(locals()))
 
 
 def final_health_batch(
@@ -355,7 +361,7 @@ def final_health_batch(
     >>> final_health_batch([[[-3, 5]], [[0], [-9]]], [4, 9])
     [6, None]
     """
-    return _ask(_each, Finding.health, grids, Options.among(locals()))
+    return _ask_each(Finding.health, grids, Options.among(locals()))
 
 
 def best_route_batch(
@@ -387,7 +393,7 @@ def best_route_batch(
     ['R', 'D']
     """
     start = NO_START if start is None else start
-    return _ask(_each, Finding.route, grids, Options.among(locals()))
+    return _ask_each(Finding.route, grids, Options.among(locals()))
 
 
 def health_table_batch(
@@ -416,7 +422,7 @@ def health_table_batch(
     >>> health_table_batch([[[-3, 5]], [[0], [-9]]])
     [[[4, 1]], [[10], [10]]]
     """
-    return _ask(_each, Finding.table, grids, Options.among(locals()))
+    return _ask_each(Finding.table, grids, Options.among(locals()))
 
 
 def reach_table_batch(
@@ -441,7 +447,7 @@ def reach_table_batch(
     >>> reach_table_batch([[[-3, 5]], [[0], [-9]]], 4)
     [[[1, 6]], [[4], [None]]]
     """
-    return _ask(_each, Finding.table, grids, Options.among(locals()))
+    return _ask_each(Finding.table, grids, Options.among(locals()))
 
 
 def play(
@@ -480,8 +486,8 @@ def play(
     >>> played.survived, played.path, played.health, played.need
     (False, ((0, 0), (1, 0)), (5, 0), 8)
     """
-    played = play_moves(grid, moves, entrance, Options.among(locals()))
-    return played if decimals is None else from_units(played, decimals, True)
+    options = Options.among(locals())
+    return _finished(lambda: play_moves(grid, moves, entrance, options), "grid", options)
 
 
 class Solution:

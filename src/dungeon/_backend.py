@@ -5,14 +5,15 @@ import warnings
 from collections.abc import Callable
 from functools import update_wrapper
 from types import ModuleType
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from . import _fallback
+from ._solver import Solver
 
 _NAMES = ("avx512", "avx2", "neon", "scalar", "python")
 _Call = TypeVar("_Call", bound=Callable[..., object])
 
-solver = _fallback  # or the core, which offers the same
+solver: Solver
 _name: str
 _compiled: ModuleType | None = None
 
@@ -25,7 +26,7 @@ def use(wanted: str) -> None:
         _compiled.choose(_name)
 
 
-def _load(wanted: str) -> tuple[Any, str]:
+def _load(wanted: str) -> tuple[Solver, str]:
     global _compiled
     if wanted and wanted not in _NAMES:
         raise ImportError(

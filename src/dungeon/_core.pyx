@@ -1,15 +1,17 @@
-"""The compiled backend: a solver like `_fallback`, the calls' twins, and the C entry."""
+"""The compiled backend: the `Solver` of `_solver.py`, the calls' twins, and the C entry."""
 
-from dungeon._engine cimport doors, grids, jobs, kernel
+from dungeon._engine cimport doors, grids, jobs, kernel, limits
 from dungeon._engine.early_exit cimport least_need
-from dungeon._engine.grids cimport Grid, no_limit, plane_at
+from dungeon._engine.grids cimport Grid, plane_at
 from dungeon._engine.jobs cimport BAD_INPUT, DONE, OUT_OF_MEMORY, Job, Outcome
 from dungeon._engine.kernel cimport *
+from dungeon._engine.limits cimport Bounds, Limits
 from dungeon._objects.buffers cimport signed_type
 from dungeon._objects.calls cimport ask_level
 
 from dungeon import _fallback
-from dungeon._objects.batches import answer_items, answer_stack  # no-cython-lint
+from dungeon._objects.batches import answer_items, answer_plain  # no-cython-lint
+from dungeon._objects.batches import answer_plain_stack, answer_stack  # no-cython-lint
 from dungeon._objects.parts import read_path, sweep_part, trace_part  # no-cython-lint
 from dungeon._objects.twins import Twins, decline_all  # no-cython-lint
 
@@ -62,36 +64,41 @@ cdef Status min_health(
 cdef Status solve(const Query* query, int64_t* answer) noexcept nogil:
     if query == NULL or answer == NULL or query.size != sizeof(Query):
         return BAD_ARGUMENT
-    cdef Job job
     cdef Grid level
+    cdef Bounds bounds
     cdef dg_wide[2] gains
-    cdef dg_wide need, floor = dg_widen(query.floor), finish = dg_widen(query.finish)
-    cdef dg_wide cap = dg_widen(query.cap) if query.has_cap else no_limit(1)
-    cdef bint turns = query.has_start != 0
-    cdef dg_wide origin = dg_widen(query.start if turns else max(query.floor, query.finish))
-    if not open_planes(query, &level, gains):
+    cdef Limits given
+    given.floor = dg_widen(query.floor)
+    given.cap = dg_widen(query.cap) if query.has_cap else limits.no_cap()
+    given.start = dg_widen(query.start)
+    given.finish = dg_widen(query.finish)
+    given.is_forwards = query.has_start != 0
+    if not limits.find_bounds(&given, &bounds) or not open_planes(query, &level, gains):
         return BAD_ARGUMENT
 
+    cdef Job job
+    cdef dg_wide need
     jobs.start_job(&job, from_python=False)
     cdef Outcome outcome = open_doors(&job, &level, &query.entrances, &level.entrances)
-    outcome = outcome or open_doors(&job, &level, &query.exits, &level.exits)
-    cdef bint is_good = outcome != BAD_INPUT
-    is_good &= grids.set_bounds(&level, floor, cap, origin, finish, turns)
-    if is_good and outcome == DONE:
-        outcome = least_need(&job, &level, turns, &need)
+    if outcome == DONE:
+        outcome = open_doors(&job, &level, &query.exits, &level.exits)
+    cdef bint has_bad_doors = outcome == BAD_INPUT
+    if outcome == DONE:
+        limits.set_bounds(&level, &bounds, given.is_forwards)
+        outcome = least_need(&job, &level, given.is_forwards, &need)
     jobs.end_job(&job)
-    if not is_good:
-        return BAD_ARGUMENT
+
     if outcome == BAD_INPUT:
-        return BAD_VALUE
+        return BAD_ARGUMENT if has_bad_doors else BAD_VALUE
     if outcome != DONE:
         return NO_MEMORY if outcome == OUT_OF_MEMORY else OVERFLOW
     if not grids.has_route(need):
         return NO_ROUTE
-    need = dg_minus(origin, need if turns else dg_minus(dg_widen(0), need))
-    if dg_fits_64(need):
-        answer[0] = need.low
-    return OK if dg_fits_64(need) else OVERFLOW
+    cdef dg_wide health = limits.health_for(need, bounds.origin, given.is_forwards)
+    if not dg_fits_64(health):
+        return OVERFLOW
+    answer[0] = health.low
+    return OK
 
 
 cdef inline bint open_planes(
@@ -103,11 +110,9 @@ cdef inline bint open_planes(
     cdef int p
     if query.cells.data == NULL or not 0 < min(query.rows, query.columns):
         return False
-    whole.height, whole.width, level.fetch = query.rows, query.columns, NULL
-    whole.goes_on_right = whole.goes_on_down = level.top = level.left = 0
-    level.is_turned = level.is_transposed = False
+    grids.start_grid(level)
+    whole.height, whole.width = query.rows, query.columns
     for p in range(DG_PLANES):
-        whole.planes[p].data = NULL
         extent = grids.extent_of(whole, p)
         if extent.height == 0 or extent.width == 0:
             continue

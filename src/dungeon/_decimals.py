@@ -5,23 +5,23 @@ from typing import Any
 
 from ._input import NO_ROUTE, UNREACHED
 from ._input.buffers import NumPyArray
-from ._results import Play, Route, Routes
+from ._results import Play, Route, Routes, place_named
 
 MOST_UNITS = 10**15  # Below this, a float prints as the exact amount.
 _VALUES_PER_BLOCK = 1 << 14
 
 
-def too_large(name: str, *place: object) -> OverflowError:
-    name += "".join(f"[{index}]" for index in place)
+def too_large(name: str, *indices: object) -> OverflowError:
     return OverflowError(
-        f"{name} has a health of 10**15 units or more, which a float cannot hold exactly; "
+        f"{place_named(name, *indices)} has a health of 10**15 units or more, "
+        "which a float cannot hold exactly; "
         "pass fewer decimals"
     )
 
 
-def from_units(result: Any, decimals: Any, forwards: bool, name: str = "grid") -> Any:
+def from_units(result: object, scale: int, is_forwards: bool, name: str) -> object:
     """What any call gives, with each health as a float."""
-    scale, mark = 10 ** int(decimals), UNREACHED if forwards else NO_ROUTE
+    mark = UNREACHED if is_forwards else NO_ROUTE
 
     def convert(value: Any, *place: int) -> Any:
         if value is None:
@@ -58,8 +58,9 @@ def _as_floats(
         block = flat[first : first + _VALUES_PER_BLOCK]
         values = block / scale
         if (is_large := abs(values) >= MOST_UNITS / scale).any():
-            for at in numpy.flatnonzero(is_large & (block != mark))[:1]:
-                raise too_large(name, *place, *numpy.unravel_index(first + at, units.shape))
+            if (is_inexact := is_large & (block != mark)).any():
+                indices = numpy.unravel_index(first + is_inexact.argmax(), units.shape)
+                raise too_large(name, *place, *indices)
             values[is_large] = inf if mark > 0 else -inf
         block.view("f8")[:] = values
     return units.view("f8")

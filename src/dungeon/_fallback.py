@@ -12,28 +12,29 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import repeat
-from typing import Any
 
 from . import _results
-from ._input import Batch, Cell, Item, Level, Part, Unreadable, explain
-from ._input.buffers import NumPyArray
-from ._results import Finding, Needs, Path, Route, Table, Trail
+from ._input import Batch, Bounds, Cell, Item, Level, Part, Stack, Unreadable, explain
+from ._results import Finding, Misfit, Needs, Path, Route, Table, Trail
 
 
 def _sweep(
     part: Part, rows: range, span: range, below: Needs, beside: Needs | None = None
 ) -> Iterator[tuple[int, Needs]]:
     """The needs of each row of a rectangle, bottom first, from the needs around it."""
-    low, high, needs, columns = part.low, part.high, below, range(len(span))[::-1]
+    bounds = part.bounds
+    low, high = bounds.low, bounds.high
+    columns = range(len(span))[::-1]
+    needs = below
     for i in reversed(rows):
         cells, right, down = part.row(i, span)
-        needs = [*map(_before, needs, down, repeat(part))] if down else needs.copy()
+        needs = [*map(_before, needs, down, repeat(bounds))] if down else needs.copy()
         for j in part.exits.in_row(i, span):  # Leaving needs 0, unless going on needs less.
             needs[j - span.start] = min(needs[j - span.start] or 0, 0)
         need = beside[i - rows.start] if beside else None
         for j in columns:
             if right:
-                need = _before(need, right[j], part)
+                need = _before(need, right[j], bounds)
             other, cell = needs[j], cells[j]
             if need is None or (other is not None and other < need):
                 need = other
@@ -49,14 +50,16 @@ def _sweep(
         yield i, needs
 
 
-def _before(need: int | None, gain: int, part: Part) -> int | None:
+def _before(need: int | None, gain: int, bounds: Bounds) -> int | None:
     """What is needed before a gain, if `need` is needed after it."""
     if need is None:
         return None
     need -= gain
-    if part.low is not None and need < part.low:
-        return part.low
-    return None if part.high is not None and need > part.high else need
+    if bounds.low is not None and need < bounds.low:
+        return bounds.low
+    if bounds.high is not None and need > bounds.high:
+        return None
+    return need
 
 
 _BAND_WIDTH = 4096  # A wide grid is swept in bands, so that only its height takes memory.
@@ -135,8 +138,8 @@ def _walk(
         needs, exits = [*table[at], beside[at]], set(part.exits.in_row(i, span))
         while j < len(span):
             to_right, to_down = right[j] if right else 0, down[j] if down else 0
-            by_right = _before(needs[j + 1], to_right, part)
-            by_down = _before(table[at + 1][j], to_down, part)
+            by_right = _before(needs[j + 1], to_right, part.bounds)
+            by_down = _before(table[at + 1][j], to_down, part.bounds)
             is_down = by_down is not None and (by_right is None or by_down <= by_right)
             if (cell := cells[j]) is None:  # It was no wall when it was swept.
                 raise Unreadable
@@ -151,45 +154,53 @@ def _walk(
     return Trail("".join(moves), gains, has_ended=False)
 
 
-# The rest is what a solver offers. The compiled `_core` has it all, and `_dask` the first
-# three. With a start, each question is asked forwards. Bad values raise `GridError`.
+# The rest is the `Solver` that `_solver.py` describes.
 
 
 def health(level: Level) -> int | None:
-    """`min_health`, or `final_health`."""
     try:
         best = _best_entrance(level, level.as_part())
     except Unreadable:
         raise explain(level) from None
-    return None if best is None else level.health_of([best[0]])[0]
+    return None if best is None else level.limits.health_of([best[0]])[0]
 
 
 def table(level: Level) -> Table:
-    """`health_table`, or `reach_table`."""
-    forwards, misfits = level.start is not None, list[tuple[Cell, OverflowError]]()
-    name = level.planes["cells"].name
     result: Table
     if level.as_array:
         result = _results.new_array(level.height, level.width)
     else:
         _results.require_memory(_results.LIST_BYTES_PER_VALUE * level.height * level.width)
         result = [[None] * level.width for _ in range(level.height)]
+
+    # The sweep does not go in the order of the grid, whose first misfit is to be raised.
+    first_misfit: tuple[Cell, Misfit] | None = None
     try:
         for i, span, needs in _sweep_whole(level.as_part()):
-            row, start = level.place(i, span[-1] if forwards else span[0])
-            values = level.health_of(needs[::-1] if forwards else needs)
+            row, column = level.place(i, span[-1] if level.is_forwards else span[0])
+            values = level.limits.health_of(needs[::-1] if level.is_forwards else needs)
             try:
-                for j, value in enumerate(values if level.as_array else ()):
-                    values[j] = _results.as_entry(value, forwards, name, row, start + j)
-                result[row][start : start + len(values)] = values
-            except OverflowError as error:
-                # The first in the grid is raised, at the end.
-                misfits = [min([*misfits, ((row, start), error.with_traceback(None))])]
+                entries = _as_entries(level, values, row, column)
+                result[row][column : column + len(values)] = entries
+            except Misfit as misfit:
+                if first_misfit is None or (row, column) < first_misfit[0]:
+                    first_misfit = (row, column), misfit.with_traceback(None)
     except Unreadable:
         raise explain(level) from None
-    for _, first in misfits:
-        raise first
+    if first_misfit is not None:
+        raise first_misfit[1]
     return result
+
+
+def _as_entries(level: Level, values: Needs, row: int, column: int) -> Needs:
+    """Part of a row, from `column` on, as the level's table holds it."""
+    if not level.as_array:
+        return values
+    name = level.planes["cells"].name
+    return [
+        _results.as_entry(value, level.is_forwards, name, row, j)
+        for j, value in enumerate(values, column)
+    ]
 
 
 def route(level: Level) -> Route | None:
@@ -209,43 +220,36 @@ def route(level: Level) -> Route | None:
     return trail and _results.route_along(level, door, trail)
 
 
-def answer_stack(
-    stack: Item,
-    finding: Finding,
-    as_array: bool,
-    settle: Callable[[object, int, object], None] | None,
-    layers: NumPyArray | None = None,
-) -> Any:
-    """All results of a plain stack, or of some of its `layers`; or NotImplemented.
+def answer_stack(stack: Stack, finding: Finding, as_array: bool) -> None:
+    return None
 
-    A grid may be bad, or its result too large for int64. `settle(results, index,
-    result or NotImplemented)` then stores it. With no `settle`, the call declines.
-    """
+
+def answer_plain(item: Item, finding: Finding, as_array: bool) -> object:
+    return NotImplemented
+
+
+def answer_plain_stack(item: Item, finding: Finding) -> object:
     return NotImplemented
 
 
 def read_path(item: Item, moves: object, entrance: object) -> tuple[Path, list[int]] | None:
-    """For `play`, the cells and gains on good moves through plain input; or None."""
     return None
 
 
 def answer_items(
     batch: Batch,
     finding: Finding,
-    alone: Callable[[int, Item], object],
+    opened: Callable[[int, Item], object],
     keep: Callable[[object], None],
 ) -> None:
-    """Hand the result for each grid to `keep`, in order."""
     for index, item in enumerate(batch.items()):
-        keep(alone(index, item))
+        keep(opened(index, item))
 
 
 def sweep_part(part: Part, below: Needs, beside: Needs) -> tuple[Needs, Needs, Needs]:
-    """For Dask, the needs of a chunk's top row, its left column and its entrances.
-
-    `below` and `beside` are the needs just outside. Bad values raise `Unreadable`.
-    """
-    span, left, at_entrances = range(part.width), [], []
+    span = range(part.width)
+    left = []
+    at_entrances = []
     for i, top in _sweep(part, range(part.height), span, below, beside):
         left.append(top[0])
         at_entrances += [top[j] for j in reversed(part.entrances.in_row(i, span))]
@@ -253,6 +257,5 @@ def sweep_part(part: Part, below: Needs, beside: Needs) -> tuple[Needs, Needs, N
 
 
 def trace_part(part: Part, below: Needs, beside: Needs, first: Cell) -> Trail | None:
-    """The best way on from one of its cells, to an exit or to the outside."""
     i, j = first
     return _trace(part, range(i, part.height), range(j, part.width), below[j:], beside[i:])

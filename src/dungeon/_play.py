@@ -1,10 +1,10 @@
 """Play given moves. Only the cells on them are read, so nothing is swept."""
 
 from . import _backend
-from ._input import Level, Options, Unreadable, open_planes, quote
+from ._input import Level, Options, Unreadable, open_without_doors, quote
 from ._input.doors import check_inside, open_cell
 from ._input.faults import fault_at, fault_error
-from ._input.options import open_limits
+from ._input.limits import open_limits
 from ._results import Path, Play, health_after_each, path_of
 
 _MOVES = {"R": "right", "D": "down"}
@@ -13,7 +13,7 @@ _MOVES = {"R": "right", "D": "down"}
 def play_moves(grid: object, moves: object, entrance: object, options: Options) -> Play:
     floor, cap, start, _ = open_limits(options)
     plain = _backend.solver.read_path((grid, *options), moves, entrance)
-    path, gains = plain or _read_path(open_planes(grid, options), moves, entrance)
+    path, gains = plain or _read_path(open_without_doors(grid, options), moves, entrance)
     assert start is not None
     need = _need(gains, floor, cap)
     if start < floor:

@@ -29,7 +29,10 @@ Table: TypeAlias = "list[list[int | None]] | NumPyArray"
 class Finding(IntEnum):
     """What a call finds. The names are those of a solver's methods."""
 
-    health, table, route = range(3)  # as in the kernel's `dg_finding`
+    # The numbers are those of the kernel's `dg_finding`.
+    health = 0
+    table = 1
+    route = 2
 
 
 @dataclass(frozen=True, order=True)
@@ -155,15 +158,16 @@ def health_after_each(gains: list[int], start: int, cap: int | None) -> list[int
 
 def route_along(level: Level, door: tuple[int, int], trail: Trail) -> Route | None:
     """The route of a whole trail from `door`. With a start, that was traced backwards."""
-    (moves, gains, _), start, cap = trail, level.start, level.cap
+    moves, gains, _ = trail
+    floor, cap, start, finish = level.limits
     if start is None:
         lowest = min(accumulate(gains, initial=0))
-        start = max(level.floor - lowest, level.finish - sum(gains))
+        start = max(floor - lowest, finish - sum(gains))
     else:
         door = door[0] - moves.count("D"), door[1] - moves.count("R")
         moves, gains = moves[::-1], gains[::-1]
     levels = health_after_each(gains, start, cap)
-    if levels[-1] < level.finish:
+    if levels[-1] < finish:
         return None
     tightest = (levels.index(min(levels)) + 1) // 2
     return Route(start, moves, path_of(door, moves), tuple(levels[::2]), tightest)
@@ -187,15 +191,33 @@ def new_routes(count: int, height: int, width: int) -> Routes:
     return Routes(new_array(count), new_array(count, 2), moves)
 
 
-def as_entry(value: int | None, forwards: bool, name: str, *place: int) -> int:
-    """A health as an int64 array holds it. The name and the place are for the error."""
-    mark = UNREACHED if forwards else NO_ROUTE
-    if value is None:
+class Misfit(Exception):
+    """A health that an int64 array cannot hold. `_api` words the `OverflowError`."""
+
+    def __init__(self, place: str, health: int, is_forwards: bool) -> None:
+        super().__init__(place, health, is_forwards)  # Dask pickles it by these.
+        self.place = place
+        self.health = health
+        self.is_forwards = is_forwards
+
+    def as_overflow(self) -> OverflowError:
+        verb = "leaves" if self.is_forwards else "needs"
+        limit = "above UNREACHED" if self.is_forwards else "below NO_ROUTE"
+        return OverflowError(
+            f"{self.place} {verb} {quote(self.health)}, which an int64 array cannot hold "
+            f"{limit}; pass lists to get Python integers"
+        )
+
+
+def as_entry(health: int | None, is_forwards: bool, name: str, *indices: int) -> int:
+    """A health as an int64 array holds it. The name and the indices are for the error."""
+    mark = UNREACHED if is_forwards else NO_ROUTE
+    if health is None:
         return mark
-    if UNREACHED <= value <= NO_ROUTE and value != mark:
-        return value
-    verb, limit = ("leaves", "above UNREACHED") if forwards else ("needs", "below NO_ROUTE")
-    raise OverflowError(
-        f"{name}{''.join(f'[{index}]' for index in place)} {verb} {quote(value)}, "
-        f"which an int64 array cannot hold {limit}; pass lists to get Python integers"
-    )
+    if UNREACHED <= health <= NO_ROUTE and health != mark:
+        return health
+    raise Misfit(place_named(name, *indices), health, is_forwards)
+
+
+def place_named(name: str, *indices: object) -> str:
+    return name + "".join(f"[{index}]" for index in indices)

@@ -55,7 +55,7 @@ def test_sentinel_cells(compiled, value, share, cap):
     natively(dungeon.reach_table, rows, 10**6, cap=cap)
     stack = memoryview(grid.reshape(-1, 5, 7))
     expected = [min_health(each, cap=cap) for each in stack.tolist()]
-    assert natively(dungeon.min_health_batch, stack, cap=cap) == expected
+    assert natively(dungeon.min_health_batch, stack, cap=cap, most=2500) == expected
 
 
 @pytest.mark.parametrize("value", [-1e30, -1e300, 1e300, -(2**500), 2**500])

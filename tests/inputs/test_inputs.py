@@ -147,7 +147,7 @@ def test_a_read_only_mapping(backend, tmp_path):
         assert min_health(memoryview(memory).cast("i", (2, 3))) == 9
 
 
-def test_forms_that_are_made_plain_give_the_same_answers(backend, np):
+def test_unusual_forms_of_options_give_the_same_answers(backend, np):
     rows = [[-1, -7, 4], [-3, 2, -6], [5, -9, -2]]
     rules = {"right": [[-1, -2]], "down": [[3, 2, 1]], "cap": 30, "exits": [(2, 1)]}
     for forms in [

@@ -29,6 +29,7 @@ ORDER = [
     "_core",
     "_objects",
     "_fallback",
+    "_solver",
     "_engine",
     "_decimals",
     "_results",

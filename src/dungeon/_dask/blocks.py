@@ -11,6 +11,7 @@ import numpy
 from .._input import GridError, Layer, Unreadable
 from .._input.buffers import NumPyArray, Shaped, byte_order
 from .._input.chunks import DaskArray, is_dask
+from .._results import Misfit
 
 dask: Any = import_module("dask")  # Most of it has no annotations.
 
@@ -85,5 +86,5 @@ def run(
 def _result_or_error(work: Callable[..., object], *blocks: object) -> object:
     try:
         return work(*blocks)
-    except (GridError, OverflowError, Unreadable) as error:
+    except (GridError, Misfit, Unreadable) as error:
         return error.with_traceback(None)

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import pickle
 from dataclasses import dataclass
-from typing import Any
 
 import numpy
 
 from .. import _backend
-from .._input import Cell, Options, Part, Unreadable, as_wall, open_level
+from .._input import Bounds, Cell, Options, Part, Unreadable, as_wall, open_level
 from .._input.buffers import Masked, NumPyArray, number_code
+from .._input.chunks import DaskArray
 from .._input.doors import DoorIndex
 from .._input.faults import Fault, first_fault
 from .._input.grids import array_plane
 from .._input.masks import ignored_moves
-from .._input.moves import STEPS, is_scalar, moves_shape
+from .._input.moves import STEPS, moves_shape
 from .._input.objects import is_array, open_object
-from .._input.opening import open_planes
+from .._input.opening import open_without_doors
 from .._input.planes import Constant, Plane
 from .._results import Needs, Trail
 
@@ -48,8 +48,7 @@ class Chunk:
     beside: Border
     entrances: list[Cell]
     exits: list[Cell]
-    low: int | None
-    high: int | None
+    bounds: Bounds
     is_turned: bool
     decimals: object
 
@@ -76,9 +75,9 @@ class Chunk:
                 planes[move] = plane
         doors = DoorIndex(self.entrances, *shape), DoorIndex(self.exits, *shape)
         lead_out = tuple(move for move in STEPS if borders[move].walls is not None)
-        return Part(planes, *doors, self.low, self.high, level.scale, lead_out), walls
+        return Part(planes, level.scale, *doors, self.bounds, lead_out), walls
 
-    def _data_of(self, block: object) -> Any:
+    def _data_of(self, block: object) -> DaskArray:
         data = open_object(block, "a chunk").data
         return data[::-1, ::-1] if self.is_turned and is_array(data) else data
 
@@ -90,7 +89,7 @@ def _as_mask(walls: NumPyArray) -> NumPyArray:
 
 def _moves_plane(
     move: str,
-    gains: Any,
+    gains: DaskArray,
     shape: tuple[int, ...],
     walls: NumPyArray | None,
     border: Border,
@@ -102,8 +101,8 @@ def _moves_plane(
     full = moves_shape(move, shape) if border.walls is None else shape
     if gains is None or 0 in full:
         return None
-    if is_scalar(gains):
-        return Constant(gains)
+    if type(gains) is Constant:
+        return gains
     data, missing = (gains.data, gains.missing) if type(gains) is Masked else (gains, False)
     if data.dtype.kind in "iu" and missing is False:
         return array_plane(numpy.broadcast_to(data, full))
@@ -126,4 +125,4 @@ def _moves_plane(
 def fault_in(keys: list[str], decimals: object, *blocks: object) -> Fault | None:
     """The first bad value in a piece of a grid, given a block for each of these planes."""
     given = dict(zip(keys, blocks, strict=True), decimals=decimals)
-    return first_fault(open_planes(given["cells"], Options.among(given)))
+    return first_fault(open_without_doors(given["cells"], Options.among(given)))

@@ -22,7 +22,7 @@ _PLANES = {"cells": (0, 0), "walls": (0, 0), **STEPS}
 
 def health(level: Level) -> int | None:
     best = _Wavefront(level).sweep(keep=False)
-    return None if best is None else level.health_of([best[0]])[0]
+    return None if best is None else level.limits.health_of([best[0]])[0]
 
 
 def route(level: Level) -> Route | None:
@@ -35,13 +35,13 @@ def route(level: Level) -> Route | None:
 
 
 def table(level: Level) -> NoReturn:
-    raise refusal("health_table" if level.start is None else "reach_table")
+    raise refusal("reach_table" if level.is_forwards else "health_table")
 
 
 def _array_of(plane: Plane) -> DaskArray:
-    """A plane in a form that can be cut into blocks, or the number of a constant one."""
+    """A plane in a form that can be cut into blocks, unless it is a `Constant`."""
     if not isinstance(plane, Rows):
-        return as_array(plane.as_argument())
+        return as_array(plane.holder())
     array = numpy.empty(plane.shape, object)
     for i in range(plane.height):
         plane.check_row(i)
@@ -64,7 +64,7 @@ class _Wavefront:
     """A level's chunks, numbered as they lie in `level.as_part()`, which may be turned."""
 
     def __init__(self, level: Level) -> None:
-        self.level, self.is_turned = level, level.start is not None
+        self.level, self.is_turned = level, level.is_forwards
         self.planes = {name: _array_of(plane) for name, plane in level.planes.items()}
         self.sizes = _sizes(self.planes, (level.height, level.width))
         self.blocks = [self._blocks(name) for name in _PLANES]
@@ -101,7 +101,7 @@ class _Wavefront:
             [Border([None] * len(span), None) for span in axis]
             for axis in (self.columns, self.rows)
         )
-        rules = whole.low, whole.high, self.is_turned, self.level.decimals
+        rules = whole.bounds, self.is_turned, self.level.decimals
         best: list[tuple[int, Cell]] = []
         # One anti-diagonal at a time. Given the whole graph, a scheduler would load
         # chunks long before their borders exist, and run out of memory.

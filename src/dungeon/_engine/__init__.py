@@ -1,7 +1,8 @@
 """Whole calls on planes in memory, without the GIL. Each module's .pxd is its interface.
 
-A module cimports only those before it: single_row, kernel, jobs, grids, doors, check,
-scheduler, tiler, early_exit, route, stacks. They are imported here for freezers to find.
+A module cimports only those before it: single_row, kernel, jobs, grids, limits, doors,
+check, scheduler, tiler, early_exit, route, stacks.
+They are imported here so that freezers, such as PyInstaller, find them.
 """
 
 from . import (

@@ -58,11 +58,6 @@ cdef inline bint is_negative(dg_wide value) noexcept nogil:
     return value.high < 0
 
 
-cdef inline dg_wide no_limit(int sign) noexcept nogil:
-    """The cap, or the finish, of a call that has none."""
-    return dg_halves(sign * DG_WIDE_GAIN, 0)
-
-
 cdef inline dg_wide no_bound(int sign) noexcept nogil:
     return dg_halves(sign * DG_WIDE_LIMIT, 0)
 
@@ -70,6 +65,17 @@ cdef inline dg_wide no_bound(int sign) noexcept nogil:
 cdef inline bint is_within_limits(dg_wide value) noexcept nogil:
     """Whether 128 bits hold it exactly. A bound beyond that means no bound."""
     return dg_less(no_bound(-1), value) and value.high < DG_WIDE_LIMIT
+
+
+cdef inline void start_grid(Grid* grid) noexcept nogil:
+    """A whole grid, the way round that it was given, with no planes yet."""
+    cdef int p
+    for p in range(DG_PLANES):
+        grid.whole.planes[p].data = NULL
+    grid.whole.goes_on_right = grid.whole.goes_on_down = False
+    grid.fetch = NULL
+    grid.top = grid.left = 0
+    grid.is_turned = grid.is_transposed = False
 
 
 cdef inline Area all_of(const Grid* grid) noexcept nogil:
@@ -160,27 +166,6 @@ cdef inline dg_table table_in(
     """Rows that receive the health which each need stands for."""
     cdef int64_t blank = blank_entry(is_forwards)
     return dg_table(entries, width, 1, 0, origin, blank, is_forwards, False)
-
-
-cdef inline bint set_bounds(
-    Grid* grid, dg_wide floor, dg_wide cap, dg_wide origin, dg_wide finish, bint is_forwards
-) noexcept nogil:
-    """Count needs from an origin, so that an exit needs 0. False if they make no sense.
-
-    Backwards, health is `origin + need`, and the origin is the floor or the finish,
-    whichever is higher. Forwards it is `origin - need`, and the origin is the start. The
-    origin must be within the limits.
-    """
-    cdef dg_wide low = dg_minus(origin, cap) if is_forwards else dg_minus(floor, origin)
-    cdef dg_wide high = dg_minus(origin, floor) if is_forwards else dg_minus(cap, origin)
-    cdef Doors* goals = &grid.entrances if is_forwards else &grid.exits
-    grid.whole.low = low if is_within_limits(low) else no_bound(-1)
-    grid.whole.high = high if is_within_limits(high) else no_bound(1)
-    grid.most_need = dg_minus(origin, finish) if is_forwards else no_bound(1)
-    if is_negative(high):  # No route survives, but bad cells must still be found.
-        grid.whole.low = grid.whole.high = dg_widen(0)
-        goals.area.height = goals.area.width = goals.listed.count = 0
-    return not (dg_less(cap, floor) or dg_less(dg_widen(0), low))
 
 
 cdef inline dg_plane plane_at(

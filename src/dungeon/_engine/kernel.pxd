@@ -18,6 +18,8 @@ cdef extern from "kernel.h" nogil:
     bint dg_fits_64(dg_wide)
     int64_t dg_narrow(dg_wide)
     dg_wide dg_minus(dg_wide, dg_wide)
+    dg_wide dg_plus(dg_wide, dg_wide)
+    dg_wide dg_negated(dg_wide)
     bint dg_less(dg_wide, dg_wide)
     dg_wide dg_lesser(dg_wide, dg_wide)
     double dg_round_scaled(double value, double scale)

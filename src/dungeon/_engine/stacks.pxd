@@ -1,7 +1,4 @@
 # A stack in one call. Each grid gets its answer, table or starting health as int64 entries.
-# Left unsolved are a grid with bad input or a result near the ends of int64, and a route
-# that the lanes cannot find. Its first entry is then the complement of `no_route`, which no
-# result is, and the outcome is BAD_INPUT.
 
 from libc.stdint cimport int8_t, int64_t
 
@@ -10,7 +7,7 @@ from dungeon._engine.jobs cimport Job, Outcome
 from dungeon._engine.kernel cimport *
 
 
-cdef enum:
+cdef enum:  # In the order of `LIMITS` in `_input/options.py`.
     FLOOR
     CAP
     START
@@ -25,16 +22,18 @@ cdef struct Stack:  # Grids that lie in layers of the same planes, as in `dg_sta
     dg_plane[4] limits  # Each is a row with a value for each grid, or broadcast.
     bint is_forwards
     dg_finding finding
-    int64_t no_route
+    int64_t no_route  # The entry for a grid or a cell that has none.
     int64_t* entries
-    int64_t* entrances
+    int64_t* entrances  # These two are for routes, as in `Routes`.
     int8_t* moves
     # `solve_stack` sets the rest.
     Py_ssize_t per_task
-    dg_stack lanes  # With no doors, the grids are solved one by one.
-    bint has_unsolved  # Threads only ever set it.
+    bint has_lanes  # If not, the grids are solved one by one.
+    dg_stack lanes
+    bint has_unsolved  # Threads only ever set it, so it needs no lock.
 
 
+# A grid that has bad input, or a result at the ends of int64 or beyond, is left unsolved.
 cdef Outcome solve_stack(Job* job, Stack* stack) noexcept nogil
 
 
@@ -42,3 +41,8 @@ cdef inline int64_t* entries_of(const Stack* stack, Py_ssize_t k) noexcept nogil
     cdef const dg_grid* whole = &stack.first.whole
     cdef bint is_table = stack.finding == DG_TABLES
     return stack.entries + k * (whole.height * whole.width if is_table else 1)
+
+
+cdef inline bint is_unsolved(const Stack* stack, Py_ssize_t k) noexcept nogil:
+    """Its first entry is then the end of int64 that `no_route` is not. No result is."""
+    return entries_of(stack, k)[0] == ~stack.no_route

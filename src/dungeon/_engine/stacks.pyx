@@ -1,44 +1,57 @@
-"""A stack of grids in one call, shared among threads."""
+"""A stack of grids in one call, shared among threads.
 
-from libc.stdint cimport INT64_MIN, uint8_t
+Small grids are solved many at a time, one in each lane of a vector. Large grids, and any
+that the lanes leave unsolved, are solved one by one as a single call would solve them.
+"""
+
+from libc.stdint cimport INT64_MAX, INT64_MIN, uint8_t
 from libc.string cimport memset
 
-from dungeon._engine cimport grids, jobs, kernel, scheduler
+from dungeon._engine cimport grids, jobs, kernel, limits, scheduler
 from dungeon._engine.early_exit cimport least_need
 from dungeon._engine.grids cimport Area, Doors
 from dungeon._engine.jobs cimport BAD_INPUT, DONE, OUT_OF_MEMORY, TOO_WIDE, Mark
+from dungeon._engine.limits cimport Bounds, Limits
+from dungeon._engine.route cimport Trail, find_route
 from dungeon._engine.scheduler cimport MOST_CELLS_PER_TASK, Tasks
 from dungeon._engine.tiler cimport fill_table
 
 
 cdef enum:
     CELLS_PER_TASK = MOST_CELLS_PER_TASK // 4
+    CELLS_PER_GRID = 8  # Each grid takes as long as if it had so many cells more.
     # Above this, a grid fills the lanes better by itself than with others.
     MOST_CELLS_IN_LANES = 100 * 100
     FEWEST_GRIDS_IN_LANES = 8
     LIMITS_PER_READ = 1024
 
 
-cdef struct Limits:  # Those of some grids, as given and as the kernel takes them.
+cdef struct LaneLimits:  # Those of some grids, as given and as the kernel takes them.
     int64_t given[LIMITS][LIMITS_PER_READ]
     int64_t[LIMITS_PER_READ] low, high, origin
 
 
 cdef Outcome solve_stack(Job* job, Stack* stack) noexcept nogil:
     cdef double cells = grids.size_of(stack.first)
-    cdef Py_ssize_t threads = 1, each = 1
-    stack.lanes.doors, stack.has_unsolved = NULL, False
-    if kernel.chosen.solve_stack != NULL and stack.count >= FEWEST_GRIDS_IN_LANES:
-        if cells <= MOST_CELLS_IN_LANES and not plan_lanes(job, stack, &stack.lanes):
-            return OUT_OF_MEMORY
+    stack.has_unsolved = False
+    stack.has_lanes = (
+        kernel.chosen.solve_stack != NULL
+        and stack.count >= FEWEST_GRIDS_IN_LANES
+        and cells <= MOST_CELLS_IN_LANES
+    )
+    if stack.has_lanes and not plan_lanes(job, stack, &stack.lanes):
+        return OUT_OF_MEMORY
+
+    cdef Py_ssize_t threads = 1
+    stack.per_task = 1
     if cells <= MOST_CELLS_PER_TASK:  # A larger grid is itself shared out.
         threads = scheduler.worthwhile_threads(job, cells * stack.count)
-        each = max(<Py_ssize_t>(CELLS_PER_TASK / (cells + 8)), 1)
-    stack.per_task = each - each % DG_LARGEST_GROUP or each
+        stack.per_task = max(<Py_ssize_t>(CELLS_PER_TASK / (cells + CELLS_PER_GRID)), 1)
+    if stack.per_task > DG_LARGEST_GROUP:  # Whole groups leave no lane empty.
+        stack.per_task -= stack.per_task % DG_LARGEST_GROUP
     cdef Py_ssize_t count = (stack.count - 1) // stack.per_task + 1
     cdef Tasks tasks = Tasks(solve_some, stack, count, 1, False)
-    cdef Outcome outcome = scheduler.run_tasks(job, &tasks, threads)
-    return BAD_INPUT if outcome == DONE and stack.has_unsolved else outcome
+    return scheduler.run_tasks(job, &tasks, threads)
 
 
 cdef Outcome solve_some(
@@ -47,16 +60,18 @@ cdef Outcome solve_some(
     cdef Stack* stack = <Stack*>context
     cdef Py_ssize_t k, start = task * stack.per_task
     cdef Py_ssize_t stop = min(start + stack.per_task, stack.count)
-    cdef bint has_lanes = stack.lanes.doors != NULL
-    cdef Outcome outcome = solve_in_lanes(job, stack, start, stop) if has_lanes else DONE
-    if has_lanes and outcome != TOO_WIDE:
-        return outcome
+    cdef Outcome outcome
+    if stack.has_lanes:
+        outcome = solve_in_lanes(job, stack, start, stop)
+        if outcome != TOO_WIDE:
+            return outcome
     for k in range(start, stop):
-        if has_lanes and entries_of(stack, k)[0] != ~stack.no_route:
+        if stack.has_lanes and not is_unsolved(stack, k):
             continue
-        outcome = BAD_INPUT if stack.finding == DG_ROUTES else solve_layer(job, stack, k)
+        outcome = solve_layer(job, stack, k)
         if outcome in (BAD_INPUT, TOO_WIDE):
-            entries_of(stack, k)[0], stack.has_unsolved = ~stack.no_route, True
+            entries_of(stack, k)[0] = ~stack.no_route
+            stack.has_unsolved = True
             outcome = jobs.count_work(job, 64)
         if outcome != DONE:
             return outcome
@@ -64,34 +79,82 @@ cdef Outcome solve_some(
 
 
 cdef Outcome solve_layer(Job* job, const Stack* stack, Py_ssize_t k) noexcept nogil:
+    """Solve one grid by itself."""
+    cdef Bounds bounds
+    if not read_bounds(stack, k, &bounds):
+        return BAD_INPUT
+    cdef bint turns = stack.is_forwards
     cdef Grid grid = stack.first[0]
-    cdef dg_wide[LIMITS] limits
+    limits.set_bounds(&grid, &bounds, turns)
+    grids.move_to_layer(&grid.whole, stack.layers[k] if stack.layers != NULL else k)
+
+    cdef int64_t origin = dg_narrow(bounds.origin)
+    cdef int64_t* entries = entries_of(stack, k)
+    if stack.finding == DG_TABLES:
+        if not -DG_LIMIT < origin < DG_LIMIT:
+            return TOO_WIDE
+        table = grids.table_in(entries, grid.whole.width, origin, turns)
+        return fill_table(job, &grid, table, turns)
+
+    cdef dg_wide need
+    cdef Outcome outcome
+    if stack.finding == DG_ROUTES:
+        outcome = write_route(job, stack, &grid, k, &need)
+    else:
+        outcome = least_need(job, &grid, turns, &need)
+    if outcome != DONE or not grids.has_route(need):
+        entries[0] = stack.no_route
+        return outcome
+    cdef dg_wide health = limits.health_for(need, bounds.origin, turns)
+    if stack.finding == DG_ROUTES and turns:  # The entry of a route is its start.
+        health = bounds.origin
+    entries[0] = health.low
+    return DONE if dg_fits_64(health) and INT64_MIN < entries[0] < INT64_MAX else TOO_WIDE
+
+
+cdef bint read_bounds(const Stack* stack, Py_ssize_t k, Bounds* bounds) noexcept nogil:
+    """Those of one grid. False if its limits are bad, or too large for the engine."""
+    cdef dg_wide[LIMITS] units
     cdef int n
     for n in range(LIMITS):
-        read_wides(&stack.limits[n], 0, k, 1, &limits[n])
-        if limits[n].high == DG_INVALID:
-            return BAD_INPUT
-    cdef bint turns = stack.is_forwards
-    cdef dg_wide floor = limits[FLOOR], finish = limits[FINISH], origin = limits[START]
-    if not turns:
-        origin = finish if dg_less(floor, finish) else floor
-    cdef dg_wide need
-    out = grids.table_in(entries_of(stack, k), grid.whole.width, dg_narrow(origin), turns)
-    if not -DG_LIMIT < out.offset < DG_LIMIT:
-        return TOO_WIDE
-    if not grids.set_bounds(&grid, floor, limits[CAP], origin, finish, turns):
-        return BAD_INPUT
-    grids.move_to_layer(&grid.whole, stack.layers[k] if stack.layers != NULL else k)
-    if stack.finding == DG_TABLES:
-        return fill_table(job, &grid, out, turns)
-    cdef Outcome outcome = least_need(job, &grid, turns, &need)
-    if outcome != DONE or not grids.has_route(need):
-        out.data[0] = out.no_route
-    elif -DG_LIMIT < dg_narrow(need) < DG_LIMIT:
-        out.data[0] = out.offset + dg_narrow(need) * (-1 if turns else 1)
-    else:
-        return TOO_WIDE
+        read_wides(&stack.limits[n], 0, k, 1, &units[n])
+        if units[n].high == DG_INVALID:
+            return False
+    cdef Limits own = Limits(
+        units[FLOOR], units[CAP], units[START], units[FINISH], stack.is_forwards
+    )
+    if not limits.find_bounds(&own, bounds):
+        return False
+    # A huge start or finish of the grid's own may be the mark NO_ROUTE, which `_input`
+    # judges.
+    cdef bint is_own = stack.limits[START if stack.is_forwards else FINISH].column_stride
+    return not is_own or dg_narrow(bounds.origin) < DG_LIMIT
+
+
+cdef Outcome write_route(
+    Job* job, const Stack* stack, const Grid* grid, Py_ssize_t k, dg_wide* need
+) noexcept nogil:
+    """Find the route of one grid, and write its entrance and its moves."""
+    cdef Py_ssize_t step, longest = grid.whole.height + grid.whole.width - 2
+    cdef int8_t* moves = stack.moves + k * longest
+    cdef Mark mark = job.mark
+    cdef Trail trail
+    cdef Outcome outcome = find_route(job, grid, stack.is_forwards, &trail)
+    need[0] = trail.need
+    erase_route(stack, k)
+    if outcome == DONE and grids.has_route(trail.need):
+        stack.entrances[2 * k] = trail.row
+        stack.entrances[2 * k + 1] = trail.column
+        for step in range(trail.length):
+            moves[step] = trail.moves[step] == b"D"
+    job.mark = mark
     return outcome
+
+
+cdef inline void erase_route(const Stack* stack, Py_ssize_t k) noexcept nogil:
+    cdef Py_ssize_t longest = stack.first.whole.height + stack.first.whole.width - 2
+    stack.entrances[2 * k] = stack.entrances[2 * k + 1] = -1
+    memset(stack.moves + k * longest, -1, longest)
 
 
 cdef bint plan_lanes(Job* job, const Stack* stack, dg_stack* lanes) noexcept nogil:
@@ -109,9 +172,12 @@ cdef bint plan_lanes(Job* job, const Stack* stack, dg_stack* lanes) noexcept nog
     memset(doors, 0, cells)
     mark_doors(given, &grid, grid.entrances, DG_IS_ENTRANCE, doors)
     mark_doors(given, &grid, grid.exits, DG_IS_EXIT, doors)
-    lanes.grid, lanes.doors, lanes.tally = grid.whole, doors, kernel.tally
+    lanes.grid = grid.whole
+    lanes.doors = doors
+    lanes.tally = kernel.tally
     lanes.out = grids.table_in(stack.entries, given.whole.width, 0, stack.is_forwards)
-    lanes.out.layer_step, lanes.out.no_route = 1, stack.no_route
+    lanes.out.layer_step = 1
+    lanes.out.no_route = stack.no_route
     lanes.finding = stack.finding
     if stack.finding == DG_TABLES:
         lanes.out = grids.table_at(&grid, lanes.out, grids.all_of(&grid))
@@ -125,6 +191,7 @@ cdef bint plan_lanes(Job* job, const Stack* stack, dg_stack* lanes) noexcept nog
 cdef void mark_doors(
     const Grid* given, const Grid* grid, Doors doors, uint8_t flag, uint8_t* flags
 ) noexcept nogil:
+    """Set a flag on each door's cell, and DG_HEADS_DOORS on the first cell of its row."""
     cdef Py_ssize_t i, j, width = grid.whole.width
     cdef Area area = doors.area
     for i in range(area.top, area.top + area.height):
@@ -143,89 +210,122 @@ cdef Outcome solve_in_lanes(
 ) noexcept nogil:
     """TOO_WIDE if it has left any grids unsolved."""
     cdef dg_stack lanes = stack.lanes
-    cdef Py_ssize_t k, cells = (stop - start) * lanes.grid.height * lanes.grid.width
+    cdef Py_ssize_t cells = (stop - start) * lanes.grid.height * lanes.grid.width
     cdef Mark mark = job.mark
     cdef void* room = jobs.take(job, dg_stack_room_bytes(&lanes), 1)
-    cdef Limits* limits = <Limits*>jobs.take(job, 1, sizeof(Limits))
-    cdef bint is_solved = True, is_ordinary
-    if room == NULL or limits == NULL:
+    cdef LaneLimits* own = <LaneLimits*>jobs.take(job, 1, sizeof(LaneLimits))
+    if room == NULL or own == NULL:
         return OUT_OF_MEMORY
-    lanes.low, lanes.high, lanes.offset = limits.low, limits.high, limits.origin
+    lanes.low = own.low
+    lanes.high = own.high
+    lanes.offset = own.origin
+
+    cdef bint are_all_solved = True, do_limits_fit
     while start < stop:
-        lanes.count = min(stop - start, stop if lanes.are_shared else LIMITS_PER_READ)
-        lanes.grid = stack.lanes.grid
-        lanes.layers = stack.layers + start if stack.layers != NULL else NULL
-        grids.move_to_layer(&lanes.grid, 0 if stack.layers != NULL else start)
-        lanes.out.data = stack.lanes.out.data + start * lanes.out.layer_step
-        lanes.unsolved = entries_of(stack, start)
-        if stack.finding == DG_ROUTES:
-            lanes.entrances = stack.entrances + 2 * start
-            lanes.moves = stack.moves + start * (lanes.grid.height + lanes.grid.width - 2)
-        k = 1 if lanes.are_shared else lanes.count
-        is_ordinary = read_limits(stack, start, k, limits)
-        is_solved &= kernel.chosen.solve_stack(&lanes, room) & is_ordinary
-        for k in range(0 if is_ordinary else lanes.count):
-            if limits.origin[0 if lanes.are_shared else k] == DG_INVALID:
-                lanes.unsolved[k * lanes.out.layer_step] = ~lanes.out.no_route
-        if stack.is_forwards and lanes.finding != DG_TABLES:
-            drop_unfinished(&lanes, stack, limits)
+        lanes.count = stop - start
+        if not lanes.are_shared:
+            lanes.count = min(lanes.count, LIMITS_PER_READ)
+        aim_lanes(&lanes, stack, start)
+        count = 1 if lanes.are_shared else lanes.count
+        do_limits_fit = read_limits(stack, start, count, own)
+        are_all_solved &= kernel.chosen.solve_stack(&lanes, room)
+        if not do_limits_fit:
+            are_all_solved = False
+            mark_unfit_limits(&lanes, own)
+        if stack.is_forwards and stack.finding != DG_TABLES:
+            drop_unfinished(&lanes, stack, start, own)
         start += lanes.count
     job.mark = mark
     cdef Outcome outcome = jobs.count_work(job, cells)
-    return TOO_WIDE if outcome == DONE and not is_solved else outcome
+    return TOO_WIDE if outcome == DONE and not are_all_solved else outcome
 
 
-cdef inline void drop_unfinished(
-    const dg_stack* lanes, const Stack* stack, const Limits* limits
+cdef inline void aim_lanes(
+    dg_stack* lanes, const Stack* stack, Py_ssize_t first
 ) noexcept nogil:
-    """To leave less than the finish is no route. The entry of a route becomes its start."""
-    cdef int64_t* left = lanes.unsolved
-    cdef const int64_t* finishes = limits.given[FINISH]
-    cdef Py_ssize_t k, mask = -1 if stack.limits[FINISH].column_stride else 0
-    cdef Py_ssize_t longest = lanes.grid.height + lanes.grid.width - 2
-    if stack.finding == DG_ANSWERS:
-        for k in range(lanes.count if mask or finishes[0] > INT64_MIN + 1 else 0):
-            left[k] = left[k] if left[k] >= finishes[k & mask] else INT64_MIN
-        return
-    for k in range(lanes.count):
-        if left[k] in (stack.no_route, ~stack.no_route):
-            continue
-        if left[k] >= finishes[k & mask]:
-            left[k] = limits.origin[0 if lanes.are_shared else k]
-        else:
-            left[k] = stack.no_route
-            lanes.entrances[2 * k] = lanes.entrances[2 * k + 1] = -1
-            memset(lanes.moves + k * longest, -1, longest)
+    """Make the lanes read and write from grid number `first` on."""
+    lanes.grid = stack.lanes.grid
+    if stack.layers == NULL:
+        lanes.layers = NULL
+        grids.move_to_layer(&lanes.grid, first)
+    else:
+        lanes.layers = stack.layers + first
+    lanes.out.data = stack.lanes.out.data + first * lanes.out.layer_step
+    lanes.unsolved = entries_of(stack, first)
+    if stack.finding == DG_ROUTES:
+        lanes.entrances = stack.entrances + 2 * first
+        lanes.moves = stack.moves + first * (lanes.grid.height + lanes.grid.width - 2)
 
 
 cdef bint read_limits(
-    const Stack* stack, Py_ssize_t first, Py_ssize_t count, Limits* out
+    const Stack* stack, Py_ssize_t first, Py_ssize_t count, LaneLimits* out
 ) noexcept nogil:
-    """`set_bounds` in 64 bits, for many grids. Returns whether all are ordinary.
+    """The bounds of many grids, in 64 bits. Returns whether the lanes can take them all.
 
-    One whose limits are bad, or whose origin is huge, gets an origin of DG_INVALID.
+    A grid whose limits are bad or huge gets an origin of DG_INVALID.
     """
-    cdef int64_t floor, cap, origin, finish, far = DG_LIMIT + DG_LIMIT // 2
-    cdef bint are_ordinary = True, turns = stack.is_forwards
-    cdef Py_ssize_t k
-    cdef Py_ssize_t[LIMITS] masks  # One that all share is read once.
-    for k in range(LIMITS):
-        masks[k] = -1 if stack.limits[k].column_stride else 0
-        read_int64s(&stack.limits[k], 0, first, count if masks[k] else 1, out.given[k])
+    cdef Py_ssize_t k, n
+    # A limit that all grids share is read once, and its mask turns every index into 0.
+    cdef Py_ssize_t[LIMITS] masks
+    for n in range(LIMITS):
+        masks[n] = -1 if stack.limits[n].column_stride else 0
+        read_int64s(&stack.limits[n], 0, first, count if masks[n] else 1, out.given[n])
+
+    cdef int64_t floor, cap, start, finish
+    cdef bint do_all_fit = True, turns = stack.is_forwards
+    cdef Limits own
+    cdef Bounds bounds
     for k in range(count):
-        floor, cap = out.given[FLOOR][k & masks[FLOOR]], out.given[CAP][k & masks[CAP]]
+        floor = out.given[FLOOR][k & masks[FLOOR]]
+        cap = out.given[CAP][k & masks[CAP]]
+        start = out.given[START][k & masks[START]]
         finish = out.given[FINISH][k & masks[FINISH]]
-        origin = out.given[START][k & masks[START]] if turns else max(floor, finish)
-        out.origin[k] = origin
-        if not (
-            DG_INVALID < floor <= min(cap, far)
-            and -DG_LIMIT // 4 < origin <= min(cap if turns else far, DG_LIMIT // 4)
+        own = Limits(
+            dg_widen(floor), dg_widen(cap), dg_widen(start), dg_widen(finish), turns
+        )
+        # Values beyond 64 bits were cut as they were read, so a huge floor and a hugely
+        # negative cap may not be what they seem.
+        if (
+            DG_INVALID < floor < DG_LIMIT
             and DG_INVALID < finish
-            and -far < cap
+            and -DG_LIMIT < cap
+            and limits.find_bounds(&own, &bounds)
+            and -DG_LIMIT // 4 < <int64_t>bounds.origin.low < DG_LIMIT // 4
         ):
-            floor = cap = origin = 0
-            out.origin[k], are_ordinary = DG_INVALID, False
-        floor, cap = max(floor, -far), min(cap, far)
-        out.low[k] = max(origin - cap if turns else floor - origin, -DG_LIMIT)
-        out.high[k] = min(origin - floor if turns else cap - origin, DG_LIMIT)
-    return are_ordinary
+            out.origin[k] = bounds.origin.low
+            out.low[k] = dg_narrow(bounds.low)
+            out.high[k] = dg_narrow(bounds.high)
+        else:
+            out.origin[k] = DG_INVALID
+            out.low[k] = out.high[k] = 0
+            do_all_fit = False
+    return do_all_fit
+
+
+cdef void mark_unfit_limits(const dg_stack* lanes, const LaneLimits* own) noexcept nogil:
+    cdef Py_ssize_t k
+    for k in range(lanes.count):
+        if own.origin[0 if lanes.are_shared else k] == DG_INVALID:
+            lanes.unsolved[k * lanes.out.layer_step] = ~lanes.out.no_route
+
+
+cdef inline void drop_unfinished(
+    const dg_stack* lanes, const Stack* stack, Py_ssize_t first, const LaneLimits* own
+) noexcept nogil:
+    """The lanes have written the health that is left. Less than the finish is no route."""
+    cdef int64_t* entries = entries_of(stack, first)
+    cdef const int64_t* finishes = own.given[FINISH]
+    cdef Py_ssize_t k, mask = -1 if stack.limits[FINISH].column_stride else 0
+    if stack.finding == DG_ANSWERS:
+        if mask or finishes[0] > INT64_MIN + 1:  # Otherwise there is no finish.
+            for k in range(lanes.count):
+                entries[k] = entries[k] if entries[k] >= finishes[k & mask] else INT64_MIN
+        return
+    for k in range(lanes.count):
+        if entries[k] in (stack.no_route, ~stack.no_route):
+            continue
+        if entries[k] >= finishes[k & mask]:  # The entry of a route is its start.
+            entries[k] = own.origin[0 if lanes.are_shared else k]
+        else:
+            entries[k] = stack.no_route
+            erase_route(stack, first + k)

@@ -1,17 +1,19 @@
 """Open the arguments of a call on many grids."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import count, repeat
 from typing import TypeAlias
 
 from .agreement import Argument, check_agreement
 from .buffers import Masked, NumPyArray, is_numpy, number_code
 from .chunks import is_dask
-from .doors import check_inside, open_doors, without_repeats
+from .doors import Doors, check_inside, open_doors, without_repeats
 from .errors import GridError
 from .frames import index_of, is_reader
 from .grids import check_same_shape
 from .level import Level
+from .limits import open_limits
 from .masks import is_covered
 from .moves import STEPS, check_broadcast, is_scalar, moves_shape
 from .nested import Mixed, grids_in_column
@@ -22,12 +24,12 @@ from .options import (
     NO_START,
     Options,
     open_decimals,
-    open_limits,
     open_scale,
     open_threads,
 )
 from .per_grid import is_stack, layer, open_per_grid, stream, values_for_each
 from .rows import iterate
+from .stack import Amounts, Stack
 from .starts import Values, without_missing_routes
 from .values import MANY_LIMITS, as_integer
 
@@ -37,29 +39,38 @@ Item: TypeAlias = tuple[object, ...]
 _END = object()
 
 
+@dataclass(eq=False)
 class Batch:
     """Many grids and their options."""
 
     planes: dict[str, Contents]  # "grids", and any of "walls", "right" and "down".
-    options: Options  # The others, opened.
-    own_limits: dict[str, Values]  # Those with a value for each grid.
+    options: Options  # The other options that all grids share, in plain forms.
+    own_limits: dict[str, Values]  # The limits that have a value for each grid.
+    shared_limits: dict[str, int]  # The other limits that were given, in whole units.
+    scale: int
+    threads: int
+    entrances: Doors
+    exits: Doors
     shape: tuple[int, ...]  # That of a stack of grids, or else (0,).
     is_forwards: bool
     as_array: bool  # Whether the answers are an array.
-    has_one_table: bool  # Whether the tables are, and the routes.
+    has_one_table: bool  # Whether the tables are one array, and the routes `Routes`.
     is_chunked: bool  # Whether any plane came as a Dask array.
     is_held: bool  # Whether all grids exist at once. An iterator may refill one buffer.
     first_index: int  # What messages call the first grid.
 
     def level(self, index: int, item: Item) -> Level:
-        # With their names and units, for the messages.
+        """Open one grid as a single call would, but with its number in any message."""
+        index += self.first_index
+
+        def name_of(limit: str) -> str:
+            return f"{limit}[{index}]" if limit in self.own_limits else limit
+
+        # An item has the bare data of shared planes. Messages need their names and units.
         shared = {name: each for name, each in self.planes.items() if each.shared_name}
         options = Options._make(item[1:])._replace(**shared)
-        index += self.first_index
         if self.own_limits:
-            open_limits(
-                options, lambda name: name + f"[{index}]" * (name in self.own_limits)
-            )
+            open_limits(options, name_of)
         level = open_level(item[0], options, index)
         level.as_array |= self.has_one_table
         return level
@@ -109,25 +120,26 @@ class Batch:
                 return
             yield tuple(item.values())
 
-    def as_stack(self) -> Item | None:
-        """The arguments for all grids at once. The core declines any that is not plain."""
-        given = {name: each.data for name, each in self.planes.items()} | self.own_limits
-        cells, walls = given.pop("grids"), given.get("walls")
+    def as_stack(self) -> Stack | None:
+        """All grids at once, if each plane is one array or one number."""
+        planes = {name: each.data for name, each in self.planes.items()}
+        cells, walls = planes["grids"], planes.get("walls")
         if not is_stack(cells) or 0 in cells.shape:
             return None
         for name, each in self.planes.items():
             if not (_has_its_axes(each) or (each.shared_name and is_scalar(each.data))):
                 return None
             if name in STEPS and 0 in moves_shape(name, cells.shape):
-                del given[name]
-        if type(cells) is Masked and is_numpy(walls) and number_code(walls):
-            cells = cells.data if is_covered(cells.missing, walls) else cells
-        return cells, *self.options._replace(**given)
+                del planes[name]  # The grids have no such moves.
+        is_masked = type(cells) is Masked and is_numpy(walls) and number_code(walls)
+        if is_masked and is_covered(planes["grids"].missing, planes["walls"]):
+            planes["grids"] = planes["grids"].data
+        return self._stack(planes, self.own_limits)
 
-    def stacks_by_shape(self) -> Iterator[tuple[NumPyArray, Item, NumPyArray]]:
-        """For each shape in a column: the numbers, arguments and layers of its grids."""
-        given = {name: each.data for name, each in self.planes.items()}
-        grids, walls = given["grids"], given.get("walls")
+    def stacks_by_shape(self) -> Iterator[tuple[NumPyArray, Stack]]:
+        """For each shape in a column: the numbers of its grids, and those as a stack."""
+        planes = {name: each.data for name, each in self.planes.items()}
+        grids, walls = planes["grids"], planes.get("walls")
         own = {name for name, each in self.planes.items() if not each.shared_name}
         if type(grids) is not Mixed or not own <= {"grids", "walls"}:
             return
@@ -135,13 +147,31 @@ class Batch:
             return
         for members, height, width in grids.by_shape():
             for name in own:
-                given[name] = self.planes[name].data.as_stack(height, width)
-            for name, values in self.own_limits.items():
-                given[name] = (
-                    values[members] if is_numpy(values) else [values[k] for k in members]
-                )
-            options = map(given.get, Options._fields, self.options)
-            yield members, (given["grids"], *options), grids.starts[members]
+                planes[name] = self.planes[name].data.as_stack(height, width)
+            limits = {
+                name: values[members] if is_numpy(values) else [values[k] for k in members]
+                for name, values in self.own_limits.items()
+            }
+            yield members, self._stack(planes, limits, grids.starts[members])
+
+    def _stack(
+        self,
+        planes: Mapping[str, object],
+        own_limits: Mapping[str, Values],
+        layers: "NumPyArray | None" = None,
+    ) -> Stack:
+        limits = {name: Amounts(self.shared_limits.get(name)) for name in LIMITS}
+        limits |= {name: Amounts(each, self.scale) for name, each in own_limits.items()}
+        return Stack(
+            {"cells" if name == "grids" else name: each for name, each in planes.items()},
+            self.scale,
+            limits,
+            self.is_forwards,
+            self.entrances,
+            self.exits,
+            self.threads,
+            layers,
+        )
 
     def odd_items(self) -> Iterator[tuple[int, Item]]:
         """The number and the arguments of each grid that `stacks_by_shape` leaves out."""
@@ -159,70 +189,92 @@ class Batch:
 def open_batch(
     grids: object, options: Options, first_index: int = 0, requires_start: bool = True
 ) -> Batch:
-    batch = Batch()
-    batch.first_index, batch.is_forwards = first_index, options.start is not NO_START
-    own = {n: held for n in LIMITS if (held := values_for_each(getattr(options, n), n))}
-    batch.own_limits = {name: held.data for name, held in own.items()}
-    scale = open_scale(options.decimals)
-    limits = _shared_limits(options, batch.own_limits, scale)
-    if "start" in own:
-        floors = own["floor"].data if "floor" in own else [options.floor]
-        starts = without_missing_routes(own["start"].data, floors, requires_start)
-        batch.own_limits["start"] = starts
+    """Check all that the grids share. What is each grid's own is checked in its turn."""
+    labelled_limits = {
+        name: held
+        for name in LIMITS
+        if (held := values_for_each(getattr(options, name), name))
+    }
+    own_limits = {name: held.data for name, held in labelled_limits.items()}
+    decimals = open_decimals(options.decimals)
+    scale = open_scale(decimals)
+    shared_limits = _open_shared_limits(options, own_limits, scale)
+    if "start" in own_limits:
+        floors = own_limits.get("floor", [options.floor])
+        starts = own_limits["start"]
+        own_limits["start"] = without_missing_routes(starts, floors, requires_start)
     threads = open_threads(options.threads)
 
     given = {"grids": grids, **options.planes()}
-    names = {name: name for name in given}
-    for name, value in given.items():
-        if is_reader(value):  # A single call would join its batches. Here each is a grid.
-            given[name] = (each for each in iterate(value, name, "an iterable of grids"))
-        elif (unpacked := grids_in_column(value)) is not None:
-            given[name] = Contents(unpacked, axes=(Axis(None, index_of(value)),))
+    given = {name: _without_wrapper(value, name) for name, value in given.items()}
     is_column = given["grids"] is not grids
-    planes, batch.is_chunked = open_objects(given, names)
-    for name, each in planes.items():
-        planes[name] = open_per_grid(given[name], each, name, first_index, scale)
-    check_agreement(
-        [
-            Argument(name, each, 2 if each.shared_name else 3)
-            for name, each in planes.items()
-        ]
-        + [Argument(name, each, 3, is_limit=True) for name, each in own.items()]
-        + single_limits(options)
-    )
-    batch.planes, cells = planes, planes["grids"].data
-    batch.as_array = hasattr(grids, "__array__") or is_dask(grids)
-    batch.has_one_table = batch.as_array and is_stack(cells) and not is_column
-    lengths = {
-        name: _length(each.data) for name, each in planes.items() if not each.shared_name
-    }
-    batch.is_held = None not in lengths.values() and len(set(lengths.values())) == 1
-    for name, values in batch.own_limits.items():
-        if lengths["grids"] not in (None, len(values)):
-            raise _length_error(name, len(values), lengths["grids"])
+    planes, is_chunked = open_objects(given, {name: name for name in given})
+    arguments = []
+    for name, held in planes.items():
+        planes[name] = open_per_grid(given[name], held, name, first_index, scale)
+        arguments.append(Argument(name, planes[name], 2 if planes[name].shared_name else 3))
+    for name, limit in labelled_limits.items():
+        arguments.append(Argument(name, limit, 3, is_limit=True))
+    check_agreement(arguments + single_limits(options))
+
+    cells = planes["grids"].data
+    for name, values in own_limits.items():
+        if _length(cells) not in (None, len(values)):
+            raise _length_error(name, len(values), _length(cells))
+    lengths = {_length(each.data) for each in planes.values() if not each.shared_name}
 
     entrances = without_repeats(open_doors(options.entrances, "entrances"))
     exits = without_repeats(open_doors(options.exits, "exits"))
-    batch.options = Options(threads=threads, entrances=entrances, exits=exits, **limits)
-    batch.shape = cells.shape if is_stack(cells) else (0,)
     if is_stack(cells):
         _check_shapes(cells.shape, planes)
         if 0 not in cells.shape:
             check_inside(entrances, "entrances", cells.shape[1:], "grids[0]")
             check_inside(exits, "exits", cells.shape[1:], "grids[0]")
-    return batch
+
+    # With decimals, a single call would scale the whole units a second time.
+    limits = {x: getattr(options, x) for x in shared_limits} if scale else shared_limits
+    shared = Options(threads=threads, entrances=entrances, exits=exits, decimals=decimals)
+    as_array = hasattr(grids, "__array__") or is_dask(grids)
+    return Batch(
+        planes=planes,
+        options=shared._replace(**limits),
+        own_limits=own_limits,
+        shared_limits=shared_limits,
+        scale=scale,
+        threads=threads,
+        entrances=entrances,
+        exits=exits,
+        shape=cells.shape if is_stack(cells) else (0,),
+        is_forwards=options.start is not NO_START,
+        as_array=as_array,
+        has_one_table=as_array and is_stack(cells) and not is_column,
+        is_chunked=is_chunked,
+        is_held=len(lengths) == 1 and None not in lengths,
+        first_index=first_index,
+    )
 
 
-def _shared_limits(options: Options, own: Collection[str], scale: int) -> dict[str, object]:
-    """Those that are one for all. Beside any others, they are compared grid by grid."""
-    if not own:
+def _without_wrapper(value: object, name: str) -> object:
+    """The grids in a column or in a reader of Arrow batches. Anything else stays."""
+    if is_reader(value):  # A single call would join its batches. Here each is a grid.
+        return (each for each in iterate(value, name, "an iterable of grids"))
+    if (grids := grids_in_column(value)) is not None:
+        return Contents(grids, axes=(Axis(None, index_of(value)),))
+    return value
+
+
+def _open_shared_limits(
+    options: Options, own: Collection[str], scale: int
+) -> dict[str, int]:
+    """The limits that are one number for all grids, in whole units."""
+    if not own:  # Otherwise the limits are compared with each other grid by grid.
         open_limits(options)
-    limits = {name: getattr(options, name) for name in LIMITS if name not in own}
-    for name, value in limits.items():
-        if value is not Options._field_defaults[name]:
-            units = as_integer(value, name, scale)
-            limits[name] = value if scale else units
-    return limits | {"decimals": open_decimals(options.decimals)}
+    absent = {"floor": NO_START, "cap": None, "start": NO_START, "finish": None}
+    return {
+        name: as_integer(getattr(options, name), name, scale)
+        for name in LIMITS
+        if name not in own and getattr(options, name) is not absent[name]
+    }
 
 
 def _length(data: object) -> int | None:
@@ -230,11 +282,10 @@ def _length(data: object) -> int | None:
 
 
 def _length_error(name: str, length: int, grids: object) -> ValueError:
+    advice = f"; {MANY_LIMITS}" if grids == 1 else ""
     return ValueError(
         f"{name} has length {length}; "
-        f"it must be one integer, or one for each of the {grids} grids"
-        + f"; {MANY_LIMITS}"
-        * (grids == 1)
+        f"it must be one integer, or one for each of the {grids} grids{advice}"
     )
 
 

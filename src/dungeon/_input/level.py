@@ -1,24 +1,27 @@
 """A level is what a call was given, once opened. A part is what a sweep is given."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import repeat
-from typing import Any, TypeGuard
+from typing import TypeGuard
 
 from .doors import Cell, DoorIndex, Doors
 from .errors import Unreadable
+from .limits import Bounds, Limits
 from .moves import STEPS, moves_shape
-from .options import LIMITS, NO_START, Options
-from .planes import Plane, Turned
-from .values import as_cell, as_number, as_wall
+from .planes import Constant, Plane
+from .values import as_cell, as_wall
 
 
+@dataclass(eq=False)
 class _Rectangle:
     """Reads parts of rows as exact integers, in whole units, or raises `Unreadable`."""
 
     planes: dict[str, Plane]  # "cells", and any of "walls", "right" and "down".
-    height: int
-    width: int
-    scale: int  # How many units make 1, or 0 with no decimals.
+    scale: int  # What the planes' values are multiplied by; 0 without `decimals`.
+
+    def __post_init__(self) -> None:
+        self.height, self.width = self.planes["cells"].shape
 
     def walls_in(self, i: int, start: int, stop: int) -> Sequence[int]:
         values = self.planes["walls"].read(i, start, stop)
@@ -40,7 +43,8 @@ class _Rectangle:
     def gains_in(self, move: str, i: int, start: int, stop: int) -> list[int]:
         """What "right" or "down" adds from each cell; 0 where there is no such move."""
         values = self.move_values(move, i, start, stop)
-        if not self.scale and _are(values, int):
+        are_in_units = not self.scale or type(self.planes.get(move)) is Constant
+        if are_in_units and _are(values, int):
             return values
         return [self.gain(move, i, j, value) for j, value in enumerate(values, start)]
 
@@ -76,35 +80,20 @@ class _Rectangle:
         except Unreadable:
             return True
 
-    def plain_planes(self) -> dict[str, object]:
-        return {name: plane.as_argument() for name, plane in self.planes.items()}
-
 
 def _are(values: list[object], *types: type[int]) -> TypeGuard[list[int]]:
     return set(map(type, values)).issubset(types)
 
 
+@dataclass(eq=False)
 class Part(_Rectangle):
-    """A rectangle to be swept from its last cell to its first.
+    """A rectangle to be swept from its last cell to its first."""
 
-    Its needs are counted so that leaving by an exit needs 0. One below `low` is raised to
-    it, and one above `high` is no route. A piece of a larger grid has the moves that
-    `lead_out` of its last column or row too.
-    """
-
-    def __init__(
-        self,
-        planes: dict[str, Plane],
-        entrances: DoorIndex,
-        exits: DoorIndex,
-        low: int | None,
-        high: int | None,
-        scale: int,
-        lead_out: tuple[str, ...] = (),
-    ) -> None:
-        self.planes, self.entrances, self.exits = planes, entrances, exits
-        self.height, self.width = planes["cells"].shape
-        self.low, self.high, self.scale, self.lead_out = low, high, scale, lead_out
+    entrances: DoorIndex
+    exits: DoorIndex
+    bounds: Bounds
+    # A piece of a larger grid also has the moves that leave its last column or row.
+    lead_out: tuple[str, ...] = ()
 
     def moves_shape(self, move: str) -> tuple[int, ...]:
         shape = self.height, self.width
@@ -118,58 +107,43 @@ class Part(_Rectangle):
         return self.cells_in(*place), right, down
 
 
+@dataclass(eq=False)
 class Level(_Rectangle):
-    """All that one call is asked about one grid."""
+    """All that one call is asked about one grid. Only the planes' values are unchecked."""
 
-    floor: int
-    cap: int | None
-    start: int | None
-    finish: int
+    limits: Limits
+    decimals: int | None
     threads: int
-    decimals: object
-    entrances: Doors
-    exits: Doors
     is_chunked: bool  # Whether any plane came as a Dask array.
     as_array: bool  # Whether a table of it is an array.
+    entrances: Doors
+    exits: Doors
+
+    @property
+    def is_forwards(self) -> bool:
+        return self.limits.start is not None
 
     def as_part(self) -> Part:
-        """The sweep that answers the call.
+        """The one backward sweep that answers the call.
 
-        Without a start, needs are counted from the finish. With one, the grid is turned, so
-        that the sweep begins at the entrances. A need is then how much of the start has
-        been lost: the cap is the least that can be, and losing too much is no route.
+        With a start, the grid is turned by 180 degrees and its doors change roles, so that
+        the sweep begins at the entrances.
         """
-        floor, cap, start, finish = self.floor, self.cap, self.start, self.finish
-        shape, turns = (self.height, self.width), start is not None
-        entrances = DoorIndex(self.entrances, *shape, turns)
-        exits = DoorIndex(self.exits, *shape, turns)
-        if start is None:
-            if cap is not None and cap < finish:
-                exits = DoorIndex([], *shape)
-            high = None if cap is None else cap - finish
-            return Part(self.planes, entrances, exits, floor - finish, high, self.scale)
-        if start < floor:
-            entrances = DoorIndex([], *shape)
-        planes: dict[str, Plane] = {key: Turned(each) for key, each in self.planes.items()}
-        low = None if cap is None else start - cap
-        return Part(planes, exits, entrances, low, start - floor, self.scale)
+        planes, entrances, exits = self.planes, self.entrances, self.exits
+        if self.is_forwards:
+            planes = {name: plane.turned() for name, plane in planes.items()}
+            entrances, exits = exits, entrances
+        bounds = self.limits.bounds()
+        if bounds.high is not None and bounds.high < 0:
+            exits = []  # No route survives, but the sweep must still find any bad cell.
+        return Part(
+            planes,
+            self.scale,
+            DoorIndex(entrances, self.height, self.width, self.is_forwards),
+            DoorIndex(exits, self.height, self.width, self.is_forwards),
+            bounds,
+        )
 
     def place(self, i: int, j: int) -> Cell:
         """Where a cell of that part lies in the grid, and the other way round."""
-        return (i, j) if self.start is None else (self.height - 1 - i, self.width - 1 - j)
-
-    def health_of(self, needs: list[int | None]) -> list[int | None]:
-        """The health that each need of that part stands for; None if it is too little."""
-        start, finish = self.start, self.finish
-        if start is None:
-            return [None if need is None else finish + need for need in needs]
-        most = start - finish
-        return [None if need is None or need > most else start - need for need in needs]
-
-    def as_arguments(self) -> tuple[object, ...]:
-        """The grid and the `Options` of the same call, in forms that the core takes."""
-        given: dict[str, Any] = vars(self) | self.plain_planes()
-        for name in LIMITS if self.scale else ():
-            given[name] = given[name] and as_number(given[name], self.scale)
-        given["start"] = NO_START if self.start is None else given["start"]
-        return given["cells"], *Options.among(given)
+        return (self.height - 1 - i, self.width - 1 - j) if self.is_forwards else (i, j)

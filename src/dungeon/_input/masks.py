@@ -23,7 +23,7 @@ def unmask(level: Level) -> None:
             _check_from(level, 0)
             height, width = plane.shape  # Not one of its values counts.
             plain = Rows([[0] * width] * height, width)
-        elif type(values := plane.as_argument()) is Masked:
+        elif type(values := plane.holder()) is Masked:
             plain = _without_mask(level, key, values)
         plain.name, plain.is_flat = plane.name, plane.is_flat
         plain.grid_index = plane.grid_index
@@ -36,7 +36,7 @@ def _without_mask(level: Level, key: str, values: Masked) -> Plane:
     if row is None:
         return bare
     if all(
-        is_surely_good(each.code, name) and type(each.as_argument()) is not Masked
+        is_surely_good(each.code, name) and type(each.holder()) is not Masked
         for name, each in (level.planes | {key: bare}).items()
     ):
         _check_from(level, row)
@@ -78,7 +78,7 @@ def ignored_moves(move: str, walls: NumPyArray) -> NumPyArray:
 
 def _walls_of(level: Level, top: int, bottom: int) -> NumPyArray:
     """A bad integer may pass for a wall here, since the solver will meet it."""
-    numpy, walls = sys.modules["numpy"], level.planes["walls"].as_argument()
+    numpy, walls = sys.modules["numpy"], level.planes["walls"].holder()
     if is_numpy(walls):
         block = walls[top:bottom]
     else:

@@ -6,9 +6,9 @@ from .buffers import is_view
 from .errors import GridError
 from .grids import array_plane, is_array_of_rows
 from .objects import Contents, is_array
-from .planes import Plane
+from .planes import Constant, Plane
 from .rows import NEVER_A_ROW, Rows, hold, is_row, iterate, open_rows
-from .values import as_integer, as_number
+from .values import as_integer
 
 # How far each move goes, in rows and in columns.
 STEPS = {"right": (0, 1), "down": (1, 0)}
@@ -27,7 +27,7 @@ def check_broadcast(shape: tuple[int, ...], full: tuple[int, ...], name: str) ->
 
 def is_scalar(data: object) -> bool:
     """Whether `data` is at most one number, rather than a collection."""
-    if type(data) is int:
+    if type(data) is int or type(data) is Constant:
         return True
     if is_array(data):
         return data.ndim == 0
@@ -36,10 +36,12 @@ def is_scalar(data: object) -> bool:
     return not (isinstance(data, Plane | Iterable) or is_row(data))
 
 
-def as_gain(given: object, name: str, scale: int) -> object:
-    """The plain number that every move of one kind adds."""
+def open_constant(given: object, name: str, scale: int) -> Constant:
+    """The one gain that every move of one kind adds."""
     value = given.data if type(given) is Contents else given
-    return as_number(as_integer(value, name, scale, GridError), scale)
+    if type(value) is Constant:  # A batch has opened it for all its grids.
+        return value
+    return Constant(as_integer(value, name, scale, GridError))
 
 
 def open_moves(held: Contents, name: str, full: tuple[int, ...]) -> Plane | None:

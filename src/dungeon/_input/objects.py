@@ -27,9 +27,9 @@ from .chunks import is_dask
 from .errors import Unreadable
 from .frames import Frame, open_frame
 from .headers import doubt_about
-from .planes import Layer
+from .planes import Constant, Layer
 
-_PLAIN = frozenset((list, tuple, int, type(None), Layer))
+_PLAIN = frozenset((list, tuple, int, type(None), Constant, Layer))
 _NO_UNIT = "", "1", "dimensionless", "None"
 _CONVERSION_ERRORS = (
     ArithmeticError,

@@ -7,11 +7,12 @@ from .doors import check_inside, open_doors
 from .errors import GridError
 from .grids import check_same_shape, is_array_of_rows, is_no_walls, open_plane
 from .level import Level
+from .limits import open_limits
 from .masks import unmask
-from .moves import STEPS, as_gain, is_scalar, moves_shape, open_moves
+from .moves import STEPS, is_scalar, moves_shape, open_constant, open_moves
 from .objects import Contents, is_array, open_object
-from .options import LIMITS, Options, open_decimals, open_limits, open_scale, open_threads
-from .planes import Constant, Plane
+from .options import LIMITS, Options, open_decimals, open_scale, open_threads
+from .planes import Plane
 from .rows import Rows
 from .values import BYTES
 
@@ -19,12 +20,13 @@ from .values import BYTES
 def open_level(grid: object, options: Options, index: int | None = None) -> Level:
     """Check all but the values. `index` is the grid's place in a batch, for messages."""
     try:
-        level = open_planes(grid, options, index)
+        level = open_without_doors(grid, options, index)
     except (GridError, TypeError) as error:
         if index is not None:  # A null in a column is no grid at all, and so a TypeError.
             vars(error)["index"] = index
         raise
-    shape, name = (level.height, level.width), level.planes["cells"].name
+    shape = level.height, level.width
+    name = level.planes["cells"].name
     level.entrances = open_doors(options.entrances, "entrances")
     check_inside(level.entrances, "entrances", shape, name)
     level.exits = open_doors(options.exits, "exits")
@@ -34,37 +36,31 @@ def open_level(grid: object, options: Options, index: int | None = None) -> Leve
     return level
 
 
-def open_planes(grid: object, options: Options, index: int | None = None) -> Level:
-    """A level with no doors yet, whose planes may still be masked or hold bools."""
-    level = Level()
-    level.floor, level.cap, level.start, level.finish = open_limits(options)
-    level.decimals = open_decimals(options.decimals)
-    level.scale = open_scale(level.decimals)
-    level.threads = open_threads(options.threads)
-    level.as_array = hasattr(grid, "__array__")
+def open_without_doors(grid: object, options: Options, index: int | None = None) -> Level:
+    """A level from corner to corner, whose planes may still be masked or hold bools."""
+    limits = open_limits(options)
+    decimals = open_decimals(options.decimals)
+    scale = open_scale(decimals)
+    threads = open_threads(options.threads)
 
     given = {"cells": grid, **options.planes()}
     names = {key: key if index is None else f"{key}[{index}]" for key in given}
     names["cells"] = "grid" if index is None else f"grids[{index}]"
-    held, level.is_chunked = open_objects(given, names)
+    held, is_chunked = open_objects(given, names)
     shown = {key: held[key].shared_name or names[key] for key in held}
-    limits = single_limits(options)
-    check_agreement(_as_arguments(held, shown) + limits)
+    labelled_limits = single_limits(options)
+    check_agreement(_as_arguments(held, shown) + labelled_limits)
 
-    level.planes = planes = {"cells": open_plane(held["cells"].data, names["cells"])}
-    level.height, level.width = shape = planes["cells"].shape
+    planes = {"cells": open_plane(held["cells"].data, names["cells"])}
+    shape = planes["cells"].shape
     if "walls" in held and not is_no_walls(held["walls"].data):
         planes["walls"] = open_plane(held["walls"].data, names["walls"])
         check_same_shape(planes["walls"].shape, shape, names["walls"])
-    for move in filter(held.__contains__, STEPS):
-        gains: Plane | None
-        if is_scalar(held[move].data) or isinstance(given[move], BYTES):
-            gain = as_gain(given[move], shown[move], level.scale)
-            gains = Constant(gain) if gain else None
-        else:
-            gains = open_moves(held[move], shown[move], moves_shape(move, shape))
-        if gains is not None:
-            planes[move] = gains
+    for move in STEPS:
+        if move in held:
+            full = moves_shape(move, shape)
+            if gains := _open_gains(given[move], held[move], shown[move], full, scale):
+                planes[move] = gains
 
     for key, plane in planes.items():
         plane.name = shown[key]
@@ -72,8 +68,21 @@ def open_planes(grid: object, options: Options, index: int | None = None) -> Lev
         # A list of quantities shows its unit only once a row is opened.
         if isinstance(plane, Rows) and plane.unit is not None:
             held[key] = Contents(plane, plane.unit)
-            check_agreement(_as_arguments(held, shown) + limits)
-    return level
+            check_agreement(_as_arguments(held, shown) + labelled_limits)
+
+    as_array = hasattr(grid, "__array__")
+    corners = [(0, 0)], [(-1, -1)]
+    return Level(planes, scale, limits, decimals, threads, is_chunked, as_array, *corners)
+
+
+def _open_gains(
+    given: object, held: Contents, name: str, shape: tuple[int, ...], scale: int
+) -> Plane | None:
+    """The plane of one kind of move, or None if such moves add nothing."""
+    if is_scalar(held.data) or isinstance(given, BYTES):
+        constant = open_constant(given, name, scale)
+        return constant if constant.units else None
+    return open_moves(held, name, shape)
 
 
 def _as_arguments(held: dict[str, Contents], names: dict[str, str]) -> list[Argument]:

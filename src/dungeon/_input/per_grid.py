@@ -9,7 +9,7 @@ from .chunks import is_dask
 from .errors import GridError, Unreadable
 from .frames import nulls_in
 from .grids import array_plane, is_no_walls
-from .moves import EXPECTED, STEPS, as_gain, is_scalar
+from .moves import EXPECTED, STEPS, is_scalar, open_constant
 from .objects import Contents, contents_of, is_array, open_object
 from .options import NO_START
 from .planes import Layer, Plane
@@ -74,7 +74,7 @@ def _shared_moves(
     """Moves broadcast, so those with fewer than three axes, or a first of 1, serve all."""
     data = held.data
     if is_scalar(data) or isinstance(given, BYTES):
-        return _shared(held, as_gain(given, name, scale), name)
+        return _shared(held, open_constant(given, name, scale), name)
     if _is_one_row(data):
         raise _one_axis_error(name)
     if _is_one_plane(data, may_be_empty=True):

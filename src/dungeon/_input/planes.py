@@ -1,5 +1,7 @@
 """A plane holds a value for each cell or move. `rows.py` has one more kind."""
 
+from __future__ import annotations
+
 from .buffers import Shaped, is_view, number_code, values_of, view_values
 from .errors import GridError
 
@@ -18,9 +20,13 @@ class Plane:
     def check_row(self, i: int) -> None:
         """Raise a `GridError` if a row is wrong as a whole."""
 
-    def as_argument(self) -> object:
-        """The form in which the compiled core takes it."""
+    def holder(self) -> object:
+        """The array that holds its values, if there is one; or else the plane itself."""
         return self
+
+    def turned(self) -> Plane:
+        """The same values, turned by 180 degrees."""
+        return _Turned(self)
 
     def error_at(self, i: int, j: int | None, problem: str) -> GridError:
         """The error for a row or a value, which it names by the plane's own indices."""
@@ -44,7 +50,7 @@ class Buffer(Plane):
             return view_values(self.values[i : i + 1], start, stop)
         return values_of(self.values[i, start:stop])
 
-    def as_argument(self) -> object:
+    def holder(self) -> object:
         return self.values
 
 
@@ -61,21 +67,22 @@ class Layer(Plane):
 
 
 class Constant(Plane):
-    """One gain for every move."""
+    """One gain for every move. Unlike other planes, it holds whole units already."""
 
-    shape, code = (1, 1), "q"
+    shape = (1, 1)
+    code = "q"
 
-    def __init__(self, gain: object) -> None:
-        self.gain = gain
+    def __init__(self, units: int) -> None:
+        self.units = units
 
     def read(self, i: int, start: int, stop: int) -> list[object]:
-        return [self.gain]
+        return [self.units]
 
-    def as_argument(self) -> object:
-        return self.gain
+    def turned(self) -> Plane:
+        return self
 
 
-class Turned(Plane):
+class _Turned(Plane):
     """Another plane, turned by 180 degrees."""
 
     def __init__(self, plane: Plane) -> None:

@@ -12,7 +12,8 @@ from typing import TypeAlias
 
 from .buffers import NumPyArray, is_numpy
 from .errors import Unreadable
-from .options import NO_ROUTE, is_no_route
+from .limits import is_no_route
+from .options import NO_ROUTE
 from .values import as_cell, is_a_float
 
 Values: TypeAlias = "NumPyArray | Sequence[object]"  # One for each grid.

@@ -1,6 +1,5 @@
 """What counts as a cell, a wall and an integer option, one value at a time."""
 
-from importlib import import_module
 from math import inf, isfinite
 from operator import index
 from typing import Any
@@ -138,8 +137,3 @@ def as_integer(
 
 def _is_a_sequence(value: object) -> bool:
     return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) == 1
-
-
-def as_number(units: int, scale: int) -> object:
-    """The plain number that counts for exactly so many units."""
-    return import_module("fractions").Fraction(units, scale) if scale else units

@@ -52,7 +52,7 @@ DG_INLINE dg_wide float_as_wide(Float value) {
   } else if (!(size <= std::numeric_limits<Float>::max())) {
     return DG_BAD_VALUE;
   }
-  return value < 0 ? dg_minus(dg_widen(0), whole) : whole;
+  return value < 0 ? dg_negated(whole) : whole;
 }
 
 template <class Value>

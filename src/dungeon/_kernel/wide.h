@@ -68,3 +68,6 @@ static inline bool dg_less(dg_wide a, dg_wide b) {
 }
 static inline dg_wide dg_lesser(dg_wide a, dg_wide b) { return dg_less(a, b) ? a : b; }
 #endif
+
+static inline dg_wide dg_negated(dg_wide a) { return dg_minus(dg_widen(0), a); }
+static inline dg_wide dg_plus(dg_wide a, dg_wide b) { return dg_minus(a, dg_negated(b)); }

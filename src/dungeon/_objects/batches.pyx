@@ -1,27 +1,27 @@
-"""The two ways to answer a batch: a stack whole, or anything else in a loop."""
+"""Answers a batch: a stack whole, or anything else in a loop of single calls."""
 
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.number cimport PyNumber_Index
-from cpython.object cimport PyObject
-from libc.stdint cimport int8_t, int64_t
+from libc.stdint cimport int8_t, int32_t, int64_t
 
-from dungeon._engine cimport jobs, scheduler, stacks
-from dungeon._engine.grids cimport blank_entry, move_to_layer, no_limit, plane_at, size_of
-from dungeon._engine.jobs cimport DONE, Job, Mark, Outcome
+from dungeon._engine cimport jobs, limits, scheduler, stacks
+from dungeon._engine.grids cimport blank_entry, plane_at, size_of
+from dungeon._engine.jobs cimport DONE, Job, Outcome
 from dungeon._engine.kernel cimport *
 from dungeon._engine.scheduler cimport CELLS_PER_THREAD, Tasks
 from dungeon._engine.single_row cimport FEWEST_CELLS_WITHOUT_GIL
 from dungeon._engine.stacks cimport CAP, FINISH, LIMITS, START, Stack
 from dungeon._objects cimport buffers, calls, opener
-from dungeon._objects.numbers cimport as_wide
 from dungeon._objects.opener cimport Arguments, Call
 from dungeon._objects.results cimport count_objects, lists_of, room_for_entries
-from dungeon._objects.rows cimport row_at
+from dungeon._objects.rows cimport read_amount, row_at
 
+from array import array
 from itertools import islice
 
+from dungeon._input import options
 from dungeon._machine import usable_cores
 from dungeon._results import new_routes
+from dungeon._solver import Solved
 
 
 cdef enum:
@@ -30,124 +30,186 @@ cdef enum:
     MOST_CELLS_AHEAD = 1 << 24
 
 
-def answer_stack(tuple item, dg_finding finding, bint as_array, settle, layers=None, /):
+cdef struct StackCall:
+    Job job
+    Call call
+    Stack stack
+    Py_buffer[4] views  # Those of the limits that are arrays.
+
+
+def answer_plain_stack(tuple item, dg_finding finding, /):
     cdef Arguments given = opener.arguments_in(item)
-    cdef Job job
-    cdef Call call
-    cdef Stack stack
-    cdef Py_buffer[LIMITS] views
-    cdef PyObject* limits[LIMITS]
+    cdef StackCall work
+    cdef bint as_array = buffers.is_ndarray(<object>given.cells)
+    cdef int n
+    if not buffers.is_plain_buffer(<object>given.cells):
+        return NotImplemented
     if finding == DG_ROUTES and not as_array:
         return NotImplemented
-    opener.start_call(&job, &call)
-    for n in range(LIMITS):
-        buffers.forget_view(&views[n])
+    start_stack_call(&work)
+    work.call.planes.is_stack = True
     try:
-        if not opener.open_stack(&job, &call, &given):
+        if not opener.open_plain_grid(&work.job, &work.call, &given):
             return NotImplemented
-        stack.first, stack.count, stack.layers = &call.grid, call.layers[DG_CELLS], NULL
-        if layers is not None:
-            stack.count, stack.layers = len(layers), <int64_t*>buffers.data_of(layers)
-        stack.is_forwards, stack.finding = call.is_forwards, finding
-        stack.no_route = blank_entry(call.is_forwards and finding != DG_ROUTES)
-        limits = [call.given.floor, call.given.cap, call.given.start, call.given.finish]
+        if not plan_stack(&work, finding, None):
+            return NotImplemented
+        values = (
+            <object>given.floor,
+            <object>given.cap,
+            <object>given.start,
+            <object>given.finish,
+        )
         for n in range(LIMITS):
-            value = <object>limits[n] if n != START or call.is_forwards else 0
-            if not open_limit(&job, &stack, n, value, &views[n], call.scale):
+            if not open_limit(&work, n, values[n], work.call.planes.scale):
                 return NotImplemented
-        return results_of(&job, &call, &stack, as_array, settle)
+        results = solve(&work, as_array)
+        return NotImplemented if work.stack.has_unsolved else results
     finally:
-        for n in range(LIMITS):
-            buffers.release_view(&views[n])
-        opener.end_call(&job, &call)
+        end_stack_call(&work)
 
 
-cdef bint open_limit(
-    Job* job, Stack* stack, int n, value, Py_buffer* view, int scale
-) except -1:
-    """A limit: one integer, or a list or an array with one for each grid."""
-    cdef dg_plane* plane = &stack.limits[n]
-    if buffers.is_plain_buffer(value):
-        is_row = buffers.open_buffer(value, view, plane) and view.ndim == 1
-        plane.scale = scale
-        return is_row and view.shape[0] == stack.count and plane.type != DG_BOOL
-    cdef bint is_listed = buffers.is_list_or_tuple(value)
-    cdef Py_ssize_t k, count = stack.count if is_listed else 1
-    cdef int64_t number = 0
-    if is_listed and len(value) != count:
+def answer_stack(stack, dg_finding finding, bint as_array, /):
+    cdef StackCall work
+    cdef int n
+    start_stack_call(&work)
+    try:
+        if not opener.open_stack(&work.job, &work.call, stack):
+            return None
+        if not plan_stack(&work, finding, stack.layers):
+            return None
+        for n, name in enumerate(options.LIMITS):
+            values, scale = stack.limits[name]
+            if not open_limit(&work, n, values, scale):
+                return None
+        results = solve(&work, as_array)
+        return Solved(results, unsolved_in(&work))
+    finally:
+        end_stack_call(&work)
+
+
+cdef void start_stack_call(StackCall* work) noexcept:
+    cdef int n
+    opener.start_call(&work.job, &work.call)
+    for n in range(LIMITS):
+        buffers.forget_view(&work.views[n])
+
+
+cdef void end_stack_call(StackCall* work) noexcept:
+    cdef int n
+    for n in range(LIMITS):
+        buffers.release_view(&work.views[n])
+    opener.end_call(&work.job, &work.call)
+
+
+cdef bint plan_stack(StackCall* work, dg_finding finding, layers) except -1:
+    """False unless every plane is a buffer, with one layer for each grid or one for all."""
+    cdef const Py_buffer* views = work.call.planes.views
+    cdef const Py_ssize_t* counts = work.call.planes.layers
+    cdef Stack* stack = &work.stack
+    cdef int p
+    if views[DG_CELLS].ndim != 3:
         return False
-    cdef dg_wide* values = <dg_wide*>jobs.take_or_raise(job, count, sizeof(dg_wide))
-    plane[0] = plane_at(values, DG_WIDE, 0, sizeof(dg_wide) * is_listed)
-    for k in range(count):
-        each = opener.in_units(row_at(value, k), scale) if is_listed else value
-        if each is None and n in (CAP, FINISH):
-            values[k] = no_limit(1 if n == CAP else -1)
-        elif opener.read_option(<PyObject*>each, &number):
-            values[k] = as_wide(PyNumber_Index(each))
-        elif is_listed:
-            values[k] = DG_BAD_VALUE  # Its grid is asked alone.
-        else:
+    for p in range(DG_PLANES):
+        if work.call.planes.sources[p].rows != NULL:
             return False
-        count_objects(job, 1)
+        if views[p].ndim == 3 and counts[p] != counts[DG_CELLS]:
+            if counts[p] != 1 or p == DG_WALLS:  # Only moves broadcast.
+                return False
+    stack.first = &work.call.grid
+    stack.count = counts[DG_CELLS] if layers is None else len(layers)
+    stack.layers = NULL if layers is None else <int64_t*>buffers.data_of(layers)
+    stack.is_forwards = work.call.is_forwards
+    stack.finding = finding
+    stack.no_route = blank_entry(stack.is_forwards and finding != DG_ROUTES)
     return True
 
 
-cdef object results_of(Job* job, Call* call, Stack* stack, bint as_array, settle):
-    cdef Py_ssize_t k, height = call.grid.whole.height, width = call.grid.whole.width
-    cdef double cells = stack.count * size_of(&call.grid), count = cells
-    cdef tuple shape = (stack.count, height, width)
-    if stack.finding == DG_ANSWERS:
-        shape, count = shape[:1], stack.count
+cdef bint open_limit(StackCall* work, int n, value, int32_t scale) except -1:
+    """A limit is one number for all grids, or a list or an array with one for each."""
+    cdef dg_plane* plane = &work.stack.limits[n]
+    cdef Py_buffer* view = &work.views[n]
+    cdef Py_ssize_t k, count = work.stack.count
+    cdef dg_wide* units
+    if n == START and not work.stack.is_forwards:
+        value = 0
+
+    if buffers.is_list_or_tuple(value):
+        if len(value) != count:
+            return False
+        units = <dg_wide*>jobs.take_or_raise(&work.job, count, sizeof(dg_wide))
+        plane[0] = plane_at(units, DG_WIDE, 0, sizeof(dg_wide))
+        for k in range(count):
+            if not read_limit(n, row_at(value, k), scale, &units[k]):
+                units[k] = DG_BAD_VALUE  # That grid is left unsolved.
+            count_objects(&work.job, 1)
+        return True
+
+    if buffers.is_plain_buffer(value):
+        if not buffers.open_buffer(value, view, plane) or view.ndim != 1:
+            return False
+        plane.scale = scale
+        return view.shape[0] == count and plane.type != DG_BOOL
+
+    units = <dg_wide*>jobs.take_or_raise(&work.job, 1, sizeof(dg_wide))
+    plane[0] = plane_at(units, DG_WIDE, 0, 0)
+    return read_limit(n, value, scale, units)
+
+
+cdef inline bint read_limit(int n, value, int32_t scale, dg_wide* units) except -1:
+    if value is not None:
+        return read_amount(value, scale, units)
+    units[0] = limits.no_cap() if n == CAP else limits.no_finish()
+    return n == CAP or n == FINISH
+
+
+cdef object solve(StackCall* work, bint as_array):
+    """Make room for the results, and have the engine fill it."""
+    cdef Job* job = &work.job
+    cdef Stack* stack = &work.stack
+    cdef double cells = stack.count * size_of(stack.first)
+    cdef tuple shape = (stack.count, stack.first.whole.height, stack.first.whole.width)
     if stack.finding == DG_ROUTES:
         results = new_routes(*shape)
         stack.entries = <int64_t*>buffers.data_of(results.start_health)
         stack.entrances = <int64_t*>buffers.data_of(results.entrance)
         stack.moves = <int8_t*>buffers.data_of(results.moves)
+    elif stack.finding == DG_TABLES:
+        results = room_for_entries(job, shape, cells, as_array, &stack.entries)
     else:
-        results = room_for_entries(job, shape, count, as_array, &stack.entries)
-    state = calls.begin_work(job, call, cells)
+        shape = (stack.count,)
+        results = room_for_entries(job, shape, stack.count, as_array, &stack.entries)
+
+    cdef void* state = calls.begin_work(job, &work.call, cells)
     cdef Outcome outcome = stacks.solve_stack(job, stack)
     calls.end_work(job, state)
     jobs.raise_failure(job, outcome)
-    if outcome != DONE and settle is None:
-        return NotImplemented
-    if not as_array:
-        results = lists_of(job, stack.entries, shape, stack.no_route)
-    for k in range(0 if outcome == DONE else stack.count):
-        if stacks.entries_of(stack, k)[0] == ~stack.no_route:
-            settle(results, k, ask_layer(job, call[0], call.given[0], stack, k, as_array))
-        count_objects(job, 1)
-    return results
+    return results if as_array else lists_of(job, stack.entries, shape, stack.no_route)
 
 
-cdef object ask_layer(
-    Job* job, Call call, Arguments given, const Stack* stack, Py_ssize_t k, bint as_array
-):
-    """One grid of a stack as a single call, whose result may be of any size."""
-    cdef Mark mark = job.mark
-    cdef PyObject*** limits = [&given.floor, &given.cap, &given.start, &given.finish]
-    cdef int n
-    values = []
-    for n in range(LIMITS):
-        each = <object>limits[n][0]
-        is_own = buffers.is_list_or_tuple(each) or buffers.is_plain_buffer(each)
-        values.append(opener.in_units(each[k], call.scale) if is_own else each)
-        limits[n][0] = <PyObject*>values[n]
-    call.as_array, call.given, answer = as_array, &given, NotImplemented
-    move_to_layer(&call.grid.whole, k)
-    if opener.open_limits(&call, &given):
-        answer = calls.ask(stack.finding, job, &call)
-    job.mark = mark
-    return answer
+cdef object unsolved_in(StackCall* work):
+    cdef Py_ssize_t k
+    if not work.stack.has_unsolved:
+        return ()
+    unsolved = array("q")
+    for k in range(work.stack.count):
+        if stacks.is_unsolved(&work.stack, k):
+            unsolved.append(k)
+        count_objects(&work.job, 1)
+    return unsolved
 
 
-def answer_items(batch, dg_finding finding, alone, keep, /):
-    """A loop of single calls. What a twin would decline goes to `alone(index, item)`."""
+def answer_plain(tuple item, dg_finding finding, bint as_array, /):
+    cdef Arguments given = opener.arguments_in(item)
+    return calls.ask_plain(finding, &given, as_array)
+
+
+def answer_items(batch, dg_finding finding, opened, keep, /):
     cdef bint as_array = batch.has_one_table
     cdef Arguments given
     cdef Job job
     jobs.start_job(&job, from_python=True)
-    ahead = batch.items() if batch.options.threads != 1 and batch.is_held else None
+    # Threads may work ahead on a second pass over the grids, unless that consumes them.
+    ahead = batch.items() if batch.threads != 1 and batch.is_held else None
     cdef list ready = []
     for index, item in enumerate(batch.items()):
         if ahead is not None and not ready:
@@ -156,7 +218,7 @@ def answer_items(batch, dg_finding finding, alone, keep, /):
         if answer is NotImplemented:
             given = opener.arguments_in(item)
             answer = calls.ask_plain(finding, &given, as_array)
-        keep(alone(index, item) if answer is NotImplemented else answer)
+        keep(opened(index, item) if answer is NotImplemented else answer)
         count_objects(&job, 4)
 
 
@@ -173,7 +235,7 @@ cdef list answer_on_threads(Job* job, batch, items, dg_finding finding):
         answers.append(NotImplemented)
         if work >= MOST_CELLS_AHEAD:
             break
-    threads = usable_cores() if batch.options.threads == -1 else batch.options.threads
+    threads = usable_cores() if batch.threads == -1 else batch.threads
     job.threads = min(threads, len(chosen))
     cdef Tasks tasks = Tasks(answer_one, <void*>chosen, len(chosen), 1, False)
     with nogil:

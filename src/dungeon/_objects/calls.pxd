@@ -3,13 +3,10 @@ from dungeon._engine.kernel cimport *
 from dungeon._objects.opener cimport Arguments, Call
 
 
-# The result of an opened call. For bad input, or needs too wide for the engine, it is
-# NotImplemented, and the call's outcome says which.
-cdef object ask(dg_finding finding, Job* job, Call* call)
-# The answer for plain, good input, and otherwise NotImplemented. A table is an array if
-# the grid is one, or if `as_array`.
+# The result for plain, good input, in whole units; and otherwise NotImplemented. A table is
+# an array if the grid is one, or if `as_array`.
 cdef object ask_plain(dg_finding finding, const Arguments* given, bint as_array)
-# The answer for an `_input.Level`, or its error. If it is too wide, `fallback` answers.
+# The result for an `_input.Level`, or its error. If it is too wide, `fallback` answers.
 cdef object ask_level(dg_finding finding, level, fallback)
 
 # These enclose the engine's work on so many cells. If it is long, the GIL is released.

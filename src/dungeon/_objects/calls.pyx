@@ -1,6 +1,5 @@
 """Opens a call, asks the engine one question, and builds the result."""
 
-from cpython.object cimport PyObject
 from cpython.pystate cimport PyThreadState
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
 from libc.string cimport strchr
@@ -28,28 +27,25 @@ cdef extern from "Python.h":
 
 
 cdef enum:
-    # On fewer, it would show that the views of the single row take time to acquire.
+    # Acquiring typed memoryviews takes about a microsecond. On a smaller grid that would be
+    # much of the call, so the kernel takes it in place of single_row.pyx.
     FEWEST_CELLS_FOR_VIEWS = 1 << 12
 
 
 cdef double ROUTE_BYTES_PER_CELL = _results.ROUTE_BYTES_PER_CELL
 
 
-cdef object ask(dg_finding finding, Job* job, Call* call):
-    if finding == DG_ANSWERS:
-        return best_health(job, call)
-    return whole_table(job, call) if finding == DG_TABLES else whole_route(job, call)
-
-
 cdef object ask_plain(dg_finding finding, const Arguments* given, bint as_array):
     cdef Job job
     cdef Call call
+    cdef Outcome outcome
     opener.start_call(&job, &call)
     if finding == DG_TABLES:
         call.as_array = as_array or is_ndarray(<object>given.cells)
     try:
-        is_open = opener.open_call(&job, &call, given)
-        return ask(finding, &job, &call) if is_open else NotImplemented
+        if not opener.open_plain(&job, &call, given):
+            return NotImplemented
+        return ask(finding, &job, &call, None, &outcome)
     finally:
         opener.end_call(&job, &call)
 
@@ -57,25 +53,44 @@ cdef object ask_plain(dg_finding finding, const Arguments* given, bint as_array)
 cdef object ask_level(dg_finding finding, level, fallback):
     cdef Job job
     cdef Call call
-    cdef tuple item = level.as_arguments()
-    cdef Arguments given = opener.arguments_in(item)
-    cdef Area area
-    name = level.planes["cells"].name
+    cdef Outcome outcome = DONE
     opener.start_call(&job, &call)
-    call.as_array, call.name = level.as_array, <PyObject*>name
     try:
-        if not opener.open_call(&job, &call, &given):
+        if not opener.open_level(&job, &call, level):
             raise explain(level)
-        answer = ask(finding, &job, &call)
-        if answer is NotImplemented and call.outcome == BAD_INPUT:
-            state = begin_work(&job, &call, grids.size_of(&call.grid))
-            outcome = find_bad_area(&job, &call.grid, True, &area)
-            end_work(&job, state)
-            jobs.raise_failure(&job, outcome)
-            raise explain(level, area.top, area.left)
+        answer = ask(finding, &job, &call, level.planes["cells"].name, &outcome)
+        if outcome == BAD_INPUT:
+            raise first_error(&job, &call, level)
     finally:
         opener.end_call(&job, &call)
-    return fallback(level) if answer is NotImplemented else answer
+    return fallback(level) if outcome == TOO_WIDE else answer
+
+
+cdef object first_error(Job* job, Call* call, level):
+    """The engine finds where the first bad value lies, and `_input` words the error."""
+    cdef Area area
+    cdef void* state = begin_work(job, call, grids.size_of(&call.grid))
+    cdef Outcome outcome = find_bad_area(job, &call.grid, True, &area)
+    end_work(job, state)
+    jobs.raise_failure(job, outcome)
+    return explain(level, area.top, area.left)
+
+
+cdef inline object ask(dg_finding finding, Job* job, Call* call, name, Outcome* outcome):
+    """The result; or NotImplemented, if the outcome is BAD_INPUT or TOO_WIDE.
+
+    `name` is what an error calls the grid. A twin words no errors, and passes None.
+    """
+    if finding == DG_ANSWERS:
+        result = best_health(job, call, outcome)
+    elif finding == DG_TABLES:
+        result = whole_table(job, call, name, outcome)
+    else:
+        result = whole_route(job, call, outcome)
+    if outcome[0] == DONE:
+        return result
+    jobs.raise_failure(job, outcome[0])
+    return NotImplemented
 
 
 cdef void* begin_work(Job* job, const Call* call, double cells) except? NULL:
@@ -96,22 +111,16 @@ cdef void end_work(Job* job, void* state) noexcept:
         job.holds_gil = True
 
 
-cdef object no_answer(Job* job, Call* call, Outcome outcome):
-    jobs.raise_failure(job, outcome)
-    call.outcome = outcome
-    return NotImplemented
-
-
-cdef object best_health(Job* job, Call* call):
+cdef object best_health(Job* job, Call* call, Outcome* outcome):
     cdef dg_wide need
     if grids.size_of(&call.grid) >= FEWEST_CELLS_FOR_VIEWS and suits_single_row(call):
-        answer = ask_single_row(job, call)
+        answer = ask_single_row(job, call, outcome)
         if answer is not NotImplemented:
             return answer
     cdef void* state = begin_work(job, call, grids.size_of(&call.grid))
-    cdef Outcome outcome = least_need(job, &call.grid, call.is_forwards, &need)
+    outcome[0] = least_need(job, &call.grid, call.is_forwards, &need)
     end_work(job, state)
-    return no_answer(job, call, outcome) if outcome else results.health_of(call, need)
+    return results.health_of(call, need) if outcome[0] == DONE else None
 
 
 cdef bint suits_single_row(const Call* call) noexcept:
@@ -120,9 +129,9 @@ cdef bint suits_single_row(const Call* call) noexcept:
     cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
     if call.is_forwards or grids.has_moves(grid) or not grids.is_corner_to_corner(grid):
         return False
-    if call.scale or not is_viewable(call, DG_CELLS, b"bhilq"):
+    if call.planes.scale or not is_viewable(call, DG_CELLS, b"bhilq"):
         return False
-    if <object>call.given.walls is not None and not is_viewable(call, DG_WALLS, b"?"):
+    if <object>call.walls is not None and not is_viewable(call, DG_WALLS, b"?"):
         return False
     if grids.reads_better_transposed(grid):
         height, width = width, height
@@ -136,7 +145,7 @@ cdef bint suits_single_row(const Call* call) noexcept:
 
 
 cdef inline bint is_viewable(const Call* call, int p, const char* codes) noexcept:
-    cdef const Py_buffer* view = &call.views[p]
+    cdef const Py_buffer* view = &call.planes.views[p]
     if view.ndim != 2 or view.format == NULL or not strchr(codes, view.format[0]):
         return False
     cdef const dg_plane* plane = &call.grid.whole.planes[p]
@@ -144,16 +153,16 @@ cdef inline bint is_viewable(const Call* call, int p, const char* codes) noexcep
     return places % view.itemsize == 0
 
 
-cdef object ask_single_row(Job* job, Call* call):
+cdef object ask_single_row(Job* job, Call* call, Outcome* outcome):
     cdef const dg_grid* whole = &call.grid.whole
     cdef dg_wide need
-    cdef Outcome outcome
-    if exits_early(job, &call.grid, &need, &outcome):
-        return no_answer(job, call, outcome) if outcome else results.health_of(call, need)
+    if exits_early(job, &call.grid, &need, outcome):
+        return results.health_of(call, need) if outcome[0] == DONE else None
+    outcome[0] = DONE
     least = least_need_of(
-        <object>call.given.cells,
-        <object>call.given.walls,
-        call.views[DG_CELLS].itemsize,
+        <object>call.cells,
+        <object>call.walls,
+        call.planes.views[DG_CELLS].itemsize,
         grids.reads_better_transposed(&call.grid),
         dg_narrow(whole.low),
         dg_narrow(whole.high),
@@ -164,49 +173,64 @@ cdef object ask_single_row(Job* job, Call* call):
     return None if least is None else results.health_of(call, dg_widen(least))
 
 
-cdef object whole_route(Job* job, Call* call):
+cdef object whole_route(Job* job, Call* call, Outcome* outcome):
     cdef Trail trail
     cdef double longest = <double>call.grid.whole.height + call.grid.whole.width
     results.require_memory(ROUTE_BYTES_PER_CELL * longest)
     cdef void* state = begin_work(job, call, grids.size_of(&call.grid))
-    cdef Outcome outcome = find_route(job, &call.grid, call.is_forwards, &trail)
+    outcome[0] = find_route(job, &call.grid, call.is_forwards, &trail)
     end_work(job, state)
-    if outcome == DONE and not grids.has_route(trail.need):
+    if outcome[0] != DONE or not grids.has_route(trail.need):
         return None
-    if outcome == DONE:
-        outcome = read_gains(job, &call.grid, &trail)
-    if outcome != DONE:
-        return no_answer(job, call, outcome)
-    return results.route_along(job, call, &trail) or no_answer(job, call, TOO_WIDE)
+    outcome[0] = read_gains(job, &call.grid, &trail)
+    if outcome[0] != DONE:
+        return None
+    route = results.route_along(job, call, &trail)
+    if route is None:
+        outcome[0] = TOO_WIDE
+    return route
 
 
-cdef object whole_table(Job* job, Call* call):
+cdef object whole_table(Job* job, Call* call, name, Outcome* outcome):
     cdef Py_ssize_t height = call.grid.whole.height, width = call.grid.whole.width
     cdef double cells = grids.size_of(&call.grid)
     cdef int64_t* entries
-    shape, as_array = (height, width), call.as_array
-    array = results.room_for_entries(job, shape, cells, as_array, &entries)
-    table = grids.table_in(entries, width, call.small_origin, call.is_forwards)
-    cdef Outcome outcome = TOO_WIDE
-    if -DG_LIMIT < call.small_origin < DG_LIMIT:
-        outcome = sweep_into(job, call, table)
-    elif INT64_MIN <= <object>call.origin <= INT64_MAX:  # Adding it may overflow.
-        table.offset = 0
-        outcome = sweep_into(job, call, table)
-        if outcome == DONE:
-            outcome = add_origin(job, table, height * width, <object>call.origin)
-    if outcome == DONE:
-        return array if as_array else results.lists_of(job, entries, shape, table.no_route)
+    shape = height, width
+    array = results.room_for_entries(job, shape, cells, call.as_array, &entries)
+    cdef dg_table table = grids.table_in(entries, width, call.origin, call.is_forwards)
+    outcome[0] = sweep_in_64_bits(job, call, table)
+    if outcome[0] == DONE:
+        if call.as_array:
+            return array
+        return results.lists_of(job, entries, shape, table.no_route)
+    if outcome[0] != TOO_WIDE or (call.as_array and name is None):
+        return None
 
-    if outcome == TOO_WIDE and not (opener.may_decline(call) and as_array):
-        results.require_memory((8 + sizeof(dg_wide)) * cells)
-        table.data = <int64_t*>jobs.take_or_raise(job, height, width * sizeof(dg_wide))
-        table.row_step, table.column_step, table.is_wide = 2 * width, 2, True
-        outcome = sweep_into(job, call, table)
+    # Some health is near the ends of int64 or beyond them, so each need takes two entries.
+    results.require_memory((8 + sizeof(dg_wide)) * cells)
+    table.data = <int64_t*>jobs.take_or_raise(job, height, width * sizeof(dg_wide))
+    table.row_step = 2 * width
+    table.column_step = 2
+    table.is_wide = True
+    outcome[0] = sweep_into(job, call, table)
+    if outcome[0] != DONE:
+        return None
+    rows = results.table_of_wides(job, call, <dg_wide*>table.data, entries, name)
+    return array if call.as_array else rows
+
+
+cdef inline Outcome sweep_in_64_bits(Job* job, Call* call, dg_table table) except *:
+    if call.huge_origin == NULL:
+        return sweep_into(job, call, table)
+    if not INT64_MIN <= <object>call.huge_origin <= INT64_MAX:
+        return TOO_WIDE
+    # The kernel would add such an origin without looking for an overflow.
+    table.offset = 0
+    cdef Outcome outcome = sweep_into(job, call, table)
     if outcome != DONE:
-        return no_answer(job, call, outcome)
-    rows = results.table_of_wides(job, call, <dg_wide*>table.data, entries)
-    return array if as_array else rows
+        return outcome
+    cdef Py_ssize_t count = call.grid.whole.height * call.grid.whole.width
+    return add_origin(job, table, count, <object>call.huge_origin)
 
 
 cdef Outcome sweep_into(Job* job, Call* call, dg_table table) except *:

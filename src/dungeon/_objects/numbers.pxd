@@ -2,6 +2,7 @@
 
 from cpython.long cimport PyLong_AsLongLongAndOverflow, PyLong_AsUnsignedLongLongMask
 from cpython.object cimport Py_TYPE, PyObject
+from cpython.ref cimport Py_INCREF
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport strlen, strncmp
 
@@ -12,6 +13,12 @@ cdef extern from "peek.h":
     # Whether it is an exact int of one digit, which is 30 bits.
     bint read_small_int(PyObject* value, int32_t* out)
     bint read_large_int(PyObject* value, int64_t* out)
+
+
+cdef inline PyObject* hold(value) noexcept:
+    """A new reference, for a struct to keep."""
+    Py_INCREF(value)
+    return <PyObject*>value
 
 
 cdef inline bint has_type_named(value, const char* beginning) noexcept:

@@ -1,10 +1,12 @@
+# The two ways into the engine: a twin's plain arguments, and what `_input` has opened.
+
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t
 
 from dungeon._engine.grids cimport Grid
-from dungeon._engine.jobs cimport Job, Outcome
+from dungeon._engine.jobs cimport Job
 from dungeon._engine.kernel cimport *
-from dungeon._objects.rows cimport Source
+from dungeon._objects.planes cimport Planes
 
 
 cdef struct Arguments:  # A grid and its `_input.Options`, all borrowed.
@@ -22,55 +24,40 @@ cdef struct Arguments:  # A grid and its `_input.Options`, all borrowed.
     PyObject* decimals
 
 
-cdef struct Call:
+cdef struct Call:  # What either way in makes of a call.
     Grid grid
-    const Arguments* given  # With decimals, it is `own`, whose numbers are in whole units.
-    Arguments own
-    PyObject* own_item  # holds them, or is NULL
-    int32_t scale  # 10**decimals, or 0
-    PyObject* origin  # as in `set_bounds`; it is borrowed, and may be a NumPy integer
-    int64_t small_origin  # cut to DG_LIMIT
-    bint is_forwards, as_array
-    Py_ssize_t threads  # or -1
-    # A twin declines whatever is unusual. The call then comes again as a `Level`, with the
-    # name of its grid for messages, and this time it must be answered.
-    PyObject* name  # or NULL
-    Outcome outcome  # why a question gave no answer
-    # What the grid points into.
-    Py_buffer[4] views
-    Py_ssize_t[4] layers  # The first axis of each view.
-    Source[4] sources
-    dg_wide[4] constants
+    Planes planes  # What the grid points into.
+    PyObject* cells  # The objects that hold two of the planes. They are borrowed.
+    PyObject* walls
+    int64_t origin  # The health that a need of 0 stands for, cut to DG_LIMIT.
+    PyObject* huge_origin  # If that was cut, this holds it as an int; or else it is NULL.
+    bint is_forwards
+    bint as_array  # Whether a table is an array.
+    Py_ssize_t threads  # or -1 for every core
 
 
 # The default doors, which need no reading; and the `start` of a call that has none.
 cdef object FIRST_CELL, LAST_CELL, NO_START
+cdef int32_t[10] SCALES  # For each count of decimals.
 
 # Begin with `start_call`, and end with `end_call` whatever happens.
 cdef void start_call(Job* job, Call* call) noexcept
 cdef void end_call(Job* job, Call* call) noexcept
 
-# Each of these takes only plain input: lists, tuples, ints, NumPy arrays, memoryviews, and
-# what `_input` makes of anything else. For other input, good or bad, it returns False.
-cdef bint open_call(Job* job, Call* call, const Arguments* given) except -1
-# The planes may have three axes, and the grid is the first. Its bounds are not set.
-cdef bint open_stack(Job* job, Call* call, const Arguments* given) except -1
-# Rows are left to be read as they are wanted, and the bounds are not set.
-cdef bint open_unread(Job* job, Call* call, const Arguments* given) except -1
-cdef bint open_limits(Call* call, const Arguments* given) except -1
-cdef bint read_option(PyObject* value, int64_t* number) except -1
+# The first way in takes only plain input: lists, tuples, numbers, NumPy arrays and
+# memoryviews. For any other input, good or bad, these return False.
+cdef bint open_plain(Job* job, Call* call, const Arguments* given) except -1
+# The same but for the limits, and with planes of Python rows not yet packed.
+cdef bint open_plain_grid(Job* job, Call* call, const Arguments* given) except -1
+
+# The second way in takes what `_input` has checked and scaled. These return False only if
+# they meet a bad value in a plane, or a plane that has changed.
+cdef bint open_level(Job* job, Call* call, level) except -1
+cdef bint open_part(Job* job, Call* call, part) except -1
+# The limits of a stack are left to its caller. False too if a plane is no plain buffer.
+cdef bint open_stack(Job* job, Call* call, stack) except -1
+
 cdef bint read_door(const dg_grid* grid, value, dg_door* door) except -1
-cdef bint open_part(Job* job, Call* call, part, dict planes) except -1
-# A number as the whole units that it counts for. Anything else stays as it is.
-cdef object in_units(value, int32_t scale)
-
-
-cdef inline int32_t scale_of(int decimals) noexcept:
-    return 10 * scale_of(decimals - 1) if decimals else 1
-
-
-cdef inline bint may_decline(const Call* call) noexcept:
-    return call.name == NULL
 
 
 cdef inline Arguments arguments_of(

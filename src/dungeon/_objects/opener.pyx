@@ -1,167 +1,113 @@
-"""From the arguments of a call to a grid for the engine, with nothing converted."""
+"""The two ways into the engine: a twin's plain arguments, and what `_input` has opened."""
 
 from cpython.number cimport PyNumber_Index
 from cpython.object cimport Py_SIZE
-from cpython.ref cimport Py_INCREF, Py_XDECREF
+from cpython.ref cimport Py_XDECREF
 from cpython.tuple cimport PyTuple_GET_ITEM
-from libc.math cimport fabs
 
-from dungeon._engine cimport grids, jobs
+from dungeon._engine cimport grids, jobs, limits
 from dungeon._engine.doors cimport place_door, read_pairs, side_of
 from dungeon._engine.grids cimport Area, Doors
-from dungeon._engine.jobs cimport DONE, OUT_OF_MEMORY, Outcome
-from dungeon._engine.kernel cimport *
-from dungeon._objects cimport buffers
-from dungeon._objects.numbers cimport as_wide, is_numpy_integer, read_small_int
-from dungeon._objects.rows cimport fetch, pack, row_at
+from dungeon._engine.jobs cimport DONE, Outcome
+from dungeon._engine.limits cimport Bounds, Limits
+from dungeon._objects cimport buffers, planes
+from dungeon._objects.numbers cimport (
+    as_int,
+    as_wide,
+    hold,
+    is_numpy_integer,
+    read_small_int,
+)
+from dungeon._objects.planes cimport MOST_CELLS_PACKED_AT_ONCE
+from dungeon._objects.rows cimport read_amount, row_at
 
 from dungeon import _input
 
-cdef object Layer = _input.Layer, Rows = _input.Rows  # Quicker to reach than globals.
-FIRST_CELL, LAST_CELL = _input.Options().entrances, _input.Options().exits
+FIRST_CELL = _input.Options().entrances
+LAST_CELL = _input.Options().exits
 NO_START = _input.NO_START
 cdef tuple SIDES = _input.doors.SIDES
+SCALES[:] = [10**decimals for decimals in range(10)]
 
 
 cdef enum:
-    MOST_CELLS_PACKED_AT_ONCE = 1 << 14
     MOST_THREADS = 1 << 20
 
 
 cdef void start_call(Job* job, Call* call) noexcept:
-    cdef int p
     jobs.start_job(job, from_python=True)
-    call.name = call.own_item = NULL
-    for p in range(DG_PLANES):
-        buffers.forget_view(&call.views[p])
-        call.sources[p].rows = call.sources[p].reader = NULL
+    grids.start_grid(&call.grid)
+    planes.start_planes(&call.planes)
+    call.huge_origin = NULL
 
 
 cdef void end_call(Job* job, Call* call) noexcept:
-    cdef int p
-    Py_XDECREF(call.own_item)
-    for p in range(DG_PLANES):
-        buffers.release_view(&call.views[p])
-        Py_XDECREF(call.sources[p].rows)
-        Py_XDECREF(call.sources[p].reader)
+    Py_XDECREF(call.huge_origin)
+    planes.release_planes(&call.planes)
     jobs.end_job(job)
 
 
-cdef inline PyObject* hold(value) noexcept:
-    Py_INCREF(value)
-    return <PyObject*>value
+# The first way in: plain arguments, as the caller gave them.
 
 
-cdef bint open_call(Job* job, Call* call, const Arguments* given) except -1:
+cdef bint open_plain(Job* job, Call* call, const Arguments* given) except -1:
     return (
-        open_grid(job, call, given, False)
-        and open_limits(call, call.given)
-        and pack_rows(job, call, MOST_CELLS_PACKED_AT_ONCE)
+        open_plain_grid(job, call, given)
+        and open_plain_limits(call, given)
+        and planes.pack_rows(job, &call.planes, &call.grid, MOST_CELLS_PACKED_AT_ONCE)
     )
 
 
-cdef bint open_unread(Job* job, Call* call, const Arguments* given) except -1:
-    return open_grid(job, call, given, False) and pack_rows(job, call, 0)
-
-
-cdef bint open_stack(Job* job, Call* call, const Arguments* given) except -1:
-    cdef const Py_ssize_t* layers = call.layers
-    cdef int p
-    is_buffer = buffers.is_plain_buffer(<object>given.cells)
-    if not is_buffer or not open_grid(job, call, given, True):
+cdef bint open_plain_grid(Job* job, Call* call, const Arguments* given) except -1:
+    cdef int64_t threads = 0, decimals = 0
+    if not read_integer(given.threads, &threads) or (threads < 1 and threads != -1):
         return False
-    for p in range(DG_PLANES):
-        if call.sources[p].rows != NULL:
+    call.threads = min(threads, MOST_THREADS)
+    if <object>given.decimals is not None:
+        if not read_integer(given.decimals, &decimals) or not 0 <= decimals <= 9:
             return False
-        if call.views[p].ndim == 3 and layers[p] != layers[DG_CELLS]:
-            if layers[p] != 1 or p == DG_WALLS:
-                return False
-    return call.views[DG_CELLS].ndim == 3
+        call.planes.scale = SCALES[decimals]
+    call.is_forwards = <object>given.start is not NO_START
+    call.cells = given.cells
+    call.walls = given.walls
+    return planes.open_planes(
+        &call.planes,
+        &call.grid,
+        <object>given.cells,
+        <object>given.walls,
+        <object>given.right,
+        <object>given.down,
+    ) and open_both_doors(job, &call.grid, <object>given.entrances, <object>given.exits)
 
 
-cdef bint open_part(Job* job, Call* call, part, dict planes) except -1:
-    cdef dg_grid* whole = &call.grid.whole
-    call.threads, call.is_forwards, call.small_origin = 1, False, 0
-    whole.goes_on_right = "right" in part.lead_out
-    whole.goes_on_down = "down" in part.lead_out
-    whole.low = grids.no_bound(-1) if part.low is None else as_bound(part.low)
-    whole.high = grids.no_bound(1) if part.high is None else as_bound(part.high)
-    call.scale, walls = part.scale, planes.get("walls")
-    right, down = [in_units(planes.get(move, 0), call.scale) for move in ("right", "down")]
-    area = range(part.height), range(part.width)
-    return (
-        open_planes(call, planes["cells"], walls, right, down, False)
-        and read_doors(job, whole, part.entrances.within(*area), &call.grid.entrances)
-        and read_doors(job, whole, part.exits.within(*area), &call.grid.exits)
-        and pack_rows(job, call, MOST_CELLS_PACKED_AT_ONCE)
-    )
-
-
-cdef inline bint open_grid(
-    Job* job, Call* call, const Arguments* given, bint is_stack
-) except -1:
-    """No Python code runs while the planes are opened, so none can change."""
-    cdef Grid* grid = &call.grid
-    cdef int64_t threads = 0
-    grid.whole.goes_on_right = grid.whole.goes_on_down = False
-    call.given, call.is_forwards = given, <object>given.start is not NO_START
-    if not read_option(given.threads, &threads) or threads < 1 and threads != -1:
+cdef inline bint open_plain_limits(Call* call, const Arguments* given) except -1:
+    cdef int32_t scale = call.planes.scale
+    cdef Bounds bounds
+    cdef Limits found
+    found.cap = limits.no_cap()
+    found.finish = limits.no_finish()
+    found.is_forwards = call.is_forwards
+    if not read_amount(<object>given.floor, scale, &found.floor):
         return False
-    call.threads, call.scale = min(threads, MOST_THREADS), 0
-    if <object>given.decimals is not None and not open_decimals(call, given):
+    if call.is_forwards and not read_amount(<object>given.start, scale, &found.start):
         return False
-    given = call.given
-    return (
-        open_planes(
-            call,
-            <object>given.cells,
-            <object>given.walls,
-            <object>given.right,
-            <object>given.down,
-            is_stack,
-        )
-        and open_doors(job, &grid.whole, <object>given.entrances, &grid.entrances)
-        and open_doors(job, &grid.whole, <object>given.exits, &grid.exits)
-    )
-
-
-cdef bint open_decimals(Call* call, const Arguments* given) except -1:
-    cdef int64_t decimals = 0
-    cdef PyObject*** numbers = [
-        &call.own.right, &call.own.down, &call.own.floor,
-        &call.own.cap, &call.own.start, &call.own.finish,
-    ]
-    if not read_option(given.decimals, &decimals) or not 0 <= decimals <= 9:
+    if <object>given.cap is not None:
+        if not read_amount(<object>given.cap, scale, &found.cap):
+            return False
+    if <object>given.finish is not None:
+        if not read_amount(<object>given.finish, scale, &found.finish):
+            return False
+    if not limits.find_bounds(&found, &bounds):
         return False
-    call.own, call.given, call.scale = given[0], &call.own, scale_of(decimals)
-    held = [in_units(<object>numbers[n][0], call.scale) for n in range(6)]
-    call.own_item = hold(held)
-    for n in range(6):
-        numbers[n][0] = <PyObject*>held[n]
+
+    limits.set_bounds(&call.grid, &bounds, call.is_forwards)
+    call.origin = dg_narrow(bounds.origin)
+    if not -DG_LIMIT < call.origin < DG_LIMIT:
+        call.huge_origin = hold(as_int(bounds.origin))
     return True
 
 
-cdef object in_units(value, int32_t scale):
-    cdef int32_t small
-    if not scale or value is None or value is NO_START:
-        return value
-    if read_small_int(<PyObject*>value, &small):
-        return <int64_t>small * scale
-    if is_numpy_integer(value) and value >= DG_LIMIT:
-        return NotImplemented  # It may be NO_ROUTE, which `_input` judges.
-    if type(value) is int or is_numpy_integer(value):
-        return PyNumber_Index(value) * scale
-    if type(value) is float and fabs(<double>value * scale) < DG_LIMIT:
-        return <int64_t>dg_round_scaled(<double>value, scale)
-    if _input.values.is_a_float(value) and _input.options.is_no_route(value):
-        return NotImplemented
-    try:
-        return _input.as_cell(value, scale) if hasattr(value, "as_integer_ratio") else value
-    except _input.Unreadable:
-        return value
-
-
-cdef bint read_option(PyObject* value, int64_t* number) except -1:
+cdef inline bint read_integer(PyObject* value, int64_t* number) except -1:
     """Whether it is plainly an integer. `number` receives it, cut to DG_LIMIT."""
     cdef int32_t small
     if read_small_int(value, &small):
@@ -173,200 +119,114 @@ cdef bint read_option(PyObject* value, int64_t* number) except -1:
     return True
 
 
-cdef dg_wide as_bound(integer) except *:
-    cdef dg_wide wide = as_wide(integer)
-    cdef int sign = 1 if wide.high > 0 else -1
-    return wide if grids.is_within_limits(wide) else grids.no_bound(sign)
+# The second way in: what `_input` has checked and scaled.
 
 
-cdef inline bint read_limit(Call* call, PyObject* value, dg_wide* above_origin) except -1:
-    cdef int64_t number = 0
-    if not read_option(value, &number):
+cdef bint open_level(Job* job, Call* call, level) except -1:
+    call.threads = min(level.threads, MOST_THREADS)
+    call.is_forwards = level.is_forwards
+    call.as_array = level.as_array
+    holders = {name: plane.holder() for name, plane in level.planes.items()}
+    if not open_holders(call, holders, level.scale):
         return False
-    if -DG_LIMIT < number < DG_LIMIT and -DG_LIMIT < call.small_origin < DG_LIMIT:
-        above_origin[0] = dg_widen(number - call.small_origin)
-    else:  # Both may be huge, and yet lie close together.
-        origin = PyNumber_Index(<object>call.origin)
-        above_origin[0] = as_wide(PyNumber_Index(<object>value) - origin)
-    return True
-
-
-cdef bint open_limits(Call* call, const Arguments* given) except -1:
-    """False too if the limits may be bad. `_input` words the error."""
-    cdef dg_wide floor, cap = grids.no_limit(1), finish = grids.no_limit(-1)
-    call.origin = given.start if call.is_forwards else given.floor
-    if not read_option(call.origin, &call.small_origin):
+    if not open_both_doors(job, &call.grid, level.entrances, level.exits):
         return False
-    if <object>given.finish is not None:
-        if not read_limit(call, given.finish, &finish):
-            return False
-        if not call.is_forwards and not grids.is_negative(finish):
-            call.origin = given.finish
-            read_option(call.origin, &call.small_origin)
-    if call.small_origin >= DG_LIMIT and type(<object>call.origin) is not int:
-        return False  # It may be NO_ROUTE, out of an array of needs.
-    return (
-        read_limit(call, given.floor, &floor)
-        and (<object>given.cap is None or read_limit(call, given.cap, &cap))
-        and grids.set_bounds(&call.grid, floor, cap, dg_widen(0), finish, call.is_forwards)
-        # Far below a huge finish, the cap is cut, so only `_input` can compare it with the
-        # floor. It has done so if the call has come through it.
-        and (dg_less(grids.no_bound(-1), cap) or not may_decline(call))
-    )
+    take_bounds(call, level.limits.bounds())
+    return planes.pack_rows(job, &call.planes, &call.grid, MOST_CELLS_PACKED_AT_ONCE)
 
 
-cdef inline bint open_planes(
-    Call* call, cells, walls, right, down, bint is_stack
-) except -1:
+cdef bint open_part(Job* job, Call* call, part) except -1:
     cdef dg_grid* whole = &call.grid.whole
-    cdef Area shape
-    call.grid.fetch, call.grid.top, call.grid.left = NULL, 0, 0
-    call.grid.is_turned = call.grid.is_transposed = False
-    if not open_plane(call, DG_CELLS, cells, is_stack, &shape):
-        return False
-    whole.height, whole.width = shape.height, shape.width
-    whole.planes[DG_WALLS].data = NULL
-    if walls is not None and walls is not False and not (
-        open_plane(call, DG_WALLS, walls, is_stack, &shape)
-        and shape.height == whole.height
-        and shape.width == whole.width
+    call.threads = 1
+    call.is_forwards = False  # The part has been turned already, if its level is.
+    whole.goes_on_right = "right" in part.lead_out
+    whole.goes_on_down = "down" in part.lead_out
+    holders = {name: plane.holder() for name, plane in part.planes.items()}
+    area = range(part.height), range(part.width)
+    if not (
+        open_holders(call, holders, part.scale)
+        and read_doors(job, whole, part.entrances.within(*area), &call.grid.entrances)
+        and read_doors(job, whole, part.exits.within(*area), &call.grid.exits)
     ):
         return False
+    take_bounds(call, part.bounds)
+    return planes.pack_rows(job, &call.planes, &call.grid, MOST_CELLS_PACKED_AT_ONCE)
+
+
+cdef bint open_stack(Job* job, Call* call, stack) except -1:
+    call.threads = min(stack.threads, MOST_THREADS)
+    call.is_forwards = stack.is_forwards
+    call.planes.is_stack = True
     return (
-        open_moves(call, DG_RIGHT, right, is_stack)
-        and open_moves(call, DG_DOWN, down, is_stack)
+        open_holders(call, stack.planes, stack.scale)
+        and open_both_doors(job, &call.grid, stack.entrances, stack.exits)
     )
 
 
-cdef inline bint open_moves(Call* call, int p, value, bint is_stack) except -1:
-    cdef dg_plane* plane = &call.grid.whole.planes[p]
-    cdef dg_wide* gain = &call.constants[p]
-    cdef Area shape, extent = grids.extent_of(&call.grid.whole, p)
-    cdef bint has_moves = extent.height and extent.width
-    cdef int64_t number = 0
-    plane.data = NULL
-    if read_option(<PyObject*>value, &number):
-        if has_moves and number != 0:
-            gain[0] = as_wide(PyNumber_Index(value))
-            grids.set_constant(plane, gain)
-        return True
-    if not has_moves:  # Only `_input` can tell whether any other plane would have fitted.
-        return buffers.is_ndarray(value) and value.shape == (extent.height, extent.width)
-    if not is_stack and buffers.is_list_or_tuple(value):
-        value = [value] if type(row_at(value, 0)) in (int, float) else value
-    if not open_plane(call, p, value, is_stack, &shape):
-        return False
-    if shape.height == 1:
-        plane.row_stride = 0
-    if shape.width == 1:
-        plane.column_stride = 0
-    return shape.height in (1, extent.height) and shape.width in (1, extent.width)
+cdef bint open_holders(Call* call, dict holders, int32_t scale) except -1:
+    cells, walls = holders["cells"], holders.get("walls")
+    right, down = holders.get("right", 0), holders.get("down", 0)
+    call.cells = <PyObject*>cells
+    call.walls = <PyObject*>walls
+    call.planes.scale = scale
+    return planes.open_planes(&call.planes, &call.grid, cells, walls, right, down)
 
 
-cdef bint open_plane(Call* call, int p, value, bint is_stack, Area* shape) except -1:
-    cdef dg_plane* plane = &call.grid.whole.planes[p]
-    cdef Py_buffer* view = &call.views[p]
-    cdef Source* source = &call.sources[p]
-    cdef Py_ssize_t layer = -1
-    source.scale = 0 if p == DG_WALLS else call.scale
-    if buffers.is_list_or_tuple(value):
-        return open_rows(call, p, value, shape)
-    if type(value) is Rows:
-        source.rows, source.reader, source.plane = hold(value.rows), hold(value), p
-        source.height, source.width = value.shape
-        source.has_unit, plane.data = value.unit is not None, NULL
-        shape.height, shape.width = source.height, source.width
-        return source.height > 0 and source.width > 0
-    if not buffers.is_plain_buffer(value):
-        if type(value) is not Layer:
-            return False
-        value, layer = value.stack, value.index
-    if not buffers.open_buffer(value, view, plane):
-        # pandas holds a grid that it read from Parquet as an array of arrays.
-        is_of_objects = view.ndim and view.format[0] == b"O" and buffers.is_ndarray(value)
-        is_of_rows = is_of_objects and (
-            view.ndim == 1 or view.ndim == 2 and value.size <= MOST_CELLS_PACKED_AT_ONCE
-        )
-        return is_of_rows and open_rows(call, p, value.tolist(), shape)
-    cdef bint is_flat = view.ndim == 1 and p >= DG_RIGHT and not is_stack and layer < 0
-    cdef bint is_layered = view.ndim == 3 and (is_stack or layer >= 0)
-    if not (is_flat or is_layered or view.ndim == 2 and layer < 0):
-        return False
-    if layer >= view.shape[0]:
-        return False
-    call.layers[p] = view.shape[0]
-    plane.data += max(layer, 0) * plane.layer_stride
-    shape.height = 1 if is_flat else view.shape[view.ndim - 2]
-    shape.width, plane.scale = view.shape[view.ndim - 1], source.scale
-    grids.refuse_bools(plane, p)
-    return True
+cdef void take_bounds(Call* call, given) except *:
+    """From an `_input.Bounds`, whose origin may be of any size."""
+    cdef Bounds bounds
+    cdef dg_wide lowest = grids.no_bound(-1), highest = grids.no_bound(1)
+    bounds.origin = as_wide(given.origin)
+    bounds.low = lowest if given.low is None else as_wide(given.low)
+    bounds.high = highest if given.high is None else as_wide(given.high)
+    bounds.most_need = highest if given.most_need is None else as_wide(given.most_need)
+    limits.set_bounds(&call.grid, &bounds, call.is_forwards)
+    call.origin = dg_narrow(bounds.origin)
+    if not -DG_LIMIT < call.origin < DG_LIMIT:
+        call.huge_origin = hold(given.origin)
 
 
-cdef inline bint open_rows(Call* call, int p, rows, Area* shape) except -1:
-    cdef Py_buffer view
-    cdef dg_plane row
-    first = row_at(rows, 0)
-    shape.height = Py_SIZE(rows)
-    shape.width = Py_SIZE(first) if buffers.is_list_or_tuple(first) else 0
-    if shape.width == 0 and buffers.is_plain_buffer(first):
-        if buffers.open_buffer(first, &view, &row) and view.ndim == 1:
-            shape.width = view.shape[0]
-        buffers.release_view(&view)
-    cdef int32_t scale = call.sources[p].scale
-    call.sources[p] = Source(hold(rows), NULL, shape.height, shape.width, p, False, scale)
-    call.grid.whole.planes[p].data = NULL
-    return shape.width > 0
+# Doors, for both ways in.
 
 
-cdef inline bint pack_rows(Job* job, Call* call, double most) except -1:
-    """Pack planes of rows now if they are small, and otherwise as they are swept."""
-    cdef Grid* grid = &call.grid
-    cdef dg_plane* planes = grid.whole.planes
-    cdef const dg_plane* walls
-    cdef Source* source
-    cdef Outcome outcome
-    cdef int p
-    for p in range(DG_PLANES):
-        source, grid.sources[p] = &call.sources[p], NULL
-        if source.rows == NULL:
-            continue
-        if <double>source.height * source.width > most:
-            grid.fetch, grid.sources[p] = fetch, source
-            if source.reader == NULL:  # Threads would race to make it.
-                source.reader = hold(Rows(<object>source.rows, source.width))
-            continue
-        walls = &planes[DG_WALLS] if p == DG_CELLS and planes[DG_WALLS].data else NULL
-        outcome = pack(
-            job, source, Area(0, 0, source.height, source.width), walls, &planes[p]
-        )
-        if outcome == OUT_OF_MEMORY:
-            raise MemoryError
-        if outcome != DONE:
-            return False
-    return True
+cdef inline bint open_both_doors(Job* job, Grid* grid, entrances, exits) except -1:
+    return (
+        open_doors(job, &grid.whole, entrances, &grid.entrances)
+        and open_doors(job, &grid.whole, exits, &grid.exits)
+    )
 
 
 cdef inline bint open_doors(Job* job, const dg_grid* grid, value, Doors* doors) except -1:
-    cdef dg_door door
-    door.row, door.column = grid.height - 1, grid.width - 1
     if value is FIRST_CELL:
-        door.row = door.column = 0
-    elif not buffers.is_list_or_tuple(value) and buffers.is_ndarray(value):
-        is_one = value.shape == (2,) and value.dtype.kind in "iu"
-        value = value.tolist() if is_one else value
-    if value is FIRST_CELL or value is LAST_CELL or read_door(grid, value, &door):
-        doors[0] = grids.door_at(door.row, door.column)
-        return True
+        doors[0] = grids.door_at(0, 0)
+    elif value is LAST_CELL:
+        doors[0] = grids.door_at(grid.height - 1, grid.width - 1)
+    else:
+        return open_other_doors(job, grid, value, doors)
+    return True
+
+
+cdef bint open_other_doors(Job* job, const dg_grid* grid, value, Doors* doors) except -1:
+    """A side, one cell, or some cells."""
+    cdef dg_door door
     if type(value) is str:
-        if value in SIDES:
-            doors[0] = side_of(grid, SIDES.index(value))
-        return value in SIDES
-    if not read_doors(job, grid, list(value) if type(value) is set else value, doors):
-        return False
-    if doors.listed.count == 1:
-        doors[0] = grids.door_at(doors.listed.at[0].row, doors.listed.at[0].column)
+        if value not in SIDES:
+            return False
+        doors[0] = side_of(grid, SIDES.index(value))
         return True
-    return doors.listed.count > 0
+    if not buffers.is_list_or_tuple(value) and buffers.is_ndarray(value):
+        if value.shape == (2,) and value.dtype.kind in "iu":
+            value = value.tolist()
+    if not read_door(grid, value, &door):
+        if type(value) is set:  # It has no order, so it can hold cells but cannot be one.
+            value = list(value)
+        if not read_doors(job, grid, value, doors) or doors.listed.count == 0:
+            return False
+        if doors.listed.count > 1:
+            return True
+        door = doors.listed.at[0]
+    doors[0] = grids.door_at(door.row, door.column)
+    return True
 
 
 cdef bint read_door(const dg_grid* grid, value, dg_door* door) except -1:
@@ -376,8 +236,8 @@ cdef bint read_door(const dg_grid* grid, value, dg_door* door) except -1:
     return (
         type(value) is tuple
         and Py_SIZE(value) == 2
-        and read_option(PyTuple_GET_ITEM(value, 0), &row)
-        and read_option(PyTuple_GET_ITEM(value, 1), &column)
+        and read_integer(PyTuple_GET_ITEM(value, 0), &row)
+        and read_integer(PyTuple_GET_ITEM(value, 1), &column)
         and place_door(grid, row, column, door)
     )
 

@@ -14,6 +14,7 @@ from dungeon._objects cimport opener
 from dungeon._objects.calls cimport begin_work, end_work
 from dungeon._objects.numbers cimport as_int, as_wide
 from dungeon._objects.opener cimport Arguments, Call
+from dungeon._objects.planes cimport pack_rows
 from dungeon._objects.results cimport count_objects
 
 from dungeon import _fallback, _results
@@ -29,8 +30,10 @@ def read_path(tuple item, moves, entrance, /):
     cdef bint goes_down
     opener.start_call(&job, &call)
     try:
-        is_open = type(moves) is str and opener.open_unread(&job, &call, &given)
-        if not is_open or not opener.read_door(whole, entrance, &at):
+        if type(moves) is not str or not opener.open_plain_grid(&job, &call, &given):
+            return None
+        pack_rows(&job, &call.planes, &call.grid, 0)
+        if not opener.read_door(whole, entrance, &at):
             return None
         path, gains = [(at.row, at.column)], [gain_at(&job, &call.grid, DG_CELLS, at)]
         for move in <str>moves:
@@ -74,10 +77,9 @@ cdef object solve_part(fallback, part, below, beside, tuple first):
     cdef Call call
     cdef Py_ssize_t k
     cdef dg_wide* row
-    planes = part.plain_planes()
     opener.start_call(&job, &call)
     try:
-        is_open = opener.open_part(&job, &call, part, planes)
+        is_open = opener.open_part(&job, &call, part)
         if not is_open or (len(beside), len(below)) != (part.height, part.width):
             raise Unreadable
         row = <dg_wide*>jobs.take_or_raise(&job, len(below) + len(beside), sizeof(dg_wide))
@@ -116,7 +118,8 @@ cdef object swept(Job* job, Call* call, dg_wide* row, dg_wide* column):
     cdef Py_ssize_t k, i, j
     cdef void* state = begin_work(job, call, grids.size_of(&call.grid))
     cdef Outcome outcome = check_moves(job, &call.grid)
-    outcome = outcome or orient(job, &call.grid, False, False, &grid)
+    if outcome == DONE:
+        outcome = orient(job, &call.grid, False, False, &grid)
     if outcome == DONE:
         plan(&whole, &grid, grids.all_of(&grid))
         whole.row, whole.column = row, column

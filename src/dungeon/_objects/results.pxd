@@ -16,8 +16,11 @@ cdef object room_for_entries(
 cdef object health_of(const Call* call, dg_wide need)
 # Entries as nested lists, with None for `blank`.
 cdef list lists_of(Job* job, const int64_t* entries, tuple shape, int64_t blank)
-# A table of wide needs as lists, or in `out` if the call wants an array.
-cdef list table_of_wides(Job* job, const Call* call, const dg_wide* needs, int64_t* out)
+# A table of wide needs as lists, or in `out` if the call wants an array. `name` is what
+# a `Misfit` calls the grid.
+cdef list table_of_wides(
+    Job* job, const Call* call, const dg_wide* needs, int64_t* out, name
+)
 # The `Route` along a trail, with its gains, or None if its health is too wide.
 cdef object route_along(Job* job, const Call* call, const Trail* trail)
 # `count_work` for making objects, so that signals and other threads get a turn.

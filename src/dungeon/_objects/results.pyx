@@ -1,6 +1,5 @@
 """Builds what the calls return."""
 
-from cpython.number cimport PyNumber_Index
 from cpython.object cimport PyObject_GenericSetAttr
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
@@ -21,8 +20,8 @@ cdef extern from "Python.h":
 
 
 cdef enum:
-    NEAR = 32
-    CELLS_PER_OBJECT = 64  # To make one takes about as long as to sweep so many.
+    NEAR = 32  # Places in so many rows and columns are made once, and shared.
+    CELLS_PER_OBJECT = 64  # Making a Python object takes as long as sweeping so many cells.
 
 
 cdef object Route = _results.Route, new_object = object.__new__
@@ -62,21 +61,15 @@ cdef object room_for_entries(
 
 cdef inline object above_origin(const Call* call, dg_wide amount):
     """The floor, the finish or the start, plus an amount."""
-    cdef int64_t number = amount.low
-    if -DG_LIMIT < call.small_origin < DG_LIMIT:
-        if dg_fits_64(amount) and -DG_LIMIT < number < DG_LIMIT:
-            return call.small_origin + number
-    return PyNumber_Index(<object>call.origin) + as_int(amount)
-
-
-cdef inline dg_wide negated(dg_wide value) noexcept:
-    return dg_minus(dg_widen(0), value)
+    if call.huge_origin != NULL:
+        return <object>call.huge_origin + as_int(amount)
+    return as_int(dg_plus(dg_widen(call.origin), amount))
 
 
 cdef object health_of(const Call* call, dg_wide need):
     if not grids.has_route(need):
         return None
-    return above_origin(call, negated(need) if call.is_forwards else need)
+    return above_origin(call, dg_negated(need) if call.is_forwards else need)
 
 
 cdef list lists_of(Job* job, const int64_t* entries, tuple shape, int64_t blank):
@@ -94,7 +87,9 @@ cdef list lists_of(Job* job, const int64_t* entries, tuple shape, int64_t blank)
     return values
 
 
-cdef list table_of_wides(Job* job, const Call* call, const dg_wide* needs, int64_t* out):
+cdef list table_of_wides(
+    Job* job, const Call* call, const dg_wide* needs, int64_t* out, name
+):
     cdef Py_ssize_t i, j, width = call.grid.whole.width
     rows = []
     for i in range(call.grid.whole.height):
@@ -108,7 +103,6 @@ cdef list table_of_wides(Job* job, const Call* call, const dg_wide* needs, int64
             if health is None:
                 health = grids.blank_entry(call.is_forwards)
             elif not INT64_MIN < health < INT64_MAX:
-                name = <object>call.name
                 health = _results.as_entry(health, call.is_forwards, name, i, j)
             out[i * width + j] = health
         rows.append(row)
@@ -142,7 +136,7 @@ cdef tuple NEAR_PLACES = tuple([divmod(number, NEAR) for number in range(NEAR * 
 cdef object route_along(Job* job, const Call* call, const Trail* trail):
     cdef dg_wide health = trail.need, cap = call.grid.whole.high  # counted from the origin
     if call.is_forwards:
-        health, cap = dg_widen(0), negated(call.grid.whole.low)
+        health, cap = dg_widen(0), dg_negated(call.grid.whole.low)
     start = above_origin(call, health)
     cdef tuple path = new_tuple_of_numbers(trail.length + 1), place = None
     cdef tuple levels = new_tuple_of_numbers(trail.length + 1)
@@ -153,7 +147,7 @@ cdef object route_along(Job* job, const Call* call, const Trail* trail):
     for step in range(trail.length + 1):
         # The move into the cell, if moves add anything, and then the cell.
         for k in range(2 * step - (moves_add and step > 0), 2 * step + 1):
-            health = dg_lesser(dg_minus(health, negated(trail.gains[k])), cap)
+            health = dg_lesser(dg_plus(health, trail.gains[k]), cap)
             if not grids.is_within_limits(health):
                 return None
             if dg_less(health, lowest):

@@ -7,7 +7,6 @@ is read in place only while no Python code can run, and measured again after.
 cimport cython
 from cpython.number cimport PyNumber_Index
 from cpython.object cimport Py_SIZE
-from cpython.ref cimport Py_INCREF
 from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.math cimport fabs
 from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t
@@ -60,11 +59,14 @@ cdef Outcome pack(
     )
     cdef Outcome outcome = pack_runs(job, source, area, &run, out)
     while outcome == TOO_WIDE:
-        job.mark, run.kind = mark, DG_INT64 if run.kind == DG_INT32 else DG_WIDE
+        job.mark = mark
+        run.kind = DG_INT64 if run.kind == DG_INT32 else DG_WIDE
         outcome = pack_runs(job, source, area, &run, out)
-    if source.plane > DG_CELLS:
-        out.row_stride *= source.height > 1
-        out.column_stride *= source.width > 1
+    if source.plane > DG_CELLS:  # A single row or column of moves serves for all.
+        if source.height == 1:
+            out.row_stride = 0
+        if source.width == 1:
+            out.column_stride = 0
     return outcome
 
 
@@ -154,6 +156,19 @@ cdef dg_wide read_value(value, bint is_of_walls, int scale) except *:
     return numbers.as_wide(value)
 
 
+cdef bint read_other_amount(value, int32_t scale, dg_wide* units) except -1:
+    if type(value) is not int and type(value) is not float:
+        if buffers.is_list_or_tuple(value) or buffers.is_plain_buffer(value):
+            return False
+        if not numbers.is_numpy_integer(value) and not hasattr(value, "as_integer_ratio"):
+            return False
+    units[0] = read_value(value, False, scale)
+    if units.high == DG_INVALID:
+        return False
+    # A huge number out of an array may be the mark NO_ROUTE, which `_input` judges.
+    return type(value) is int or dg_narrow(units[0]) < DG_LIMIT
+
+
 cdef inline bint is_covered(const Run* run, Py_ssize_t j) noexcept:
     return run.walls != NULL and is_wall(run.walls, run.row, j)
 
@@ -188,9 +203,7 @@ cdef Outcome read_other_row(
         if outcome != BAD_INPUT:  # Otherwise it may be an array of objects.
             return outcome
     if source.reader == NULL:
-        reader = Rows(<object>source.rows, source.width)
-        Py_INCREF(reader)
-        source.reader = <PyObject*>reader
+        source.reader = numbers.hold(Rows(<object>source.rows, source.width))
     reader = <object>source.reader
     try:
         values = reader.piece(index, run.start, run.start + run.count)

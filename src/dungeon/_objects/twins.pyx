@@ -1,22 +1,24 @@
-"""The compiled twins of the single calls. Each answers plain input, or declines."""
+"""The compiled twins of the single calls.
+
+A twin answers plain, good input itself, since to pass through a Python function would take
+as long as to solve a small grid. It hands any other call to the function in `_api`.
+"""
 
 cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
-from libc.string cimport memcmp
 
 from dungeon._engine.kernel cimport *
 from dungeon._objects cimport calls, opener
+from dungeon._objects.numbers cimport read_large_int
 from dungeon._objects.opener cimport Arguments
 
 from dungeon import _decimals
-from dungeon._input import Options, Unreadable, as_cell
-from dungeon._input.options import is_no_route
+from dungeon._input import Options
 
 cdef object FIRST = opener.FIRST_CELL, LAST = opener.LAST_CELL, NO_START = opener.NO_START
 cdef int64_t MOST_UNITS = _decimals.MOST_UNITS
 cdef bint declines_all = False
-cdef Py_ssize_t LONGEST_RANGE_LISTED = 4096
 
 
 def decline_all(bint declines):
@@ -83,47 +85,32 @@ class Twins:
 cdef inline object answer_or_decline(str name, dg_finding finding, Arguments given):
     answer = NotImplemented if declines_all else calls.ask_plain(finding, &given, False)
     if answer is NotImplemented:
-        return ask_again(name, finding, &given)
+        return ask_in_python(name, &given)
     return answer if <object>given.decimals is None else in_decimals(answer, &given)
 
 
 cdef object in_decimals(answer, const Arguments* given):
     """A single health is divided here, since `from_units` is slower than a small grid."""
-    cdef int64_t units = 0, decimals = 0
-    if opener.read_option(<PyObject*>answer, &units) and -MOST_UNITS < units < MOST_UNITS:
-        opener.read_option(given.decimals, &decimals)
-        return units / <double>opener.scale_of(decimals)
+    cdef int64_t units = 0, scale = opener.SCALES[<int>(<object>given.decimals)]
+    if read_large_int(<PyObject*>answer, &units) and -MOST_UNITS < units < MOST_UNITS:
+        return units / <double>scale
     is_forwards = <object>given.start is not NO_START
-    return _decimals.from_units(answer, <object>given.decimals, is_forwards)
+    return _decimals.from_units(answer, scale, is_forwards, "grid")
 
 
-cdef object ask_again(str name, dg_finding finding, const Arguments* given):
-    """Some forms are soon made plain. All else is for the call's own body."""
-    cdef tuple item = (
-        <object>given.cells, <object>given.walls, <object>given.right, <object>given.down,
-        <object>given.floor, <object>given.cap, <object>given.start, <object>given.finish,
-        <object>given.threads, <object>given.entrances, <object>given.exits,
-        <object>given.decimals,
+cdef object ask_in_python(str name, const Arguments* given):
+    options = Options(
+        walls=<object>given.walls,
+        right=<object>given.right,
+        down=<object>given.down,
+        floor=<object>given.floor,
+        cap=<object>given.cap,
+        start=<object>given.start,
+        finish=<object>given.finish,
+        threads=<object>given.threads,
+        entrances=<object>given.entrances,
+        exits=<object>given.exits,
+        decimals=<object>given.decimals,
     )
-    cdef tuple plain = tuple([as_plain(x, <object>given.decimals is None) for x in item])
-    cdef Arguments simpler = opener.arguments_in(plain)
-    if not declines_all and memcmp(&simpler, given, sizeof(Arguments)):
-        answer = calls.ask_plain(finding, &simpler, False)
-        if answer is not NotImplemented:
-            return answer if <object>given.decimals is None else in_decimals(answer, given)
-    # No call takes every option, so the defaults are left out.
-    options = zip(Options._field_defaults.items(), item[1:])
-    chosen = {key: value for (key, default), value in options if value is not default}
-    return getattr(Twins, name).__wrapped__(item[0], **chosen)
-
-
-cdef inline object as_plain(value, bint is_whole):
-    if value is None or value is NO_START or type(value) in (int, tuple, list):
-        return value
-    if type(value) is range and not value[LONGEST_RANGE_LISTED:]:
-        return list(value)
-    try:
-        is_number = hasattr(value, "as_integer_ratio") and not is_no_route(value)
-        return as_cell(value) if is_whole and is_number else value
-    except Unreadable:
-        return value
+    # No call takes every option, so only those that were given are passed on.
+    return getattr(Twins, name).__wrapped__(<object>given.cells, **options.given())
