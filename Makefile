@@ -13,7 +13,7 @@ NATIVE_TESTS := tests/rules tests/inputs tests/batches tests/engine tests/cli/te
 SLOW_TESTS := slow$(shell grep -qs avx512vl /proc/cpuinfo && echo " or avx2")
 UNDER_SANITIZERS := not ($(SLOW_TESTS))
 
-.PHONY: demo test long lint bench sanitize kernels platforms clean
+.PHONY: demo test long lint bench compare sanitize kernels platforms clean
 
 demo: .venv/built
 	$(BIN)/python examples/demo.py
@@ -39,6 +39,10 @@ lint: .venv/built .venv/group-test .venv/group-lint
 
 bench: .venv/built .venv/group-test .venv/group-bench
 	$(BIN)/python bench/run.py $(ARGS)
+
+# Lists what became slower than in the last release.
+compare: .venv/built .venv/group-test .venv/group-bench
+	$(BIN)/python bench/compare.py $(ARGS)
 
 # Needs gcc on Linux.
 build/sanitize/built: .venv/group-test setup.py $(shell find src/dungeon -name "*.py") $(NATIVE)

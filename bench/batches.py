@@ -15,9 +15,9 @@ from measure import (
     PLENTY,
     Array,
     Row,
+    beside_reading,
     cells,
     faster,
-    faster_or_bound,
     race,
     walls_for,
     within,
@@ -44,23 +44,21 @@ def planes(grids: Array) -> dict[str, Any]:
 STEPS, SIDE_DOORS = {"right": -1, "down": -2}, {"entrances": "top", "exits": "bottom"}
 FEW_DOORS = {"entrances": [(0, 0), (2, 1)], "exits": [(-1, -3), (-2, -1), (-3, -2)]}
 START = {"start": PLENTY}
-PLAIN, WALLED, FORWARDS, TABLES = (14, 11, 8), (10, 9, 7), (8, 7, 6), (3, 3, 3)
-# Each job has a call, its options for a stack, and a target for each of the types.
-JOBS: dict[str, tuple[str, Callable[[Array], dict[str, Any]], tuple[float, ...]]] = {
-    "`min_health_batch`": ("min_health_batch", lambda _: {}, PLAIN),
-    "walls, and a cap for each": ("min_health_batch", walls_and_caps, WALLED),
-    "a cost for each step": ("min_health_batch", lambda _: STEPS, PLAIN),
-    "top to bottom": ("min_health_batch", lambda _: SIDE_DOORS, PLAIN),
-    "five doors": ("min_health_batch", lambda _: FEW_DOORS, (6, 6, 6)),
-    "full planes of moves": ("min_health_batch", planes, (2.5, 2.5, 2.5)),
-    "`final_health_batch`": ("final_health_batch", lambda _: START, FORWARDS),
+# Each job has a call, and its options for a stack.
+JOBS: dict[str, tuple[str, Callable[[Array], dict[str, Any]]]] = {
+    "`min_health_batch`": ("min_health_batch", lambda _: {}),
+    "walls, and a cap for each": ("min_health_batch", walls_and_caps),
+    "a cost for each step": ("min_health_batch", lambda _: STEPS),
+    "top to bottom": ("min_health_batch", lambda _: SIDE_DOORS),
+    "five doors": ("min_health_batch", lambda _: FEW_DOORS),
+    "full planes of moves": ("min_health_batch", planes),
+    "`final_health_batch`": ("final_health_batch", lambda _: START),
     "with walls, caps, costs and sides": (
         "final_health_batch",
         lambda grids: START | walls_and_caps(grids) | STEPS | SIDE_DOORS,
-        (6, 6, 6),
     ),
-    "`health_table_batch`": ("health_table_batch", lambda _: {}, TABLES),
-    "`reach_table_batch`": ("reach_table_batch", lambda _: START, TABLES),
+    "`health_table_batch`": ("health_table_batch", lambda _: {}),
+    "`reach_table_batch`": ("reach_table_batch", lambda _: START),
 }
 
 
@@ -81,11 +79,10 @@ def stacks() -> Iterator[Row]:
     yield HEADER
     for name, dtype, side in product(JOBS, TYPES, SIDES):
         work = f"{name}, {dtype}, {side}x{side}"
-        target = JOBS[name][2][TYPES.index(dtype)]
-        yield faster_or_bound(work, timed(name, side, dtype), target, 0.7)
+        yield beside_reading(work, timed(name, side, dtype))
     for side in SIDES:
         seconds = timed("`min_health_batch`", side, "int64")
-        yield faster_or_bound(f"`min_health_batch`, int64, {side}x{side}", seconds, 5, 0.7)
+        yield beside_reading(f"`min_health_batch`, int64, {side}x{side}", seconds)
 
 
 @njit
@@ -98,19 +95,17 @@ def ask_each(grids: Array) -> Array:
 
 def from_numba() -> Iterator[Row]:
     yield HEADER
-    for side, target in (7, 0.6), (20, 1.8), (40, 3):
+    for side in 7, 20, 40:
         grids, work = stack(side), f"a call from Numba, {side}x{side}"
         own = numba_on(grids, "min_health_batch")
         ours, theirs = race(partial(ask_each, grids), own, agreeing=2)
-        yield faster(work, ours / len(grids), "its own loop", theirs / len(grids), target)
+        yield faster(work, ours / len(grids), "its own loop", theirs / len(grids))
 
 
-def beside(
-    work: str, given: Any, peer: str, ordinary: Any, target: float, **options: Any
-) -> Row:
+def beside(work: str, given: Any, peer: str, ordinary: Any, **options: Any) -> Row:
     solve = dungeon.min_health_batch
     ours, theirs = race(partial(solve, given, **options), partial(solve, ordinary))
-    return within(work, ours, peer, theirs, target)
+    return within(work, ours, peer, theirs)
 
 
 def batch_inputs() -> Iterator[Row]:
@@ -122,25 +117,21 @@ def batch_inputs() -> Iterator[Row]:
         grids = stack(side, dtype)
         last = np.moveaxis(np.moveaxis(grids, 0, -1).copy(), -1, 0)
         yield beside(
-            f"grids on the last axis, {dtype}, {side}x{side}", last, "first", grids, 1.5
+            f"grids on the last axis, {dtype}, {side}x{side}", last, "first", grids
         )
     grids = stack(3)
-    yield beside("3x3, a cost for each step", grids, "without", grids, 5, **STEPS)
-    yield beside("3x3, top to bottom", grids, "without", grids, 5, **SIDE_DOORS)
+    yield beside("3x3, a cost for each step", grids, "without", grids, **STEPS)
+    yield beside("3x3, top to bottom", grids, "without", grids, **SIDE_DOORS)
     for shape, other in ((2, 129), (2, 128)), ((4, 200), (200, 4)):
         work, peer = ("x".join(map(str, each)) for each in (shape, other))
         yield beside(
-            f"1,000 grids of {work}", cells((1000, *shape)), peer, cells((1000, *other)), 5
+            f"1,000 grids of {work}", cells((1000, *shape)), peer, cells((1000, *other))
         )
     for side in 7, 19:
         grids, size = cells((6000, side, side), "int64"), f"6,000 of {side}x{side}"
         lists = grids.tolist()
         column = pa.chunked_array([pa.array(lists)])
-        yield beside(f"an Arrow column, {size}", column, "the stack", grids, 3)
-        yield beside(
-            f"a Polars column, {size}", pl.from_arrow(column), "the stack", grids, 3
-        )
-        yield beside(
-            f"pandas' nested arrays, {size}", column.to_pandas(), "lists", lists, 5
-        )
-        yield beside(f"lists of NumPy rows, {size}", [*map(list, grids)], "lists", lists, 5)
+        yield beside(f"an Arrow column, {size}", column, "the stack", grids)
+        yield beside(f"a Polars column, {size}", pl.from_arrow(column), "the stack", grids)
+        yield beside(f"pandas' nested arrays, {size}", column.to_pandas(), "lists", lists)
+        yield beside(f"lists of NumPy rows, {size}", [*map(list, grids)], "lists", lists)

@@ -23,7 +23,6 @@ from measure import (
     duration,
     race,
     require_agreement,
-    verdict,
     walls_for,
     within,
 )
@@ -33,7 +32,7 @@ CAP = 10**15
 
 def beside(work: str, awkward: Call, peer: str, ordinary: Call, agreeing: int = 2) -> Row:
     ours, theirs = race(awkward, ordinary, agreeing=agreeing)
-    return within(work, ours, peer, theirs, 5)
+    return within(work, ours, peer, theirs)
 
 
 def sentinels() -> Iterator[Row]:
@@ -46,20 +45,20 @@ def sentinels() -> Iterator[Row]:
     for work, given in ("0.1% of cells -2**63", rare), ("20% of cells -10**18", common):
         require_agreement(min_health(given), plain.min_health(given.tolist()))
         ours, theirs = race(partial(min_health, given), numba_on(given))
-        yield within(f"2000x2000, {work}", ours, "Numba, unchecked", theirs, 2.5)
+        yield within(f"2000x2000, {work}", ours, "Numba, unchecked", theirs)
 
     floats, rows = np.where(chance < 0.001, -1e30, grid), rare.tolist()
     capped = partial(min_health, cap=CAP)
     require_agreement(min_health(rare), capped(floats), capped(rows))
     ours, theirs = race(partial(capped, floats), numba_on(rare))
-    yield within("0.1% of floats -1e30, with a cap", ours, "Numba, unchecked", theirs, 2.5)
+    yield within("0.1% of floats -1e30, with a cap", ours, "Numba, unchecked", theirs)
     awkward, ordinary = partial(capped, rows), partial(capped, grid.tolist())
     yield beside("0.1% -2**63 in lists, with a cap", awkward, "without them", ordinary, 0)
 
     grid = cells((1000, 1000), "float32")
     raster = np.where(chance[:1000, :1000] < 0.01, np.float32(-3.4e38), grid)
     ours, theirs = race(partial(min_health, raster, cap=PLENTY), numba_on(grid))
-    yield within("a raster's no-data of -3.4e38, under a cap", ours, "Numba", theirs, 2)
+    yield within("a raster's no-data of -3.4e38, under a cap", ours, "Numba", theirs)
     grid = -abs(cells((1000, 1000)))
     highest, high = (partial(dungeon.reach_table, grid, x) for x in (sys.maxsize, 10**18))
     yield beside("`reach_table` from `sys.maxsize`", highest, "`10**18`", high, 0)
@@ -109,11 +108,11 @@ def objects() -> Iterator[Row]:
     ours, theirs = race(
         partial(min_health, rows), lambda: min_health(np.array(rows)), agreeing=2
     )
-    yield within("a list of NumPy rows", ours, "`np.array(rows)` and the call", theirs, 2.5)
+    yield within("a list of NumPy rows", ours, "`np.array(rows)` and the call", theirs)
     ours, theirs = race(
         *(partial(min_health, each.tolist()) for each in (grid - 2**32, grid))
     )
-    yield within("lists of cells near 2**32", ours, "small cells", theirs, 2.75)
+    yield within("lists of cells near 2**32", ours, "small cells", theirs)
 
     rows = cells((32, 200_000)).tolist()
     deques, lists = partial(min_health, [*map(deque, rows)]), partial(min_health, rows)
@@ -140,7 +139,7 @@ def wait_after_interrupt(work: str, call: Call) -> Row:
         call()
     except KeyboardInterrupt:
         wait = time.perf_counter() - start - delay
-        return f"Ctrl-C in {work}", duration(wait), "", "", verdict("0.2 s", wait <= 0.2)
+        return Row((f"Ctrl-C in {work}", duration(wait), "promised: 0.2 s", "", ""))
     raise SystemExit(f"{work} ended before it could be interrupted")
 
 

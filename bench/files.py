@@ -10,12 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from measure import HEADER, Row, faster, verdict, within
+from measure import HEADER, Row, faster, within
 
 SIDE = 2000
 GROWTH = 10
-# Linear, with room for noise.
-MOST_GROWTH = 12
 RUNS = 5
 SMALL_GRIDS = 100_000
 
@@ -107,21 +105,21 @@ def race(path: Path, peer: str, runs: int = RUNS) -> tuple[Run, Run]:
     return ours, theirs
 
 
-def large_grids(form: str, reader: str, target: float, folder: Path) -> Iterator[Row]:
+def large_grids(form: str, reader: str, folder: Path) -> Iterator[Row]:
     path, peer = folder / f"grid.{form.lower()}", f"`{reader}` + Numba"
     small, theirs = race(write_grid(path, SIDE), PEER)
-    yield faster(f"{SIDE}x{SIDE} {form} file", small.seconds, peer, theirs.seconds, 1)
+    yield faster(f"{SIDE}x{SIDE} {form} file", small.seconds, peer, theirs.seconds)
     large, theirs = race(write_grid(path, GROWTH * SIDE), PEER, 3)
     work = f"the command, {GROWTH * SIDE}x{SIDE} {form}"
-    yield faster(work, large.seconds, peer, theirs.seconds, target)
+    yield faster(work, large.seconds, peer, theirs.seconds)
     growth = large.megabytes / small.megabytes
-    yield (
+    fields = (
         f"{work}, peak memory",
         f"{large.megabytes:.0f} MB",
         f"{peer}: {theirs.megabytes:.0f} MB",
         f"{growth:.1f}x for {GROWTH}x the cells",
-        verdict("linear", growth <= MOST_GROWTH),
     )
+    yield Row((*fields, ""), large.megabytes / theirs.megabytes)
 
 
 def one_long_row(form: str, suffix: str, folder: Path) -> Iterator[Row]:
@@ -131,15 +129,15 @@ def one_long_row(form: str, suffix: str, folder: Path) -> Iterator[Row]:
         RUNS,
     )
     work, peer = f"1x{SIDE * SIDE} {form} file", f"{SIDE}x{SIDE}"
-    yield within(work, row.seconds, peer, square.seconds, 2)
+    yield within(work, row.seconds, peer, square.seconds)
     ratio = row.megabytes / square.megabytes
-    yield (
+    fields = (
         f"{work}, peak memory",
         f"{row.megabytes:.0f} MB",
         f"{peer}: {square.megabytes:.0f} MB",
         f"{ratio:.2f}x the memory",
-        verdict("at most 2x", ratio <= 2),
     )
+    yield Row((*fields, ""), ratio)
 
 
 def json_lines(folder: Path) -> Iterator[Row]:
@@ -150,7 +148,7 @@ def json_lines(folder: Path) -> Iterator[Row]:
         path.write_text("".join(f"{json.dumps(value)}\n" for value in values))
         ours, theirs = race(path, LOOP.format(member=member))
         work = f"the command, {SMALL_GRIDS:,} 3x3 {name} in JSON Lines"
-        yield within(work, ours.seconds, "`json.loads` + `min_health`", theirs.seconds, 2)
+        yield within(work, ours.seconds, "`json.loads` + `min_health`", theirs.seconds)
 
 
 def text_files() -> Iterator[Row]:
@@ -158,8 +156,8 @@ def text_files() -> Iterator[Row]:
     yield HEADER
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        yield from large_grids("CSV", "numpy.loadtxt", 2, folder)
-        yield from large_grids("JSON", "json.load", 1, folder)
+        yield from large_grids("CSV", "numpy.loadtxt", folder)
+        yield from large_grids("JSON", "json.load", folder)
         for form, suffix in ("CSV", ".csv"), ("space-separated", ".txt"), ("JSON", ".json"):
             yield from one_long_row(form, suffix, folder)
         yield from json_lines(folder)

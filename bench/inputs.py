@@ -45,49 +45,49 @@ def layouts() -> Iterator[Row]:
     ours, numpy = race(
         partial(dungeon.min_health, grid), partial(by_diagonals, grid), agreeing=2
     )
-    yield faster("2000x2000", ours, "NumPy by anti-diagonals", numpy, None)
+    yield faster("2000x2000", ours, "NumPy by anti-diagonals", numpy)
 
 
-def against_python(work: str, name: str, *arguments: object, target: float | None) -> Row:
+def against_python(work: str, name: str, *arguments: object) -> Row:
     calls = (partial(getattr(module, name), *arguments) for module in (dungeon, plain))
     ours, theirs = race(*calls, agreeing=2)
-    return faster(work, ours, "plain Python", theirs, target)
+    return faster(work, ours, "plain Python", theirs)
 
 
 def lists() -> Iterator[Row]:
     yield HEADER
     solve, tiny = dungeon.min_health, cells((3, 3))
     rows, walls = tiny.tolist(), walls_for(tiny).tolist()
-    yield against_python("3x3 list", "min_health", rows, target=10)
+    yield against_python("3x3 list", "min_health", rows)
     ours, theirs = race(
         lambda: solve(rows, walls=walls, cap=PLENTY),
         partial(plain.with_rules, rows, walls, PLENTY),
         agreeing=2,
     )
-    yield faster("3x3 list, with walls and a cap", ours, "plain Python", theirs, 3)
+    yield faster("3x3 list, with walls and a cap", ours, "plain Python", theirs)
     for name, *start in (
         ["final_health", PLENTY],
         ["health_table"],
         ["reach_table", PLENTY],
         ["best_route"],
     ):
-        yield against_python(f"3x3 list, `{name}`", name, rows, *start, target=3)
+        yield against_python(f"3x3 list, `{name}`", name, rows, *start)
 
     rows = cells((200, 200)).tolist()
-    yield against_python("200x200 list", "min_health", rows, target=40)
+    yield against_python("200x200 list", "min_health", rows)
     ours, total = race(partial(solve, rows), lambda: sum(map(sum, rows)))
-    yield faster("200x200 list, only added up", ours, "`sum(map(sum, grid))`", total, 1)
+    yield faster("200x200 list, only added up", ours, "`sum(map(sum, grid))`", total)
     for bits in 64, 128:
         wide = [[cell << (bits + 6) for cell in row] for row in rows]
         work = f"200x200 list, cells beyond {bits} bits"
-        yield against_python(work, "min_health", wide, target=None)
+        yield against_python(work, "min_health", wide)
     text, raw = json.dumps(rows), memoryview(np.array(rows, np.int16).tobytes())
     ours, parsed = race(
         lambda: solve(raw.cast("h", (200, 200))),
         lambda: solve(np.array(json.loads(text))),
         agreeing=2,
     )
-    yield faster("200x200 as raw bytes", ours, "by JSON and an array", parsed, None)
+    yield faster("200x200 as raw bytes", ours, "by JSON and an array", parsed)
 
 
 def importing() -> Iterator[Row]:
@@ -99,4 +99,4 @@ def importing() -> Iterator[Row]:
         for _ in range(2 * effort.rounds)
     ]
     ours, standard = np.min(turns, axis=0)
-    yield within("`import dungeon`", ours, f"`import {modules[1]}`", standard, 1.5)
+    yield within("`import dungeon`", ours, f"`import {modules[1]}`", standard)

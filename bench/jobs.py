@@ -51,7 +51,7 @@ def routes() -> Row:
         [lambda loop=loop: loop()[2] for loop in loops],
         agreeing=2,
     )
-    return faster("the routes of 100,000 int8 levels of 12x12", ours, "Numba", theirs, 4)
+    return faster("the routes of 100,000 int8 levels of 12x12", ours, "Numba", theirs)
 
 
 def column_loop(grids: Array, rows: Array, cells: Array) -> Array:
@@ -83,7 +83,7 @@ def columns() -> Iterator[Row]:
         loops = own(column_loop, *(part.to_numpy() for part in parts))
         ours, theirs = race(partial(dungeon.min_health_batch, column), loops, agreeing=2)
         work = f"an Arrow column of 20,000 grids, with sides from {least} to {most}"
-        yield faster(work, ours, "Numba", theirs, 1.5)
+        yield faster(work, ours, "Numba", theirs)
     for side in 7, 19:
         shapes = np.full((20_000, 2), side)
         even = column_of(shapes)
@@ -92,7 +92,7 @@ def columns() -> Iterator[Row]:
             partial(dungeon.min_health_batch, each) for each in (column_of(shapes), even)
         )
         ours, theirs = race(*calls)
-        yield within(f"one odd shape among {side}x{side}", ours, "with none", theirs, 2)
+        yield within(f"one odd shape among {side}x{side}", ours, "with none", theirs)
 
 
 def plan_loop(plan: Array) -> float:
@@ -119,9 +119,9 @@ def plans() -> Iterator[Row]:
     loops = own(plans_loop, stack)
     require_agreement(call(), loops[0]().round(2))
     ours, theirs = race(call, loops)
-    yield faster("20,000 battery plans of 24x24, in floats", ours, "Numba", theirs, 2)
+    yield faster("20,000 battery plans of 24x24, in floats", ours, "Numba", theirs)
     builds = ready([njit(plan_loop), njit(plan_loop)], stack[0])
-    for side, count, target in (24, 500, 1), (200, 8, 2), (1000, 2, 2):
+    for side, count in (24, 500), (200, 8), (1000, 2):
         some = list(rng.uniform(-2, 1.2, (count, side, side)).round(2))
         solve = partial(dungeon.min_health, floor=0, decimals=2)
         require_agreement(solve(some[0]), round(builds[0](some[0]), 2))
@@ -130,7 +130,7 @@ def plans() -> Iterator[Row]:
             [lambda some=some, own=own: [*map(own, some)] for own in builds],
         )
         work = f"one plan of {side}x{side}, in floats"
-        yield faster(work, ours / count, "Numba", theirs / count, target)
+        yield faster(work, ours / count, "Numba", theirs / count)
 
 
 def queues_loop(first: Array, second: Array) -> int:
@@ -151,12 +151,12 @@ def queues() -> Iterator[Row]:
         zeros, down = np.zeros((length + 1, length + 1), np.int8), second[:, None]
         call = partial(dungeon.min_health, zeros, right=first, down=down)
         ours, theirs = race(call, own(queues_loop, first, second), agreeing=2)
-        yield faster(f"two queues of {length:,} jobs", ours, "Numba", theirs, None)
+        yield faster(f"two queues of {length:,} jobs", ours, "Numba", theirs)
     grid, right = rng.integers(-20, 13, (11, 11)), rng.integers(-20, 13, 10)
     flat, full = race(
         *(partial(dungeon.min_health, grid, right=x) for x in (right, right[None]))
     )
-    yield within("a 1-D `right`, 11x11", flat, "its 2-D form", full, 1.2)
+    yield within("a 1-D `right`, 11x11", flat, "its 2-D form", full)
 
 
 def play_loop(grid: list[list[int]], moves: str, start: int) -> tuple[object, ...]:
@@ -176,14 +176,14 @@ def small_calls() -> Iterator[Row]:
     arguments = rng.integers(-20, 13, (12, 12)).tolist(), "RD" * 11, 1000
     require_agreement(astuple(dungeon.play(*arguments)) == play_loop(*arguments), True)
     ours, theirs = race(partial(dungeon.play, *arguments), partial(play_loop, *arguments))
-    yield within("`play`, with 22 moves", ours, "plain Python", theirs, 3)
+    yield within("`play`, with 22 moves", ours, "plain Python", theirs)
     frame = pd.DataFrame(rng.integers(-20, 13, (2, 3)), columns=list("abc"))
     ours, theirs = race(
         partial(dungeon.min_health, frame),
         lambda: dungeon.min_health(frame.to_numpy()),
         agreeing=2,
     )
-    yield within("a pandas frame of 2x3", ours, "by `to_numpy()`", theirs, 3)
+    yield within("a pandas frame of 2x3", ours, "by `to_numpy()`", theirs)
 
 
 def what_if(grid: Array, potion: int) -> Array:
@@ -216,13 +216,11 @@ def solve_again(grid: Array, potion: int) -> Array:
 def potions() -> Row:
     grid = rng.integers(-20, 13, (64, 64))
     ours, theirs = race(partial(what_if, grid, 5), own(solve_again, grid, 5), agreeing=2)
-    return faster(
-        "where a potion helps most, 64x64", ours, "Numba, solving again", theirs, None
-    )
+    return faster("where a potion helps most, 64x64", ours, "Numba, solving again", theirs)
 
 
 def forms() -> Iterator[Row]:
-    """Each form of input and option. One that must be converted has no target."""
+    """Each form of input and option, beside the plain call."""
     import polars as pl
     import xarray as xr
 
@@ -238,8 +236,6 @@ def forms() -> Iterator[Row]:
         "a memoryview": memoryview(grid),
         "float16": grid.astype("f2"),
         "swapped bytes": grid.astype(">i4"),
-    }
-    converted = {
         "`Decimal` cells": [[*map(Decimal, row)] for row in rows],
         "a ctypes array": np.ctypeslib.as_ctypes(grid),
         "a masked array": np.ma.array(grid),
@@ -271,9 +267,7 @@ def forms() -> Iterator[Row]:
         *({"threads": -1}, {"finish": 9}, {"decimals": 2}),
     ]
     plain = partial(dungeon.min_health, grid)
-    calls = {
-        name: partial(dungeon.min_health, x) for name, x in (grids | converted).items()
-    }
+    calls = {name: partial(dungeon.min_health, x) for name, x in grids.items()}
     for option in options:
         [(name, value)] = option.items()
         kind = (
@@ -283,8 +277,7 @@ def forms() -> Iterator[Row]:
     yield HEADER
     for name, call in calls.items():
         ours, theirs = race(call, plain)
-        row = within(f"12x12, {name}", ours, "the plain call", theirs, 10)
-        yield (*row[:-1], "") if name in converted else row
+        yield within(f"12x12, {name}", ours, "the plain call", theirs)
 
 
 def jobs() -> Iterator[Row]:

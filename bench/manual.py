@@ -1,4 +1,4 @@
-"""Records a run in the manual, without its targets."""
+"""Records a run in the manual."""
 
 import platform
 import re
@@ -23,18 +23,19 @@ def speed_up(seconds: Sequence[float]) -> float:
 
 def overview() -> Iterator[Row]:
     """Each call's speed over Numba's."""
-    yield "", *(f"{side}x{side}" for side in effort.sides)
-    yield "one `min_health`", *(duration(timed(CALLS[0], side)[0]) for side in effort.sides)
+    sides = effort.sides
+    yield Row(("", *(f"{side}x{side}" for side in sides)))
+    yield Row(("one `min_health`", *(duration(timed(CALLS[0], side)[0]) for side in sides)))
     for name in *CALLS, *TYPES, EVEN:
-        yield name, *(times(speed_up(timed(name, side))) for side in effort.sides)
+        yield Row((name, *(times(speed_up(timed(name, side))) for side in sides)))
 
 
 def batches() -> Iterator[Row]:
     """The speed over Numba for stacks."""
     kinds = list(product((7, 40), ("int8", "int32")))
-    yield "", *(f"{side}x{side} {dtype}" for side, dtype in kinds)
+    yield Row(("", *(f"{side}x{side} {dtype}" for side, dtype in kinds)))
     for name in stacks.JOBS:
-        yield name, *(times(speed_up(stacks.timed(name, *kind))) for kind in kinds)
+        yield Row((name, *(times(speed_up(stacks.timed(name, *kind))) for kind in kinds)))
 
 
 def processor() -> str:
@@ -85,7 +86,7 @@ def record(section: str, rows: Sequence[Row]) -> None:
     if section in ("overview", "batches"):
         put_between(section, markdown(rows))
     else:
-        for row in rows[1:]:
+        for row, _ in rows[1:]:
             # Four cells only, since a row of a whole table may have the same name.
             replace(rf"^\| {re.escape(row[0])} \|([^|\n]*\|){{3}}$", markdown_row(row[:-1]))
     if section == "overview":

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
 from textwrap import dedent
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -19,12 +19,19 @@ Call: TypeAlias = Callable[[], object]
 Solve: TypeAlias = Callable[[Array], object]
 # A list is several ways to do one job, of which the fastest counts.
 Entrant: TypeAlias = Call | list[Call]
-Row: TypeAlias = tuple[str, ...]
 
-HEADER = ("work", "dungeon", "peer", "result", "target")
+
+class Row(NamedTuple):
+    """A line of a table. Its first field names the work."""
+
+    fields: tuple[str, ...]
+    # Our time or memory as a multiple of the peer's, by which two releases are compared.
+    cost: float | None = None
+
+
+HEADER = Row(("work", "dungeon", "peer", "result", "target"))
 PLENTY = 10**7  # As a start, it survives every route. As a cap, it allows them all.
 BLANKS = None, dungeon.NO_ROUTE, dungeon.UNREACHED
-MET, MISSED = "met", "**missed**"
 UNITS = {"s": 1, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
 
 _SECONDS_PER_SAMPLE = 0.0001
@@ -148,47 +155,45 @@ def times(ratio: float) -> str:
     )
 
 
-def verdict(target: str, is_met: bool) -> str:
-    return f"{target}: {MET if is_met else MISSED}"
+def verdict(speed: float, target: float | None) -> str:
+    if target is None:
+        return ""
+    return f"{target:.3g}x: {'met' if speed >= target else '**missed**'}"
 
 
-def faster(work: str, ours: float, peer: str, theirs: float, target: float | None) -> Row:
-    """A row whose target, if it has one, is a multiple of the peer's speed."""
-    ratio = theirs / ours
-    goal = "" if target is None else verdict(f"{target:.3g}x", ratio >= target)
-    result = f"{times(ratio)} the speed"
-    return work, duration(ours), f"{peer}: {duration(theirs)}", result, goal
-
-
-def within(work: str, ours: float, peer: str, theirs: float, target: float) -> Row:
-    """A row whose target is a multiple of the peer's time."""
-    ratio = ours / theirs
-    goal = verdict(f"at most {target:.3g}x", ratio <= target)
-    result = f"{times(ratio)} the time"
-    return work, duration(ours), f"{peer}: {duration(theirs)}", result, goal
-
-
-def faster_or_bound(
-    work: str, seconds: Sequence[float], target: float, share: float
+def faster(
+    work: str, ours: float, peer: str, theirs: float, target: float | None = None
 ) -> Row:
-    """From our seconds, Numba's and those of only reading. One target will do."""
+    """A row that gives our speed as a multiple of the peer's."""
+    speed = theirs / ours
+    fields = (
+        work,
+        duration(ours),
+        f"{peer}: {duration(theirs)}",
+        f"{times(speed)} the speed",
+    )
+    return Row((*fields, verdict(speed, target)), ours / theirs)
+
+
+def within(work: str, ours: float, peer: str, theirs: float) -> Row:
+    """A row that gives our time as a multiple of the peer's."""
+    cost = ours / theirs
+    result = f"{times(cost)} the time"
+    return Row((work, duration(ours), f"{peer}: {duration(theirs)}", result, ""), cost)
+
+
+def beside_reading(work: str, seconds: Sequence[float]) -> Row:
+    """From our seconds, Numba's, and those of only reading the input."""
     ours, numba, read = seconds
     peers = f"Numba: {duration(numba)}; reading: {duration(read)}"
     results = f"{times(numba / ours)}; {times(read / ours)} the speed"
-    is_met = numba / ours >= target or read / ours >= share
-    return (
-        work,
-        duration(ours),
-        peers,
-        results,
-        verdict(f"{target}x or {share:.2g}x", is_met),
-    )
+    return Row((work, duration(ours), peers, results, ""), ours / numba)
 
 
 def markdown(rows: Sequence[Row]) -> str:
-    header, *body = rows
+    header, *body = (row.fields for row in rows)
     return "\n".join(map(markdown_row, [header, ("---",) * len(header), *body]))
 
 
-def markdown_row(row: Row) -> str:
-    return f"| {' | '.join(row)} |"
+def markdown_row(fields: Sequence[str]) -> str:
+    return f"| {' | '.join(fields)} |"

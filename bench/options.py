@@ -15,19 +15,15 @@ from scale import extra_memory
 SEQUENCE = 20_000
 
 
-def against_numba(
-    work: str, grid: Array, target: float | None = None, **options: Any
-) -> Row:
+def against_numba(work: str, grid: Array, **options: Any) -> Row:
     call = partial(min_health, grid, **options)
     ours, theirs = race(call, numba_on(grid, **options), agreeing=2)
-    return faster(work, ours, "Numba", theirs, target)
+    return faster(work, ours, "Numba", theirs)
 
 
-def against(
-    work: str, grid: Array, peer: str, other: Array, target: float, **options: Any
-) -> Row:
+def against(work: str, grid: Array, peer: str, other: Array, **options: Any) -> Row:
     ours, theirs = race(partial(min_health, grid, **options), partial(min_health, other))
-    return within(work, ours, peer, theirs, target)
+    return within(work, ours, peer, theirs)
 
 
 def doors() -> Iterator[Row]:
@@ -35,21 +31,21 @@ def doors() -> Iterator[Row]:
     grid, chance = cells((1000, 1000)), np.random.default_rng(2).random((1000, 1000))
     for first, last in ("top", "bottom"), ("left", "right"):
         sides = {"entrances": first, "exits": last}
-        yield against(f"{first} to {last}", grid, "the corners", grid, 1.3, **sides)
+        yield against(f"{first} to {last}", grid, "the corners", grid, **sides)
     for share in 0.00005, 0.01, 0.05:
         exits = np.argwhere(chance < share)
-        yield against_numba(f"{len(exits):,} exits in 1000x1000", grid, 0.8, exits=exits)
+        yield against_numba(f"{len(exits):,} exits in 1000x1000", grid, exits=exits)
     trip = {"entrances": (400, 300), "exits": (549, 649)}
-    yield against("a short trip", grid, "its rectangle", grid[400:550, 300:650], 2, **trip)
+    yield against("a short trip", grid, "its rectangle", grid[400:550, 300:650], **trip)
     sides = partial(min_health, cells((4, 250_000)), entrances="top", exits="bottom")
     ours, theirs = race(partial(sides, down=-1), sides)
-    yield within("4x250,000, top to bottom, `down=-1`", ours, "without `down`", theirs, 5)
+    yield within("4x250,000, top to bottom, `down=-1`", ours, "without `down`", theirs)
     long, short = (
         partial(min_health, np.full((8, n), -1, "i1"), exits="bottom", down=-1)
         for n in (10**7, 10**6)
     )
     work = "8x10,000,000 to the bottom, `down=-1`"
-    yield within(work, race(long)[0], "a tenth", race(short)[0], 16)
+    yield within(work, race(long)[0], "a tenth", race(short)[0])
 
 
 def two_sequences(right: Array, down: Array) -> int:
@@ -69,16 +65,14 @@ def moves() -> Iterator[Row]:
     for side in 200, 4000:
         grid, across, along = cells((3, side, side))
         work = f"full `right` and `down`, {side}x{side}"
-        yield against_numba(
-            work, grid, 2.5, right=across[:, 1:].copy(), down=along[1:].copy()
-        )
+        yield against_numba(work, grid, right=across[:, 1:].copy(), down=along[1:].copy())
     grid = np.broadcast_to(np.int32(0), (SEQUENCE + 1, SEQUENCE + 1))
     right, down = cells((2, SEQUENCE))
     builds = ready([partial(njit(two_sequences), right, down) for _ in range(2)])
     call = partial(min_health, grid, right=right[None], down=down[:, None])
     ours, theirs = race(call, builds, agreeing=2)
     work = f"two sequences of {SEQUENCE:,}, broadcast"
-    yield faster(work, ours, "Numba", theirs, 2)
+    yield faster(work, ours, "Numba", theirs)
     given = f"a = cells((2, {SEQUENCE})); grid = np.broadcast_to(np.int32(0), {grid.shape})"
     call = "min_health(grid, right=a[:1], down=a[1:].T)"
-    yield extra_memory(work, [given], call, 4, "one plane: 1,600 MB")
+    yield extra_memory(work, [given], call, "one plane: 1,600 MB")

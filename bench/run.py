@@ -1,27 +1,29 @@
-"""Runs the benchmarks, and prints each as a Markdown table with its targets."""
+"""Runs the benchmarks, and prints each as a Markdown table."""
 
 import argparse
+import json
 import os
 import time
 from importlib import import_module
+from pathlib import Path
 
 import dungeon
-from measure import MET, MISSED, Row, effort, markdown, markdown_row
+from measure import Row, effort, markdown, markdown_row
 
 # Dask's workers import this file, so a module is imported only when its section runs.
 MODULES = {
-    "jobs": "jobs forms",
-    "sizes": "squares failed_exit",
-    "batches": "stacks from_numba batch_inputs",
-    "search": "search",
-    "options": "doors moves",
-    "inputs": "layouts lists importing",
-    "cliffs": "sentinels objects interrupts",
-    "scale": "threads memory cluster",
-    "files": "text_files",
-    "manual": "overview batches",
+    "jobs": ["jobs", "forms"],
+    "sizes": ["squares", "failed_exit"],
+    "batches": ["stacks", "from_numba", "batch_inputs"],
+    "search": ["search"],
+    "options": ["doors", "moves"],
+    "inputs": ["layouts", "lists", "importing"],
+    "cliffs": ["sentinels", "objects", "interrupts"],
+    "scale": ["threads", "memory", "cluster"],
+    "files": ["text_files"],
+    "manual": ["overview", "batches"],
 }
-SECTIONS = {name: module for module, names in MODULES.items() for name in names.split()}
+SECTIONS = {name: module for module, names in MODULES.items() for name in names}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -36,6 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=effort.jobs, help="that it draws")
     parser.add_argument("--quick", action="store_true", help="few turns, sides up to 1000")
     parser.add_argument("--write", action="store_true", help="update the manual")
+    parser.add_argument("--costs", type=Path, help="a JSON file for each row's ratio")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(sorted(unknown))}")
@@ -48,7 +51,7 @@ def run(section: str) -> list[Row]:
     print(f"\n## {section}\n")
     start, rows = time.perf_counter(), []
     for row in getattr(import_module(SECTIONS[section]), section)():
-        print(markdown_row(row) if rows else markdown([row]), flush=True)
+        print(markdown_row(row.fields) if rows else markdown([row]), flush=True)
         rows.append(row)
     print(f"\nIt took {time.perf_counter() - start:.0f} s.")
     return rows
@@ -63,13 +66,14 @@ def main() -> None:
     # An installed package has its bytecode, so the children that are timed get it too.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print(f"# dungeon {dungeon.__version__} on {dungeon.backend()}")
-    outcomes = []
+    costs = {}
     for section in arguments.sections or SECTIONS:
         rows = run(section)
-        outcomes += [row[-1].rpartition(": ")[2] for row in rows]
+        costs |= {row.fields[0]: row.cost for row in rows if row.cost is not None}
         if arguments.write:
             import_module("manual").record(section, rows)
-    print(f"\nTargets: {outcomes.count(MET)} met, {outcomes.count(MISSED)} missed.")
+    if arguments.costs:
+        arguments.costs.write_text(json.dumps(costs))
 
 
 if __name__ == "__main__":

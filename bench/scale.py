@@ -14,11 +14,9 @@ from measure import (
     HEADER,
     Row,
     cells,
-    duration,
     faster,
     in_new_process,
     race,
-    verdict,
     within,
 )
 
@@ -54,10 +52,10 @@ def halves_at_once(call: Callable[..., object], given: Any) -> None:
 def threads() -> Iterator[Row]:
     yield HEADER
     one_grid, batch = dungeon.min_health, dungeon.min_health_batch
-    for work, call, given, target in [
-        ("16,000x16,000 int8", one_grid, cells((16000, 16000), "int8"), 1.6),
-        ("500,000 grids of 16x16", batch, cells((500_000, 16, 16)), 1.6),
-        ("a list of 10,000 arrays of 64x64", batch, list(cells((10_000, 64, 64))), None),
+    for work, call, given in [
+        ("16,000x16,000 int8", one_grid, cells((16000, 16000), "int8")),
+        ("500,000 grids of 16x16", batch, cells((500_000, 16, 16))),
+        ("a list of 10,000 arrays of 64x64", batch, list(cells((10_000, 64, 64)))),
     ]:
         two, one, halves = race(
             partial(call, given, threads=2),
@@ -65,30 +63,29 @@ def threads() -> Iterator[Row]:
             partial(halves_at_once, call, given),
             agreeing=2,
         )
-        yield faster(f"`threads=2`, {work}", two, "one thread", one, target)
-        yield faster(f"two calls on halves, {work}", halves, "one thread", one, None)
+        yield faster(f"`threads=2`, {work}", two, "one thread", one)
+        yield faster(f"two calls on halves, {work}", halves, "one thread", one)
 
 
-def extra_memory(work: str, setups: Sequence[str], call: str, limit: int, peer: str) -> Row:
+def extra_memory(work: str, setups: Sequence[str], call: str, peer: str) -> Row:
     """The most megabytes that a call adds to the peak, after any of the set-ups."""
     code = partial(PEAK_GROWTH.format, folder=str(Path(__file__).parent), call=call)
     most = max(in_new_process(code(given=given)) for given in setups)
-    goal = verdict(f"under {limit} MB", most < limit)
-    return f"extra memory, {work}", f"{most:.2g} MB", peer, "", goal
+    return Row((f"extra memory, {work}", f"{most:.2g} MB", peer, "", ""))
 
 
 def memory() -> Iterator[Row]:
     yield HEADER
     views = [f"a = cells((8000, 8000)); grid = {view}" for view in VIEWS]
     work = f"8000x8000, the worst of {len(VIEWS)} layouts"
-    yield extra_memory(work, views, "min_health(grid)", 2, "the grid: 256 MB")
+    yield extra_memory(work, views, "min_health(grid)", "the grid: 256 MB")
     work, given = "`best_route`, 20,000x20,000 int8", "a = cells((20000, 20000), 'int8')"
-    yield extra_memory(work, [given], "best_route(a)", 64, "the table: 3,200 MB")
+    yield extra_memory(work, [given], "best_route(a)", "the table: 3,200 MB")
 
     grids = cells((25_300, 25_300)), cells((8000, 8000))
     large, small = race(*(partial(dungeon.min_health, grid) for grid in grids))
     work = "25,300x25,300, per 8000x8000 cells"
-    yield within(work, large * grids[1].size / grids[0].size, "8000x8000", small, 1.2)
+    yield within(work, large * grids[1].size / grids[0].size, "8000x8000", small)
 
 
 def cluster() -> Iterator[Row]:
@@ -116,10 +113,7 @@ def cluster() -> Iterator[Row]:
         # The forward pass shares no borders with the backward one.
         ends = [dungeon.final_health(grid, health) for health in (answer - 1, answer)]
         is_sound = ends[0] is None and ends[1] and set(client.nthreads()) == first_workers
-    yield (
-        f"Dask, {grid.nbytes / 1e9:.1f} GB on two workers of {WORKER_BYTES / 1e9} GB",
-        duration(ours),
-        f"`grid.max()`: {duration(read)}",
-        f"{ours / read:.1f}x the time",
-        verdict("solved, with no worker lost", bool(is_sound)),
-    )
+    if not is_sound:
+        raise SystemExit("the answer on the cluster is wrong, or a worker was lost")
+    work = f"Dask, {grid.nbytes / 1e9:.1f} GB on two workers of {WORKER_BYTES / 1e9} GB"
+    yield within(work, ours, "`grid.max()`", read)

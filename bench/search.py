@@ -25,7 +25,9 @@ CALLS = "min_health", "final_health", "health_table", "reach_table", "best_route
 TYPES = "int8", "int16", "int32", "int32", "int64", "int64", "uint8", "float32", "float64"
 SHORT_SIDES = 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24, 33, 50, 100
 LAYOUTS = "C", "C", "C", "Fortran", "reversed", "a window"
-LEAST_SPEED, MOST_GROWTH, SHOWN = 0.8, 16, 25
+# The targets, as multiples of Numba's speed.
+LEAST_SPEED = 0.8
+MEDIAN_SPEED = 1.6
 
 
 class Job(NamedTuple):
@@ -103,27 +105,21 @@ def seconds_of(job: Job, scale: int) -> list[float]:
     return on_new_grids(grids, ours, numba_for(name, grids[0], **options))
 
 
-class Finding(NamedTuple):
-    margin: float  # Below 1, it misses a target.
-    speed: float
-    row: Row
-
-
-def measured(job: Job) -> Finding:
+def measured(job: Job) -> tuple[float, Row]:
+    """The speed over Numba, at whichever of the two sizes that is lower."""
     (ours, numba), (larger, numba_larger) = seconds_of(job, 1), seconds_of(job, 10)
-    speed, growth = min(numba / ours, numba_larger / larger), larger / ours
-    margin = min(speed / LEAST_SPEED, MOST_GROWTH / growth)
+    speed = min(numba / ours, numba_larger / larger)
     # Both pay for the cache and for fresh pages, so Numba's growth shows how much is ours.
-    growths = f"{times(growth)}; Numba {times(numba_larger / numba)}"
-    goal = verdict(f"{LEAST_SPEED}x and {MOST_GROWTH}x", margin >= 1)
-    return Finding(margin, speed, (str(job), duration(ours), times(speed), growths, goal))
+    growths = f"{times(larger / ours)}; Numba {times(numba_larger / numba)}"
+    fields = str(job), duration(ours), times(speed), growths, verdict(speed, LEAST_SPEED)
+    return speed, Row(fields, 1 / speed)
 
 
 def search() -> Iterator[Row]:
-    yield "the worst jobs", "dungeon", "over Numba", "for ten times the cells", "target"
+    yield Row(("job", "dungeon", "over Numba", "for ten times the cells", "target"))
     rng = random.Random(effort.seed)
     found = sorted(measured(draw(rng)) for _ in range(effort.jobs))
-    yield from (each.row for each in found[:SHOWN])
-    slow = sum(each.speed < LEAST_SPEED for each in found)
-    median = times(float(np.median([each.speed for each in found])))
-    yield f"the median of {len(found)}; {slow} are under {LEAST_SPEED}x", "", median, "", ""
+    yield from (row for _, row in found)
+    median = float(np.median([speed for speed, _ in found]))
+    fields = f"the median of {len(found)}", "", times(median), ""
+    yield Row((*fields, verdict(median, MEDIAN_SPEED)), 1 / median)

@@ -12,11 +12,10 @@ from measure import (
     HEADER,
     PLENTY,
     Row,
+    beside_reading,
     cells,
     effort,
     even_cells,
-    faster,
-    faster_or_bound,
     on_new_grids,
     race,
     walls_for,
@@ -29,18 +28,6 @@ EVEN, RULED = "cells in [-1000, 1000]", "with walls and a cap"
 TYPES = "int8", "int64", "float64"
 CALLS = "`min_health`", RULED, "`final_health`", "`health_table`", "`reach_table`"
 CALLS += ("`best_route`",)
-# Multiples of Numba's speed, from each of these sides up.
-FROM_SIDES = 7, 32, 64, 200, 1000
-TARGETS = {
-    "`min_health`": (1.2, 2.5, 4, 7, 10),
-    "int64": (1.2, 2, 3, 5, 6),
-    "float64": (1, 1.5, 2.5, 4, 4),
-    RULED: (1.2, 2, 3, 5, 6),
-    "`final_health`": (1.2, 2, 3, 5, 6),
-    "`health_table`": (1, 1.2, 1.5, 2, 2),
-    "`best_route`": (1.5, 1.5, 2, 3, 3),
-    EVEN: (1.2, 2.5, 4, 15, 60),
-}
 
 
 @cache
@@ -67,19 +54,13 @@ def timed(name: str, side: int) -> list[float]:
 
 def squares() -> Iterator[Row]:
     yield HEADER
-    for name, targets in TARGETS.items():
+    for name in *CALLS, *TYPES, EVEN:
         for side in effort.sides:
-            step = sum(side >= first for first in FROM_SIDES) - 1
-            work, seconds = f"{name}, {side}x{side}", timed(name, side)
-            target = targets[step] if step >= 0 else None
-            if side < FROM_SIDES[-1]:
-                yield faster(work, seconds[0], "Numba", seconds[1], target)
-            else:
-                yield faster_or_bound(work, seconds, targets[step], 2 / 3)
+            yield beside_reading(f"{name}, {side}x{side}", timed(name, side))
     if 4000 in effort.sides:
         grid = cells((4000, 4000))
         route, sweep = race(partial(best_route, grid), partial(min_health, grid))
-        yield within("`best_route`, 4000x4000", route, "`min_health`", sweep, 2)
+        yield within("`best_route`, 4000x4000", route, "`min_health`", sweep)
 
 
 def failed_exit() -> Iterator[Row]:
@@ -93,4 +74,4 @@ def failed_exit() -> Iterator[Row]:
                 partial(min_health, grid, exits=(-1, -1)),
                 partial(min_health, grid, exits="bottom"),
             )
-            yield within(f"it fails {when}, {side}x{side}", ours, "no proof", sweep, 1.05)
+            yield within(f"it fails {when}, {side}x{side}", ours, "no proof", sweep)
