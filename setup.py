@@ -20,18 +20,23 @@ DIRECTIVES = {
     "language_level": 3,
     "freethreading_compatible": True,
     "cdivision": True,
-    **dict.fromkeys(["boundscheck", "wraparound", "initializedcheck"], False),
-    **dict.fromkeys(["binding", "always_allow_keywords", "auto_pickle"], False),
+    "boundscheck": False,
+    "wraparound": False,
+    "initializedcheck": False,
+    "binding": False,
+    "always_allow_keywords": False,
+    "auto_pickle": False,
 }
 
 IS_RELEASE = "-fsanitize" not in os.environ.get("CFLAGS", "")
-# Fields that were just stored one by one must not be loaded in pairs, which stalls.
+# Without the last flag, GCC loads two fields of a struct at once just after they were
+# stored one by one. The processor then stalls, which slows a small call.
 GNU_FLAGS = ["-fvisibility=hidden", "-fno-wrapv", "-fno-tree-slp-vectorize"]
-C_FLAGS = {"msvc": [], "gnu": ["-O3", "-g0"] * IS_RELEASE + GNU_FLAGS}
+C_FLAGS = {"msvc": [], "gnu": (["-O3", "-g0"] if IS_RELEASE else []) + GNU_FLAGS}
 # With -O3 the kernel is a fifth larger and takes far longer to compile, but is no faster.
 # Clang unrolls short loops without being asked, and would warn of that flag.
 PEELING = ["-fpeel-loops", "-Wno-ignored-optimization-argument"]
-OPTIMISED = ["-O2", "-g0", "-ftree-vectorize", *PEELING] * IS_RELEASE
+OPTIMISED = ["-O2", "-g0", "-ftree-vectorize", *PEELING] if IS_RELEASE else []
 LINK_FLAGS = {"msvc": [], "gnu": ["-s"] * IS_RELEASE}  # Symbols would add a tenth.
 NO_FUSING = "-ffp-contract=off"  # A product must be rounded by itself, as Python rounds it.
 # No flag names an instruction set: each kernel file switches on its own.

@@ -65,7 +65,8 @@ class _Question:
         return answers
 
     def of_each_grid(self) -> Result:
-        batch, finding = self.batch, self.finding
+        batch = self.batch
+        finding = self.finding
         shape = batch.shape if finding is Finding.table else batch.shape[:1]
         size = 8 if batch.as_array else _results.LIST_BYTES_PER_VALUE
         _results.require_memory(size * prod(shape))
@@ -73,7 +74,8 @@ class _Question:
 
         if self.as_array and finding is not Finding.health:
             new = new_array if finding is Finding.table else _results.new_routes
-            results, indices = new(*batch.shape), count()
+            results = new(*batch.shape)
+            indices = count()
             answer_items(lambda result: self._put(results, next(indices), result))
             return results
 

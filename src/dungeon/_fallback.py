@@ -30,12 +30,14 @@ def _sweep(
         cells, right, down = part.row(i, span)
         needs = [*map(_before, needs, down, repeat(bounds))] if down else needs.copy()
         for j in part.exits.in_row(i, span):  # Leaving needs 0, unless going on needs less.
-            needs[j - span.start] = min(needs[j - span.start] or 0, 0)
+            going_on = needs[j - span.start]
+            needs[j - span.start] = 0 if going_on is None else min(going_on, 0)
         need = beside[i - rows.start] if beside else None
         for j in columns:
             if right:
                 need = _before(need, right[j], bounds)
-            other, cell = needs[j], cells[j]
+            other = needs[j]
+            cell = cells[j]
             if need is None or (other is not None and other < need):
                 need = other
             if need is None or cell is None:  # A wall is None.
@@ -72,7 +74,8 @@ def _sweep_whole(part: Part) -> Iterator[tuple[int, range, Needs]]:
     step = part.width if part.width <= part.height else _BAND_WIDTH
     beside: Needs | None = None
     for stop in range(part.width, 0, -step):
-        span, left = range(max(0, stop - step), stop), []
+        span = range(max(0, stop - step), stop)
+        left = []
         for i, needs in _sweep(part, rows, span, [None] * len(span), beside):
             if span.start:
                 left.append(needs[0])
@@ -132,10 +135,13 @@ def _walk(
     table = [below, *(needs for _, needs in _sweep(part, rows, span, below, beside))][::-1]
     if table[0][0] is None:
         return None
-    moves, gains, j = list[str](), list[int](), 0
+    moves = list[str]()
+    gains = list[int]()
+    j = 0
     for at, i in enumerate(rows):
         cells, right, down = part.row(i, span)
-        needs, exits = [*table[at], beside[at]], set(part.exits.in_row(i, span))
+        needs = [*table[at], beside[at]]
+        exits = set(part.exits.in_row(i, span))
         while j < len(span):
             to_right, to_down = right[j] if right else 0, down[j] if down else 0
             by_right = _before(needs[j + 1], to_right, part.bounds)
@@ -144,7 +150,8 @@ def _walk(
             if (cell := cells[j]) is None:  # It was no wall when it was swept.
                 raise Unreadable
             gains.append(cell)
-            if span[j] in exits and ((by_down if is_down else by_right) or 0) >= 0:
+            going_on = by_down if is_down else by_right
+            if span[j] in exits and (going_on is None or going_on >= 0):
                 return Trail("".join(moves), gains, has_ended=True)
             moves.append("D" if is_down else "R")
             gains.append(to_down if is_down else to_right)
@@ -205,7 +212,8 @@ def _as_entries(level: Level, values: Needs, row: int, column: int) -> Needs:
 
 def route(level: Level) -> Route | None:
     _results.require_memory(_results.ROUTE_BYTES_PER_CELL * (level.height + level.width))
-    part, door = level.as_part(), level.place(0, 0)
+    part = level.as_part()
+    door = level.place(0, 0)
     rows, span = range(part.height), range(part.width)
     try:
         # From a lone entrance in the corner, the trace itself reads every cell.

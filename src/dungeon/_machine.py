@@ -4,7 +4,8 @@ import os
 import sys
 from collections.abc import Iterator
 
-_OWN_GROUPS, _ALL_GROUPS = "/proc/self/cgroup", "/sys/fs/cgroup"
+_OWN_GROUPS = "/proc/self/cgroup"
+_ALL_GROUPS = "/sys/fs/cgroup"
 
 
 def usable_cores() -> int:
@@ -52,7 +53,8 @@ def _control_groups(controller: str) -> Iterator[str]:
         controllers, _, path = line.partition(":")[2].partition(":")
         if controllers and controller not in controllers.split(","):
             continue
-        top, names = os.path.join(_ALL_GROUPS, controllers and controller), path.split("/")
+        top = os.path.join(_ALL_GROUPS, controllers and controller)
+        names = path.split("/")
         while names and not os.path.isdir(os.path.join(top, *names)):
             del names[0]  # A container may have only its own part of the hierarchy mounted.
         yield from (os.path.join(top, *names[:depth]) for depth in range(len(names) + 1))

@@ -21,7 +21,9 @@ from ._input.doors import SIDES
 # While Numba compiles a call, each argument is its type, or a default that was left out.
 Given: TypeAlias = Any
 
-_SYMBOL, _QUERY_FIELDS, _NO_FINISH = "dungeon_solve", 43, -(2**63)
+_SYMBOL = "dungeon_solve"
+_QUERY_FIELDS = 43
+_NO_FINISH = -(2**63)
 _OK, _OVERFLOW, _NO_MEMORY, _BAD_ARGUMENT, _NO_ROUTE = range(5)
 _VALUE_TYPES = "?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"
 _NO_PLANE = 0, 0, 0, 0
@@ -40,7 +42,8 @@ def _solve(typing: Given, query: Given) -> Given:
     """The status and the answer. The query lies on the stack, so nothing is allocated."""
 
     def emit(context: Given, builder: Given, signature: Given, arguments: Given) -> Given:
-        int64, pointer = ir.IntType(64), cgutils.voidptr_t
+        int64 = ir.IntType(64)
+        pointer = cgutils.voidptr_t
         places = [
             cgutils.alloca_once_value(builder, each) for each in (*arguments, int64(0))
         ]
@@ -106,11 +109,14 @@ def _plane(values: Given, height: Given, width: Given, broadcasts: Given) -> Giv
     kind = _VALUE_TYPES.index(as_dtype(values.dtype))
 
     def fields(values: Given, height: Given, width: Given, broadcasts: Given) -> Given:
-        (rows, columns), (down, across) = values.shape, values.strides
+        (rows, columns) = values.shape
+        (down, across) = values.strides
         if broadcasts and rows == 1:
-            rows, down = height, 0
+            rows = height
+            down = 0
         if broadcasts and columns == 1:
-            columns, across = width, 0
+            columns = width
+            across = 0
         if rows != height or columns != width:
             raise ValueError("the shape of walls, moves or doors does not fit")
         return numpy.int64(values.ctypes.data), kind, down, across
@@ -176,7 +182,8 @@ def _head(grid: Given, walls: Given, right: Given, down: Given) -> Given:
     height, width = grid.shape
     rights, right_gain = _moves(right, height, width - 1)
     downs, down_gain = _moves(down, height - 1, width)
-    cells, walled = _plane(grid, height, width, False), _walls(walls, height, width)
+    cells = _plane(grid, height, width, False)
+    walled = _walls(walls, height, width)
     planes = cells + walled + rights + downs
     return 8 * _QUERY_FIELDS, height, width, *planes, right_gain, down_gain
 

@@ -46,7 +46,8 @@ def _read_path(level: Level, moves: object, entrance: object) -> tuple[Path, lis
             raise ValueError(f"{name}; a move must be R or D")
         if i == level.height or j == level.width:
             raise ValueError(f"{name}, which leaves the grid from {path[at]}")
-        gain, cell = _value(level, _MOVES[move], *path[at]), _value(level, "cells", i, j)
+        gain = _value(level, _MOVES[move], *path[at])
+        cell = _value(level, "cells", i, j)
         if gain is None or cell is None:
             raise ValueError(f"{name}, which enters the wall at {(i, j)}")
         gains += gain, cell

@@ -165,7 +165,8 @@ def route_along(level: Level, door: tuple[int, int], trail: Trail) -> Route | No
         start = max(floor - lowest, finish - sum(gains))
     else:
         door = door[0] - moves.count("D"), door[1] - moves.count("R")
-        moves, gains = moves[::-1], gains[::-1]
+        moves = moves[::-1]
+        gains = gains[::-1]
     levels = health_after_each(gains, start, cap)
     if levels[-1] < finish:
         return None

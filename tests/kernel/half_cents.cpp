@@ -7,8 +7,15 @@
 int main() {
   const double amounts[] = {0.005, 0.015, 0.025, 2.675, -0.005};
   const int64_t expected[] = {0, 2, 2, 268, 0};
-  const dg_plane plane = {reinterpret_cast<const char*>(amounts), 0, sizeof(double), 0,
-                          DG_FLOAT64, false, nullptr, nullptr, 100};
+  const dg_plane plane = {reinterpret_cast<const char*>(amounts),
+                          0,
+                          sizeof(double),
+                          0,
+                          DG_FLOAT64,
+                          false,
+                          nullptr,
+                          nullptr,
+                          100};
   int64_t cents[5];
   dg_read(&plane, 0, 0, 1, 5, DG_INT64, cents);
   for (int k = 0; k < 5; k++) {

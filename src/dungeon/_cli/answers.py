@@ -18,7 +18,8 @@ from .read import Grid
 Needs = list[list[int | None]]
 
 # In cells. Either table then takes up to about half a gigabyte.
-_LARGEST_ARRAY, _LARGEST_LISTS = 1 << 26, 1 << 24
+_LARGEST_ARRAY = 1 << 26
+_LARGEST_LISTS = 1 << 24
 _WORTH_NUMPY = 1 << 20
 
 
@@ -34,7 +35,9 @@ class Answer(NamedTuple):
 
 
 def solve(grid: Grid, arguments: Arguments) -> Answer:
-    cells, start, rules = grid.cells, arguments.start, _rules(grid, arguments)
+    cells = grid.cells
+    start = arguments.start
+    rules = _rules(grid, arguments)
     least = final = route = table = None
     play = None if arguments.play is None else _play(grid, arguments)
     if arguments.route or arguments.show or arguments.plot:
@@ -109,7 +112,8 @@ def off_every_route(
 
     A cell is crossed if the most health that can arrive there meets its need.
     """
-    start, rules = arguments.start, _rules(grid, arguments)
+    start = arguments.start
+    rules = _rules(grid, arguments)
     assert start is not None
     entrances = place(arguments.entrance or [(0, 0)], grid, "--entrance")
     back, forth = _without(rules, "entrances"), _without(rules, "exits", "finish")
@@ -134,7 +138,8 @@ def off_every_route(
 
 def _table(call: Callable[[Any], Any], grid: Grid, blank: int) -> Callable[[int, int], Any]:
     """Gives the entries of a table, with None for no route. An array takes less room."""
-    size, blanks = grid.height * grid.width, (blank, inf, -inf)
+    size = grid.height * grid.width
+    blanks = (blank, inf, -inf)
     if _WORTH_NUMPY < size <= _LARGEST_ARRAY and not isinstance(grid.cells, list):
         with suppress(ImportError, OverflowError, MemoryError):
             array = call(import_module("numpy").asarray(grid.cells))

@@ -16,9 +16,12 @@ from .show.scene import Scene
 from .show.terminal import draw
 from .show.text import as_json, details, headline
 
-SOLVED, UNSOLVED, REFUSED = 0, 1, 2
+SOLVED = 0
+UNSOLVED = 1
+REFUSED = 2
 # What a shell reports for a program ended by SIGINT or SIGPIPE.
-INTERRUPTED, PIPE_CLOSED = 130, 141
+INTERRUPTED = 130
+PIPE_CLOSED = 141
 _CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
 

@@ -14,7 +14,8 @@ class Refusal(Exception):
     ) -> None:
         place = f"line {line}" if column is None else f"line {line}, column {column}"
         super().__init__(problem if line is None else f"{place}: {problem}")
-        self.line, self.column = line, column
+        self.line = line
+        self.column = column
 
     @classmethod
     def at(cls, text: str, problem: str, position: int) -> "Refusal":

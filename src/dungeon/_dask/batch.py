@@ -34,7 +34,8 @@ def answer_all(batch: Batch, finding: Finding, ask: Callable[[Level], object]) -
         return _batch.answer_all(batch, finding, ask)
 
     blocks = [_blocks(plane, counts) for plane in batch.planes.values()]
-    tasks, results = [], []
+    tasks = []
+    results = []
     for span, *planes in zip(spans(counts), *blocks, strict=False):
         limits = {name: values[span] for name, values in batch.own_limits.items()}
         options = batch.options._replace(**limits)

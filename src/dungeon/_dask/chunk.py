@@ -30,7 +30,8 @@ class Border:
     """
 
     def __init__(self, needs: Needs, walls: NumPyArray | bool | None) -> None:
-        self._needs, self.walls = pickle.dumps(needs), walls
+        self._needs = pickle.dumps(needs)
+        self.walls = walls
 
     @property
     def needs(self) -> Needs:
@@ -68,7 +69,8 @@ class Chunk:
     def _open(self, blocks: tuple[object, ...]) -> tuple[Part, NumPyArray | None]:
         cells, walls, *moves = map(self._data_of, blocks)
         level = open_level(cells, Options(walls=walls, decimals=self.decimals))
-        planes, shape = level.planes, cells.shape
+        planes = level.planes
+        shape = cells.shape
         borders = {"right": self.beside, "down": self.below}
         for move, gains in zip(STEPS, moves, strict=True):
             if plane := _moves_plane(move, gains, shape, walls, borders[move]):
@@ -84,7 +86,7 @@ class Chunk:
 
 def _as_mask(walls: NumPyArray) -> NumPyArray:
     flags = walls if number_code(walls) else numpy.frompyfunc(as_wall, 1, 1)(walls)
-    return flags.astype(bool)
+    return numpy.array(flags, bool)
 
 
 def _moves_plane(
@@ -113,7 +115,8 @@ def _moves_plane(
 
     ignored = numpy.zeros((), bool)
     if walls is not None:
-        mask, join = _as_mask(walls), numpy.vstack if move == "down" else numpy.column_stack
+        mask = _as_mask(walls)
+        join = numpy.vstack if move == "down" else numpy.column_stack
         mask = mask if border.walls is None else join([mask, border.walls])
         ignored = ignored_moves(move, mask)
         data = numpy.where(ignored, 0, data)

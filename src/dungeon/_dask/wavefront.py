@@ -64,7 +64,8 @@ class _Wavefront:
     """A level's chunks, numbered as they lie in `level.as_part()`, which may be turned."""
 
     def __init__(self, level: Level) -> None:
-        self.level, self.is_turned = level, level.is_forwards
+        self.level = level
+        self.is_turned = level.is_forwards
         self.planes = {name: _array_of(plane) for name, plane in level.planes.items()}
         self.sizes = _sizes(self.planes, (level.height, level.width))
         self.blocks = [self._blocks(name) for name in _PLANES]
@@ -77,10 +78,12 @@ class _Wavefront:
 
     def _blocks(self, name: str) -> NumPyArray:
         """A plane's block for each chunk. That of moves has those that leave the chunk."""
-        plane, counts = self.planes.get(name), [len(sizes) for sizes in self.sizes]
+        plane = self.planes.get(name)
+        counts = [len(sizes) for sizes in self.sizes]
         if plane is None or is_scalar(plane):
             return numpy.full(counts, plane, object)
-        sizes, picks = [], []
+        sizes = []
+        picks = []
         for axis, fewer in enumerate(_PLANES[name]):
             lengths = list(self.sizes[axis])
             lengths[0 if self.is_turned else -1] -= fewer
@@ -131,7 +134,8 @@ class _Wavefront:
     def trace(self, door: Cell) -> Trail:
         """Join the trails through the chunks that the route crosses."""
         row, column = self.level.place(*door)
-        moves, gains = [], []
+        moves = []
+        gains = []
         while True:
             i = bisect_right(self.rows, row, key=lambda span: span.stop)
             j = bisect_right(self.columns, column, key=lambda span: span.stop)

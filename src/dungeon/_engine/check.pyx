@@ -29,7 +29,8 @@ cdef Outcome find_bad_area(
         outcome = load(job, grid, &loaded, &part)
         if not checks_cells:
             part.planes[DG_CELLS].data = NULL
-        outcome = outcome or count_work(job, 8 * AREA_CELLS)
+        if outcome == DONE:
+            outcome = count_work(job, 8 * AREA_CELLS)
         if outcome == DONE and not is_good(&part, area[0]):
             outcome = BAD_INPUT
         job.mark = mark
@@ -41,25 +42,40 @@ cdef Outcome find_bad_area(
 
 cdef bint is_good(const dg_grid* part, Area area) noexcept nogil:
     cdef int64_t[AREA_CELLS] values
-    cdef Py_ssize_t k, height, count
-    cdef int64_t bits
+    cdef Py_ssize_t k, height, width
     cdef int p
     for p in range(DG_PLANES):
         if part.planes[p].data == NULL or is_surely_good(part.planes[p].type, p):
             continue
-        count = min(area.width, extent_of(part, p).width)
+        width = min(area.width, extent_of(part, p).width)
         height = min(area.height, extent_of(part, p).height)
-        are_whole = read_values(&part.planes[p], 0, 0, height, count, DG_INT64, values)
-        bits = 0
-        for k in range(0 if are_whole and p != DG_WALLS else height * count):
-            # The lowest set bit is the sign in DG_INVALID alone. This needs no branch.
-            bits |= values[k] if p == DG_WALLS else values[k] & ~(<uint64_t>values[k] - 1)
-        if p == DG_WALLS and bits not in (0, 1):
-            return False
-        for k in range(height * count if bits < 0 else 0):
-            if values[k] == DG_INVALID and not is_ignored(part, p, k // count, k % count):
+        are_whole = read_values(&part.planes[p], 0, 0, height, width, DG_INT64, values)
+        if p == DG_WALLS:
+            if not are_zeros_and_ones(values, height * width):
                 return False
+        elif not are_whole and holds_invalid(values, height * width):
+            for k in range(height * width):
+                if values[k] == DG_INVALID:
+                    if not is_ignored(part, p, k // width, k % width):
+                        return False
     return True
+
+
+cdef inline bint are_zeros_and_ones(const int64_t* values, Py_ssize_t count) noexcept nogil:
+    cdef int64_t bits = 0
+    cdef Py_ssize_t k
+    for k in range(count):
+        bits |= values[k]
+    return bits in (0, 1)
+
+
+cdef inline bint holds_invalid(const int64_t* values, Py_ssize_t count) noexcept nogil:
+    """Only in DG_INVALID is the lowest set bit the sign. Testing that needs no branch."""
+    cdef int64_t lowest_bits = 0
+    cdef Py_ssize_t k
+    for k in range(count):
+        lowest_bits |= values[k] & ~(<uint64_t>values[k] - 1)
+    return lowest_bits < 0
 
 
 cdef bint is_ignored(const dg_grid* part, int p, Py_ssize_t i, Py_ssize_t j) noexcept nogil:

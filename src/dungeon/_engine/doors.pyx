@@ -7,7 +7,7 @@ from dungeon._engine.jobs cimport BAD_INPUT, DONE, INTERRUPTED, OUT_OF_MEMORY
 
 
 cdef enum:
-    DOORS_PER_CHECK = 256  # for signals
+    DOORS_PER_CHECK = 256  # Signals are looked for after so many.
     MOST_BITS_PER_PASS = 11
 
 
@@ -25,7 +25,8 @@ cdef Outcome read_pairs(
         for k in range(some):
             if not place_door(grid, places[k][0], places[k][1], at + done + k):
                 return BAD_INPUT
-        done, outcome = done + some, jobs.count_work(job, 16 * some)
+        done = done + some
+        outcome = jobs.count_work(job, 16 * some)
     return outcome if at != NULL else OUT_OF_MEMORY
 
 
@@ -123,12 +124,14 @@ cdef Outcome sort_doors(Job* job, const dg_grid* grid, dg_doors* doors) noexcept
         outcome = sort_by(job, doors, &spare, False, grid.width)
     if outcome == DONE:
         outcome = sort_by(job, doors, &spare, True, grid.height)
+    if outcome != DONE:
+        return outcome
     at = doors.at
-    for k in range(1, doors.count if outcome == DONE else 0):
+    for k in range(1, doors.count):
         at[kept] = at[k]
         kept += (at[k].row != at[kept - 1].row) | (at[k].column != at[kept - 1].column)
     doors.count = kept
-    return outcome
+    return DONE
 
 
 cdef Outcome sort_by(

@@ -66,7 +66,8 @@ cdef bint exits_early(
     ):
         outcome[0] = check_walls(job, &oriented)
         return True
-    outcome[0] = INTERRUPTED  # Any other failure only means that there is no proof.
+    if job.error != NULL:  # Any other failure only means that there is no proof.
+        outcome[0] = INTERRUPTED
     return job.error != NULL
 
 
@@ -165,12 +166,16 @@ cdef bint reaches_the_end(Job* job, const Grid* grid, Place place) noexcept nogi
     while True:
         while health < 0:
             if i + j > farthest:  # Progress renews the allowance of detours.
-                farthest, tries = i + j, DETOURS
+                farthest = i + j
+                tries = DETOURS
             if known == 0 or tries == 0:
                 return False
             place = detours[newest % DETOURS]
-            i, j, health = place.row, place.column, place.health
-            newest, known, tries = newest - 1, known - 1, tries - 1
+            i, j = place.row, place.column
+            health = place.health
+            newest = newest - 1
+            known = known - 1
+            tries = tries - 1
         if i == last_row and j == last_column:
             return health >= finish  # The cap is at least that, or there would be no exit.
         if (i + j) % 256 == 0 and count_work(job, 1 << 14) != DONE:
@@ -179,11 +184,13 @@ cdef bint reaches_the_end(Job* job, const Grid* grid, Place place) noexcept nogi
         beside = gain_at(&cells, &walls, i, j + 1) if j < last_column else -DG_LIMIT
         # On the last row or column it would have no choice left, so it steers away from
         # them and keeps near the straight line to the exit.
-        goes_down, rows_left = below >= beside, slope * (last_row - i)
+        goes_down = below >= beside
+        rows_left = slope * (last_row - i)
         if rows_left > 2 * (last_column - j) or last_column - j > 2 * rows_left:
             goes_down = rows_left > last_column - j
         health = min(health, cap)
-        newest, known = newest + 1, min(known + 1, <size_t>DETOURS)
+        newest = newest + 1
+        known = min(known + 1, <size_t>DETOURS)
         detours[newest % DETOURS] = Place(
             i + 1 - goes_down, j + goes_down, health + (beside if goes_down else below)
         )

@@ -36,7 +36,9 @@ cdef struct Grid:
     # A large plane of Python rows has a source in place of data, and is packed by tiles.
     Fetch fetch  # NULL if none has
     void* sources[4]
-    Py_ssize_t top, left  # where it was cropped from; sources and listed doors are not
+    # Where it lies in the grid that it was cropped from. Sources and listed doors keep the
+    # places of that larger grid.
+    Py_ssize_t top, left
     # How it differs from the grid that was given. It is turned before it is transposed.
     bint is_turned, is_transposed
 
@@ -275,13 +277,14 @@ cdef inline void mark_readable(
 
 
 cdef inline void copy(dg_grid* out, const dg_grid* grid) noexcept nogil:
-    """Most planes are absent, and to copy them would show in the time of a small call."""
+    """Copy only the planes that are present. Copying all four would slow a small call."""
     cdef int p
     for p in range(DG_PLANES):
         out.planes[p].data = NULL
         if grid.planes[p].data != NULL:
             out.planes[p] = grid.planes[p]
-    out.height, out.width, out.low, out.high = grid.height, grid.width, grid.low, grid.high
+    out.height, out.width = grid.height, grid.width
+    out.low, out.high = grid.low, grid.high
     out.goes_on_right, out.goes_on_down = grid.goes_on_right, grid.goes_on_down
 
 
@@ -314,7 +317,7 @@ cdef inline void view_planes(
 
 
 cdef inline bint reads_better_transposed(const Grid* grid) noexcept nogil:
-    """Vectors read along memory. Scalar code runs along the short side."""
+    """Vectors are fastest if rows run along memory, and scalar code if rows are short."""
     cdef const dg_plane* cells = &grid.whole.planes[DG_CELLS]
     cdef Py_ssize_t runs = grid.whole.height, length = grid.whole.width
     if grid.fetch != NULL:

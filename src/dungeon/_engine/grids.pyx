@@ -44,7 +44,8 @@ cdef inline void move_planes(dg_grid* grid, Area area) noexcept nogil:
 cdef void view(const Grid* given, bint turns, bint transposes, Grid* out) noexcept nogil:
     """The same grid another way round. Listed doors are left as they were."""
     view_planes(&given.whole, turns, transposes, &out.whole)
-    out.entrances, out.exits, out.fetch = given.entrances, given.exits, given.fetch
+    out.entrances, out.exits = given.entrances, given.exits
+    out.fetch = given.fetch
     out.is_turned, out.is_transposed = turns, transposes
     out.top, out.left = given.top, given.left
     if given.fetch != NULL:
@@ -67,7 +68,9 @@ cdef Outcome load(
         out.height, out.width = area.height, area.width
         move_planes(out, area[0])
     cdef Outcome outcome = DONE
-    for p in range(DG_PLANES if grid.fetch != NULL else 0):
+    if grid.fetch == NULL:
+        return DONE
+    for p in range(DG_PLANES):
         if outcome == DONE and grid.sources[p] != NULL:
             outcome = fetch_plane(job, grid, area[0], p, out)
     return outcome

@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t
 cdef enum Outcome:  # The first three are those of the kernel.
     DONE
     BAD_INPUT
-    TOO_WIDE  # for 128 bits
+    TOO_WIDE  # Some need does not fit 128 bits, or the 64 of a table.
     OUT_OF_MEMORY
     INTERRUPTED  # by the exception in the job, or because another thread has failed
 
@@ -46,9 +46,12 @@ cdef int raise_failure(Job* job, Outcome outcome) except -1
 
 
 cdef inline void start_job(Job* job, bint from_python) noexcept nogil:
-    job.threads, job.error, job.segments = 1, NULL, NULL
+    job.threads = 1
+    job.error = NULL
+    job.segments = NULL
     job.checks_signals = job.holds_gil = from_python
-    job.cells_since_clock, job.last_check = 0, 0
+    job.cells_since_clock = 0
+    job.last_check = 0
     job.mark = Mark(0, &job.segments)
 
 

@@ -64,7 +64,8 @@ cdef void give_back_segments(Job* job) noexcept nogil:
 cdef inline void free_segments(Segment* segments) noexcept nogil:
     cdef Segment* segment
     while segments != NULL:
-        segment, segments = segments, segments.next
+        segment = segments
+        segments = segments.next
         free(segment)
 
 

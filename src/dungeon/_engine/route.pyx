@@ -33,7 +33,8 @@ cdef Outcome find_route(
     trail.need = grids.no_route()
     if outcome == DONE and grid != NULL:
         outcome = orient(job, grid, turns, must_list_side(grid), &oriented)
-        outcome = outcome or start_trail(job, grid, trail)
+        if outcome == DONE:
+            outcome = start_trail(job, grid, trail)
     if outcome != DONE or grid == NULL:
         return outcome
     cdef Walker walker = Walker(&oriented, 0, 0, trail)
@@ -83,13 +84,16 @@ cdef Outcome cross_part(
 ) noexcept nogil:
     cdef Grid oriented
     cdef Outcome outcome = check_moves(job, part)
-    outcome = outcome or orient(job, part, False, True, &oriented)
-    outcome = outcome or start_trail(job, part, trail)
+    if outcome == DONE:
+        outcome = orient(job, part, False, True, &oriented)
+    if outcome == DONE:
+        outcome = start_trail(job, part, trail)
     if outcome != DONE:
         return outcome
     cdef Walker walker = Walker(&oriented, trail.row, trail.column, trail)
     if oriented.is_transposed:
-        walker.row, walker.column, row, column = trail.column, trail.row, column, row
+        walker.row, walker.column = trail.column, trail.row
+        row, column = column, row
     outcome = trace(job, &walker, grids.all_of(&oriented), row, column)
     restore_moves(&oriented, trail)
     return outcome
@@ -105,7 +109,8 @@ cdef bint must_list_side(const Grid* grid) noexcept nogil:
 
 cdef Outcome start_trail(Job* job, const Grid* grid, Trail* trail) noexcept nogil:
     trail.moves = <char*>take(job, grid.whole.height + grid.whole.width, 1)
-    trail.length, trail.has_ended = 0, False
+    trail.length = 0
+    trail.has_ended = False
     return DONE if trail.moves else OUT_OF_MEMORY
 
 
@@ -113,10 +118,12 @@ cdef void restore_moves(const Grid* oriented, Trail* trail) noexcept nogil:
     """Undo the turning and the transposing of the grid."""
     cdef char* moves = trail.moves
     cdef Py_ssize_t k, last = trail.length - 1
-    for k in range(trail.length // 2 if oriented.is_turned else 0):
-        moves[k], moves[last - k] = moves[last - k], moves[k]
-    for k in range(trail.length if oriented.is_transposed else 0):
-        moves[k] = b"D" if moves[k] == b"R" else b"R"
+    if oriented.is_turned:
+        for k in range(trail.length // 2):
+            moves[k], moves[last - k] = moves[last - k], moves[k]
+    if oriented.is_transposed:
+        for k in range(trail.length):
+            moves[k] = b"D" if moves[k] == b"R" else b"R"
 
 
 cdef Outcome trace(
@@ -137,7 +144,8 @@ cdef Outcome trace(
         outcome = trace_halves(job, walker, area, row, column)
     else:
         tiler.plan(&part, walker.grid, area)
-        part.row, part.column, part.notes_choices = row, column, True
+        part.row, part.column = row, column
+        part.notes_choices = True
         outcome = tiler.sweep(job, &part)
         if trail.length == 0:
             trail.need = row[0]
@@ -158,10 +166,12 @@ cdef Outcome trace_halves(
     cdef bint splits_rows = 4 * area.height >= area.width
     if splits_rows:
         near.height = area.height // 2
-        far.top, far.height = area.top + near.height, area.height - near.height
+        far.top = area.top + near.height
+        far.height = area.height - near.height
     else:
         near.width = area.width // 2
-        far.left, far.width = area.left + near.width, area.width - near.width
+        far.left = area.left + near.width
+        far.width = area.width - near.width
     cdef dg_wide* far_row = row + (far.left - area.left)
     cdef dg_wide* far_column = column + (far.top - area.top)
 
@@ -201,7 +211,8 @@ cdef void walk(Walker* walker, const Sweep* swept) noexcept nogil:
     cdef bint goes_down
     # If no need is below 0, the route ends at the first exit that it meets.
     cdef Area ends = walker.grid.exits.area
-    ends.height *= not grids.is_negative(walker.grid.whole.low)
+    if grids.is_negative(walker.grid.whole.low):
+        ends.height = 0
     while i < bottom and j < right and not trail.has_ended:
         up = (bottom - 1 - i) // swept.tile_height
         back = (right - 1 - j) // swept.tile_width
@@ -215,8 +226,10 @@ cdef void walk(Walker* walker, const Sweep* swept) noexcept nogil:
             bit = bits.first + (j - tile.left) * bits.step
             goes_down = (choices.bits[bit >> 3] >> (bit & 7) & 1) != choices.prefers_right
             move[0] = b"D" if goes_down else b"R"
-            move, i, j = move + 1, i + goes_down, j + 1 - goes_down
-    walker.row, walker.column, trail.length = i, j, move - trail.moves
+            move = move + 1
+            i, j = i + goes_down, j + 1 - goes_down
+    walker.row, walker.column = i, j
+    trail.length = move - trail.moves
 
 
 cdef Outcome read_gains(Job* job, const Grid* grid, Trail* trail) noexcept nogil:
@@ -236,7 +249,8 @@ cdef Outcome read_gains(Job* job, const Grid* grid, Trail* trail) noexcept nogil
         extent = grids.extent_of(&grid.whole, p)
         if grids.has_plane(grid, p) and i < extent.height and j < extent.width:
             outcome = read_gain(job, grid, p, i, j, trail.gains + 2 * k + 1)
-        outcome = outcome or count_work(job, 64)
+        if outcome == DONE:
+            outcome = count_work(job, 64)
         if outcome != DONE:
             break
         i, j = i + goes_down, j + 1 - goes_down

@@ -62,7 +62,8 @@ cdef Outcome run_tasks(Job* job, const Tasks* tasks, Py_ssize_t threads) noexcep
     job.threads = 1  # A task starts no threads of its own.
     with gil:
         run_crew(job, &schedule, min(threads, tasks.bands))
-    job.threads, job.mark = allowed, mark
+    job.threads = allowed
+    job.mark = mark
     PyThread_free_lock(schedule.lock)
     return schedule.outcome
 
@@ -83,7 +84,8 @@ cdef void work(Job* job, Schedule* schedule) noexcept nogil:
         if step == tasks.steps:
             if schedule.next_band == tasks.bands:
                 break
-            band, step = schedule.next_band, 0
+            band = schedule.next_band
+            step = 0
             schedule.next_band += 1
         ahead = &schedule.bands[band - 1] if tasks.is_wavefront and band > 0 else NULL
         if ahead != NULL and ahead.steps_done <= step:
@@ -163,7 +165,9 @@ cdef void run_crew(Job* job, Schedule* schedule, Py_ssize_t threads) noexcept:
         import threading
 
         crew = Crew()
-        crew.errors, crew.gate, crew.schedule = [], threading.Lock(), schedule
+        crew.errors = []
+        crew.gate = threading.Lock()
+        crew.schedule = schedule
         for _ in range(threads - 1):
             helpers.append(threading.Thread(target=crew.help))
             try:

@@ -47,7 +47,8 @@ cdef dg_choices tile_choices(
 
 cdef inline void plan(Sweep* sweep, const Grid* grid, Area area) noexcept nogil:
     """A sweep with no borders that keeps nothing."""
-    sweep.grid, sweep.area = grid, area
+    sweep.grid = grid
+    sweep.area = area
     sweep.row = sweep.column = NULL
     sweep.table.data = NULL
     sweep.notes_choices = False

@@ -5,14 +5,15 @@ from libc.stdint cimport uint8_t
 from dungeon._engine cimport grids, kernel, scheduler
 from dungeon._engine.check cimport check_moves, may_be_bad
 from dungeon._engine.doors cimport orient, trip_of
-from dungeon._engine.jobs cimport DONE, OUT_OF_MEMORY, Mark, count_work, take
+from dungeon._engine.jobs cimport DONE, INTERRUPTED, OUT_OF_MEMORY, Mark, count_work, take
 from dungeon._engine.kernel cimport *
 from dungeon._engine.scheduler cimport MOST_CELLS_PER_TASK, Tasks
 
 
 cdef enum:
-    # A small grid from corner to corner saves the time of making borders. If it needs
-    # wider lanes, it is swept again whole.
+    # A small grid from corner to corner is swept with no borders, which saves the time of
+    # making them. It then has nowhere to keep partial work, so if it needs wider lanes, it
+    # starts again.
     MOST_CELLS_WITHOUT_BORDERS = 1 << 16
     # A thinner area has too few tiles side by side to share out.
     THINNEST_FOR_THREADS = 128
@@ -55,8 +56,9 @@ cdef Outcome sweep(Job* job, Sweep* sweep) noexcept nogil:
 
     cdef dg_doors listed = sweep.grid.entrances.listed
     cdef Py_ssize_t k
-    for k in range(listed.count if sweep.row == NULL else 0):
-        consider(sweep, listed.at[k])
+    if sweep.row == NULL:
+        for k in range(listed.count):
+            consider(sweep, listed.at[k])
     return outcome
 
 
@@ -69,12 +71,18 @@ cdef Outcome sweep_small(
         return outcome
     grids.view_planes(&grid.whole, turns, grids.reads_better_transposed(grid), &tile.grid)
     tile.row = tile.column = NULL
-    tile.first, tile.tally, tile.top, tile.left = need, kernel.tally, 0, 0
+    tile.first = need
+    tile.tally = kernel.tally
+    tile.top, tile.left = 0, 0
     tile.entrances.count = tile.exits.count = tile.choices.prefers_right = 0
-    tile.table.data, tile.choices.bits = NULL, NULL
-    tile.exits_right, tile.best_left = False, NULL
+    tile.table.data = NULL
+    tile.choices.bits = NULL
+    tile.exits_right = False
+    tile.best_left = NULL
     outcome = ask_kernel(job, &tile)
-    return count_work(job, tile.grid.height * tile.grid.width) or outcome
+    if count_work(job, tile.grid.height * tile.grid.width) != DONE:
+        return INTERRUPTED
+    return outcome
 
 
 cdef Outcome crop_to_trip(
@@ -87,7 +95,8 @@ cdef Outcome crop_to_trip(
     cdef Area trip = trip_of(given)
     cdef Py_ssize_t height = given.whole.height, width = given.whole.width
     cdef Py_ssize_t bottom = trip.top + trip.height, right = trip.left + trip.width
-    # Each overlaps the trip by a cell, so that the moves between them are read too.
+    # These lie above the trip, left of it, right of it and below it. Each overlaps the
+    # trip by a cell, so that the moves between them are read too.
     cdef Area[4] around
     around[0] = Area(0, 0, trip.top + (trip.top > 0), width)
     around[1] = Area(trip.top, 0, trip.height, trip.left + (trip.left > 0))
@@ -95,13 +104,14 @@ cdef Outcome crop_to_trip(
     around[3] = Area(bottom - 1, 0, height - bottom + (bottom < height), width)
     if trip.height == 0:
         around[3] = grids.all_of(given)
+    # They have no route, and are swept only to fill a table or to find a bad value.
     cdef bint is_read = table != NULL
     cdef dg_wide need
     cdef int k
     for k in range(DG_PLANES):
         is_read |= may_be_bad(given, k)
-    for k in range(4 if is_read else 0):
-        if around[k].height and around[k].width and outcome == DONE:
+    for k in range(4):
+        if is_read and around[k].height and around[k].width and outcome == DONE:
             grids.crop(given, around[k], room)
             room.entrances = room.exits = grids.doors_on(Area(0, 0, 0, 0))
             outcome = sweep_whole(job, room, False, table, &need)
@@ -153,15 +163,18 @@ cdef inline void cut(Sweep* sweep, Py_ssize_t threads) noexcept nogil:
     cdef Py_ssize_t height = min(area.height, DG_WIDEST_TILE)
     cdef Py_ssize_t width = min(area.width, DG_WIDEST_TILE), most = MOST_CELLS_PER_TASK
     if sweep.grid.fetch != NULL:
-        width, most = min(width, PACKED_WIDTH), PACKED_HEIGHT * PACKED_WIDTH
+        width = min(width, PACKED_WIDTH)
+        most = PACKED_HEIGHT * PACKED_WIDTH
     if threads > 1:
         height = min(height, whole_strips(pieces(area.height, 8 * threads)))
         width = min(width, whole_strips(pieces(area.width, 2 * threads)))
     if height * width > most:  # It is rounded down to whole strips.
         height = most // width // PACKED_HEIGHT * PACKED_HEIGHT
         height -= height % DG_TALLEST_STRIP if height > DG_TALLEST_STRIP else 0
-    sweep.tile_height, sweep.tiles_down = height, pieces(area.height, height)
-    sweep.tile_width, sweep.tiles_across = width, pieces(area.width, width)
+    sweep.tile_height = height
+    sweep.tiles_down = pieces(area.height, height)
+    sweep.tile_width = width
+    sweep.tiles_across = pieces(area.width, width)
 
 
 cdef inline bint take_borders(Job* job, Tiling* tiling, Py_ssize_t threads) noexcept nogil:
@@ -176,7 +189,7 @@ cdef inline bint take_borders(Job* job, Tiling* tiling, Py_ssize_t threads) noex
         tiling.reuses_column = width <= height
     cdef Py_ssize_t length = sweep.tile_width if tiling.reuses_row else width
     tiling.row = <dg_wide*>take(job, length, sizeof(dg_wide))
-    # The kernel sees to the sides of a thin grid by itself.
+    # A thin grid needs no column of needs, since the kernel handles doors on its sides.
     if sweep.tiles_across == 1 and (
         dg_is_thin(&grid.whole, height, width)
         or not (runs_down(grid.entrances.area) or runs_down(grid.exits.area))
@@ -241,15 +254,18 @@ cdef Outcome sweep_tile(
     if outcome != DONE:
         return outcome
 
-    tile.top, tile.left, tile.tally = area.top, area.left, kernel.tally
-    tile.row, tile.column, tile.first = tiling.row, tiling.column, &sweep.best.need
+    tile.top, tile.left = area.top, area.left
+    tile.tally = kernel.tally
+    tile.row, tile.column = tiling.row, tiling.column
+    tile.first = &sweep.best.need
     if not tiling.reuses_row and tile.row != NULL:
         tile.row += area.left - sweep.area.left
     if not tiling.reuses_column and tile.column != NULL:
         tile.column += area.top - sweep.area.top
     tile.entrances = grids.doors_in(grid.entrances.listed, area)
     tile.exits = grids.doors_in(grid.exits.listed, area)
-    tile.table.data, tile.choices.bits = NULL, NULL
+    tile.table.data = NULL
+    tile.choices.bits = NULL
     tile.choices.prefers_right = False
     if sweep.table.data != NULL:
         tile.table = grids.table_at(grid, sweep.table, area)
@@ -264,7 +280,8 @@ cdef Outcome sweep_tile(
             grid, area, NULL if up else tile.row, NULL if back else tile.column
         )
     tile.exits_right = has_own_sides and runs_down(grid.exits.area)
-    tile.best_left, tile.ties_go_down = NULL, grid.is_turned
+    tile.best_left = NULL
+    tile.ties_go_down = grid.is_turned
     if has_own_sides and runs_down(grid.entrances.area):
         tile.best_left = &best_left
     outcome = ask_kernel(job, &tile)
@@ -306,7 +323,10 @@ cdef void fill_outer_borders(
 cdef inline void read_entrances(
     Sweep* sweep, const dg_tile* tile, Area area
 ) noexcept nogil:
-    """Tiles along one side wait for each other, so no two threads are ever here."""
+    """Look for the best entrance on a tile's top row or left column.
+
+    This needs no lock, because the tiles along one side are swept one after another.
+    """
     cdef Area doors = sweep.grid.entrances.area
     cdef Py_ssize_t k, top = area.top, left = area.left
     cdef Py_ssize_t bottom = min(doors.top + doors.height, top + area.height)

@@ -6,14 +6,17 @@ the caller expected them to.
 
 from collections.abc import Sequence
 from itertools import combinations, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from .buffers import Foreign
 from .errors import GridError, quote
 from .objects import Axis, Contents
 
 _UNNAMED_DIM = "dim_0"  # What xarray calls a first axis that was given no name.
 # The places of axes count from the end, as they do when NumPy broadcasts.
-_GRIDS, _ROWS, _COLUMNS = -3, -2, -1
+_GRIDS = -3
+_ROWS = -2
+_COLUMNS = -1
 _NOUNS = {_GRIDS: "labels", _ROWS: "row labels", _COLUMNS: "column labels"}
 
 
@@ -101,7 +104,7 @@ def _check_labels(one: Argument, other: Argument) -> None:
         )
 
 
-def _are_equal(labels: Any, expected: Any) -> bool:
+def _are_equal(labels: Foreign, expected: Foreign) -> bool:
     if labels is None or expected is None:
         return False
     if hasattr(labels, "equals") and hasattr(expected, "equals"):
@@ -109,7 +112,7 @@ def _are_equal(labels: Any, expected: Any) -> bool:
     return list(labels) == list(expected)
 
 
-def _disagreement(labels: Any, expected: Any) -> str:
+def _disagreement(labels: Foreign, expected: Foreign) -> str:
     """How two axes that have other labels show that they do not line up, or ""."""
     one, other = _comparable(labels, expected)
     shared = {*one} & {*other}
@@ -125,7 +128,7 @@ def _disagreement(labels: Any, expected: Any) -> str:
     return ""
 
 
-def _comparable(*axes: Any) -> list[list[object]]:
+def _comparable(*axes: Foreign) -> list[list[object]]:
     """The labels as lists. Floats are rounded, as one axis may hold them in 32 bits."""
     if all(_kind(axis) == "f" for axis in axes):
         rounded = [axis.to_numpy().clip(-3e38, 3e38).astype("f4").tolist() for axis in axes]
@@ -134,7 +137,7 @@ def _comparable(*axes: Any) -> list[list[object]]:
     return [list(axis) for axis in axes]
 
 
-def _run_against_each_other(*axes: Any) -> bool:
+def _run_against_each_other(*axes: Foreign) -> bool:
     """Whether one rises through the stretch of numbers or dates that the other falls in."""
     kinds = {"f" if (kind := _kind(axis)) in "iu" else kind for axis in axes}
     if kinds not in ({"f"}, {"M"}, {"m"}) or min(map(len, axes)) < 2:
@@ -146,7 +149,7 @@ def _run_against_each_other(*axes: Any) -> bool:
     return False
 
 
-def _kind(labels: Any) -> str:
+def _kind(labels: Foreign) -> str:
     """NumPy's letter for the type of some labels, such as "f" for floats."""
-    dtype: Any = getattr(labels, "dtype", None)
+    dtype: Foreign = getattr(labels, "dtype", None)
     return str(dtype.kind) if hasattr(dtype, "char") else "O"

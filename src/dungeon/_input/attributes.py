@@ -4,12 +4,12 @@ import re
 import sys
 from collections.abc import Mapping
 from math import ceil, floor, inf, isfinite
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from .buffers import NumPyArray
+from .buffers import Foreign, NumPyArray
 from .errors import Unreadable
 
-Attributes: TypeAlias = Mapping[Any, Any]
+Attributes: TypeAlias = Mapping[object, object]
 
 _FILL_NAME = r"(?i)_?fill_?value|missing_?value|no_?data(_?value|vals)?"
 _NO_PACKING = {"scale_factor": 1, "add_offset": 0}
@@ -25,14 +25,16 @@ class Missing(NamedTuple):
     low: float = -inf
     high: float = inf
 
-    def among(self, values: NumPyArray) -> Any:
+    def among(self, values: NumPyArray) -> Foreign:
         """Their mask, or False. Compared as floats, large integers would be confused."""
-        numpy, kind, (fills, low, high) = sys.modules["numpy"], values.dtype.kind, self
+        numpy = sys.modules["numpy"]
+        kind = values.dtype.kind
+        (fills, low, high) = self
         if kind in "iu":
             fills = tuple(int(fill) for fill in fills if fill % 1 == 0)
             low = ceil(low) if isfinite(low) else low
             high = floor(high) if isfinite(high) else high
-        missing: Any = False
+        missing: Foreign = False
         with numpy.errstate(over="ignore"):
             if kind == "f" and values.size:  # This takes no memory, unlike a comparison.
                 highest = numpy.fmax.reduce(values, axis=None)
@@ -92,7 +94,7 @@ def _number(attributes: Attributes, name: str, default: float) -> float:
     return next(iter(_numbers(attributes.get(name))), default)
 
 
-def _numbers(declared: Any) -> list[float]:
+def _numbers(declared: Foreign) -> list[float]:
     """Those in an attribute, which may be an array, or text as in the tags of a GeoTIFF."""
     items = [] if declared is None else sys.modules["numpy"].ravel(declared).tolist()
     numbers: list[object] = []

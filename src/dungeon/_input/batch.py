@@ -292,7 +292,8 @@ def _length_error(name: str, length: int, grids: object) -> ValueError:
 def _check_shapes(shape: tuple[int, ...], planes: dict[str, Contents]) -> None:
     for name, each in planes.items():
         if name != "grids" and _has_its_axes(each):
-            own, full = each.data.shape, shape[-each.data.ndim :]
+            own = each.data.shape
+            full = shape[-each.data.ndim :]
             if name == "walls":
                 check_same_shape(own, full, name)
             else:

@@ -6,9 +6,14 @@ import sys
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeGuard
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from numpy.typing import NDArray
 
 NumPyArray: TypeAlias = "NDArray[Any]"
+# An object of the caller's, or of a library that need not be installed. Its attributes are
+# looked for at run time, so no type can describe it.
+Foreign: TypeAlias = Any
 
 _INTEGER_CODES = frozenset("bBhHiIlLqQnN")
 _NUMBER_CODES = _INTEGER_CODES | frozenset("?efdg")
@@ -44,7 +49,8 @@ class Masked:
 
     def __init__(self, data: NumPyArray, missing: NumPyArray) -> None:
         self.data, self.missing = data, missing
-        self.shape, self.ndim = data.shape, data.ndim
+        self.shape = data.shape
+        self.ndim = data.ndim
 
     def __len__(self) -> int:
         return len(self.data)
@@ -70,7 +76,7 @@ def is_view(value: object) -> TypeGuard[memoryview]:
     return type(value) is memoryview
 
 
-def number_code(value: Any) -> str | None:
+def number_code(value: Foreign) -> str | None:
     """The `struct` code of an array's or a view's items, if they are numbers or bools."""
     if type(value) is Masked:
         value = value.data
@@ -127,7 +133,7 @@ def view_values(view: memoryview, start: int, stop: int) -> list[object]:
 class _LongDouble(float):
     """Like NumPy's, it is exact as a ratio, and rounded where decimals take a float."""
 
-    exact: Any
+    exact: Fraction
 
     def as_integer_ratio(self) -> tuple[int, int]:
         return self.exact.numerator, self.exact.denominator

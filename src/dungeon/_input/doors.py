@@ -138,7 +138,8 @@ class DoorIndex:
             cells = [(-1 - i, -1 - j) for i, j in cells]
         for i, j in sorted({(i % height, j % width) for i, j in cells}):
             self._by_row.setdefault(i, []).append(j)
-        self.rows, self._in_order = self._by_row, list(self._by_row)
+        self.rows = self._by_row
+        self._in_order = list(self._by_row)
 
     def in_row(self, i: int, span: range) -> Sequence[int]:
         """The columns within `span` at which row `i` has a door."""

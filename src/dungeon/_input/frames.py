@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple, TypeAlias
@@ -31,9 +32,7 @@ class Frame(NamedTuple):
 
     values: NumPyArray
     index: Tabular = None  # Only pandas labels its rows.
-    columns: Tabular = (
-        None  # The names of the columns in `values`, unless it is one column.
-    )
+    columns: Tabular = None  # Their names, unless it is one column.
     last_row: Sequence[object] = ()  # What the index, or a saved index, calls the last row.
 
 
@@ -137,7 +136,8 @@ def _places_of_cells(names: Sequence[object]) -> list[int]:
 
 
 def _pandas_frame(frame: Tabular) -> Frame:
-    names, last_row = frame.columns, frame.index[-1:].tolist()
+    names = frame.columns
+    last_row = frame.index[-1:].tolist()
     if names.dtype.kind == "O" and len(kept := _places_of_cells(names.tolist())) < len(
         names
     ):
@@ -185,12 +185,12 @@ def _polars(column: Tabular) -> NumPyArray:
     if hasattr(kind, "ext_name"):  # Polars shows only the storage of tensors and bool8.
         return _arrow(column.to_arrow())
     is_whole = (kind.is_integer() and "128" not in str(kind)) or kind == polars.Boolean
-    is_safe = kind.is_float() or column.dtype.is_temporal()
-    if is_safe or (is_whole and (leaves is column or not leaves.null_count())):
-        array: NumPyArray = column.to_numpy()
-        if is_safe or not _may_be_rounded(array):
-            return array
-    return _objects(column.to_list())
+    return _exactly(
+        column.to_numpy,
+        column.to_list,
+        is_safe=kind.is_float() or column.dtype.is_temporal(),
+        may_be_safe=is_whole and (leaves is column or not leaves.null_count()),
+    )
 
 
 def _arrow(column: Tabular) -> NumPyArray:
@@ -212,24 +212,43 @@ def _arrow(column: Tabular) -> NumPyArray:
     if has_views:  # `to_numpy` finds nulls that are not there in a slice of list views.
         return _objects(column.to_pylist())
     is_whole = types.is_integer(leaves.type) or types.is_boolean(leaves.type)
-    is_safe = types.is_floating(leaves.type) or types.is_temporal(column.type)
-    if is_safe or (is_whole and (leaves is column or not leaves.null_count)):
-        array: NumPyArray = column.to_numpy(zero_copy_only=False)
+    return _exactly(
+        partial(column.to_numpy, zero_copy_only=False),
+        column.to_pylist,
+        is_safe=types.is_floating(leaves.type) or types.is_temporal(column.type),
+        may_be_safe=is_whole and (leaves is column or not leaves.null_count),
+    )
+
+
+def _exactly(
+    as_array: Callable[[], NumPyArray],
+    as_list: Callable[[], list[object]],
+    is_safe: bool,
+    may_be_safe: bool,
+) -> NumPyArray:
+    """A column by its library's quick conversion if that rounds nothing; or as objects.
+
+    Integers may be safe: beside a null they become floats, which only rounds large ones.
+    """
+    if is_safe or may_be_safe:
+        array = as_array()
         if is_safe or not _may_be_rounded(array):
             return array
-    return _objects(column.to_pylist())
+    return _objects(as_list())
 
 
 def _tensors(column: Tabular) -> NumPyArray:
     """One array with an axis more; or one of objects, if any tensor is null."""
-    kind, count = column.type, len(column) - column.null_count
+    kind = column.type
+    count = len(column) - column.null_count
     rows = column.cast(kind.storage_type)
     cells = _arrow(import_module("pyarrow.compute").list_flatten(rows))
     axes = [axis + 1 for axis in kind.permutation or range(len(kind.shape))]
     stack = cells.reshape(count, *kind.shape).transpose(0, *axes)
     if not column.null_count:
         return stack
-    tensors, are_valid = iter(stack), rows.is_valid().to_pylist()
+    tensors = iter(stack)
+    are_valid = rows.is_valid().to_pylist()
     return _objects([next(tensors) if is_valid else None for is_valid in are_valid])
 
 

@@ -31,7 +31,8 @@ class _Rectangle:
 
     def cells_in(self, i: int, start: int, stop: int) -> Sequence[int | None]:
         """The cells, with None for a wall."""
-        values, scale = self.planes["cells"].read(i, start, stop), self.scale
+        values = self.planes["cells"].read(i, start, stop)
+        scale = self.scale
         if "walls" not in self.planes and not scale and _are(values, int):
             return values
         walls = self.walls_in(i, start, stop) if "walls" in self.planes else repeat(0)
@@ -129,7 +130,8 @@ class Level(_Rectangle):
         With a start, the grid is turned by 180 degrees and its doors change roles, so that
         the sweep begins at the entrances.
         """
-        planes, entrances, exits = self.planes, self.entrances, self.exits
+        planes = self.planes
+        entrances, exits = self.entrances, self.exits
         if self.is_forwards:
             planes = {name: plane.turned() for name, plane in planes.items()}
             entrances, exits = exits, entrances

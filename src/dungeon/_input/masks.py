@@ -25,7 +25,8 @@ def unmask(level: Level) -> None:
             plain = Rows([[0] * width] * height, width)
         elif type(values := plane.holder()) is Masked:
             plain = _without_mask(level, key, values)
-        plain.name, plain.is_flat = plane.name, plane.is_flat
+        plain.name = plane.name
+        plain.is_flat = plane.is_flat
         plain.grid_index = plane.grid_index
         level.planes[key] = plain
 
@@ -78,7 +79,8 @@ def ignored_moves(move: str, walls: NumPyArray) -> NumPyArray:
 
 def _walls_of(level: Level, top: int, bottom: int) -> NumPyArray:
     """A bad integer may pass for a wall here, since the solver will meet it."""
-    numpy, walls = sys.modules["numpy"], level.planes["walls"].holder()
+    numpy = sys.modules["numpy"]
+    walls = level.planes["walls"].holder()
     if is_numpy(walls):
         block = walls[top:bottom]
     else:

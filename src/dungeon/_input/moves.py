@@ -46,7 +46,8 @@ def open_constant(given: object, name: str, scale: int) -> Constant:
 
 def open_moves(held: Contents, name: str, full: tuple[int, ...]) -> Plane | None:
     """The plane of one kind of move, or None if the grid has no such moves."""
-    data, plane = held.data, held.data
+    data = held.data
+    plane = held.data
     if isinstance(data, Plane):
         check_broadcast(shape := data.shape, full, name)
     elif is_array(data) and not is_array_of_rows(data):

@@ -65,7 +65,8 @@ class Mixed:
 
     def as_stack(self, height: int, width: int) -> object:
         """A view whose layer k is the grid of this shape that would start at cell k."""
-        cells, size = self.cells, self.cells.itemsize
+        cells = self.cells
+        size = self.cells.itemsize
         shape = len(cells) - height * width + 1, height, width
         return type(cells)(shape, cells.dtype, cells, 0, (size, size * width, size))
 
@@ -128,7 +129,9 @@ def _mixed(column: Tabular, parts: _Parts) -> Mixed:
 
 
 def _arrow_parts(column: Tabular) -> _Parts | None:
-    numpy, types, lengths = import_module("numpy"), import_module("pyarrow").types, []
+    numpy = import_module("numpy")
+    types = import_module("pyarrow").types
+    lengths = []
     if not len(column) or not column.type.num_fields:
         return None
     if hasattr(column, "chunks"):
@@ -143,7 +146,8 @@ def _arrow_parts(column: Tabular) -> _Parts | None:
         else:
             return None
         column = column.flatten()
-    kind, nulls = column.type, numpy.empty(0, int)
+    kind = column.type
+    nulls = numpy.empty(0, int)
     if not (types.is_integer(kind) or types.is_floating(kind) or types.is_boolean(kind)):
         return None
     if column.null_count:
@@ -157,7 +161,8 @@ def _arrow_parts(column: Tabular) -> _Parts | None:
 
 def _polars_cell(column: Tabular) -> Tabular:
     """The type of the cells, if they are numbers or bools that NumPy has; or None."""
-    polars, kind = import_module("polars"), column.dtype
+    polars = import_module("polars")
+    kind = column.dtype
     nestings = polars.List, polars.Array
     if kind not in nestings or kind.inner not in nestings:
         return None
@@ -190,7 +195,8 @@ def _holds_a_null(arrays: Tabular) -> bool:
 
 
 def _polars_parts(column: Tabular, cell: Tabular) -> _Parts | None:
-    polars, lengths = import_module("polars"), []
+    polars = import_module("polars")
+    lengths = []
     column = column.cast(polars.List(polars.List(cell)))
     for _ in range(2):
         counts = column.list.len().fill_null(0)

@@ -22,7 +22,7 @@ from .attributes import (
     check_decoded,
     declared_missing,
 )
-from .buffers import Masked, NumPyArray, Shaped, is_instance, is_numpy, number_code
+from .buffers import Foreign, Masked, NumPyArray, Shaped, is_instance, is_numpy, number_code
 from .chunks import is_dask
 from .errors import Unreadable
 from .frames import Frame, open_frame
@@ -45,7 +45,7 @@ _CONVERSION_ERRORS = (
 
 class Axis(NamedTuple):
     dim: object  # Its name, which only xarray gives; or None.
-    labels: Any  # An index of pandas, a list, or None.
+    labels: Foreign  # An index of pandas, a list, or None.
 
 
 @dataclass(slots=True, eq=False)
@@ -88,7 +88,7 @@ def open_object(value: object, name: str) -> Contents:
         raise TypeError(f"{name} is of type {kind}; {problem}") from problem.__cause__
 
 
-def contents_of(value: Any) -> Contents:
+def contents_of(value: Foreign) -> Contents:
     """Raises `Unreadable`, with a remedy, for a kind of array that cannot be read."""
     if type(value) is Contents:
         return value
@@ -127,8 +127,9 @@ def _axes_of(frame: Frame) -> tuple[Axis, ...]:
     return () if frame.index is None else (rows,)
 
 
-def _xarray_contents(value: Any) -> Contents:
-    inner, labels = contents_of(value.data), getattr(value, "indexes", {})
+def _xarray_contents(value: Foreign) -> Contents:
+    inner = contents_of(value.data)
+    labels = getattr(value, "indexes", {})
     axes = tuple(Axis(dim, labels.get(dim)) for dim in value.dims)
     data = _as_declared(inner.data, value.attrs, value.encoding, is_netcdf=True)
     declared = str(value.attrs.get("units", "")).strip()
@@ -141,7 +142,7 @@ def _is_pint(value: object) -> bool:
     return hasattr(type(value), "magnitude") and hasattr(type(value), "units")
 
 
-def unit_of(value: Any) -> object:
+def unit_of(value: Foreign) -> object:
     """The unit of a quantity of pint, astropy or unyt; None for a pure number."""
     if is_numpy(value) or is_instance(value, "astropy.nddata", "NDData"):
         # NumPy's masked array hides the attributes of the class that it wraps.
@@ -164,7 +165,7 @@ def _numpy_data(array: NumPyArray) -> Shaped:
     return _masked(numpy.asarray(array), getattr(array, "mask", None))
 
 
-def _masked(data: NumPyArray, missing: Any) -> Shaped:
+def _masked(data: NumPyArray, missing: Foreign) -> Shaped:
     numpy = sys.modules["numpy"]
     if not isinstance(missing, (numpy.ndarray, numpy.bool_)) or missing.dtype.kind != "b":
         return data
@@ -180,7 +181,7 @@ def _masked(data: NumPyArray, missing: Any) -> Shaped:
 
 
 def _as_declared(
-    data: Any, attributes: object, encoding: Attributes, is_netcdf: bool = False
+    data: Foreign, attributes: object, encoding: Attributes, is_netcdf: bool = False
 ) -> object:
     """`data`, masked where its attributes declare a value as missing."""
     if not isinstance(attributes, Mapping) or not bool(is_array(data)):
@@ -199,7 +200,7 @@ def _as_declared(
     return _also_masked(data, missing)
 
 
-def _also_masked(data: Any, missing: Missing) -> Shaped:
+def _also_masked(data: Foreign, missing: Missing) -> Shaped:
     data, mask = (data.data, data.missing) if type(data) is Masked else (data, False)
     return _masked(data, mask | missing.among(data))
 
@@ -212,7 +213,7 @@ def _masked_chunk(missing: Missing, chunk: object) -> object:
     return import_module("numpy.ma").array(data.data, mask=data.missing)
 
 
-def _view_of(value: Any) -> object:
+def _view_of(value: Foreign) -> object:
     """The numbers that `value` exports as a buffer, if it does."""
     try:
         view = memoryview(value)
@@ -229,7 +230,7 @@ def _view_of(value: Any) -> object:
     return nested
 
 
-def _converted(value: Any) -> Frame | None:
+def _converted(value: Foreign) -> Frame | None:
     """`value` as a NumPy array, if it offers one, with any labels that it has."""
     kind = type(value)
     if hasattr(kind, "toarray") and not hasattr(kind, "__array__"):
@@ -254,7 +255,7 @@ def _converted(value: Any) -> Frame | None:
 def _conversion_errors() -> tuple[type[Exception], ...]:
     """What libraries raise for an object that they cannot convert.
 
-    Any other exception passes unchanged, since it may come from a signal handler.
+    Foreign other exception passes unchanged, since it may come from a signal handler.
     """
     polars = sys.modules.get("polars")
     return _CONVERSION_ERRORS + ((polars.exceptions.PolarsError,) if polars else ())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import repeat
-from typing import Any, TypeGuard
+from typing import TypeGuard
 
 from .buffers import Shaped, is_numpy, is_view, number_code, values_of
 from .chunks import is_dask
@@ -39,7 +39,7 @@ def open_per_grid(
     if data.shape == (0,):
         return Contents([])
     if data.ndim == 0 or number_code(data) or is_dask(data):
-        advice = f"; {MANY_LIMITS}" * (name == "grids" and data.ndim == 2)
+        advice = f"; {MANY_LIMITS}" if name == "grids" and data.ndim == 2 else ""
         raise GridError(f"{name} has shape {data.shape}; a batch must be 3-D{advice}")
     return held
 
@@ -151,11 +151,17 @@ def compact(data: object, name: str, scale: int = 0) -> object:
     except (Unreadable, OverflowError):
         return data
     most = max(-min(values), max(values))
-    code: Any = "?" if name == "walls" else "d" if scale else "i" if most < 2**31 else "q"
-    if scale and most >= 2**50:  # As a float, it might count for other units.
+    shape = height, width
+    if name == "walls":
+        return memoryview(array("B", values)).cast("?", shape)
+    if not scale:
+        if most < 2**31:
+            return memoryview(array("i", values)).cast("B").cast("i", shape)
+        return memoryview(values).cast("B").cast("q", shape)
+    if most >= 2**50:  # As a float, it might be rounded to another count of units.
         return data
-    packed = array(code.replace("?", "b"), (x / scale for x in values) if scale else values)
-    return memoryview(packed).cast("B").cast(code, (height, width))
+    amounts = array("d", (units / scale for units in values))
+    return memoryview(amounts).cast("B").cast("d", shape)
 
 
 def layer(stack: Shaped, index: int) -> object:
@@ -164,7 +170,8 @@ def layer(stack: Shaped, index: int) -> object:
 
 def stream(argument: Contents, name: str) -> Iterator[object]:
     """Each grid's value. It is bare, and so fastest, unless it has its own unit or axes."""
-    data, is_bare = argument.data, argument.unit is None and len(argument.axes) < 2
+    data = argument.data
+    is_bare = argument.unit is None and len(argument.axes) < 2
     if argument.shared_name:
         return repeat(data)
     if type(data) is list:

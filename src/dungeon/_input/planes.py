@@ -43,7 +43,9 @@ class Buffer(Plane):
     """
 
     def __init__(self, values: Shaped) -> None:
-        self.values, self.shape, self.code = values, values.shape, number_code(values)
+        self.values = values
+        self.shape = values.shape
+        self.code = number_code(values)
 
     def read(self, i: int, start: int, stop: int) -> list[object]:
         if is_view(self.values):  # It can be sliced along its first axis only.
@@ -58,11 +60,14 @@ class Layer(Plane):
     """One grid of a 3-D memoryview, which cannot be indexed down to one."""
 
     def __init__(self, stack: Shaped, index: int) -> None:
-        self.stack, self.index = stack, index
-        self.shape, self.code = stack.shape[1:], number_code(stack)
+        self.stack = stack
+        self.index = index
+        self.shape = stack.shape[1:]
+        self.code = number_code(stack)
 
     def read(self, i: int, start: int, stop: int) -> list[object]:
-        grid, skip = self.stack[self.index : self.index + 1], i * self.shape[1]
+        grid = self.stack[self.index : self.index + 1]
+        skip = i * self.shape[1]
         return view_values(grid, skip + start, skip + stop)
 
 
@@ -86,7 +91,8 @@ class _Turned(Plane):
     """Another plane, turned by 180 degrees."""
 
     def __init__(self, plane: Plane) -> None:
-        self.plane, self.shape = plane, plane.shape
+        self.plane = plane
+        self.shape = plane.shape
 
     def read(self, i: int, start: int, stop: int) -> list[object]:
         height, width = self.shape

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import islice
-from typing import Any
 
 from .agreement import is_same_unit
-from .buffers import Shaped, is_instance, is_numpy, number_code, values_of
+from .buffers import Foreign, Shaped, is_instance, is_numpy, number_code, values_of
 from .chunks import is_dask
 from .errors import GridError, Unreadable, quote
 from .objects import Contents, contents_of, is_array
@@ -20,9 +19,10 @@ class Rows(Plane):
     """A list or tuple of rows. Each is checked when it is read, since it may change."""
 
     def __init__(self, rows: Sequence[object], width: int, unit: object = None) -> None:
-        self.rows, self.unit = rows, unit
+        self.rows = rows
+        self.unit = unit
         self.shape = self.height, self.width = len(rows), width
-        self._opened: dict[int, Any] = {}
+        self._opened: dict[int, Foreign] = {}
 
     def read(self, i: int, start: int, stop: int) -> list[object]:
         values = self.piece(i, start, stop)
@@ -31,7 +31,7 @@ class Rows(Plane):
     def piece(self, i: int, start: int, stop: int) -> list[object] | Shaped:
         """Part of a row, as a list or as a 1-D array of numbers, perhaps `Masked`."""
         try:
-            row: Any = self.rows[i]
+            row: Foreign = self.rows[i]
         except IndexError:
             raise Unreadable from None
         if type(row) is not list and type(row) is not tuple:
@@ -142,7 +142,7 @@ def open_rows(data: object, name: str) -> Rows:
     return Rows(data if rest is None else [first, *hold(rest)], width, row.unit)
 
 
-def iterate(value: Any, name: str, expected: str) -> Iterator[object]:
+def iterate(value: Foreign, name: str, expected: str) -> Iterator[object]:
     """An iterator over `value`, if it is an ordered collection of any kind."""
     if not isinstance(value, str | Mapping | Set | memoryview):
         try:

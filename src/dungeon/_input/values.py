@@ -2,9 +2,8 @@
 
 from math import inf, isfinite
 from operator import index
-from typing import Any
 
-from .buffers import MASKED, Masked, is_instance, is_numpy, number_code
+from .buffers import MASKED, Foreign, Masked, is_instance, is_numpy, number_code
 from .errors import Unreadable, quote
 from .objects import contents_of, unit_of
 
@@ -28,12 +27,14 @@ def is_a_float(value: object) -> bool:
     return isinstance(value, float) or is_instance(value, "numpy", "floating")
 
 
-def _bare(value: Any) -> object:
+def _bare(value: Foreign) -> object:
     """The number in an array of no axes. Its conversions would drop a mask or a unit."""
-    unit, number = unit_of(value), value
+    unit = unit_of(value)
+    number = value
     if getattr(value, "shape", None) == () and not is_instance(value, "numpy", "generic"):
         contents = contents_of(value)
-        unit, number = contents.unit if contents.is_quantity() else None, contents.data
+        unit = contents.unit if contents.is_quantity() else None
+        number = contents.data
     if number is MASKED or type(number) is Masked:
         raise Unreadable("a masked cell must be filled, or covered by walls")
     if unit is not None:
@@ -41,7 +42,7 @@ def _bare(value: Any) -> object:
     return number[()] if number_code(number) and not number.ndim else value
 
 
-def as_cell(value: Any, scale: int = 0) -> int:
+def as_cell(value: Foreign, scale: int = 0) -> int:
     """The exact integer that `value` stands for; with a scale, `round(value * scale)`."""
     if type(value) is int:
         return value * (scale or 1)
@@ -61,7 +62,7 @@ def as_cell(value: Any, scale: int = 0) -> int:
     try:
         numerator, denominator = value.as_integer_ratio()
     except AttributeError:
-        advice = "; drop a column of dates or times" * _is_a_time(value)
+        advice = "; drop a column of dates or times" if _is_a_time(value) else ""
         raise Unreadable(f"cells must be {kind}{advice}") from None
     except (ValueError, OverflowError):
         raise Unreadable("cells must be finite; use walls to block a cell") from None
@@ -75,7 +76,7 @@ def as_cell(value: Any, scale: int = 0) -> int:
     return units + int(2 * rest + units % 2 > denominator)  # A half goes to the even one.
 
 
-def _within_reach(number: Any) -> object:
+def _within_reach(number: Foreign) -> object:
     """A `Decimal` that counts for the same, but whose ratio does not take hours to find."""
     if number.is_zero():
         return 0
@@ -91,7 +92,7 @@ def _is_a_time(value: object) -> bool:
     )
 
 
-def as_wall(value: Any) -> bool:
+def as_wall(value: Foreign) -> bool:
     """Whether `value` marks a wall."""
     if type(value) is bool:
         return value
@@ -124,10 +125,10 @@ def as_integer(
         number = value[()] if is_numpy(value) else value
         is_number = hasattr(number, "as_integer_ratio") and not isinstance(number, bool)
         error = fraction_error if is_number else TypeError
-        rule = (
-            "a finite number" + ", and not too large" * is_number if scale else "an integer"
-        )
-        advice = ", unless decimals is given" * (scale == 0 and is_number)
+        rule = "an integer"
+        if scale:
+            rule = "a finite number, and not too large" if is_number else "a finite number"
+        advice = ", unless decimals is given" if scale == 0 and is_number else ""
         if is_number and number == inf and name.startswith("cap"):
             advice = "; for no cap, pass None"
         elif scale is not None and _is_a_sequence(number):

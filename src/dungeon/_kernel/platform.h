@@ -9,7 +9,6 @@
 #include <cstring>
 #include <limits>
 #include <new>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 

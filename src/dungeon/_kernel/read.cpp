@@ -127,16 +127,23 @@ int dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t heig
                     : type == DG_WIDE  ? Read<dg_wide>::for_values_of(*plane)
                                        : Read<uint8_t>::for_values_of(*plane);
   // Rows that follow one another are one run, which is long enough to vectorise.
-  if (plane->row_stride == width * plane->column_stride) width *= height, height = 1;
+  if (plane->row_stride == width * plane->column_stride) {
+    width *= height;
+    height = 1;
+  }
   return read(address_in(*plane, top, left), *plane, height, width, out);
 }
 
 dg_plane dg_copy(dg_plane plane, ptrdiff_t height, ptrdiff_t width, dg_type type, void* out) {
-  height = plane.row_stride ? height : 1, width = plane.column_stride ? width : 1;
+  height = plane.row_stride ? height : 1;
+  width = plane.column_stride ? width : 1;
   // It is read in long runs that go up through memory, which can be vectorised.
   const bool turns = plane.row_stride < 0 || plane.column_stride < 0;
   plane.data = address_in(plane, turns * (height - 1), turns * (width - 1));
-  if (turns) plane.row_stride *= -1, plane.column_stride *= -1;
+  if (turns) {
+    plane.row_stride *= -1;
+    plane.column_stride *= -1;
+  }
   const bool transposes =
       height > 1 && plane.row_stride != width * plane.column_stride &&
       (plane.row_stride < plane.column_stride || width < std::min<ptrdiff_t>(height, 32));

@@ -225,7 +225,8 @@ def answer_items(batch, dg_finding finding, opened, keep, /):
 cdef list answer_on_threads(Job* job, batch, items, dg_finding finding):
     """The next grids, if their calls release the GIL and start no threads themselves."""
     cdef double work = 0
-    chosen, answers = [], []
+    chosen = []
+    answers = []
     for item in islice(items, MOST_GRIDS_AHEAD):
         cells = item[0].size if buffers.is_ndarray(item[0]) else 0
         is_middling = FEWEST_CELLS_WITHOUT_GIL <= cells < 2 * CELLS_PER_THREAD

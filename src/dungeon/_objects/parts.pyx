@@ -35,7 +35,8 @@ def read_path(tuple item, moves, entrance, /):
         pack_rows(&job, &call.planes, &call.grid, 0)
         if not opener.read_door(whole, entrance, &at):
             return None
-        path, gains = [(at.row, at.column)], [gain_at(&job, &call.grid, DG_CELLS, at)]
+        path = [(at.row, at.column)]
+        gains = [gain_at(&job, &call.grid, DG_CELLS, at)]
         for move in <str>moves:
             goes_down = move in "Dd"
             left = whole.height - at.row if goes_down else whole.width - at.column

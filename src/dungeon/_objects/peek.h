@@ -86,8 +86,12 @@ static inline int get_view(PyObject* value, Py_buffer* view) {
   const int is_known = is_ndarray(value) && Py_TYPE(value) == known_array_type;
   const char* format = is_known ? format_of(array->dtype, &view->itemsize) : NULL;
   if (!format) return PyObject_GetBuffer(value, view, PyBUF_RECORDS_RO);
-  view->obj = NULL, view->buf = array->data, view->format = (char*)format;
-  view->ndim = array->axes, view->shape = array->shape, view->strides = array->strides;
+  view->obj = NULL;
+  view->buf = array->data;
+  view->format = (char*)format;
+  view->ndim = array->axes;
+  view->shape = array->shape;
+  view->strides = array->strides;
   return 0;
 }
 

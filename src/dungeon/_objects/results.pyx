@@ -136,7 +136,8 @@ cdef tuple NEAR_PLACES = tuple([divmod(number, NEAR) for number in range(NEAR * 
 cdef object route_along(Job* job, const Call* call, const Trail* trail):
     cdef dg_wide health = trail.need, cap = call.grid.whole.high  # counted from the origin
     if call.is_forwards:
-        health, cap = dg_widen(0), dg_negated(call.grid.whole.low)
+        health = dg_widen(0)
+        cap = dg_negated(call.grid.whole.low)
     start = above_origin(call, health)
     cdef tuple path = new_tuple_of_numbers(trail.length + 1), place = None
     cdef tuple levels = new_tuple_of_numbers(trail.length + 1)
@@ -151,7 +152,8 @@ cdef object route_along(Job* job, const Call* call, const Trail* trail):
             if not grids.is_within_limits(health):
                 return None
             if dg_less(health, lowest):
-                lowest, tightest = health, step
+                lowest = health
+                tightest = step
         if step > 0:
             goes_down = trail.moves[step - 1] == b"D"
             i, j = i + goes_down, j + 1 - goes_down

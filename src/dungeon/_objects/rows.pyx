@@ -49,9 +49,11 @@ cdef Outcome pack(
     Job* job, Source* source, Area area, const dg_plane* walls, dg_plane* out
 ) except? INTERRUPTED:
     if source.height == 1:
-        area.top, area.height = 0, 1
+        area.top = 0
+        area.height = 1
     if source.width == 1:
-        area.left, area.width = 0, 1
+        area.left = 0
+        area.width = 1
     cdef Mark mark = job.mark
     cdef Run run = Run(
         source.width, area.left, area.width, source.plane, walls, 0, NULL, DG_INT32,
@@ -81,7 +83,8 @@ cdef inline Outcome pack_runs(
     out[0] = plane_at(memory, run.kind, area.width * size, size)
     mark_readable(out, size, 1, area.height, area.width)
     for i in range(area.height):
-        run.row, run.out = i, memory + i * area.width * size
+        run.row = i
+        run.out = memory + i * area.width * size
         row = row_at(<object>source.rows, area.top + i)
         if buffers.is_list_or_tuple(row):
             outcome = read_items(row, run)
@@ -209,7 +212,8 @@ cdef Outcome read_other_row(
         values = reader.piece(index, run.start, run.start + run.count)
     except Unreadable:
         return BAD_INPUT
-    run.width, run.start = run.count, 0
+    run.width = run.count
+    run.start = 0
     if type(values) is list:
         return read_items(values, &run)
     if type(values) is Masked:

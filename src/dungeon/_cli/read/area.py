@@ -52,11 +52,13 @@ def read(source: Source, area: Area) -> list[Grid]:
     lines = Lines(source)
     sample = [x for x in islice(_rows(lines, area), HEAD_LINES) if cleaned(x.text)]
     sample = [line._replace(text=cleaned(line.text)) for line in sample]
-    separator, skip = vote_on_separator(sample), area.left - 1
+    separator = vote_on_separator(sample)
+    skip = area.left - 1
     beyond = range(area.right, LAST)
     reader = RowReader(source, separator, sample, skip, beyond)
     if beyond:
-        reader.width, reader.model = area.right - skip, f"--cells {area}"
+        reader.width = area.right - skip
+        reader.model = f"--cells {area}"
     lines = Lines(source)
     for line in _rows(lines, area):
         inside = split(line.text, separator)[skip : area.right] if "#" in line.text else []

@@ -24,7 +24,10 @@ _OPENING = re.compile(r" *[1-9][0-9]*(?:(?: +|\t)[1-9][^,;|]*)?")
 
 # A form says whether a count of cases comes first, and how many numbers give a size.
 _Form = tuple[bool, int]
-_CASES, _COUNTED, _SQUARE, _COUNTED_SQUARES = (False, 2), (True, 2), (False, 1), (True, 1)
+_CASES = (False, 2)
+_COUNTED = (True, 2)
+_SQUARE = (False, 1)
+_COUNTED_SQUARES = (True, 1)
 
 
 class _Case(NamedTuple):
@@ -87,9 +90,12 @@ def read(source: Source, must_be_tidy: bool = False) -> list[Grid]:
     if not (head := _head(source, HEAD_LINES)):
         return []
     reader = RowReader(source, SPACES, [x for x in head if not _SIZES.fullmatch(x.text)])
-    lines, ends, numbers = Lines(source, head[0]), array("q"), array("q")
+    lines = Lines(source, head[0])
+    ends = array("q")
+    numbers = array("q")
     for line in lines:
-        width, first_end = reader.add(line), len(reader.cells)
+        width = reader.add(line)
+        first_end = len(reader.cells)
         reader.add_alike(lines, width)
         ends.extend(range(first_end, len(reader.cells) + 1, width))
         numbers.extend(range(line.number, lines.number + 1))
@@ -141,7 +147,8 @@ def _forms(stream: _Stream) -> list[_Form]:
     """The forms that the first lines allow, the likeliest first."""
     if stream.ends[0] > 1:
         return [_CASES, _COUNTED, _SQUARE] if stream.ends[0] > 2 else [_CASES]
-    side, second = stream.number(0) or 0, stream.line(1)
+    side = stream.number(0) or 0
+    second = stream.line(1)
     forms = [_COUNTED, _CASES]
     if len(second) == 1 and len(stream.line(2)) > 1:
         forms = [_CASES, _COUNTED, _COUNTED_SQUARES]
@@ -154,7 +161,8 @@ def _cases(stream: _Stream, form: _Form) -> Iterator[_Case]:
     """The cases of a form, which must take the whole stream and no more."""
     has_count, sizes = form
     count = stream.size(0) if has_count else 1 if sizes == 1 else None
-    index, found = int(has_count), 0
+    index = int(has_count)
+    found = 0
     while found != count and not (index and stream.is_over(index)):
         height, width = stream.size(index), stream.size(index + sizes - 1)
         cells = range(index + sizes, index + sizes + height * width)
@@ -163,7 +171,8 @@ def _cases(stream: _Stream, form: _Form) -> Iterator[_Case]:
             held = counted(stream.ends[-1] - cells.start, "more number")
             promise = f"this promises {counted(height, 'row')} of {width}"
             raise stream.refusal(f"{promise}, but the file holds {held}", index)
-        index, found = cells.stop, found + 1
+        index = cells.stop
+        found = found + 1
     if count and found < count:
         promise = f"this promises {counted(count, 'case')}"
         raise stream.refusal(f"{promise}, but the file holds {found}", 0)
@@ -178,7 +187,8 @@ def _fit(stream: _Stream, form: _Form, must_be_tidy: bool) -> list[_Case]:
     with suppress(Refusal):
         for case in _cases(stream, form):
             # A tidy size begins a line, which holds either all the cells or none.
-            line, cells = stream.line(case.opening), case.cells
+            line = stream.line(case.opening)
+            cells = case.cells
             has_own_lines = stream.line(cells.start).start == cells.start
             is_tidy = has_own_lines or cells.stop <= line.stop
             if must_be_tidy and not (is_tidy and line.start == case.opening):
@@ -190,8 +200,10 @@ def _fit(stream: _Stream, form: _Form, must_be_tidy: bool) -> list[_Case]:
 
 def _check_rows(stream: _Stream, case: _Case) -> None:
     """Where a case has a row a line, a line of another length is the likely fault."""
-    start, stop, end = case.cells.start, case.cells.stop, stream.ends[-1]
-    first, is_whole = stream.line(start), stop <= end and stream.line(stop).start == stop
+    start, stop = case.cells.start, case.cells.stop
+    end = stream.ends[-1]
+    first = stream.line(start)
+    is_whole = stop <= end and stream.line(stop).start == stop
     is_wrapped = len(first) != case.width and (is_whole or first.stop == end < stop)
     for at in range(start, min(stop, end), case.width) if not is_wrapped else ():
         if first.start == start and (length := len(stream.line(at))) != case.width:

@@ -16,7 +16,8 @@ _CHUNK_BYTES = 1 << 20
 
 def read_text(start: bytes, stream: BinaryIO, progress: Progress) -> str:
     """The text of `stream`, from which `start` has already been read."""
-    data, size = bytearray(start), os.fstat(stream.fileno()).st_size
+    data = bytearray(start)
+    size = os.fstat(stream.fileno()).st_size
     while max(size, len(data)) <= MOST_BYTES and (chunk := stream.read(_CHUNK_BYTES)):
         data += chunk
         progress.report("{:,} MiB loaded", len(data) >> 20)

@@ -21,7 +21,8 @@ _COORDINATES = re.compile(
 
 
 def check(source: Source, layout: Layout, grid: Grid) -> None:
-    line, rows = layout.lines[layout.top].number, grid.rows(HEAD_LINES)
+    line = layout.lines[layout.top].number
+    rows = grid.rows(HEAD_LINES)
 
     def ask(problem: str) -> None:
         source.ask(line, f"{problem}, or pass --format table to read it as is")

@@ -20,7 +20,8 @@ def cells_of_frame(
         table = grid.rows()
         if any(row[0] is None or row[0] < 0 for row in table):
             break
-        grid, names = grid_of([row[1:] for row in table]), names[1:]
+        grid = grid_of([row[1:] for row in table])
+        names = names[1:]
     rows = Axis(
         "row", grid.height, dict(enumerate(index)) if len(index) == grid.height else {}
     )
@@ -34,7 +35,9 @@ def cells_of_frame(
 
 class _Frame(Questions):
     def __init__(self, source: Source, judge: Judge, position: int) -> None:
-        self.source, self.judge, self._position = source, judge, position
+        self.source = source
+        self.judge = judge
+        self._position = position
 
     def line_of(self, axis: Axis, at: int) -> int:
         return self.source.text.count("\n", 0, self._position) + 1

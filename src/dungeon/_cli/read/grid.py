@@ -15,7 +15,8 @@ except ImportError:  # Each extension is optional by itself.
     scan = None
 
 # A wall is packed as the least int64. No cell is packed with the same highest byte.
-WALL, _PACKED = -(2**63), range(-(2**62), 2**63)
+WALL = -(2**63)
+_PACKED = range(-(2**62), 2**63)
 _ELSEWHERE = _PACKED.start - 1  # It holds the place of a cell that cannot be packed.
 _HIGHEST_BYTE = 7 if sys.byteorder == "little" else 0
 _IS_WALL = bytes(byte == 0x80 for byte in range(256))
@@ -71,12 +72,14 @@ class Cells:
         values = [WALL if cell is None else cell for cell in row]
         for j, cell in enumerate(row):
             if cell and (type(cell) is not int or cell not in _PACKED):
-                self._wide[len(self) + j], values[j] = cell, _ELSEWHERE
+                self._wide[len(self) + j] = cell
+                values[j] = _ELSEWHERE
         self.packed += array("q", values)
 
     def grid(self, height: int, width: int, start: int = 0) -> Grid:
         """A view of the cells from `start` on. No more can be added after this."""
-        stop, shape = start + height * width, (height, width)
+        stop = start + height * width
+        shape = (height, width)
         marks = self.packed[8 * start + _HIGHEST_BYTE : 8 * stop : 8].translate(_IS_WALL)
         walls = memoryview(marks).cast("?", shape) if 1 in marks else None
         packed = memoryview(self.packed)[8 * start : 8 * stop]

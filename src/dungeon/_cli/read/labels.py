@@ -56,7 +56,8 @@ class Judge:
     """Fills in the verdicts on the rows and columns of a grid."""
 
     def __init__(self, grid: Grid, rows: Axis, columns: Axis, decimals: int | None) -> None:
-        self.grid, self.rows, self.columns = grid, rows, columns
+        self.grid = grid
+        self.rows, self.columns = rows, columns
         self._half_unit = Decimal(10) ** -(decimals or 0) / 2
 
     def without_totals(self) -> Grid:
@@ -114,7 +115,8 @@ class Judge:
         )
         for before, at in pairwise([-1, *summaries]):
             name = axis.names[at]
-            groups = [range(before + 1, at)] * ("sub" in name.lower()) + [others]
+            is_subtotal = "sub" in name.lower()
+            groups = [range(before + 1, at), others] if is_subtotal else [others]
             # Beside a single other, a mean or a maximum would be its sum too.
             groups = [each for each in groups if len(each) >= (1 if is_total(name) else 2)]
             if any(self._is_the_sum(axis, at, group) for group in groups):
@@ -225,7 +227,8 @@ class Judge:
 
 def _runs_in_equal_steps(values: Values) -> bool:
     steps = (None if a is None or b is None else b - a for a, b in pairwise(values))
-    first, second = next(steps, None), next(steps, None)
+    first = next(steps, None)
+    second = next(steps, None)
     return bool(first) and first == second and all(step == first for step in steps)
 
 

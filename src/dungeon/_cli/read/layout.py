@@ -29,7 +29,8 @@ class Layout:
     """
 
     def __init__(self, source: Source, lines: list[Line]) -> None:
-        self.lines, self._source = lines, source
+        self.lines = lines
+        self._source = source
         # The separator and the width are judged from lines that are surely no titles: those
         # with only numbers and, since every row may have a name, the last two.
         voters = [*islice(filter(_is_numeric, lines[1:]), _VOTERS), *lines[-2:]]
@@ -155,18 +156,21 @@ class Layout:
 
     def _below_rule(self, header: int) -> int:
         """Markdown must have a header, so people who want none put a row of cells there."""
-        fields, line = self._fields(header), self.lines[header]
+        fields = self._fields(header)
+        line = self.lines[header]
         if not any(map(is_name, fields)) and not _rises([*filter(None, fields)]):
             choice = "pass --header to skip it, or --no-header to read it as cells"
             self._source.ask(line.number, f"this may be a header; {choice}", "header")
-        self.rule, _ = self.lines.pop(header + 1), self.starts.pop(header + 1)
+        self.rule = self.lines.pop(header + 1)
+        _ = self.starts.pop(header + 1)
         has_header = "--no-header" not in self._source.flags
         self.names = self._as_header(header) if has_header else []
         return header + has_header
 
     def _is_under_header(self, index: int) -> bool:
         """Whether a line above named rows is units, or the name of an index from pandas."""
-        line, (first, *rest) = self.lines[index], self.starts[index]
+        line = self.lines[index]
+        (first, *rest) = self.starts[index]
         if not is_name(self.starts[-1][0]) or index + 1 == len(self.lines):
             return False
         if self.separator != SPACES:
@@ -216,7 +220,8 @@ class Layout:
 
     def _leaves_room_for_index(self, index: int, names: list[str]) -> bool:
         """Whether a header is one name short, as pandas prints it and R writes it."""
-        text, below = self.lines[index].text, self.column(index + 1)
+        text = self.lines[index].text
+        below = self.column(index + 1)
         if self.separator == SPACES and text[0] == " ":
             # One name could line up by chance. The name of the index may stand in between.
             rows = [_right_edges(row.text)[1:] for row in self.lines[index + 1 :][:3]]
@@ -231,8 +236,10 @@ class Layout:
 
     def _is_numbered_header(self, top: int) -> bool:
         """Whether a line with numbers in it shows that it is the header."""
-        start, below = self.starts[top], self.column(top + 1)
-        names, has_named_rows = self._as_header(top), are_names(below)
+        start = self.starts[top]
+        below = self.column(top + 1)
+        names = self._as_header(top)
+        has_named_rows = are_names(below)
         if not below or not names:
             return False
         if has_named_rows and not start[0]:
@@ -255,7 +262,8 @@ class Layout:
         named = self.names[_leading_blanks(self.names) :]  # It may be a title, set off.
         names = self.names if all(named) and len(named) > (self.width > 2) else []
         for j in range(self.width - 1):
-            column, name = self.column(self.top, j), names[j] if names else "none"
+            column = self.column(self.top, j)
+            name = names[j] if names else "none"
             is_from_r = j > 0 and re.fullmatch(r"X(\.\d+)?", name) and _counts(column, 1)
             # A lone word may be a slip in a cell, unless its header stands apart.
             has_proof = len(column) > 1 or (names and not is_one_series(names[j : j + 2]))

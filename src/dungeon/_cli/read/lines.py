@@ -80,7 +80,9 @@ class Lines:
         return list(islice(self, HEAD_LINES))
 
     def advance(self, position: int, rows: int) -> None:
-        self.position, self.number, self.row = position, self.number + rows, self.row + rows
+        self.position = position
+        self.number = self.number + rows
+        self.row = self.row + rows
         self.source.progress.reading(position, len(self.source.text) + 1)
 
     def _lines_from(self, start: int) -> Iterator[str]:

@@ -141,7 +141,8 @@ class _Parser:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._text = _blank_wrappers(_blank_comments(source.text))
-        self._position, self._parse = 0, partial(_parse_cell, source.decimals is not None)
+        self._position = 0
+        self._parse = partial(_parse_cell, source.decimals is not None)
         self._refusal = partial(Refusal.at, self._text)
         self._unapplied: Refusal | None = None  # Any other fault comes before it.
 
@@ -187,7 +188,8 @@ class _Parser:
         return grids
 
     def _plain_grid(self) -> Grid | None:
-        cells, start = Cells(), self._position
+        cells = Cells()
+        start = self._position
         if cells.scan and (found := cells.scan.grid(self._text, start, cells.packed)):
             height, width, self._position = found
             return cells.grid(height, width)
@@ -223,30 +225,36 @@ class _Parser:
 
     def _brackets_ahead(self) -> int:
         """How many lists open here, one inside the other."""
-        count, position = 0, self._position
+        count = 0
+        position = self._position
         while found := _OPENER.match(self._text, position):
             if _OBJECT.match(self._text, found.start(1)):
                 break
             if count == 3:
                 raise self._refusal(_TOO_DEEP, position)
-            count, position = count + 1, found.end()
+            count = count + 1
+            position = found.end()
         return count
 
     def _object(self, depth: int) -> list[Grid]:
         grids: list[Grid] = []
-        holder, opening, labels = "", self._position, dict[str, list[str]]()
+        holder = ""
+        opening = self._position
+        labels = dict[str, list[str]]()
         for start in self._items("an object"):
             if not (key := self._take(_KEY)):
                 raise self._expected("a key")
             setting = SETTING.match(self._text, start)
             self._peek()
-            name, begin = key[1].strip("\"'"), self._position
+            name = key[1].strip("\"'")
+            begin = self._position
             if found := self._value(depth + 1):
                 if grids:
                     problem = f"both {holder} and {quoted(name)} hold a grid"
                     advice = 'only one is read, so write any walls in it as "X"'
                     raise self._refusal(f"{problem}; {advice}", start)
-                grids, holder = found, quoted(name)
+                grids = found
+                holder = quoted(name)
             elif name in ("columns", "index"):  # As pandas writes a frame that is "split".
                 labels[name] = _SCALAR.findall(self._text, begin, self._position)
             elif setting:
@@ -270,22 +278,27 @@ class _Parser:
     def _matrix(self, matrix: re.Match[str]) -> Grid:
         # A remark, or the dots that continue a line, turn to spaces and keep the places.
         body = _MATRIX_REMARK.sub(lambda found: " " * len(found[0]), matrix[0][1:-1])
-        first, rows = matrix.start() + 1, re.finditer(r"[^;\s][^;\n]*", body)
+        first = matrix.start() + 1
+        rows = re.finditer(r"[^;\s][^;\n]*", body)
         self._position = matrix.end()
         return self._gather((first + x.start(), first + x.start(), x[0]) for x in rows)
 
     def _row(self, opening: int) -> tuple[int, int, str]:
         """Where a row opens, where its cells begin, and their text."""
-        closer, start = self._open("a row"), self._position
+        closer = self._open("a row")
+        start = self._position
         bracket = _BRACKET.search(self._text, start)
         self._position = bracket.start() if bracket else len(self._text)
         if self._peek() != closer:
-            raise self._expected("a number or " * (self._peek() in _CLOSERS) + repr(closer))
+            also = "a number or " if self._peek() in _CLOSERS else ""
+            raise self._expected(also + repr(closer))
         self._position += 1
         return opening, start, self._text[start : self._position - 1]
 
     def _gather(self, rows: Iterator[tuple[int, int, str]]) -> Grid:
-        cells, width, place = Cells(), 0, self._position
+        cells = Cells()
+        width = 0
+        place = self._position
         for opening, start, body in rows:
             if not body.strip():
                 raise self._refusal("this row has no cells", start - 1)

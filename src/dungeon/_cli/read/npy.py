@@ -56,7 +56,8 @@ def read(start: bytes, stream: BinaryIO) -> Stack:
         raise Refusal(f"this array holds {dtype}; cells must be integers or floats")
     if len(shape) not in (2, 3) or min(shape) < 1:
         raise Refusal(f"this array has shape {shape}; it must be 2-D or 3-D, and not empty")
-    size, held = prod(shape) * dtype.itemsize, len(data) - len(MAGIC) - header.tell()
+    size = prod(shape) * dtype.itemsize
+    held = len(data) - len(MAGIC) - header.tell()
     if size != held:
         raise Refusal(f"the header promises {size:,} bytes, but the file holds {held:,}")
     array = numpy.frombuffer(data, dtype, offset=len(data) - size)

@@ -59,7 +59,8 @@ def parse_number(field: str, decimal_mark: Mark, has_fractions: bool = False) ->
     if _PLAIN.fullmatch(field):
         return int(field)
     if not (options := readings(field)):
-        raise BadNumber(field, "is not a number" + "; a wall is X" * ("#" in field.split()))
+        advice = "; a wall is X" if "#" in field.split() else ""
+        raise BadNumber(field, f"is not a number{advice}")
     is_ambiguous = len(options) > 1 and ("." in field or "," in field)
     if not (mark := decimal_mark(field) if is_ambiguous else min(options)):
         advice = (

@@ -71,7 +71,8 @@ class Questions:
 
     def _subjects(self, places: list[Place]) -> str:
         listed = [*map(self._subject, places[:_MOST_LISTED])]
-        listed += [f"{len(places) - _MOST_LISTED} more"] * (len(places) > _MOST_LISTED)
+        if len(places) > _MOST_LISTED:
+            listed.append(f"{len(places) - _MOST_LISTED} more")
         return " and ".join(listed)
 
     def _subject(self, place: Place) -> str:
@@ -88,4 +89,7 @@ class Questions:
 def _way(flags: Iterable[str], area: str) -> str:
     """Flags serve only if each doubt has one."""
     flags = list(dict.fromkeys(flags))
-    return " or ".join([" ".join(flags)] * all(flags) + [f"--cells {area}"] * bool(area))
+    ways = [" ".join(flags)] if all(flags) else []
+    if area:
+        ways.append(f"--cells {area}")
+    return " or ".join(ways)

@@ -45,9 +45,12 @@ class RowReader:
         self.cells = Cells()
         self.labels: list[str] = []  # Those of the latest line.
         self.width, self.model = 0, ""  # How wide a row must be, and what says so.
-        self._separator, self._sample, self._skip = separator, sample, skip
+        self._separator = separator
+        self._sample = sample
+        self._skip = skip
         self._unread = unread
-        self._decimals, has_fractions = source.decimals or 0, source.decimals is not None
+        self._decimals = source.decimals or 0
+        has_fractions = source.decimals is not None
         self._parse = lru_cache(1 << 16)(
             parse or (lambda x: parse_cell(x, self._mark, has_fractions))
         )
@@ -56,7 +59,8 @@ class RowReader:
 
     def add(self, line: Line) -> int:
         """Add the cells of a line, and return how many it has."""
-        text, before = trimmed(line.text, self._separator), len(self.cells)
+        text = trimmed(line.text, self._separator)
+        before = len(self.cells)
         fields = self._field.finditer(text)
         labels = list(islice(fields, self._skip))
         self.labels = [field[1].strip(' \t"') for field in labels]
@@ -79,7 +83,8 @@ class RowReader:
         if not (length := self.add(line)):
             return False
         if not self.width:
-            self.width, self.model = length, f"line {line.number}"
+            self.width = length
+            self.model = f"line {line.number}"
         if length != self.width:
             raise self.misfit(line, length)
         return True
@@ -96,7 +101,9 @@ class RowReader:
 
     def add_alike(self, lines: Lines, width: int) -> int:
         """Add the next lines while they are plain and as wide, and return how many."""
-        before, scan, text = lines.number, self.cells.scan, lines.source.text
+        before = lines.number
+        scan = self.cells.scan
+        text = lines.source.text
         layout = self._separator, self._skip, width, self.cells.packed
         stop = lines.position
         while scan and not self._unread and stop <= (start := lines.position) < lines.stop:

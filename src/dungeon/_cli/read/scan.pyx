@@ -53,7 +53,8 @@ def lines(str text not None, Py_ssize_t start, Py_ssize_t stop, Py_UCS4 separato
             pass
         if not take(&scan, c"\n") and scan.at != len(text):
             break
-        start, count = scan.at, count + 1
+        start = scan.at
+        count = count + 1
     PyByteArray_Resize(scan.cells, 8 * (before + count * width))
     return start, count
 
@@ -119,7 +120,8 @@ cdef inline bint read_cell(Scan* scan, int64_t* result) noexcept:
         return False
     if peek(scan, at) == c".":
         at = read_fraction(scan, at + 1, MOST_DIGITS - (at - first), &value)
-    result[0], scan.at = value * (1 - 2 * (sign == c"-")), at
+    result[0] = value * (1 - 2 * (sign == c"-"))
+    scan.at = at
     return at > 0
 
 

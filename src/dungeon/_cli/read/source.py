@@ -63,7 +63,8 @@ class Source:
 
     def unapplied(self, setting: re.Match[str]) -> str:
         """What to do about a setting, or "" if it is the default or a flag overrides it."""
-        name, value = setting["name"], setting["value"]
+        name = setting["name"]
+        value = setting["value"]
         step = next(
             step for step, names in _SETTINGS.items() if re.fullmatch(names, name, re.I)
         )

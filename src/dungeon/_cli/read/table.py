@@ -26,13 +26,17 @@ def read(source: Source) -> list[Grid]:
 
 def read_several(source: Source) -> list[Grid]:
     """Tables that are separated by empty or comment lines."""
-    firsts, ends, row = list[Line](), [0], -1
+    firsts = list[Line]()
+    ends = [0]
+    row = -1
     for line in Lines(source):
         if line.row != row + 1 or not firsts:
             firsts.append(line)
             ends.append(0)
-        row, ends[-1] = line.row, line.start + len(line.text)
-    grids, stops = [], [*(line.start for line in firsts[1:]), len(source.text)]
+        row = line.row
+        ends[-1] = line.start + len(line.text)
+    grids = []
+    stops = [*(line.start for line in firsts[1:]), len(source.text)]
     for first, start, end, stop in zip(firsts, ends, ends[1:], stops, strict=False):
         # As a table, a lone "Level 2" would be a row with a slip in it.
         is_alone = end == first.start + len(first.text)
@@ -66,15 +70,14 @@ class _Table(Questions):
     """The numbers of a table, and where each lies in the file."""
 
     def __init__(self, source: Source, layout: Layout, stop: int, is_alone: bool) -> None:
-        self.source, self.layout, self._stop, self._is_alone = (
-            source,
-            layout,
-            stop,
-            is_alone,
-        )
+        self.source = source
+        self.layout = layout
+        self._stop = stop
+        self._is_alone = is_alone
         self.gaps: dict[int, int] = {}  # The line of each row that follows an empty one.
         self._row_names: dict[int, str] = {}  # Those of the first rows, and of summaries.
-        sample, skip = layout.lines[layout.top :], layout.margin + layout.labels
+        sample = layout.lines[layout.top :]
+        skip = layout.margin + layout.labels
         notes = [layout.margin + j for j in layout.notes]
         self._reader = RowReader(source, layout.separator, sample, skip, notes)
         try:
@@ -85,7 +88,9 @@ class _Table(Questions):
 
     def cells(self) -> Grid:
         """The grid without its totals, unless there is something to ask."""
-        layout, flags, grid = self.layout, self.source.flags, self.grid
+        layout = self.layout
+        flags = self.source.flags
+        grid = self.grid
         names = layout.column_names()
         if not layout.labels and not names and layout.has_quoted_index(layout.top):
             names = {0: ""} if grid.width > 1 else names
@@ -160,18 +165,19 @@ class _Table(Questions):
         return next(islice((x for x in self._lines() if x != self.layout.rule), i, None))
 
     def _read_rows(self) -> Grid:
-        layout, reader, lines = self.layout, self._reader, self._lines()
-        height, following = 0, lines.row + 1
+        layout = self.layout
+        reader = self._reader
+        lines = self._lines()
+        height = 0
+        following = lines.row + 1
         for line in lines:
             if line.row != following:
                 self.gaps[height] = line.number
             if line != layout.rule:
                 length = reader.add(line)
                 if not height:
-                    reader.width, reader.model = (
-                        _first_width(layout, length),
-                        f"line {line.number}",
-                    )
+                    reader.width = _first_width(layout, length)
+                    reader.model = f"line {line.number}"
                 if length != reader.width:
                     first_gap = Refusal(EMPTY_CELL, line.number, reader.column(length))
                     raise reader.misfit(line, length) if height else first_gap
@@ -184,7 +190,8 @@ class _Table(Questions):
         return reader.cells.grid(height, reader.width)
 
     def _take_labels(self, i: int, line: Line) -> None:
-        layout, labels = self.layout, self._reader.labels
+        layout = self.layout
+        labels = self._reader.labels
         for j, label in enumerate(labels, -layout.margin):
             if label if j < 0 else j >= layout.proven and readings(label):
                 above = "is empty above" if j < 0 else "has names above; pass --index"
@@ -205,7 +212,8 @@ def _run_without(count: int, gone: set[int]) -> range:
 
 def _first_width(layout: Layout, length: int) -> int:
     """Empty fields that end the first row are cells, if their columns are in use."""
-    top, separator = layout.top, layout.separator
+    top = layout.top
+    separator = layout.separator
     if separator != "\t" and not layout.lines[top].text.rstrip('"').endswith(separator):
         return max(1, length)
     above = layout.starts[top - 1] if top else []

@@ -26,8 +26,11 @@ _MOST_SAMPLES = 600  # Along a side: about as many as there are pixels.
 _MOST_LABELLED = 12  # Cells along a side, for their values to be written in.
 _MOST_DIGITS = 15
 
-_ROUTE, _WALL, _TIGHTEST = "#1b1b1b", "#4a4a4a", "#ffd21f"
-_ENTRANCE, _EXIT = "#00a651", "#a020f0"
+_ROUTE = "#1b1b1b"
+_WALL = "#4a4a4a"
+_TIGHTEST = "#ffd21f"
+_ENTRANCE = "#00a651"
+_EXIT = "#a020f0"
 _VEIL = (0.72, 0.72, 0.72, 0.85)
 _HALO = [patheffects.withStroke(linewidth=4, foreground="white")]
 
@@ -72,10 +75,12 @@ def _write_whole(path: Path, content: bytes) -> None:
 
 
 def _outcome(scene: Scene) -> str:
-    route, play = scene.route, scene.answer.play
+    route = scene.route
+    play = scene.answer.play
     if route is None:
         return "the start is below the floor" if play else NO_ROUTE
-    start, left = _brief(route.start_health), _brief(route.health[-1])
+    start = _brief(route.start_health)
+    left = _brief(route.health[-1])
     if play:
         return (
             f"from {start}, these moves {f'leave {left}' if play.survived else 'are fatal'}"
@@ -119,11 +124,14 @@ def _draw_cells(axes: Axes, scene: Scene) -> list[Patch]:
     # Red always loses health, and blue gains it.
     norm: Normalize
     if max(values) <= 0 < -min(values):
-        colours, norm = "YlOrRd_r", Normalize()
+        colours = "YlOrRd_r"
+        norm = Normalize()
     elif min(values) >= 0 < max(values):
-        colours, norm = "Blues", Normalize()
+        colours = "Blues"
+        norm = Normalize()
     else:
-        colours, norm = "RdBu", CenteredNorm(halfrange=max(map(abs, values)) / unit or 1)
+        colours = "RdBu"
+        norm = CenteredNorm(halfrange=max(map(abs, values)) / unit or 1)
     is_strip = max(grid.height, grid.width) > 4 * min(grid.height, grid.width)
     placement: dict[str, Any] = {
         "extent": (-0.5, grid.width - 0.5, grid.height - 0.5, -0.5),
@@ -190,7 +198,8 @@ def _mark_tightest(axes: Axes, x: float, y: float, size: float, label: str = "")
 
 
 def _draw_health(axes: Axes, route: dungeon.Route, scene: Scene) -> None:
-    floor, cap = scene.arguments.floor, scene.arguments.cap
+    floor = scene.arguments.floor
+    cap = scene.arguments.cap
     levels = [route.start_health, *route.health]
     finish = scene.arguments.finish
     unit, label = _unit([*levels, floor], "health")

@@ -23,7 +23,11 @@ _MOST_HEALTH_LINES = 4
 _CHART_HEIGHT = 6
 _SMALLEST_SCREEN = (40, 40)  # A drawing may scroll a little rather than lose its detail.
 
-_PLAIN, _ROUTE, _TIGHTEST, _DOOR, _DIM = "", "1;32", "1;31", "1;36", "2"
+_PLAIN = ""
+_ROUTE = "1;32"
+_TIGHTEST = "1;31"
+_DOOR = "1;36"
+_DIM = "2"
 _OFF_EVERY_ROUTE = "on no surviving route"
 _SHADES = ("::", ". ", "  ")  # From the lowest third of the values to the highest.
 
@@ -53,7 +57,8 @@ def _paint(text: str, colour: str) -> str:
 
 def _in_full(scene: Scene, columns: int) -> list[str]:
     """Every value, with the route in brackets; or nothing, if that does not fit."""
-    grid, route = scene.grid, scene.route
+    grid = scene.grid
+    route = scene.route
     if grid.height > _MOST_ROWS_IN_FULL or grid.width > columns:
         return []
     texts = [
@@ -61,7 +66,8 @@ def _in_full(scene: Scene, columns: int) -> list[str]:
     ]
     heading = [str(j) for j in range(grid.width)]
     # An arrow before a cell marks an entrance, and one after it an exit.
-    before, after = " " * bool(scene.entrances), " " * bool(scene.exits)
+    before = " " if scene.entrances else ""
+    after = " " if scene.exits else ""
     frame = 2 + len(before + after)
     widths = [max(map(len, column)) + frame for column in zip(heading, *texts, strict=True)]
     margin = len(str(grid.height - 1)) + 1
@@ -99,10 +105,12 @@ def _in_full(scene: Scene, columns: int) -> list[str]:
 
 def _as_map(scene: Scene, columns: int, lines: int) -> list[str]:
     """Two characters for each block of cells, shaded by the cell at its centre."""
-    grid, route = scene.grid, scene.route
+    grid = scene.grid
+    route = scene.route
     margin = len(str(grid.height - 1))
     across, down = _block_size(grid, (columns - margin - 3) // 2, lines)
-    tops, lefts = range(0, grid.height, down), range(0, grid.width, across)
+    tops = range(0, grid.height, down)
+    lefts = range(0, grid.width, across)
     rows = [_centre(top, down, grid.height) for top in tops]
     centres = [_centre(left, across, grid.width) for left in lefts]
     samples = [[scene.cell(i, j) for j in centres] for i in rows]
@@ -154,7 +162,8 @@ def _as_map(scene: Scene, columns: int, lines: int) -> list[str]:
 
 def _block_size(grid: Grid, most_across: int, most_down: int) -> tuple[int, int]:
     """The columns and rows in a block. It is square, unless the grid is a thin strip."""
-    across, down = -(-grid.width // most_across), -(-grid.height // most_down)
+    across = -(-grid.width // most_across)
+    down = -(-grid.height // most_down)
     side = max(across, down)
     return (side, side) if min(grid.height, grid.width) >= 8 * side else (across, down)
 

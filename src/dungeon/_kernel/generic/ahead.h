@@ -2,6 +2,8 @@
 //
 // The hardware prefetches a few streams of reads, but not one for each lane. So while
 // one strip is swept, the next is fetched at the same pace, in the order of its addresses.
+//
+// It builds on kernel.h alone.
 
 constexpr int cache_line = 64;
 

@@ -1,4 +1,5 @@
 // Brings some cells of a group of grids into vectors, one grid in each lane, and back.
+// It builds on runs.h, ahead.h and table.h.
 
 // A rectangle of cells, which is the same in each of `count` grids from number `first`.
 struct Region {
@@ -55,7 +56,10 @@ class Band {
 
   void open(const dg_stack& stack, const dg_plane& of, ptrdiff_t first,
             GridCopies<Lane>& spare) {
-    plane = &of, layers = stack.layers, copies = spare, laid_out = {};
+    plane = &of;
+    layers = stack.layers;
+    copies = spare;
+    laid_out = {};
     last_cell = stack.grid.height * stack.grid.width - 1;
     needs_cut = of.data && range_of(of) >= (sizeof(Lane) == 2 ? DG_INT16 : DG_INT32);
     is_constant = !of.data || !(of.row_stride || of.column_stride || of.layer_stride);
@@ -83,9 +87,13 @@ class Band {
     const ptrdiff_t down = plane->row_stride, step = plane->column_stride;
     const char* first = address_in(*plane, region.top, region.left) + lay_out(region);
     ptrdiff_t runs = down ? region.height : 1, length = step ? region.width : 1;
-    row_step = down ? length : 0, column_step = step != 0;
+    row_step = down ? length : 0;
+    column_step = step != 0;
     const ptrdiff_t height = runs, width = length;
-    if (down == length * step) length *= runs, runs = 1;
+    if (down == length * step) {
+      length *= runs;
+      runs = 1;
+    }
     const ptrdiff_t least = step < 0 ? length - 1 : 0;
     const char* last_run = first + std::max<ptrdiff_t>((runs - 1) * down, 0) + least * step;
     const bool is_across = across && region.count == breadth<Lane>;
@@ -93,7 +101,8 @@ class Band {
       return load_through_copy(first, height, width);
     }
 
-    // A short run is read past its end, so the runs go in the order that mends that.
+    // Loading a short run also writes some values past its end, where the next run belongs. So
+    // the runs are loaded in the order in which each overwrites what the last one spilled.
     for (ptrdiff_t n = 0; n < runs; n++) {
       const ptrdiff_t run = step < 0 ? runs - 1 - n : n;
       const char* at = first + run * down;
@@ -142,7 +151,8 @@ class Band {
     return layer(0) * plane->layer_stride;
   }
 
-  // Memory is fastest when scattered grids are read one after another. A prefetch is dropped.
+  // Grids that are scattered through memory arrive sooner if each is read whole before the
+  // next. These are real reads, because a processor may ignore prefetches when it has too many.
   DG_INLINE void bring_to_cache(ptrdiff_t layer) const {
     const volatile char* const corner = plane->data + layer * plane->layer_stride;
     const ptrdiff_t last = last_cell * plane->column_stride;
@@ -151,7 +161,8 @@ class Band {
       (void)corner[at];
   }
 
-  // In pieces, so that memory is kept busy with the next grids meanwhile.
+  // Loads a run in pieces, and prefetches part of the next grids before each. Memory then works
+  // on those while this run is being transposed.
   DG_INLINE void load_along(const char* at, ptrdiff_t length, Across<Lane>* out, int way) {
     const ptrdiff_t size = std::abs(plane->column_stride);
     const ptrdiff_t usual = (size == 1 ? 8 : size == 2 ? 4 : 2) * block_length;

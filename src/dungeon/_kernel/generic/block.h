@@ -1,4 +1,5 @@
 // How rows are spread over vectors, and the blocks of vectors that pass between stages.
+// It builds on the instruction set's layer.
 
 template <class Lane>
 constexpr int lanes = sizeof(Vector) / sizeof(Lane);

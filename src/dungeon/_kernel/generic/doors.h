@@ -1,4 +1,5 @@
 // Finds the listed doors that lie on a block of diagonals, in constant time for each.
+// It builds on strip.h.
 
 class StripDoors {
  public:

@@ -1,4 +1,5 @@
 // Brings the values of a plane to the step, a block at a time, whatever their layout.
+// It builds on runs.h and ahead.h.
 
 // Room for the next steps of some runs, of values of up to 8 bytes.
 struct alignas(Vector) RunCopies {
@@ -26,9 +27,12 @@ class Feed {
     const bool is_laid_out =
         at.count == runs.count && at.skipped == runs.skipped && at.vectors == runs.vectors;
     // Member by member, since one wide load of several fresh stores would stall.
-    runs.first = at.first, runs.stride = at.stride, runs.count = at.count;
+    runs.first = at.first;
+    runs.stride = at.stride;
+    runs.count = at.count;
     runs.columns = at.columns;
-    runs.vectors = at.vectors, runs.skipped = at.skipped;
+    runs.vectors = at.vectors;
+    runs.skipped = at.skipped;
     if (!is_laid_out) lay_out();
     is_constant = is_constant && is_laid_out && plane.row_stride == 0;
     // Between these addresses, every run can be read for a whole block.
@@ -181,7 +185,8 @@ class Feed {
     alignas(Vector) Value copy[breadth<Lane>][block_length];
     if (runs.count < breadth<Lane> || !is_all_real(start)) std::memset(copy, 0, sizeof copy);
     dg_plane skewed = plane;  // Its columns are the steps.
-    skewed.data = runs.first, skewed.row_stride -= plane.column_stride;
+    skewed.data = runs.first;
+    skewed.row_stride -= plane.column_stride;
     // With a stride of 0 every step is real, and one block serves for all.
     const bool is_whole = is_all_real(start) || !plane.column_stride;
     for (ptrdiff_t r = 0, rows = is_whole ? runs.count : 1; r < runs.count; r += rows) {

@@ -34,7 +34,8 @@
 
 #include "../read.h"
 
-// Each header builds on that layer, and on those before it.
+// The headers are pasted in here, rather than including each other, because all their code
+// must lie inside this namespace. Each begins by naming those that it builds on.
 namespace {
 #include "block.h"
 #include "window.h"

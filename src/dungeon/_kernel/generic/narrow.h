@@ -3,6 +3,8 @@
 // A step moves a need by at most 128. So if the needs going into a stretch of steps lie
 // close together, then none in it can leave a 16-bit window around them. The window is
 // placed again for each stretch, and between stretches the needs are held in 32 bits.
+//
+// It builds on sweeper.h.
 
 // Lane INT16_MIN is the bottom of the window, so saturating there raises a need to `low`.
 struct NarrowStep : Step<int16_t, Rules::plain> {
@@ -40,7 +42,8 @@ struct Spread {
   }
 };
 
-// No route becomes the top of the window. It never wins, as every cell has a route.
+// A closed border becomes the highest need of the window. No cell takes it as its best way on,
+// because under plain rules every cell has a real route.
 DG_INLINE void to_16_bits(const int32_t* needs, ptrdiff_t count, int32_t base, int16_t* out) {
   for (ptrdiff_t i = 0; i < count; i++) {
     const uint32_t above_base = uint32_t(needs[i]) - uint32_t(base);
@@ -88,7 +91,9 @@ DG_NOINLINE ptrdiff_t sweep_narrow_strip(const dg_grid& grid, const Strip& strip
     to_16_bits(front, narrow_height, base, narrow_front);
     to_16_bits(below + begin, count, base, narrow_below + begin - (start - lag));
     Diagonals<int16_t, NarrowStep, depth> diagonals = {};
-    diagonals.below = narrow_below, diagonals.top = narrow_top, diagonals.origin = start;
+    diagonals.below = narrow_below;
+    diagonals.top = narrow_top;
+    diagonals.origin = start;
     DG_UNROLL for (int v = 0; v < depth; v++) {
       diagonals.front[v] = load(narrow_front + v * lanes<int16_t>);
     }

@@ -1,4 +1,5 @@
 // Runs of values that are swept side by side, and how a block of them is loaded.
+// It builds on window.h and transpose.h.
 
 // The rows of a strip, side by side in lanes. Step k of run r is in its column `k - r`, if
 // that lies from 0 to `columns`; elsewhere, any value will do.

@@ -2,6 +2,8 @@
 //
 // That is the plain single-row recurrence, on vectors. The lanes never meet, so every rule
 // fits: a door is a fact about a cell, and bounds for each grid are a window for each lane.
+//
+// It builds on step.h and band.h.
 
 template <class Lane>
 class Group {
@@ -22,7 +24,8 @@ class Group {
       planes += grid.planes[p].data && grid.planes[p].layer_stride;
     }
     const ptrdiff_t length = planes > 2 ? band_length / 2 : band_length;
-    band_width = std::min(grid.width, length), band_height = length / band_width;
+    band_width = std::min(grid.width, length);
+    band_height = length / band_width;
     is_plain(rules) ? place_windows<Rules::plain>(0, 1) : place_windows<Rules::bounded>(0, 1);
   }
 
@@ -163,13 +166,17 @@ class Group {
       for (int lane = 0; lane < breadth<Lane>; lane++)
         to[lane] = from[first + std::min<ptrdiff_t>(lane, count - 1)];
     };
-    pad(stack.low, lows), pad(stack.high, highs), pad(stack.offset, origins);
+    pad(stack.low, lows);
+    pad(stack.high, highs);
+    pad(stack.offset, origins);
     const uint64_t flip = stack.out.is_negated ? ~uint64_t{0} : 0;
     DG_UNROLL_BY(1) for (int lane = 0; lane < breadth<Lane>; lane++) {
       const int64_t high = highs[lane], is_dead = high >> 63;
       const Window<Lane> window(heeded, lows[lane], high & ~is_dead, 0);
-      lowest.at[lane] = window.lowest, highest.at[lane] = window.highest;
-      too_low.at[lane] = window.too_low(), goal.at[lane] = window.goal() | Lane(is_dead);
+      lowest.at[lane] = window.lowest;
+      highest.at[lane] = window.highest;
+      too_low.at[lane] = window.too_low();
+      goal.at[lane] = window.goal() | Lane(is_dead);
       origins[lane] = int64_t(uint64_t(origins[lane]) + (uint64_t(window.base) ^ flip) - flip);
     }
   }
@@ -261,7 +268,9 @@ bool solve_in_wide_lanes(const dg_stack& stack, ptrdiff_t done, ptrdiff_t stop, 
   return is_solved;
 }
 
-// Then a smaller group is faster, since its prefetches are spread more evenly.
+// Whether the stack is too large for the cache, and so light that reading it takes the time. It
+// then skips 16-bit lanes. Wider lanes take half as many grids at once, which spreads the
+// prefetches more evenly and is faster.
 bool waits_for_memory(const dg_stack& stack) {
   const dg_plane& cells = stack.grid.planes[DG_CELLS];
   const bool is_light = !stack.grid.planes[DG_WALLS].data && !dg_has_moves(&stack.grid);
@@ -269,8 +278,9 @@ bool waits_for_memory(const dg_stack& stack) {
          cells.readable_end - cells.readable_begin > 1 << 25;
 }
 
-// A group that overflows 16 bits takes wider lanes. If the very next does too, the needs may
-// all be large, so each time that happens, many more grids skip the narrow attempt.
+// A group that overflows 16 bits is solved again in wider lanes. If the very next group
+// overflows too, probably all needs are large and the narrow attempts are wasted. So each time
+// that happens, 32 times as many grids go straight to wider lanes.
 bool solve_stack(const dg_stack* stack, void* room) {
   if (waits_for_memory(*stack)) return solve_in_wide_lanes(*stack, 0, stack->count, room);
   bool is_solved = true;

@@ -1,4 +1,5 @@
 // The recurrence on one vector of independent cells.
+// It builds on block.h and window.h.
 
 // No step tests for overflow. Each folds its needs and gains into a running maximum and
 // minimum, and `is_exact` looks at those once, when a whole strip has been swept.
@@ -18,7 +19,7 @@ struct Step {
     least_need = L::splat(-1);
   }
 
-  // Only what these rules use, so that the rest takes no registers.
+  // Copies only the members that these rules use, so that the others take no registers.
   DG_INLINE void copy(const Step& other) {
     most_need = other.most_need;
     if constexpr (!is_plain) low = other.low, least_need = other.least_need;

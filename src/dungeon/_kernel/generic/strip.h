@@ -2,8 +2,11 @@
 //
 // Diagonal d holds cell (r, d - r) of each row r, and they are swept from the highest d
 // down. The last row is always in the last lane, so a short strip leaves the first idle.
+//
+// It builds on step.h and feed.h.
 
-// A short strip takes one vector. In 64 bits that is too rare to be worth its code.
+// A short strip takes only one vector. Lanes of 64 bits are used too rarely to be worth
+// compiling that variant for.
 template <class Lane>
 constexpr int fewest_vectors = sizeof(Lane) == 8 ? depth : 1;
 
@@ -86,7 +89,10 @@ struct Diagonals {
     DG_UNROLL for (int v = 0; v < vectors; v++) front[v] = other.front[v];
     step.copy(other.step);
     if constexpr (AnyStep::has_moves) keeps_down = other.keeps_down;
-    feeds = other.feeds, origin = other.origin, below = other.below, top = other.top;
+    feeds = other.feeds;
+    origin = other.origin;
+    below = other.below;
+    top = other.top;
   }
 
   DG_INLINE void begin_block(ptrdiff_t start) {

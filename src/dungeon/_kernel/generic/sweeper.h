@@ -1,5 +1,6 @@
 // Sweeps one strip from end to end, and passes on what is wanted of it: needs at doors, a
 // table, or the choices of a route.
+// It builds on strip.h, table.h and doors.h.
 
 template <class Lane>
 struct Sweeper {
@@ -88,7 +89,9 @@ struct Sweeper {
       diagonals.step.start(L::splat(self.window.lowest));
       diagonals.feeds = self.feeds;
       if constexpr (AnyStep::has_moves) diagonals.end_moves_at(strip, tile.grid);
-      diagonals.origin = 0, diagonals.below = below - (strip.height - 1), diagonals.top = top;
+      diagonals.origin = 0;
+      diagonals.below = below - (strip.height - 1);
+      diagonals.top = top;
       Lane front[vectors * lanes<Lane>];
       std::memset(front, 0xff, sizeof front);
       // A lane with no row is swept too, in full blocks. It must not seem to overflow.
@@ -113,7 +116,10 @@ struct Sweeper {
           if (!skipped && !keeps_needs && !choices && stop <= full_stop) {
             const ptrdiff_t start =
                 exits.clear_from(entrances.clear_from(full_start, stop), stop);
-            if (start < stop) diagonals.sweep_full(cells, start, stop), stop = start;
+            if (start < stop) {
+              diagonals.sweep_full(cells, start, stop);
+              stop = start;
+            }
           }
         }
         const Steps steps = Steps::before(stop);

@@ -1,4 +1,5 @@
 // Writes needs to a table, turning the diagonals of a strip back into rows.
+// It builds on window.h, transpose.h and strip.h.
 
 DG_INLINE Vector widened(const int64_t* at) { return load(at); }
 

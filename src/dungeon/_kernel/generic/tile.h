@@ -1,4 +1,5 @@
 // Sweeps a tile, strip by strip, in the narrowest lanes that prove to be exact.
+// It builds on sweeper.h and narrow.h.
 
 // Some need from the borders of the rows above `bottom`. Those near it will be similar.
 DG_INLINE int64_t typical_need(const dg_tile& tile, ptrdiff_t bottom) {
@@ -115,7 +116,8 @@ dg_outcome sweep(const dg_tile* tile, void* room) {
     const dg_outcome outcome = dg_sweep_rows(tile, top, bottom, room);
     if (outcome != DG_DONE || top == 0) return outcome;
     rest = *tile;
-    rest.grid.height = top, rest.grid.goes_on_down = true;
+    rest.grid.height = top;
+    rest.grid.goes_on_down = true;
   }
   return DG_DONE;
 }

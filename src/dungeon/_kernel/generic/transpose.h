@@ -1,4 +1,5 @@
 // Turns runs of values, which lie along memory, into vectors, which lie across the runs.
+// It builds on block.h.
 
 constexpr int piece_bytes = 16;
 template <class Lane>

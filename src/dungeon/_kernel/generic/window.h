@@ -2,6 +2,8 @@
 //
 // A lane holds `need - base`, which is never negative for a real need. So the sign bit
 // marks no route, and an unsigned minimum prefers any real need to it.
+//
+// It builds on block.h.
 
 enum class Rules {
   plain,         // Every cell has a route, and only `low` can be reached.
@@ -46,7 +48,9 @@ struct Window {
   DG_INLINE Window(Rules rules, int64_t low, int64_t high, int64_t typical) {
     const bool has_low = low > -DG_LIMIT, has_high = high < DG_LIMIT;
     if (is_plain(rules)) {
-      base = low, lowest = 0, highest = plain_span;
+      base = low;
+      lowest = 0;
+      highest = plain_span;
       ends_at_low = true;
       return;
     }

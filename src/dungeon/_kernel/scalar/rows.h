@@ -1,5 +1,5 @@
 // The single-row recurrence, one cell at a time. It is compiled for each set of rules, so that
-// a loop holds no test for a rule that it lacks.
+// a loop holds no test for a rule that it lacks. It builds on needs.h.
 
 // Where a loop finds a plane, or puts a table. Strides are in bytes.
 struct View {
@@ -16,7 +16,8 @@ struct Cursor {
   uintptr_t at, back, up;
 
   DG_INLINE void aim(const View& view, ptrdiff_t row, ptrdiff_t width) {
-    back = uintptr_t(view.column_stride), up = uintptr_t(view.row_stride) - width * back;
+    back = uintptr_t(view.column_stride);
+    up = uintptr_t(view.row_stride) - width * back;
     at = uintptr_t(view.data) + uintptr_t(row * view.row_stride) + width * back;
   }
 
@@ -42,8 +43,9 @@ struct Slab {
 enum Moves { no_moves, constant_moves, planes_of_moves };
 enum Keeping { needs_alone, a_table, some_choices };
 
-// Sweeps from row `bottom` up to row `top` of a slab. With a `fixed_width`, the needs stay in
-// registers, and there is no inner loop, to enter which takes as long as a cell.
+// Sweeps from row `bottom` up to row `top` of a slab. Starting the inner loop takes as long as
+// a cell does, which matters in a very short row. With a `fixed_width` the compiler removes
+// that loop, and keeps the row of needs in registers.
 template <class Needs, class Gain, bool has_walls, Moves moves, Keeping keeping,
           int fixed_width>
 dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptrdiff_t top,
@@ -75,10 +77,12 @@ dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptr
   ptrdiff_t i = bottom;
   do {
     uint8_t* bits = nullptr;
-    i--, beyond -= right_step;
+    i--;
+    beyond -= right_step;
     if constexpr (keeping == some_choices) {
       const ptrdiff_t first = (slab.top + i + DG_TALLEST_STRIP) * choices.pitch;
-      bits = choices.bits + first, choices.rows[slab.top + i] = {int32_t(8 * first), 1};
+      bits = choices.bits + first;
+      choices.rows[slab.top + i] = {int32_t(8 * first), 1};
     }
     Need beside = *beyond, need;
     bool ties_go_right = choices.prefers_right || tile.exits_right;  // To leave ends the route.
@@ -106,7 +110,8 @@ dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptr
       if (DG_LIKELY(!wall)) {
         need = needs.bounded(needs.minus(need, load_as<Gain>(cell)));
       } else {
-        need = Needs::no_route, wall_bits |= wall;
+        need = Needs::no_route;
+        wall_bits |= wall;
       }
       row[j] = need;
 
@@ -124,7 +129,11 @@ dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptr
       beside = before_move(need, right, to_right);
     }
     left[i] = need;
-    cells.end_row(), walls.end_row(), down.end_row(), right.end_row(), entries.end_row();
+    cells.end_row();
+    walls.end_row();
+    down.end_row();
+    right.end_row();
+    entries.end_row();
   } while (i > top);
   for (int j = 0; j < fixed_width; j++) slab.row[j] = held[j];
   slab.wall_bits |= wall_bits;

@@ -10,26 +10,63 @@ namespace {
 template <class Need>
 using Loop = dg_outcome (*)(const dg_tile&, Slab<Need>&, ptrdiff_t, ptrdiff_t);
 
-// The loops are numbered, with a digit for each thing in which they differ.
-template <class Need, size_t n>
-constexpr Loop<Need> numbered_loop() {
-  constexpr bool has_walls = n % 2, has_low = n / 72 % 2;
-  constexpr auto moves = Moves(n / 2 % 3);
-  constexpr auto keeping = Keeping(n / 6 % 3);
-  constexpr size_t type = n / 18 % 4, width = keeping == some_choices ? 0 : n / 144;
-  if constexpr (sizeof(Need) > 8) {
-    using Gain = std::conditional_t<type == 0, int64_t, dg_wide>;
-    return sweep_rows<Needs128, Gain, has_walls, moves, keeping, 0>;
-  } else {
-    using Gain = std::tuple_element_t<type, std::tuple<int8_t, int16_t, int32_t, int64_t>>;
-    return sweep_rows<Needs64<has_low>, Gain, has_walls, moves, keeping, width>;
+// All in which the compiled loops differ, but for the width of their needs.
+struct Variant {
+  dg_type gain;
+  bool has_walls;
+  Moves moves;
+  Keeping keeping;
+  ptrdiff_t width;
+};
+
+// Each of these turns one more of those choices into an argument of the template.
+template <class Needs, class Gain, bool has_walls, Moves moves, Keeping keeping>
+Loop<typename Needs::Need> by_width(const Variant& variant) {
+  if constexpr (sizeof(typename Needs::Need) == 8 && keeping != some_choices) {
+    if (variant.width == 1) return sweep_rows<Needs, Gain, has_walls, moves, keeping, 1>;
+    if (variant.width == 2) return sweep_rows<Needs, Gain, has_walls, moves, keeping, 2>;
+  }
+  return sweep_rows<Needs, Gain, has_walls, moves, keeping, 0>;
+}
+
+template <class Needs, class Gain, bool has_walls, Moves moves>
+Loop<typename Needs::Need> by_keeping(const Variant& variant) {
+  switch (variant.keeping) {
+    case needs_alone: return by_width<Needs, Gain, has_walls, moves, needs_alone>(variant);
+    case a_table: return by_width<Needs, Gain, has_walls, moves, a_table>(variant);
+    default: return by_width<Needs, Gain, has_walls, moves, some_choices>(variant);
   }
 }
 
-template <class Need, size_t... n>
-Loop<Need> loop_number(size_t number, std::index_sequence<n...>) {
-  static constexpr Loop<Need> loops[] = {numbered_loop<Need, n>()...};
-  return loops[number];
+template <class Needs, class Gain, bool has_walls>
+Loop<typename Needs::Need> by_moves(const Variant& variant) {
+  switch (variant.moves) {
+    case no_moves: return by_keeping<Needs, Gain, has_walls, no_moves>(variant);
+    case constant_moves: return by_keeping<Needs, Gain, has_walls, constant_moves>(variant);
+    default: return by_keeping<Needs, Gain, has_walls, planes_of_moves>(variant);
+  }
+}
+
+template <class Needs, class Gain>
+Loop<typename Needs::Need> by_walls(const Variant& variant) {
+  return variant.has_walls ? by_moves<Needs, Gain, true>(variant)
+                           : by_moves<Needs, Gain, false>(variant);
+}
+
+template <class Needs>
+Loop<typename Needs::Need> by_gain(const Variant& variant) {
+  if constexpr (sizeof(typename Needs::Need) == 8) {
+    if (variant.gain == DG_INT8) return by_walls<Needs, int8_t>(variant);
+    if (variant.gain == DG_INT16) return by_walls<Needs, int16_t>(variant);
+    if (variant.gain == DG_INT32) return by_walls<Needs, int32_t>(variant);
+  } else {
+    if (variant.gain == DG_WIDE) return by_walls<Needs, dg_wide>(variant);
+  }
+  return by_walls<Needs, int64_t>(variant);
+}
+
+DG_INLINE bool is_signed_integer(dg_type type) {
+  return type == DG_INT8 || type == DG_INT16 || type == DG_INT32 || type == DG_INT64;
 }
 
 // Sweeps rows of a tile with needs of one width. The borders are changed only if that is exact.
@@ -41,22 +78,30 @@ class RowSweeper {
  public:
   DG_INLINE RowSweeper(const dg_tile& of, void* room, bool floats_are_small = false)
       : tile(of), grid(of.grid), needs{Needs::bound(grid.low), Needs::bound(grid.high)} {
-    slab.width = grid.width, slab.low = needs.low, slab.high = needs.high;
+    slab.width = grid.width;
+    slab.low = needs.low;
+    slab.high = needs.high;
     slab.row = static_cast<Need*>(room), slab.wall_bits = 0;
     // One type holds all gains. If they are not all of that type, it is one that can be copied.
     type = range_of(grid.planes[DG_CELLS]);
-    bool are_alike = !grid.planes[DG_CELLS].swapped && type % 2 && type <= DG_INT64;
+    bool are_alike = is_signed_integer(type) && !grid.planes[DG_CELLS].swapped;
     if (dg_has_moves(&grid)) are_alike &= look_at_moves();
-    size_t number = !!grid.planes[DG_WALLS].data + 2 * moves;
-    number += 6 * (tile.table.data ? a_table : tile.choices.bits ? some_choices : needs_alone);
     if constexpr (is_wide) {
       type = type < DG_INT64 || are_alike ? DG_INT64 : DG_WIDE;  // A copy in 64 bits is cut.
-      loop = loop_number<Need>(number + 18 * (type == DG_WIDE), std::make_index_sequence<36>());
+    } else if (!are_alike) {
+      type = type <= DG_INT32 || floats_are_small ? DG_INT32 : DG_INT64;
+    }
+
+    const bool has_walls = grid.planes[DG_WALLS].data;
+    Keeping keeping = needs_alone;
+    if (tile.choices.bits) keeping = some_choices;
+    if (tile.table.data) keeping = a_table;
+    const Variant variant = {type, has_walls, moves, keeping, grid.width};
+    if constexpr (is_wide) {
+      loop = by_gain<Needs128>(variant);
     } else {
-      if (!are_alike) type = type <= DG_INT32 || floats_are_small ? DG_INT32 : DG_INT64;
-      number += 18 * (type / 2);  // The signed types are 1, 3, 5 and 7.
-      number += 72 * (needs.low > -DG_LIMIT) + 144 * size_t(grid.width <= 2 ? grid.width : 0);
-      loop = loop_number<Need>(number, std::make_index_sequence<3 * 144>());
+      const bool has_low = needs.low > -DG_LIMIT;
+      loop = has_low ? by_gain<Needs64<true>>(variant) : by_gain<Needs64<false>>(variant);
     }
   }
 
@@ -80,8 +125,10 @@ class RowSweeper {
       if (rows * width > DG_SLAB_CELLS) rows = std::max<ptrdiff_t>(DG_SLAB_CELLS / width, 1);
       // No move leads down from the last row, so that is a slab of its own.
       if (grid.planes[DG_DOWN].data && stop == grid.height && !grid.goes_on_down) rows = 1;
-      slab.top = stop - rows, slab.left = column + (slab.top - top);
-      slab.right = tile.column ? slab.left : &outside, slab.right_step = tile.column != nullptr;
+      slab.top = stop - rows;
+      slab.left = column + (slab.top - top);
+      slab.right = tile.column ? slab.left : &outside;
+      slab.right_step = tile.column != nullptr;
       if (const dg_outcome failure = sweep_slab(rows)) return failure;
     }
     if (slab.wall_bits > 1 && grid.planes[DG_WALLS].type != DG_BOOL) return DG_BAD_INPUT;
@@ -234,7 +281,8 @@ class RowSweeper {
     for (ptrdiff_t i = best, left = grid.height; left > 0; i += step, left--) {
       if (Needs::less(column[i], least)) {
         DG_KEEP_BRANCH;
-        best = i, least = column[i];
+        best = i;
+        least = column[i];
       }
     }
     *tile.best_left = {tile.top + best, tile.left, Needs::to_wide(least)};
@@ -264,14 +312,17 @@ dg_outcome sweep(const dg_tile* tile, void* room) {
 
 dg_outcome dg_sweep_rows(const dg_tile* tile, ptrdiff_t top, ptrdiff_t bottom, void* room) {
   dg_count(tile->tally, DG_SCALAR, (bottom - top) * tile->grid.width);
-  dg_outcome outcome = DG_TOO_WIDE;
-  // Floats are copied, which is quicker in 32 bits. Most fit them.
+  if (tile->table.data && tile->table.is_wide) return sweep_wide(*tile, top, bottom, room);
+  // Floats are copied as integers. That is quicker in 32 bits, which most of them fit.
   const dg_type type = range_of(tile->grid.planes[DG_CELLS]);
-  for (int small = type == DG_FLOAT32 || type == DG_FLOAT64; small >= 0; small--) {
-    if (outcome != DG_TOO_WIDE || (tile->table.data && tile->table.is_wide)) break;
-    outcome = RowSweeper<Needs64<>>(*tile, room, small).sweep(top, bottom);
+  bool floats_are_small = type == DG_FLOAT32 || type == DG_FLOAT64;
+  while (true) {
+    const dg_outcome outcome =
+        RowSweeper<Needs64<>>(*tile, room, floats_are_small).sweep(top, bottom);
+    if (outcome != DG_TOO_WIDE) return outcome;
+    if (!floats_are_small) return sweep_wide(*tile, top, bottom, room);
+    floats_are_small = false;
   }
-  return outcome == DG_TOO_WIDE ? sweep_wide(*tile, top, bottom, room) : outcome;
 }
 
 const dg_kernel dg_scalar = {"scalar", sweep, nullptr};
