@@ -1,8 +1,9 @@
 """The public calls. Their exact types are in `__init__.pyi`.
 
-There are two ways into the solver. A compiled twin stands in front of each call, and
-answers plain input itself. For all other input, and for any error, the body here runs: it
-opens the arguments once, as a `Level` or a `Batch`, and hands that to the solver.
+There are two ways into the solver. A compiled twin stands in front of each call on one
+grid, and answers plain input itself. A batch asks its twin from `_solve_each`. For other
+input, and for any error, the body here opens the arguments once, as a `Level` or a `Batch`,
+and hands that to the solver.
 """
 
 from collections.abc import Callable
@@ -57,7 +58,8 @@ def _solve(finding: Finding, level: Level) -> object:
 
 
 def _solve_each(finding: Finding, grids: Grid, options: Options) -> object:
-    # This is the twin of the batches. Opening a stack takes as long as solving a small one.
+    # The compiled twin is asked first, because to open a batch in Python takes as long as
+    # to solve a small stack.
     results = _backend.solver.answer_plain_stack((grids, *options), finding)
     if results is not NotImplemented:
         return results

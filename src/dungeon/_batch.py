@@ -22,7 +22,7 @@ def answer_all(batch: Batch, finding: Finding, ask: Callable[[Level], object]) -
     results = NotImplemented
     if stack := batch.as_stack():
         results = question.of_stack(stack)
-    elif finding is Finding.health:
+    elif finding is Finding.health and batch.as_array:
         results = question.of_each_shape()
     return question.of_each_grid() if results is NotImplemented else results
 

@@ -91,3 +91,19 @@ def test_dask_takes_them_too(backend):
     grids = pytest.importorskip("dask.array").from_array(np.array(scenarios(2)), 1)
     starts = dungeon.min_health_batch(grids, cap=9)
     assert with_none(dungeon.final_health_batch(grids, starts)) == [1, None]
+
+
+def test_a_broadcast_mark_is_still_a_mark(backend):
+    grids, marks = np.full((9, 1, 1), -1), np.broadcast_to(np.int64(dungeon.NO_ROUTE), 9)
+    assert dungeon.final_health_batch(grids, marks).tolist() == [dungeon.UNREACHED] * 9
+    with pytest.raises(ValueError, match=r"^finish\[0\] is NO_ROUTE"):
+        dungeon.min_health_batch(-grids, finish=marks)
+
+
+@pytest.mark.parametrize("decimals", [None, 0])
+def test_one_mark_for_all_is_refused_beside_limits_for_each_grid(backend, decimals):
+    grids, mark = np.full((2, 1, 1), -1), np.int64(dungeon.NO_ROUTE)
+    with pytest.raises(ValueError, match=r"^start is NO_ROUTE"):
+        dungeon.final_health_batch(grids, mark, cap=[None, None], decimals=decimals)
+    with pytest.raises(ValueError, match=r"^finish is NO_ROUTE"):
+        dungeon.min_health_batch(-grids, finish=mark, floor=[0, 1], decimals=decimals)

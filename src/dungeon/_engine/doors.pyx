@@ -61,6 +61,9 @@ cdef Outcome orient(
 
     Once a grid is cropped to its trip, a side or a single door lies on its edge. The
     borders of the sweep then stand for it: an exit is a need of 0 just outside.
+
+    With `lists_side`, exits down a side are listed one by one if a need can be below 0.
+    Only the search for a route asks for that.
     """
     grids.view(given, turns, grids.reads_better_transposed(given), out)
     cdef Outcome outcome = DONE

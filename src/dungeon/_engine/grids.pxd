@@ -64,8 +64,8 @@ cdef inline dg_wide no_bound(int sign) noexcept nogil:
     return dg_halves(sign * DG_WIDE_LIMIT, 0)
 
 
-cdef inline bint is_within_limits(dg_wide value) noexcept nogil:
-    """Whether 128 bits hold it exactly. A bound beyond that means no bound."""
+cdef inline bint is_in_range(dg_wide value) noexcept nogil:
+    """Whether it lies within 2**122 of 0. A bound beyond that means no bound."""
     return dg_less(no_bound(-1), value) and value.high < DG_WIDE_LIMIT
 
 

@@ -61,7 +61,10 @@ cdef inline void end_job(Job* job) noexcept nogil:
 
 
 cdef inline void* take(Job* job, size_t count, size_t size) noexcept nogil:
-    """Room for `count` things of `size` bytes, until the job ends; or NULL."""
+    """Room for `count` things of `size` bytes, or NULL.
+
+    It lasts until the job ends, or until an earlier `job.mark` is restored.
+    """
     if count > (<size_t>-1 >> 1) // size:
         return NULL
     cdef size_t used = job.mark.on_stack, rounded = (count * size + 15) // 16 * 16

@@ -20,6 +20,7 @@ cdef struct Stack:  # Grids that lie in layers of the same planes, as in `dg_sta
     Py_ssize_t count
     const int64_t* layers
     dg_plane[4] limits  # Each is a row with a value for each grid, or broadcast.
+    bint[4] are_own  # Whether each came as a list or an array.
     bint is_forwards
     dg_finding finding
     int64_t no_route  # The entry for a grid or a cell that has none.
@@ -44,5 +45,9 @@ cdef inline int64_t* entries_of(const Stack* stack, Py_ssize_t k) noexcept nogil
 
 
 cdef inline bint is_unsolved(const Stack* stack, Py_ssize_t k) noexcept nogil:
-    """Its first entry is then the end of int64 that `no_route` is not. No result is."""
+    """An unsolved grid has `~no_route` as its first entry.
+
+    That is INT64_MIN if `no_route` is INT64_MAX, and the other way round. The engine never
+    writes either value as a health.
+    """
     return entries_of(stack, k)[0] == ~stack.no_route

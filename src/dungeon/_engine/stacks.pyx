@@ -125,9 +125,9 @@ cdef bint read_bounds(const Stack* stack, Py_ssize_t k, Bounds* bounds) noexcept
     )
     if not limits.find_bounds(&own, bounds):
         return False
-    # A huge start or finish of the grid's own may be the mark NO_ROUTE, which `_input`
-    # judges.
-    cdef bint is_own = stack.limits[START if stack.is_forwards else FINISH].column_stride
+    # A start or a finish from a list or an array may be the mark NO_ROUTE. So a grid with a
+    # huge one is left unsolved, and `_input` decides what the number means.
+    cdef bint is_own = stack.are_own[START if stack.is_forwards else FINISH]
     return not is_own or dg_narrow(bounds.origin) < DG_LIMIT
 
 
@@ -166,7 +166,8 @@ cdef bint plan_lanes(Job* job, const Stack* stack, dg_stack* lanes) noexcept nog
     if doors == NULL:
         return False
     cdef const dg_plane* values = &given.whole.planes[DG_CELLS]
-    # Ties between routes are settled in the order of the rows as they were given.
+    # Column-major grids are read faster transposed. That would swap the moves right and
+    # down, and so change which route wins a tie, so it is not done for routes.
     cdef bint transposes = grids.is_column_major(values) and stack.finding != DG_ROUTES
     grids.view(given, stack.is_forwards, transposes, &grid)
     memset(doors, 0, cells)
@@ -271,30 +272,27 @@ cdef bint read_limits(
         masks[n] = -1 if stack.limits[n].column_stride else 0
         read_int64s(&stack.limits[n], 0, first, count if masks[n] else 1, out.given[n])
 
-    cdef int64_t floor, cap, start, finish
-    cdef bint do_all_fit = True, turns = stack.is_forwards
-    cdef Limits own
-    cdef Bounds bounds
+    cdef int64_t floor, cap, start, finish, origin, low, high
+    cdef int64_t near = DG_LIMIT // 4, far = DG_LIMIT + DG_LIMIT // 2
+    cdef bint fits, do_all_fit = True, turns = stack.is_forwards
     for k in range(count):
         floor = out.given[FLOOR][k & masks[FLOOR]]
         cap = out.given[CAP][k & masks[CAP]]
         start = out.given[START][k & masks[START]]
         finish = out.given[FINISH][k & masks[FINISH]]
-        own = Limits(
-            dg_widen(floor), dg_widen(cap), dg_widen(start), dg_widen(finish), turns
-        )
-        # Values beyond 64 bits were cut as they were read, so a huge floor and a hugely
-        # negative cap may not be what they seem.
-        if (
-            DG_INVALID < floor < DG_LIMIT
-            and DG_INVALID < finish
-            and -DG_LIMIT < cap
-            and limits.find_bounds(&own, &bounds)
-            and -DG_LIMIT // 4 < <int64_t>bounds.origin.low < DG_LIMIT // 4
+        # The origin must be near 0, and then a floor or a cap beyond `far` is no bound. So
+        # cutting them changes nothing, and keeps the arithmetic within 64 bits.
+        fits = DG_INVALID < floor < near and DG_INVALID < finish and -far < cap
+        if turns:
+            fits = fits and -near < start < near
+        else:
+            fits = fits and -near < max(floor, finish) < near
+        if fits and limits.apply_rules[int64_t](
+            max(floor, -far), min(cap, far), start, finish, turns, &origin, &low, &high
         ):
-            out.origin[k] = bounds.origin.low
-            out.low[k] = dg_narrow(bounds.low)
-            out.high[k] = dg_narrow(bounds.high)
+            out.origin[k] = origin
+            out.low[k] = max(low, -DG_LIMIT)
+            out.high[k] = min(high, DG_LIMIT)
         else:
             out.origin[k] = DG_INVALID
             out.low[k] = out.high[k] = 0
@@ -317,7 +315,8 @@ cdef inline void drop_unfinished(
     cdef const int64_t* finishes = own.given[FINISH]
     cdef Py_ssize_t k, mask = -1 if stack.limits[FINISH].column_stride else 0
     if stack.finding == DG_ANSWERS:
-        if mask or finishes[0] > INT64_MIN + 1:  # Otherwise there is no finish.
+        # Read in 64 bits, `no_finish()` becomes INT64_MIN + 1, which drops nothing.
+        if mask or finishes[0] > INT64_MIN + 1:
             for k in range(lanes.count):
                 entries[k] = entries[k] if entries[k] >= finishes[k & mask] else INT64_MIN
         return

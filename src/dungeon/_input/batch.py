@@ -13,7 +13,7 @@ from .errors import GridError
 from .frames import index_of, is_reader
 from .grids import check_same_shape
 from .level import Level
-from .limits import open_limits
+from .limits import open_limit, open_limits
 from .masks import is_covered
 from .moves import STEPS, check_broadcast, is_scalar, moves_shape
 from .nested import Mixed, grids_in_column
@@ -31,7 +31,7 @@ from .per_grid import is_stack, layer, open_per_grid, stream, values_for_each
 from .rows import iterate
 from .stack import Amounts, Stack
 from .starts import Values, without_missing_routes
-from .values import MANY_LIMITS, as_integer
+from .values import MANY_LIMITS
 
 # A grid and then its `Options`, as one flat tuple, which is quick to make and to read.
 Item: TypeAlias = tuple[object, ...]
@@ -231,13 +231,16 @@ def open_batch(
             check_inside(entrances, "entrances", cells.shape[1:], "grids[0]")
             check_inside(exits, "exits", cells.shape[1:], "grids[0]")
 
-    # With decimals, a single call would scale the whole units a second time.
+    # These options are passed to single calls, which scale their own limits. So with
+    # decimals they keep the limits as the caller gave them, and not in whole units.
     limits = {x: getattr(options, x) for x in shared_limits} if scale else shared_limits
-    shared = Options(threads=threads, entrances=entrances, exits=exits, decimals=decimals)
+    shared = Options(
+        threads=threads, entrances=entrances, exits=exits, decimals=decimals, **limits
+    )
     as_array = hasattr(grids, "__array__") or is_dask(grids)
     return Batch(
         planes=planes,
-        options=shared._replace(**limits),
+        options=shared,
         own_limits=own_limits,
         shared_limits=shared_limits,
         scale=scale,
@@ -271,7 +274,7 @@ def _open_shared_limits(
         open_limits(options)
     absent = {"floor": NO_START, "cap": None, "start": NO_START, "finish": None}
     return {
-        name: as_integer(getattr(options, name), name, scale)
+        name: open_limit(options, name, scale)
         for name in LIMITS
         if name not in own and getattr(options, name) is not absent[name]
     }

@@ -59,33 +59,38 @@ def open_limits(options: Options, name_of: Callable[[str], str] = str) -> Limits
             f"it must be at {side} {name_of(other)}, {quote(getattr(options, other))}"
         )
 
-    floor = as_integer(options.floor, name_of("floor"), scale)
-    cap = None if options.cap is None else as_integer(options.cap, name_of("cap"), scale)
+    floor = open_limit(options, "floor", scale, name_of)
+    cap = None if options.cap is None else open_limit(options, "cap", scale, name_of)
     if cap is not None and cap < floor:
         raise conflict("cap", "least", "floor")
 
     finish = floor
     if options.finish is not None:
-        as_finish = _as_health if options.start is NO_START else as_integer
-        finish = max(floor, as_finish(options.finish, name_of("finish"), scale))
+        finish = max(floor, open_limit(options, "finish", scale, name_of))
     if options.start is NO_START:
         return Limits(floor, cap, None, finish)
 
-    start = _as_health(options.start, name_of("start"), scale)
+    start = open_limit(options, "start", scale, name_of)
     if cap is not None and start > cap:
         raise conflict("start", "most", "cap")
     return Limits(floor, cap, start, finish)
 
 
-def _as_health(given: object, name: str, scale: int) -> int:
-    """An array of needs may hold `NO_ROUTE`. Only a Python integer is never that mark."""
-    health = as_integer(given, name, scale)
-    if type(given) is not int and is_no_route(given):
+def open_limit(
+    options: Options, limit: str, scale: int, name_of: Callable[[str], str] = str
+) -> int:
+    """One limit that was given, in whole units."""
+    given = getattr(options, limit)
+    units = as_integer(given, name_of(limit), scale)
+    # The answer is counted from the origin. If a caller took that from an array of results,
+    # it may be the mark for no route. A Python integer is not straight from an array.
+    is_origin = limit == ("finish" if options.start is NO_START else "start")
+    if is_origin and type(given) is not int and is_no_route(given):
         raise ValueError(
-            f"{name} is NO_ROUTE, which is no health; leave out the grids that have no "
-            "route, or pass Python integers if the number is meant"
+            f"{name_of(limit)} is NO_ROUTE, which is no health; leave out the grids that "
+            "have no route, or pass Python integers if the number is meant"
         )
-    return health
+    return units
 
 
 def is_no_route(need: object) -> bool:

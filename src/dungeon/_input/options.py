@@ -49,8 +49,8 @@ class Options(NamedTuple):
 
     def planes(self) -> dict[str, object]:
         """Those of `walls`, `right` and `down` that were given."""
-        given = self.given()
-        return {name: given[name] for name in ("walls", "right", "down") if name in given}
+        planes = zip(("walls", "right", "down"), self, _DEFAULTS, strict=False)
+        return {name: value for name, value, default in planes if value is not default}
 
 
 _DEFAULTS = Options()

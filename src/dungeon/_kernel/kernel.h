@@ -14,7 +14,7 @@ extern "C" {
 enum {
   DG_WIDEST_TILE = 8192,  // The longer its rows, the faster a tile streams.
   DG_TALLEST_STRIP = 64,  // The most rows that advance in one step.
-  DG_LARGEST_GROUP = 64,  // The most grids of a stack that do. Any kernel's count divides it.
+  DG_LARGEST_GROUP = 64,  // The most grids that do. The size of every group divides it.
   DG_SLAB_CELLS = 1024,   // The scalar code copies about so many at a time.
   DG_SCRATCH_BYTES = 48 * 1024,
   DG_STACK_SCRATCH_BYTES = 144 * 1024,
@@ -152,7 +152,7 @@ typedef struct {
   dg_wide *row, *column, *first;
   // For a thin tile with no `column`, these stand for doors down its sides: each row may be
   // left to the right for a need of 0, and `best_left` receives the first cell of a row that
-  // needs least. That is the highest on a tie, or else the lowest.
+  // needs least. On a tie that is the top such row, or the bottom one if `ties_go_down`.
   bool exits_right, ties_go_down;
   dg_door* best_left;   // or NULL
   ptrdiff_t top, left;  // where the tile lies, in the coordinates of the doors
@@ -190,14 +190,14 @@ static inline size_t dg_room_bytes(const dg_grid* grid) {
   return scalar > vector ? scalar : vector;
 }
 
-// The last is on the first cell of any row that has a door.
+// Flags for the cells of a stack. DG_HEADS_DOORS marks the first cell of a row with a door.
 enum { DG_IS_EXIT = 1, DG_IS_ENTRANCE = 2, DG_HEADS_DOORS = 4 };
 
 typedef enum { DG_ANSWERS, DG_TABLES, DG_ROUTES } dg_finding;
 
 // Grids of one shape that lie some layers apart, and where what is found of them goes.
 typedef struct {
-  dg_grid grid;  // the first, but for its bounds
+  dg_grid grid;  // The first grid. Its own `low` and `high` are not used.
   ptrdiff_t count;
   // The layers of the grids, in rising order, if each lies in one piece in row-major order.
   // NULL stands for 0, 1, 2 and so on, in any layout.
@@ -243,7 +243,7 @@ const dg_kernel* dg_supported_kernel(int rank);
 // Reads a rectangle of values, row after row, as DG_INT32, DG_INT64 or DG_WIDE. One that is
 // no integer becomes DG_INVALID, and a large one is cut to INT64_MAX or DG_WIDE_GAIN, with its
 // sign. Walls may be read as DG_UINT8, in which anything but 0 and 1 becomes 2.
-// Unless it returns 0, all were good, and small enough for DG_INT32.
+// If it returns nonzero, all values were good and fit DG_INT32. A result of 0 proves nothing.
 int dg_read(const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height,
             ptrdiff_t width, dg_type type, void* out);
 

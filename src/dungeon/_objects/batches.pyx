@@ -38,6 +38,10 @@ cdef struct StackCall:
 
 
 def answer_plain_stack(tuple item, dg_finding finding, /):
+    """If any grid is left unsolved, this declines, and all results are dropped.
+
+    The caller then opens the batch, since only `_input` can judge that grid.
+    """
     cdef Arguments given = opener.arguments_in(item)
     cdef StackCall work
     cdef bint as_array = buffers.is_ndarray(<object>given.cells)
@@ -132,6 +136,7 @@ cdef bint open_limit(StackCall* work, int n, value, int32_t scale) except -1:
     cdef dg_wide* units
     if n == START and not work.stack.is_forwards:
         value = 0
+    work.stack.are_own[n] = True
 
     if buffers.is_list_or_tuple(value):
         if len(value) != count:
@@ -150,6 +155,7 @@ cdef bint open_limit(StackCall* work, int n, value, int32_t scale) except -1:
         plane.scale = scale
         return view.shape[0] == count and plane.type != DG_BOOL
 
+    work.stack.are_own[n] = False
     units = <dg_wide*>jobs.take_or_raise(&work.job, 1, sizeof(dg_wide))
     plane[0] = plane_at(units, DG_WIDE, 0, 0)
     return read_limit(n, value, scale, units)

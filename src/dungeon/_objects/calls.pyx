@@ -139,7 +139,8 @@ cdef bint suits_single_row(const Call* call) noexcept:
         return False
     if dg_is_thin(&grid.whole, height, width):
         return True
-    # The kernel cuts a wider grid into tiles, so that only its height takes memory.
+    # single_row.pyx runs on one thread and holds a whole row. So a very wide grid is left
+    # to the tiler, which needs memory only for the short side.
     is_scalar = kernel.chosen.solve_stack == NULL
     return is_scalar and call.threads == 1 and width <= max(height, DG_WIDEST_TILE)
 
@@ -203,6 +204,8 @@ cdef object whole_table(Job* job, Call* call, name, Outcome* outcome):
         if call.as_array:
             return array
         return results.lists_of(job, entries, shape, table.no_route)
+    # A health that does not fit an array is an error that names the grid. A twin has no
+    # name for it, so it declines.
     if outcome[0] != TOO_WIDE or (call.as_array and name is None):
         return None
 

@@ -27,7 +27,7 @@ cdef struct Arguments:  # A grid and its `_input.Options`, all borrowed.
 cdef struct Call:  # What either way in makes of a call.
     Grid grid
     Planes planes  # What the grid points into.
-    PyObject* cells  # The objects that hold two of the planes. They are borrowed.
+    PyObject* cells  # These two are borrowed, for the views of single_row.pyx.
     PyObject* walls
     int64_t origin  # The health that a need of 0 stands for, cut to DG_LIMIT.
     PyObject* huge_origin  # If that was cut, this holds it as an int; or else it is NULL.
@@ -47,7 +47,7 @@ cdef void end_call(Job* job, Call* call) noexcept
 # The first way in takes only plain input: lists, tuples, numbers, NumPy arrays and
 # memoryviews. For any other input, good or bad, these return False.
 cdef bint open_plain(Job* job, Call* call, const Arguments* given) except -1
-# The same but for the limits, and with planes of Python rows not yet packed.
+# This is `open_plain`, except that it reads no limits and packs no Python rows.
 cdef bint open_plain_grid(Job* job, Call* call, const Arguments* given) except -1
 
 # The second way in takes what `_input` has checked and scaled. These return False only if

@@ -85,6 +85,7 @@ cdef inline bint open_plain_limits(Call* call, const Arguments* given) except -1
     cdef Bounds bounds
     cdef Limits found
     found.cap = limits.no_cap()
+    found.start = dg_widen(0)
     found.finish = limits.no_finish()
     found.is_forwards = call.is_forwards
     if not read_amount(<object>given.floor, scale, &found.floor):

@@ -86,7 +86,7 @@ cdef object solve_part(fallback, part, below, beside, tuple first):
         row = <dg_wide*>jobs.take_or_raise(&job, len(below) + len(beside), sizeof(dg_wide))
         for k, need in enumerate([*below, *beside]):
             row[k] = grids.no_route() if need is None else as_wide(need)
-            if need is not None and not grids.is_within_limits(row[k]):
+            if need is not None and not grids.is_in_range(row[k]):
                 raise Unreadable
         if first:
             return crossed(&job, &call, first[0], row, row + len(below))
@@ -104,7 +104,7 @@ cdef void require(Job* job, Outcome outcome) except *:
 
 
 cdef object exactly(dg_wide gain):
-    if not grids.is_within_limits(gain):
+    if not grids.is_in_range(gain):
         raise Unreadable
     return as_int(gain)
 

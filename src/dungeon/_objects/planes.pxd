@@ -1,4 +1,4 @@
-# Describes the planes of a call to the engine, in place, with nothing converted.
+# Describes the planes of a call to the engine. Only Python rows are copied.
 
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t

@@ -1,4 +1,4 @@
-"""Describes the planes of a call to the engine, in place, with nothing converted."""
+"""Describes the planes of a call to the engine. Only Python rows are copied."""
 
 from cpython.object cimport Py_SIZE
 from cpython.ref cimport Py_XDECREF
@@ -61,7 +61,9 @@ cdef inline bint open_moves(Planes* planes, dg_grid* grid, int p, value) except 
         if has_moves:
             grids.set_constant(plane, gain)
         return True
-    if not has_moves:  # Only `_input` can tell whether any other plane would have fitted.
+    # A grid of one row has no moves down, and one of one column has none to the right. An
+    # empty array of exactly that shape is taken here, and `_input` checks any other plane.
+    if not has_moves:
         return buffers.is_ndarray(value) and value.shape == (extent.height, extent.width)
 
     if buffers.is_list_or_tuple(value) and type(row_at(value, 0)) in (int, float):

@@ -149,7 +149,7 @@ cdef object route_along(Job* job, const Call* call, const Trail* trail):
         # The move into the cell, if moves add anything, and then the cell.
         for k in range(2 * step - (moves_add and step > 0), 2 * step + 1):
             health = dg_lesser(dg_plus(health, trail.gains[k]), cap)
-            if not grids.is_within_limits(health):
+            if not grids.is_in_range(health):
                 return None
             if dg_less(health, lowest):
                 lowest = health

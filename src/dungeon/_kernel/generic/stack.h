@@ -256,7 +256,7 @@ ptrdiff_t solve_groups(const dg_stack& stack, ptrdiff_t first, ptrdiff_t stop, v
 }
 
 // Returns whether it solved them all.
-bool solve_in_wide_lanes(const dg_stack& stack, ptrdiff_t done, ptrdiff_t stop, void* room) {
+bool solve_in_32_or_64_bits(const dg_stack& stack, ptrdiff_t done, ptrdiff_t stop, void* room) {
   bool is_solved = true;
   while (done < stop && (done = solve_groups<int32_t>(stack, done, stop, room)) < stop) {
     const ptrdiff_t next = std::min(done + breadth<int32_t>, stop);
@@ -282,13 +282,13 @@ bool waits_for_memory(const dg_stack& stack) {
 // overflows too, probably all needs are large and the narrow attempts are wasted. So each time
 // that happens, 32 times as many grids go straight to wider lanes.
 bool solve_stack(const dg_stack* stack, void* room) {
-  if (waits_for_memory(*stack)) return solve_in_wide_lanes(*stack, 0, stack->count, room);
+  if (waits_for_memory(*stack)) return solve_in_32_or_64_bits(*stack, 0, stack->count, room);
   bool is_solved = true;
   for (ptrdiff_t done = 0, skipped = breadth<int16_t>; done < stack->count;) {
     const ptrdiff_t reached = solve_groups<int16_t>(*stack, done, stack->count, room);
     skipped = reached > done ? breadth<int16_t> : std::min(32 * skipped, stack->count);
     done = std::min(reached + skipped, stack->count);
-    is_solved &= solve_in_wide_lanes(*stack, reached, done, room);
+    is_solved &= solve_in_32_or_64_bits(*stack, reached, done, room);
   }
   return is_solved;
 }

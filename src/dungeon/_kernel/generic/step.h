@@ -94,7 +94,7 @@ struct Step {
     return need;
   }
 
-  // The same, in the lanes that have a cell. The others keep what they `held`.
+  // Does `before` in the lanes that have a cell. The others keep what they `held`.
   template <bool may_hold_no_route, class Mask>
   DG_INLINE Vector before_if(Mask is_busy, Vector after, Vector gain, Vector blocked,
                              Vector held) {

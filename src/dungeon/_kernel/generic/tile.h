@@ -23,7 +23,8 @@ DG_INLINE bool has_every_route(const dg_tile& tile, ptrdiff_t bottom) {
   const bool goes_right = tile.column && tile.column[bottom - 1].high != DG_NO_ROUTE;
   if (tile.exits.count || !(goes_down || goes_right)) return false;
   if (!dg_has_moves(&grid)) return true;
-  // A gain would open a closed border, which the plain step holds as the highest need.
+  // The plain step has no mark for no route, and holds a very high need in its place. The gain
+  // of a move could lower that need until it looked real, so no move may lead there.
   const bool has_cap = grid.high.high < DG_WIDE_LIMIT,
              has_below = grid.goes_on_down || bottom < grid.height;
   return !has_cap && !tile.choices.bits && (goes_down || !has_below) &&
