@@ -185,8 +185,10 @@ def _polars_stack(column: Tabular, cell: Tabular) -> NumPyArray | None:
         arrays = column.cast(kind)
     except polars.exceptions.PolarsError:  # The grids differ.
         return None
-    stack: NumPyArray | None = None if _holds_a_null(arrays) else arrays.to_numpy()
-    return stack if stack is not None and stack.size else None
+    stack: NumPyArray = arrays.to_numpy()
+    # A null turns integers into floats and bools into objects, which is quick to see.
+    has_null = _holds_a_null(arrays) if cell.is_float() else stack.dtype.kind not in "iub"
+    return stack if stack.size and not has_null else None
 
 
 def _holds_a_null(arrays: Tabular) -> bool:
