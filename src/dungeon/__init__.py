@@ -16,12 +16,13 @@ from ._api import (
     min_health,
     min_health_batch,
     play,
+    play_batch,
     reach_table,
     reach_table_batch,
 )
 from ._backend import backend
 from ._input import NO_ROUTE, UNREACHED, GridError
-from ._results import Play, Route, Routes
+from ._results import Play, Plays, Route, Routes
 
 __version__ = "2.0.0"
 
@@ -30,6 +31,7 @@ __all__ = [
     "UNREACHED",
     "GridError",
     "Play",
+    "Plays",
     "Route",
     "Routes",
     "Solution",
@@ -44,6 +46,7 @@ __all__ = [
     "min_health",
     "min_health_batch",
     "play",
+    "play_batch",
     "reach_table",
     "reach_table_batch",
 ]

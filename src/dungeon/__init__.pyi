@@ -27,6 +27,7 @@ from ._input import NO_ROUTE as NO_ROUTE
 from ._input import UNREACHED as UNREACHED
 from ._input import GridError as GridError
 from ._results import Play as Play
+from ._results import Plays as Plays
 from ._results import Route as Route
 from ._results import Routes as Routes
 
@@ -47,6 +48,7 @@ _Grid: TypeAlias = _Array | _Plain
 _Cell: TypeAlias = Iterable[SupportsInt] | _Array
 _Side: TypeAlias = Literal["top", "bottom", "left", "right"]
 _Doors: TypeAlias = _Side | _Cell | Iterable[_Cell]
+_Moves: TypeAlias = str | Iterable[SupportsIndex] | _Array
 _Rows: TypeAlias = list[list[_Limit | None]]
 _Whole: TypeAlias = NDArray[int64]
 _Floats: TypeAlias = NDArray[float64]
@@ -211,7 +213,7 @@ def reach_table_batch(
 @overload
 def play(
     grid: _Grid,
-    moves: str,
+    moves: _Moves,
     start: _Int,
     *,
     entrance: object = (0, 0),
@@ -220,12 +222,20 @@ def play(
 @overload
 def play(
     grid: _Grid,
-    moves: str,
+    moves: _Moves,
     start: _Real,
     *,
     entrance: object = (0, 0),
     **options: Unpack[_Rules[_Real, _Int]],
 ) -> Play[float]: ...
+def play_batch(
+    grids: _Grid,
+    moves: _Moves | Iterable[_Moves | None] | Routes,
+    start: _Reals,
+    *,
+    entrance: object = (0, 0),
+    **options: Unpack[_To[_Reals, _Int | None]],
+) -> Plays: ...
 
 class Solution:
     def calculateMinimumHP(self, dungeon: _Grid) -> int: ...

@@ -10,11 +10,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
-from . import _backend, _batch
+from . import _backend, _batch, _play, _play_batch
 from ._decimals import from_units, too_large
 from ._input import NO_START, Level, Options, open_batch, open_level
 from ._input.options import open_scale
-from ._play import play_moves
 from ._results import Finding, Misfit
 
 # The calls check their own arguments. Checkers that read hints at run time, as beartype and
@@ -23,6 +22,8 @@ Grid: TypeAlias = object
 Integer: TypeAlias = object
 Number: TypeAlias = object
 Each: TypeAlias = object  # One number for all, or one for each grid.
+
+_FIRST_CELL = (0, 0)  # As a default, it shows that the caller gave no entrance.
 
 
 def _ask(finding: Finding, grid: Grid, options: Options) -> object:
@@ -452,9 +453,10 @@ def reach_table_batch(
     return _ask_each(Finding.table, grids, Options.among(locals()))
 
 
+@_backend.with_twin
 def play(
     grid: Grid,
-    moves: str,
+    moves: object,
     start: Number,
     *,
     entrance: object = (0, 0),
@@ -470,8 +472,8 @@ def play(
     Parameters
     ----------
     moves
-        "R" for each move right and "D" for each move down, in either case. They may
-        stop anywhere.
+        "R" for each move right and "D" for each move down, in either case; or a row of
+        `Routes.moves`. They may stop anywhere.
     entrance
         The `(row, column)` of the first cell. The other parameters are those of
         `final_health`.
@@ -489,7 +491,62 @@ def play(
     (False, ((0, 0), (1, 0)), (5, 0), 8)
     """
     options = Options.among(locals())
-    return _finished(lambda: play_moves(grid, moves, entrance, options), "grid", options)
+    return _finished(lambda: _play.play(grid, moves, entrance, options), "grid", options)
+
+
+def play_batch(
+    grids: Grid,
+    moves: object,
+    start: Each,
+    *,
+    entrance: object = _FIRST_CELL,
+    walls: object = None,
+    floor: Each = 1,
+    cap: Each = None,
+    finish: Each = None,
+    threads: Integer = 1,
+    exits: object = (-1, -1),
+    right: object = 0,
+    down: object = 0,
+    decimals: Integer = None,
+) -> object:
+    """Play many given routes: replays on one level, or one plan under many scenarios.
+
+    Whatever has one for each play must have the same length. A bad move is no error here,
+    so that one cheat does not fail the others. Only the cells on the moves are read.
+
+    Parameters
+    ----------
+    grids
+        One 2-D grid for all plays, or one for each as in `min_health_batch`.
+    moves
+        One string for all plays, or a sequence, an array or a column with one for each.
+        Or integers as in `Routes.moves`, 1-D for all or 2-D. Or `Routes`, which brings its
+        own entrances.
+    entrance
+        The `(row, column)` where every play begins. The other parameters are those of
+        `final_health_batch`.
+
+    Returns
+    -------
+    Plays
+        Its members are arrays if `grids` or `moves` has `__array__` or is `Routes`.
+        Otherwise they are lists.
+
+    Examples
+    --------
+    >>> grid = [[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]
+    >>> plays = play_batch(grid, ["RRDD", "DDRR", "RR", "RRR"], 7)
+    >>> plays.finished, plays.need, plays.bad_move
+    ([True, False, False, False], [7, 8, 6, None], [-1, -1, -1, 2])
+    """
+    options = Options.among(locals())
+    if entrance is None:
+        raise TypeError("entrance is None; a cell must be (row, column)")
+    door = None if entrance is _FIRST_CELL else entrance
+    return _finished(
+        lambda: _play_batch.play_all(grids, moves, door, options), "grids", options
+    )
 
 
 class Solution:

@@ -1,9 +1,9 @@
 # The compiled `Solver`, and the choice of its backend.
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ._input import Batch, Cell, Item, Level, Part, Stack
-from ._results import Finding, Needs, Path, Route, Table, Trail
+from ._results import Finding, Needs, Route, Table, Trail, Verdict
 from ._solver import Solved
 
 class Twins: ...
@@ -27,6 +27,7 @@ def answer_items(
     keep: Callable[[object], None],
     /,
 ) -> None: ...
-def read_path(
-    item: Item, moves: object, entrance: object, /
-) -> tuple[Path, list[int]] | None: ...
+def judge_plain(item: Item, moves: str | None, entrance: Cell, /) -> Verdict | None: ...
+def play_stack(
+    stack: Stack, moves: object, entrances: object, members: Sequence[object], /
+) -> list[int] | None: ...

@@ -12,7 +12,8 @@ from dungeon._objects.calls cimport ask_level
 from dungeon import _fallback
 from dungeon._objects.batches import answer_items, answer_plain  # no-cython-lint
 from dungeon._objects.batches import answer_plain_stack, answer_stack  # no-cython-lint
-from dungeon._objects.parts import read_path, sweep_part, trace_part  # no-cython-lint
+from dungeon._objects.parts import sweep_part, trace_part  # no-cython-lint
+from dungeon._objects.playing import judge_plain, play_stack  # no-cython-lint
 from dungeon._objects.twins import Twins, decline_all  # no-cython-lint
 
 

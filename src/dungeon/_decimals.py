@@ -1,11 +1,12 @@
 """Results in the caller's units. The solvers count in whole ones."""
 
+from dataclasses import replace
 from math import inf
 from typing import Any
 
 from ._input import NO_ROUTE, UNREACHED
 from ._input.buffers import NumPyArray
-from ._results import Play, Route, Routes, place_named
+from ._results import Play, Plays, Route, Routes, place_named
 
 MOST_UNITS = 10**15  # Below this, a float prints as the exact amount.
 _VALUES_PER_BLOCK = 1 << 14
@@ -21,6 +22,11 @@ def too_large(name: str, *indices: object) -> OverflowError:
 
 def from_units(result: object, scale: int, is_forwards: bool, name: str) -> object:
     """What any call gives, with each health as a float."""
+    if type(result) is Plays:
+        health = from_units(result.health, scale, True, name)
+        return replace(
+            result, health=health, need=from_units(result.need, scale, False, name)
+        )
     mark = UNREACHED if is_forwards else NO_ROUTE
 
     def convert(value: Any, *place: int) -> Any:

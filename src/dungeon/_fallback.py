@@ -15,7 +15,7 @@ from itertools import repeat
 
 from . import _results
 from ._input import Batch, Bounds, Cell, Item, Level, Part, Stack, Unreadable, explain
-from ._results import Finding, Misfit, Needs, Path, Route, Table, Trail
+from ._results import Finding, Misfit, Needs, Route, Table, Trail
 
 
 def _sweep(
@@ -240,7 +240,11 @@ def answer_plain_stack(item: Item, finding: Finding) -> object:
     return NotImplemented
 
 
-def read_path(item: Item, moves: object, entrance: object) -> tuple[Path, list[int]] | None:
+def judge_plain(item: Item, moves: str | None, entrance: Cell) -> None:
+    return None
+
+
+def play_stack(stack: Stack, moves: object, entrances: object, members: object) -> None:
     return None
 
 

@@ -1,18 +1,19 @@
 """What the calls return, and the room that it takes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import IntEnum
 from itertools import accumulate
 from math import prod
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
 from ._input import NO_ROUTE, UNREACHED, Level, quote
-from ._input.buffers import NumPyArray
+from ._input.buffers import Foreign, NumPyArray
 from ._machine import usable_memory
 
 LIST_BYTES_PER_VALUE = 40  # A reference and an integer object.
 ROUTE_BYTES_PER_CELL = 150
 BYTES_SURE_TO_FIT = 1 << 24
+_AS_LETTERS = b"RD".ljust(256)  # Translates the moves of `Routes`, and -1 to a space.
 
 if TYPE_CHECKING:  # Python itself takes a default only from 3.13.
     import typing_extensions
@@ -23,6 +24,8 @@ else:
 
 Needs: TypeAlias = list[int | None]  # None is no route.
 Path: TypeAlias = tuple[tuple[int, int], ...]
+# What one play of a batch comes to: its value for each member of `Plays`, in their order.
+Verdict: TypeAlias = tuple[bool, bool, int, int | None, int | None, int]
 Table: TypeAlias = "list[list[int | None]] | NumPyArray"
 
 
@@ -86,6 +89,18 @@ class Routes:
     entrance: NumPyArray
     moves: NumPyArray
 
+    def __len__(self) -> int:
+        return len(self.moves)
+
+    def strings(self) -> list[str | None]:
+        """Make the moves of each route, as in `Route`; or None where there is no route."""
+        width = self.moves.shape[1]
+        letters = self.moves.astype("i1").tobytes().translate(_AS_LETTERS).decode()
+        return [
+            letters[k * width : (k + 1) * width].rstrip() if row >= 0 else None
+            for k, row in enumerate(self.entrance[:, 0].tolist())
+        ]
+
     def paths(self) -> NumPyArray:
         """Make the cells of each route, in shape (k, m + n - 1, 2). -1 fills the rest."""
         paths = new_array(len(self.moves), self.moves.shape[1] + 1, 2)
@@ -125,8 +140,47 @@ class Play(Generic[Health]):
         return f"<Play {outcome} {end}, need {self.need}>"
 
 
+@dataclass(frozen=True, eq=False)
+class Plays:
+    """What happens on each of k sets of given moves.
+
+    Each member is an array of shape (k,), or a list with None in place of the marks.
+
+    Attributes
+    ----------
+    survived : bool
+        As in `Play`. False after a bad move.
+    finished : bool
+        Whether it survived, and ended on an exit with at least `finish`.
+    length : int64
+        How many cells it entered, which is the length of `Play.path`. 0 after a bad move.
+    health : int64, or float64 with decimals
+        The last of `Play.health`; or `UNREACHED`, if there is none or a move was bad.
+    need : int64, or float64 with decimals
+        The least start that survives all the moves and leaves `finish`; or `NO_ROUTE`.
+    bad_move : int64
+        The index of the first move that `play` would refuse, or -1 if there is none.
+    """
+
+    survived: Foreign
+    finished: Foreign
+    length: Foreign
+    health: Foreign
+    need: Foreign
+    bad_move: Foreign
+
+    def __len__(self) -> int:
+        return len(self.survived)
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not Plays:
+            return NotImplemented
+        names = (field.name for field in fields(self))
+        return all(list(getattr(self, x)) == list(getattr(other, x)) for x in names)
+
+
 # Pickles name the public home, so they outlast any move of this file.
-Route.__module__ = Routes.__module__ = Play.__module__ = "dungeon"
+Route.__module__ = Routes.__module__ = Play.__module__ = Plays.__module__ = "dungeon"
 
 
 class Trail(NamedTuple):

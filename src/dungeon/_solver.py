@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from ._input import Batch, Cell, Item, Level, Part, Stack
-from ._results import Finding, Needs, Path, Route, Table, Trail
+from ._results import Finding, Needs, Route, Table, Trail, Verdict
 
 
 class Solved(NamedTuple):
@@ -36,6 +36,15 @@ class Solver(Protocol):
         self, stack: Stack, finding: Finding, as_array: bool, /
     ) -> Solved | None:
         """All results of a stack at once; or None if it must be solved grid by grid."""
+
+    def play_stack(
+        self, stack: Stack, moves: object, entrances: object, members: Sequence[object], /
+    ) -> list[int] | None:
+        """Fill a buffer for each member of `Plays`, and list the plays left unsolved.
+
+        `moves` is a piece of `GivenMoves`. `entrances` is one cell, or a contiguous int64
+        array of them. It returns None if the plays must be taken one by one.
+        """
 
     def sweep_part(
         self, part: Part, below: Needs, beside: Needs, /
@@ -69,7 +78,7 @@ class Solver(Protocol):
     ) -> None:
         """Hand each grid's result to `keep`, in order. `opened` answers those declined."""
 
-    def read_path(
-        self, item: Item, moves: object, entrance: object, /
-    ) -> tuple[Path, list[int]] | None:
-        """For `play`, the cells and gains on good moves through plain input; or None."""
+    def judge_plain(
+        self, item: Item, moves: str | None, entrance: Cell, /
+    ) -> Verdict | None:
+        """One play of a batch. This twin declines with None."""

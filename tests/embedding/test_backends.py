@@ -25,7 +25,7 @@ def test_the_public_names():
         *("Solution", "backend", "Route", "GridError", "NO_ROUTE"),
         *("reach_table", "UNREACHED", "play", "Play"),
         *("final_health_batch", "health_table_batch", "reach_table_batch"),
-        *("best_route_batch", "Routes"),
+        *("best_route_batch", "Routes", "play_batch", "Plays"),
     }
     assert set(dungeon.__all__) == public | {"__version__"}
     assert {name for name in vars(dungeon) if name[0] != "_"} == public

@@ -236,6 +236,21 @@ class Level:
         return survived, path, tuple(health), self.need_of(gains)
 
 
+def verdict(level, moves, start, entrance=(0, 0)):
+    """The members of `Plays` for one play, with None for the marks."""
+    i, j = entrance
+    if moves is None or level.walls[i][j]:
+        return False, False, 0, None, None, 0
+    for at, letter in enumerate(moves):
+        i, j = i + (letter in "Dd"), j + (letter in "Rr")
+        is_inside = i < level.height and j < level.width
+        if letter not in "RrDd" or not is_inside or level.walls[i][j]:
+            return False, False, 0, None, None, at
+    survived, path, health, need = level.play(moves.upper(), start, entrance)
+    finished = survived and (i, j) in level.exits and health[-1] >= level.goal
+    return survived, finished, len(path), health[-1] if health else None, need, -1
+
+
 class BruteLevel(Level):
     """For tiny grids: both tables come from playing every route."""
 

@@ -22,6 +22,7 @@ ORDER = [
     "_numba",
     "",
     "_api",
+    "_play_batch",
     "_play",
     "_dask",
     "_batch",

@@ -1,7 +1,7 @@
 """Whole calls on planes in memory, without the GIL. Each module's .pxd is its interface.
 
 A module cimports only those before it: single_row, kernel, jobs, grids, limits, doors,
-check, scheduler, tiler, early_exit, route, stacks.
+check, scheduler, tiler, early_exit, route, stacks, walk, plays.
 They are imported here so that freezers, such as PyInstaller, find them.
 """
 
@@ -12,9 +12,11 @@ from . import (
     grids,
     jobs,
     kernel,
+    plays,
     route,
     scheduler,
     single_row,
     stacks,
     tiler,
+    walk,
 )

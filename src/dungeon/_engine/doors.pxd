@@ -13,6 +13,8 @@ cdef Outcome read_pairs(
 ) noexcept nogil
 # The rectangle from the first entrance to the last exit. It may be empty.
 cdef Area trip_of(const Grid* grid) noexcept nogil
+# Puts them in row-major order, and drops repeats.
+cdef Outcome sort_doors(Job* job, const dg_grid* grid, dg_doors* doors) noexcept nogil
 cdef Outcome orient(
     Job* job, const Grid* given, bint turns, bint lists_side, Grid* out
 ) noexcept nogil

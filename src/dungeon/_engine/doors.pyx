@@ -110,7 +110,7 @@ cdef Outcome list_doors(
 
 
 cdef Outcome sort_doors(Job* job, const dg_grid* grid, dg_doors* doors) noexcept nogil:
-    """Put them in row-major order, and drop repeats. A radix sort takes linear time."""
+    """A radix sort, which takes linear time."""
     cdef dg_door* at = doors.at
     cdef Py_ssize_t k, kept = 1
     cdef bint is_sorted = True, is_by_columns = True

@@ -5,6 +5,7 @@ from libc.stdint cimport int8_t, int64_t
 from dungeon._engine.grids cimport Grid
 from dungeon._engine.jobs cimport Job, Outcome
 from dungeon._engine.kernel cimport *
+from dungeon._engine.limits cimport Bounds
 
 
 cdef enum:  # In the order of `LIMITS` in `_input/options.py`.
@@ -36,6 +37,16 @@ cdef struct Stack:  # Grids that lie in layers of the same planes, as in `dg_sta
 
 # A grid that has bad input, or a result at the ends of int64 or beyond, is left unsolved.
 cdef Outcome solve_stack(Job* job, Stack* stack) noexcept nogil
+# The bounds of one grid. False if its limits are bad, or too large for the engine.
+cdef bint read_bounds(const Stack* stack, Py_ssize_t k, Bounds* bounds) noexcept nogil
+
+
+cdef inline bint are_limits_shared(const Stack* stack) noexcept nogil:
+    cdef int n
+    for n in range(LIMITS):
+        if stack.limits[n].column_stride != 0:
+            return False
+    return True
 
 
 cdef inline int64_t* entries_of(const Stack* stack, Py_ssize_t k) noexcept nogil:

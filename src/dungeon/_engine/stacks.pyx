@@ -113,7 +113,6 @@ cdef Outcome solve_layer(Job* job, const Stack* stack, Py_ssize_t k) noexcept no
 
 
 cdef bint read_bounds(const Stack* stack, Py_ssize_t k, Bounds* bounds) noexcept nogil:
-    """Those of one grid. False if its limits are bad, or too large for the engine."""
     cdef dg_wide[LIMITS] units
     cdef int n
     for n in range(LIMITS):
@@ -160,7 +159,7 @@ cdef inline void erase_route(const Stack* stack, Py_ssize_t k) noexcept nogil:
 cdef bint plan_lanes(Job* job, const Stack* stack, dg_stack* lanes) noexcept nogil:
     """What all tasks have in common. Returns False if there is no memory."""
     cdef const Grid* given = stack.first
-    cdef Py_ssize_t n, cells = given.whole.height * given.whole.width
+    cdef Py_ssize_t cells = given.whole.height * given.whole.width
     cdef uint8_t* doors = <uint8_t*>jobs.take(job, cells, 1)
     cdef Grid grid
     if doors == NULL:
@@ -183,9 +182,7 @@ cdef bint plan_lanes(Job* job, const Stack* stack, dg_stack* lanes) noexcept nog
     if stack.finding == DG_TABLES:
         lanes.out = grids.table_at(&grid, lanes.out, grids.all_of(&grid))
         lanes.out.layer_step = cells
-    lanes.are_shared = True
-    for n in range(LIMITS):
-        lanes.are_shared &= stack.limits[n].column_stride == 0
+    lanes.are_shared = are_limits_shared(stack)
     return True
 
 

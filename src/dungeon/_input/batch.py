@@ -1,20 +1,20 @@
 """Open the arguments of a call on many grids."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count, repeat
 from typing import TypeAlias
 
 from .agreement import Argument, check_agreement
-from .buffers import Masked, NumPyArray, is_numpy, number_code
+from .buffers import NumPyArray, is_numpy, number_code
 from .chunks import is_dask
 from .doors import Doors, check_inside, open_doors, without_repeats
 from .errors import GridError
 from .frames import index_of, is_reader
 from .grids import check_same_shape
 from .level import Level
-from .limits import open_limit, open_limits
-from .masks import is_covered
+from .limits import Limits, open_limit, open_limits
+from .masks import without_covered_mask
 from .moves import STEPS, check_broadcast, is_scalar, moves_shape
 from .nested import Mixed, grids_in_column
 from .objects import Axis, Contents, is_array
@@ -27,7 +27,16 @@ from .options import (
     open_scale,
     open_threads,
 )
-from .per_grid import is_stack, layer, open_per_grid, stream, values_for_each
+from .per_grid import (
+    as_shared,
+    compact,
+    is_one_plane,
+    is_stack,
+    layer,
+    open_per_grid,
+    stream,
+    values_for_each,
+)
 from .rows import iterate
 from .stack import Amounts, Stack
 from .starts import Values, without_missing_routes
@@ -58,22 +67,31 @@ class Batch:
     is_chunked: bool  # Whether any plane came as a Dask array.
     is_held: bool  # Whether all grids exist at once. An iterator may refill one buffer.
     first_index: int  # What messages call the first grid.
+    is_for_plays: bool  # If so, one grid may serve all, and no plane is read in full.
 
     def level(self, index: int, item: Item) -> Level:
         """Open one grid as a single call would, but with its number in any message."""
-        index += self.first_index
-
-        def name_of(limit: str) -> str:
-            return f"{limit}[{index}]" if limit in self.own_limits else limit
-
+        if self.own_limits:
+            self.limits(index, item)
         # An item has the bare data of shared planes. Messages need their names and units.
         shared = {name: each for name, each in self.planes.items() if each.shared_name}
+        grid = shared.pop("grids", item[0])
         options = Options._make(item[1:])._replace(**shared)
-        if self.own_limits:
-            open_limits(options, name_of)
-        level = open_level(item[0], options, index)
+        level = open_level(grid, options, self.first_index + index, not self.is_for_plays)
         level.as_array |= self.has_one_table
         return level
+
+    def limits(self, index: int, item: Item) -> Limits:
+        def name_of(limit: str) -> str:
+            is_own = limit in self.own_limits
+            return f"{limit}[{self.first_index + index}]" if is_own else limit
+
+        return open_limits(Options._make(item[1:]), name_of)
+
+    def lengths(self) -> dict[str, int | None]:
+        """Those of the arguments that have one for each grid; None for an iterator."""
+        planes = {n: each.data for n, each in self.planes.items() if not each.shared_name}
+        return {name: _length(data) for name, data in (planes | self.own_limits).items()}
 
     def item(self, index: int) -> Item:
         """The arguments for one grid of a stack."""
@@ -94,17 +112,17 @@ class Batch:
         for name, values in self.own_limits.items():
             streams[name] = map(values.__getitem__, range(len(values)))
         own = [name for name, each in self.planes.items() if not each.shared_name]
-        if self.is_held or len(own) + len(self.own_limits) == 1:
+        if self.is_held or len(own) + len(self.own_limits) <= 1:
             return zip(*streams.values())  # noqa: B905  # The shared ones never end.
         return self._matched(streams, [*own, *self.own_limits])
 
     def _matched(
         self, streams: dict[str, Iterator[object]], own: list[str]
     ) -> Iterator[Item]:
-        """`zip`, but the streams in `own` must end with the grids."""
+        """`zip`, but the streams in `own` must all end with the first of them."""
         for index in count():
             item = {name: next(each, _END) for name, each in streams.items()}
-            has_ended = item["grids"] is _END
+            has_ended = item[own[0]] is _END
             for name in own:
                 if (item[name] is _END) == has_ended:
                     continue
@@ -112,7 +130,7 @@ class Batch:
                     grids = index if has_ended else f"{index + 1} or more"
                     raise _length_error(name, len(self.own_limits[name]), grids)
                 raise GridError(
-                    f"{'grids' if has_ended else name}[{index}] is missing; {name} "
+                    f"{own[0] if has_ended else name}[{index}] is missing; {name} "
                     f"must hold one {'mask' if name == 'walls' else 'plane'} per grid",
                     index=None if has_ended else index,
                 )
@@ -123,7 +141,7 @@ class Batch:
     def as_stack(self) -> Stack | None:
         """All grids at once, if each plane is one array or one number."""
         planes = {name: each.data for name, each in self.planes.items()}
-        cells, walls = planes["grids"], planes.get("walls")
+        cells = planes["grids"]
         if not is_stack(cells) or 0 in cells.shape:
             return None
         for name, each in self.planes.items():
@@ -131,9 +149,23 @@ class Batch:
                 return None
             if name in STEPS and 0 in moves_shape(name, cells.shape):
                 del planes[name]  # The grids have no such moves.
-        is_masked = type(cells) is Masked and is_numpy(walls) and number_code(walls)
-        if is_masked and is_covered(planes["grids"].missing, planes["walls"]):
-            planes["grids"] = planes["grids"].data
+        planes["grids"] = without_covered_mask(cells, planes.get("walls"))
+        return self._stack(planes, self.own_limits)
+
+    def are_planes_arrays(self) -> bool:
+        """Whether each plane is one 3-D array of numbers, unless all grids share it."""
+        return all(
+            each.shared_name or (is_stack(each.data) and number_code(each.data))
+            for each in self.planes.values()
+        )
+
+    def as_stack_of_plays(self, first: Level) -> Stack:
+        """All plays at once. Shared planes are as the first level has opened them."""
+        planes = {}
+        for key, plane in first.planes.items():
+            held = self.planes["grids" if key == "cells" else key]
+            planes[key] = plane.holder() if held.shared_name else held.data
+        planes["cells"] = without_covered_mask(planes["cells"], planes.get("walls"))
         return self._stack(planes, self.own_limits)
 
     def stacks_by_shape(self) -> Iterator[tuple[NumPyArray, Stack]]:
@@ -187,9 +219,17 @@ class Batch:
 
 
 def open_batch(
-    grids: object, options: Options, first_index: int = 0, requires_start: bool = True
+    grids: object,
+    options: Options,
+    first_index: int = 0,
+    requires_start: bool = True,
+    is_for_plays: bool = False,
+    beside: Iterable[Argument] = (),
 ) -> Batch:
-    """Check all that the grids share. What is each grid's own is checked in its turn."""
+    """Check all that the grids share. What is each grid's own is checked in its turn.
+
+    `beside` holds any other arguments whose labels must agree with these.
+    """
     labelled_limits = {
         name: held
         for name in LIMITS
@@ -211,15 +251,21 @@ def open_batch(
     planes, is_chunked = open_objects(given, {name: name for name in given})
     arguments = []
     for name, held in planes.items():
-        planes[name] = open_per_grid(given[name], held, name, first_index, scale)
-        arguments.append(Argument(name, planes[name], 2 if planes[name].shared_name else 3))
+        if name == "grids" and is_for_plays and is_one_plane(held.data, may_be_empty=False):
+            held = as_shared(held, held.data, name)
+        else:
+            held = open_per_grid(given[name], held, name, first_index, scale)
+        if held.shared_name and not is_for_plays:
+            held = held.holding(compact(held.data, name, 0 if name == "walls" else scale))
+        planes[name] = held
+        arguments.append(Argument(name, held, 2 if held.shared_name else 3))
     for name, limit in labelled_limits.items():
         arguments.append(Argument(name, limit, 3, is_limit=True))
-    check_agreement(arguments + single_limits(options))
+    check_agreement([*arguments, *beside, *single_limits(options)])
 
     cells = planes["grids"].data
     for name, values in own_limits.items():
-        if _length(cells) not in (None, len(values)):
+        if not planes["grids"].shared_name and _length(cells) not in (None, len(values)):
             raise _length_error(name, len(values), _length(cells))
     lengths = {_length(each.data) for each in planes.values() if not each.shared_name}
 
@@ -254,6 +300,7 @@ def open_batch(
         is_chunked=is_chunked,
         is_held=len(lengths) == 1 and None not in lengths,
         first_index=first_index,
+        is_for_plays=is_for_plays,
     )
 
 

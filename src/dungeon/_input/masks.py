@@ -3,7 +3,7 @@
 import sys
 from math import prod
 
-from .buffers import Masked, NumPyArray, is_numpy, is_surely_good
+from .buffers import Masked, NumPyArray, is_numpy, is_surely_good, number_code
 from .errors import Unreadable
 from .faults import fault_error, first_fault
 from .level import Level
@@ -89,11 +89,14 @@ def _walls_of(level: Level, top: int, bottom: int) -> NumPyArray:
     return block.astype(bool)
 
 
-def is_covered(missing: NumPyArray, walls: NumPyArray) -> bool:
-    """Whether an array of walls, for one grid or for each, covers a stack's mask."""
+def without_covered_mask(cells: object, walls: object) -> object:
+    """The bare data of a grid or a stack, if an array of walls covers its whole mask."""
+    if type(cells) is not Masked or not is_numpy(walls) or not number_code(walls):
+        return cells
+    missing, covers = sys.modules["numpy"].broadcast_arrays(cells.missing, walls)
     step = max(1, _CELLS_PER_BLOCK // prod(missing.shape[1:]))
     for start in range(0, len(missing), step):
         block = slice(start, start + step)
-        if (missing[block] & ((walls[block] if walls.ndim == 3 else walls) == 0)).any():
-            return False
-    return True
+        if (missing[block] & (covers[block] == 0)).any():
+            return cells
+    return cells.data

@@ -17,8 +17,13 @@ from .rows import Rows
 from .values import BYTES
 
 
-def open_level(grid: object, options: Options, index: int | None = None) -> Level:
-    """Check all but the values. `index` is the grid's place in a batch, for messages."""
+def open_level(
+    grid: object, options: Options, index: int | None = None, unmasks: bool = True
+) -> Level:
+    """Check all but the values. `index` is the grid's place in a batch, for messages.
+
+    To unmask a level may read all of it, which a play must not.
+    """
     try:
         level = open_without_doors(grid, options, index)
     except (GridError, TypeError) as error:
@@ -31,7 +36,7 @@ def open_level(grid: object, options: Options, index: int | None = None) -> Leve
     check_inside(level.entrances, "entrances", shape, name)
     level.exits = open_doors(options.exits, "exits")
     check_inside(level.exits, "exits", shape, name)
-    if not level.is_chunked:
+    if unmasks and not level.is_chunked:
         unmask(level)
     return level
 
@@ -51,7 +56,7 @@ def open_without_doors(grid: object, options: Options, index: int | None = None)
     labelled_limits = single_limits(options)
     check_agreement(_as_arguments(held, shown) + labelled_limits)
 
-    planes = {"cells": open_plane(held["cells"].data, names["cells"])}
+    planes = {"cells": open_plane(held["cells"].data, shown["cells"])}
     shape = planes["cells"].shape
     if "walls" in held and not is_no_walls(held["walls"].data):
         planes["walls"] = open_plane(held["walls"].data, names["walls"])

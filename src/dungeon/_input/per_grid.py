@@ -31,9 +31,9 @@ def open_per_grid(
             return shared
     elif name == "walls":
         if is_no_walls(data):
-            return _shared(held, None, name)
-        if _is_one_plane(data, may_be_empty=False):
-            return _shared(held, compact(data, name), name)
+            return as_shared(held, None, name)
+        if is_one_plane(data, may_be_empty=False):
+            return as_shared(held, data, name)
     if not is_array(data) or data.ndim == 3:
         return held
     if data.shape == (0,):
@@ -64,7 +64,7 @@ def values_for_each(limit: object, name: str) -> Contents | None:
     return held.holding(Rows([values], len(values)).read(0, 0, len(values)))
 
 
-def _shared(held: Contents, data: object, name: str) -> Contents:
+def as_shared(held: Contents, data: object, name: str) -> Contents:
     return Contents(data, held.unit, held.axes, held.shared_name or name)
 
 
@@ -74,19 +74,19 @@ def _shared_moves(
     """Moves broadcast, so those with fewer than three axes, or a first of 1, serve all."""
     data = held.data
     if is_scalar(data) or isinstance(given, BYTES):
-        return _shared(held, open_constant(given, name, scale), name)
+        return as_shared(held, open_constant(given, name, scale), name)
     if _is_one_row(data):
         raise _one_axis_error(name)
-    if _is_one_plane(data, may_be_empty=True):
-        return _shared(held, compact(data, name, scale), name)
+    if is_one_plane(data, may_be_empty=True):
+        return as_shared(held, data, name)
     if is_stack(data) and len(data) == 1:
-        return _shared(held, compact(layer(data, 0), name, scale), f"{name}[{first}]")
+        return as_shared(held, layer(data, 0), f"{name}[{first}]")
     if isinstance(data, list | tuple) and len(data) == 1:
         held = open_object(data[0], f"{name}[0]")
         data = held.data
         if not is_array(data) and not is_row(data):
             data = hold(iterate(data, name, EXPECTED))
-        return _shared(held, data, f"{name}[{first}]")
+        return as_shared(held, data, f"{name}[{first}]")
     return None
 
 
@@ -113,7 +113,7 @@ def _is_one_value(item: object) -> bool:
         return False
 
 
-def _is_one_plane(data: object, may_be_empty: bool) -> bool:
+def is_one_plane(data: object, may_be_empty: bool) -> bool:
     """Whether `data` is 2-D. An iterator never counts, since a look would consume it."""
     if is_array(data) and (number_code(data) or is_dask(data)):
         return data.ndim == 2
@@ -130,11 +130,13 @@ def _is_one_plane(data: object, may_be_empty: bool) -> bool:
     return may_be_empty
 
 
-def compact(data: object, name: str, scale: int = 0) -> object:
+def compact(data: object, name: str, scale: int) -> object:
     """Shared rows as a buffer, which a stack needs, if that holds all of them exactly."""
     from array import array
 
-    if is_dask(data) or number_code(data):
+    if is_scalar(data) or is_dask(data) or number_code(data):
+        return data
+    if not isinstance(data, Plane) and not is_one_plane(data, may_be_empty=True):
         return data
     if is_array(data) and data.ndim == 2:
         plane = array_plane(data)

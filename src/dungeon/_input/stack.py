@@ -1,15 +1,18 @@
 """A stack is a batch, or part of one, whose grids have one shape and lie in one array."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
-from .buffers import NumPyArray
+from .buffers import Foreign, NumPyArray
 from .doors import Doors
+from .per_grid import is_stack
 
 
 class Amounts(NamedTuple):
     """One limit of a stack."""
 
-    values: object  # None, an integer, or a list or an array with a value for each grid.
+    values: Foreign  # None, an integer, or a list or an array with a value for each grid.
     scale: int = 0  # What they are still to be multiplied by; 0 if they are whole units.
 
 
@@ -23,4 +26,19 @@ class Stack(NamedTuple):
     entrances: Doors
     exits: Doors
     threads: int
-    layers: "NumPyArray | None" = None  # The layers that hold its grids, unless all do.
+    layers: NumPyArray | None = None  # The layers that hold its grids, unless all do.
+
+    def part(self, first: int, stop: int) -> Stack:
+        """Some of its grids, with nothing copied but the limits that are lists."""
+        some = slice(first, stop)
+        limits = {
+            name: Amounts(values[some] if hasattr(values, "__len__") else values, scale)
+            for name, (values, scale) in self.limits.items()
+        }
+        if self.layers is not None:
+            return self._replace(limits=limits, layers=self.layers[some])
+        planes = {
+            name: plane[some] if is_stack(plane) else plane
+            for name, plane in self.planes.items()
+        }
+        return self._replace(limits=limits, planes=planes)

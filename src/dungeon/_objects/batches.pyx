@@ -11,7 +11,7 @@ from dungeon._engine.scheduler cimport CELLS_PER_THREAD, Tasks
 from dungeon._engine.single_row cimport FEWEST_CELLS_WITHOUT_GIL
 from dungeon._engine.stacks cimport CAP, FINISH, LIMITS, START, Stack
 from dungeon._objects cimport buffers, calls, opener
-from dungeon._objects.opener cimport Arguments, Call
+from dungeon._objects.opener cimport Arguments
 from dungeon._objects.results cimport count_objects, lists_of, room_for_entries
 from dungeon._objects.rows cimport read_amount, row_at
 
@@ -28,13 +28,6 @@ cdef enum:
     # Threads answer up to this many grids or cells ahead, whose results are held meanwhile.
     MOST_GRIDS_AHEAD = 1 << 14
     MOST_CELLS_AHEAD = 1 << 24
-
-
-cdef struct StackCall:
-    Job job
-    Call call
-    Stack stack
-    Py_buffer[4] views  # Those of the limits that are arrays.
 
 
 def answer_plain_stack(tuple item, dg_finding finding, /):
@@ -74,17 +67,14 @@ def answer_plain_stack(tuple item, dg_finding finding, /):
 
 def answer_stack(stack, dg_finding finding, bint as_array, /):
     cdef StackCall work
-    cdef int n
     start_stack_call(&work)
     try:
         if not opener.open_stack(&work.job, &work.call, stack):
             return None
         if not plan_stack(&work, finding, stack.layers):
             return None
-        for n, name in enumerate(options.LIMITS):
-            values, scale = stack.limits[name]
-            if not open_limit(&work, n, values, scale):
-                return None
+        if not open_limits(&work, stack):
+            return None
         results = solve(&work, as_array)
         return Solved(results, unsolved_in(&work))
     finally:
@@ -125,6 +115,14 @@ cdef bint plan_stack(StackCall* work, dg_finding finding, layers) except -1:
     stack.is_forwards = work.call.is_forwards
     stack.finding = finding
     stack.no_route = blank_entry(stack.is_forwards and finding != DG_ROUTES)
+    return True
+
+
+cdef bint open_limits(StackCall* work, stack) except -1:
+    for n, name in enumerate(options.LIMITS):
+        values, scale = stack.limits[name]
+        if not open_limit(work, n, values, scale):
+            return False
     return True
 
 

@@ -28,7 +28,7 @@ cdef inline bint is_plain_buffer(value) noexcept:
 
 
 cdef inline void* data_of(array) except? NULL:
-    """The memory of a NumPy array, which stays where it is while the array is held."""
+    """The memory of an array, which stays where it is while the array is held."""
     cdef Py_buffer view
     get_view(array, &view)
     release_view(&view)

@@ -6,6 +6,7 @@ from libc.stdint cimport int32_t, int64_t
 from dungeon._engine.grids cimport Grid
 from dungeon._engine.jobs cimport Job
 from dungeon._engine.kernel cimport *
+from dungeon._engine.limits cimport Bounds
 from dungeon._objects.planes cimport Planes
 
 
@@ -49,6 +50,9 @@ cdef void end_call(Job* job, Call* call) noexcept
 cdef bint open_plain(Job* job, Call* call, const Arguments* given) except -1
 # This is `open_plain`, except that it reads no limits and packs no Python rows.
 cdef bint open_plain_grid(Job* job, Call* call, const Arguments* given) except -1
+cdef bint read_plain_limits(
+    const Call* call, const Arguments* given, Bounds* bounds
+) except -1
 
 # The second way in takes what `_input` has checked and scaled. These return False only if
 # they meet a bad value in a plane, or a plane that has changed.

@@ -18,7 +18,6 @@ from dungeon._objects.numbers cimport (
     is_numpy_integer,
     read_small_int,
 )
-from dungeon._objects.planes cimport MOST_CELLS_PACKED_AT_ONCE
 from dungeon._objects.rows cimport read_amount, row_at
 
 from dungeon import _input
@@ -51,11 +50,14 @@ cdef void end_call(Job* job, Call* call) noexcept:
 
 
 cdef bint open_plain(Job* job, Call* call, const Arguments* given) except -1:
-    return (
-        open_plain_grid(job, call, given)
-        and open_plain_limits(call, given)
-        and planes.pack_rows(job, &call.planes, &call.grid, MOST_CELLS_PACKED_AT_ONCE)
-    )
+    cdef Bounds bounds
+    if not open_plain_grid(job, call, given) or not read_plain_limits(call, given, &bounds):
+        return False
+    limits.set_bounds(&call.grid, &bounds, call.is_forwards)
+    call.origin = dg_narrow(bounds.origin)
+    if not -DG_LIMIT < call.origin < DG_LIMIT:
+        call.huge_origin = hold(as_int(bounds.origin))
+    return planes.pack_rows(job, &call.planes, &call.grid)
 
 
 cdef bint open_plain_grid(Job* job, Call* call, const Arguments* given) except -1:
@@ -80,9 +82,10 @@ cdef bint open_plain_grid(Job* job, Call* call, const Arguments* given) except -
     ) and open_both_doors(job, &call.grid, <object>given.entrances, <object>given.exits)
 
 
-cdef inline bint open_plain_limits(Call* call, const Arguments* given) except -1:
+cdef bint read_plain_limits(
+    const Call* call, const Arguments* given, Bounds* bounds
+) except -1:
     cdef int32_t scale = call.planes.scale
-    cdef Bounds bounds
     cdef Limits found
     found.cap = limits.no_cap()
     found.start = dg_widen(0)
@@ -98,14 +101,7 @@ cdef inline bint open_plain_limits(Call* call, const Arguments* given) except -1
     if <object>given.finish is not None:
         if not read_amount(<object>given.finish, scale, &found.finish):
             return False
-    if not limits.find_bounds(&found, &bounds):
-        return False
-
-    limits.set_bounds(&call.grid, &bounds, call.is_forwards)
-    call.origin = dg_narrow(bounds.origin)
-    if not -DG_LIMIT < call.origin < DG_LIMIT:
-        call.huge_origin = hold(as_int(bounds.origin))
-    return True
+    return limits.find_bounds(&found, bounds)
 
 
 cdef inline bint read_integer(PyObject* value, int64_t* number) except -1:
@@ -133,7 +129,7 @@ cdef bint open_level(Job* job, Call* call, level) except -1:
     if not open_both_doors(job, &call.grid, level.entrances, level.exits):
         return False
     take_bounds(call, level.limits.bounds())
-    return planes.pack_rows(job, &call.planes, &call.grid, MOST_CELLS_PACKED_AT_ONCE)
+    return planes.pack_rows(job, &call.planes, &call.grid)
 
 
 cdef bint open_part(Job* job, Call* call, part) except -1:
@@ -151,7 +147,7 @@ cdef bint open_part(Job* job, Call* call, part) except -1:
     ):
         return False
     take_bounds(call, part.bounds)
-    return planes.pack_rows(job, &call.planes, &call.grid, MOST_CELLS_PACKED_AT_ONCE)
+    return planes.pack_rows(job, &call.planes, &call.grid)
 
 
 cdef bint open_stack(Job* job, Call* call, stack) except -1:

@@ -1,4 +1,4 @@
-"""Parts of a grid: the path that `play` reads, and a Dask chunk between its borders."""
+"""Sweeps or traces one chunk of a Dask array, between its borders."""
 
 from cpython.unicode cimport PyUnicode_DecodeASCII
 
@@ -8,60 +8,15 @@ from dungeon._engine.doors cimport orient
 from dungeon._engine.grids cimport Grid
 from dungeon._engine.jobs cimport DONE, Job, Outcome
 from dungeon._engine.kernel cimport *
-from dungeon._engine.route cimport Trail, cross_part, read_gain, read_gains
+from dungeon._engine.route cimport Trail, cross_part, read_gains
 from dungeon._engine.tiler cimport Sweep, plan, sweep
 from dungeon._objects cimport opener
 from dungeon._objects.calls cimport begin_work, end_work
 from dungeon._objects.numbers cimport as_int, as_wide
-from dungeon._objects.opener cimport Arguments, Call
-from dungeon._objects.planes cimport pack_rows
-from dungeon._objects.results cimport count_objects
+from dungeon._objects.opener cimport Call
 
 from dungeon import _fallback, _results
 from dungeon._input import Unreadable
-
-
-def read_path(tuple item, moves, entrance, /):
-    cdef Job job
-    cdef Call call
-    cdef dg_door at
-    cdef Arguments given = opener.arguments_in(item)
-    cdef const dg_grid* whole = &call.grid.whole
-    cdef bint goes_down
-    opener.start_call(&job, &call)
-    try:
-        if type(moves) is not str or not opener.open_plain_grid(&job, &call, &given):
-            return None
-        pack_rows(&job, &call.planes, &call.grid, 0)
-        if not opener.read_door(whole, entrance, &at):
-            return None
-        path = [(at.row, at.column)]
-        gains = [gain_at(&job, &call.grid, DG_CELLS, at)]
-        for move in <str>moves:
-            goes_down = move in "Dd"
-            left = whole.height - at.row if goes_down else whole.width - at.column
-            if left == 1 or move not in "RrDd":
-                return None
-            gains.append(gain_at(&job, &call.grid, DG_DOWN if goes_down else DG_RIGHT, at))
-            at.row, at.column = at.row + goes_down, at.column + 1 - goes_down
-            path.append((at.row, at.column))
-            gains.append(gain_at(&job, &call.grid, DG_CELLS, at))
-        return tuple(path), gains
-    except Unreadable:
-        return None
-    finally:
-        opener.end_call(&job, &call)
-
-
-cdef object gain_at(Job* job, const Grid* grid, int p, dg_door at):
-    """Raises `Unreadable` for a wall, and for a value that is bad or too wide."""
-    cdef dg_wide gain = dg_widen(0)
-    if p == DG_CELLS and gain_at(job, grid, DG_WALLS, at):
-        raise Unreadable
-    if grids.has_plane(grid, p):
-        count_objects(job, 2)
-        require(job, read_gain(job, grid, p, at.row, at.column, &gain))
-    return exactly(gain)
 
 
 def sweep_part(part, below, beside, /):

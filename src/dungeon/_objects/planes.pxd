@@ -9,11 +9,6 @@ from dungeon._engine.kernel cimport *
 from dungeon._objects.rows cimport Source
 
 
-cdef enum:
-    # A larger plane of Python rows is packed a tile at a time, as it is swept.
-    MOST_CELLS_PACKED_AT_ONCE = 1 << 14
-
-
 cdef struct Planes:  # What the planes of a `Grid` point into, for each of the four.
     int32_t scale  # What their values are multiplied by; 0 without `decimals`.
     bint is_stack  # Whether they may have three axes. The grid is then the first layer.
@@ -30,6 +25,9 @@ cdef void release_planes(Planes* planes) noexcept
 # Takes lists, tuples, plain buffers and the planes of `_input`, and numbers as moves. It
 # returns False for anything else, and for shapes that do not fit each other.
 cdef bint open_planes(Planes* planes, Grid* grid, cells, walls, right, down) except -1
-# Packs planes of rows now if they have at most so many cells, and leaves the others to the
-# grid's `fetch`. It returns False if it meets a bad row or value.
-cdef bint pack_rows(Job* job, Planes* planes, Grid* grid, double most_cells) except -1
+# Packs planes of rows now if they are small, and leaves the others to the grid's `fetch`.
+# It returns False if it meets a bad row or value.
+cdef bint pack_rows(Job* job, Planes* planes, Grid* grid) except -1
+# For a caller that will read only about so many values. Planes of rows are packed if that
+# is quicker and runs no code of their values. All others are left to `fetch`.
+cdef void pack_rows_if_quicker(Job* job, Planes* planes, Grid* grid, double reads) except *

@@ -16,6 +16,13 @@ from dungeon import _input
 cdef object Constant = _input.Constant, Layer = _input.Layer, Rows = _input.Rows
 
 
+cdef enum:
+    # A larger plane of Python rows is packed a tile at a time, as it is swept.
+    MOST_CELLS_PACKED_AT_ONCE = 1 << 14
+    CELLS_PACKED_PER_FETCH = 16  # To fetch one value takes as long as to pack so many.
+    MOST_CELLS_PACKED_FOR_READS = 1 << 22  # Ctrl-C is not noticed while they are packed.
+
+
 cdef void start_planes(Planes* planes) noexcept:
     cdef int p
     planes.scale = 0
@@ -80,6 +87,7 @@ cdef inline bint open_moves(Planes* planes, dg_grid* grid, int p, value) except 
 cdef bint open_plane(Planes* planes, dg_grid* grid, int p, value, Area* shape) except -1:
     cdef Source* source = &planes.sources[p]
     source.plane = p
+    source.takes_only_plain = False
     source.scale = 0 if p == DG_WALLS else planes.scale
     if buffers.is_list_or_tuple(value):
         return open_rows(source, value, shape)
@@ -113,6 +121,7 @@ cdef inline bint open_buffer(
         if view.ndim != 3 or layer >= view.shape[0]:
             return False
         plane.data += layer * plane.layer_stride
+        plane.layer_stride = 0
     elif not (view.ndim == 2 or is_one_row or (view.ndim == 3 and planes.is_stack)):
         return False
     planes.layers[p] = view.shape[0]
@@ -148,28 +157,56 @@ cdef inline bint open_rows(Source* source, rows, Area* shape) except -1:
     return shape.width > 0
 
 
-cdef bint pack_rows(Job* job, Planes* planes, Grid* grid, double most_cells) except -1:
-    cdef dg_plane* packed = grid.whole.planes
-    cdef const dg_plane* walls
+cdef bint pack_rows(Job* job, Planes* planes, Grid* grid) except -1:
     cdef Source* source
-    cdef Outcome outcome
     cdef int p
     for p in range(DG_PLANES):
         source = &planes.sources[p]
         grid.sources[p] = NULL
         if source.rows == NULL:
             continue
-        if <double>source.height * source.width > most_cells:
-            grid.fetch = fetch
-            grid.sources[p] = source
-            if source.reader == NULL:  # Threads would race to make it later.
-                source.reader = hold(Rows(<object>source.rows, source.width))
-            continue
-        walls = &packed[DG_WALLS] if p == DG_CELLS and packed[DG_WALLS].data else NULL
-        area = Area(0, 0, source.height, source.width)
-        outcome = pack(job, source, area, walls, &packed[p])
-        if outcome == OUT_OF_MEMORY:
-            raise MemoryError
-        if outcome != DONE:
+        if <double>source.height * source.width > MOST_CELLS_PACKED_AT_ONCE:
+            leave_to_fetch(source, grid)
+        elif not pack_whole(job, source, grid):
             return False
     return True
+
+
+cdef void pack_rows_if_quicker(Job* job, Planes* planes, Grid* grid, double reads) except *:
+    cdef double most = min(CELLS_PACKED_PER_FETCH * reads, MOST_CELLS_PACKED_FOR_READS)
+    cdef Source* source
+    cdef bint is_packed
+    cdef int p
+    for p in range(DG_PLANES):
+        source = &planes.sources[p]
+        grid.sources[p] = NULL
+        if source.rows == NULL:
+            continue
+        source.takes_only_plain = True
+        is_packed = <double>source.height * source.width <= most and pack_whole(
+            job, source, grid
+        )
+        source.takes_only_plain = False
+        # A move that is not plain was packed as a bad one, and Python then reads it.
+        if not is_packed:
+            leave_to_fetch(source, grid)
+
+
+cdef inline bint pack_whole(Job* job, Source* source, Grid* grid) except -1:
+    cdef dg_plane* packed = grid.whole.planes
+    cdef const dg_plane* walls = NULL
+    if source.plane == DG_CELLS and packed[DG_WALLS].data != NULL:
+        walls = &packed[DG_WALLS]
+    cdef Area area = Area(0, 0, source.height, source.width)
+    cdef Outcome outcome = pack(job, source, area, walls, &packed[source.plane])
+    if outcome == OUT_OF_MEMORY:
+        raise MemoryError
+    return outcome == DONE
+
+
+cdef void leave_to_fetch(Source* source, Grid* grid) except *:
+    grid.whole.planes[source.plane].data = NULL
+    grid.fetch = fetch
+    grid.sources[source.plane] = source
+    if source.reader == NULL:  # Threads would race to make it later.
+        source.reader = hold(Rows(<object>source.rows, source.width))

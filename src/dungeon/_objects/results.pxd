@@ -21,6 +21,8 @@ cdef list lists_of(Job* job, const int64_t* entries, tuple shape, int64_t blank)
 cdef list table_of_wides(
     Job* job, const Call* call, const dg_wide* needs, int64_t* out, name
 )
+cdef tuple place_at(Py_ssize_t i, Py_ssize_t j)
+cdef object new_play(bint survived, tuple path, tuple health, need)
 # The `Route` along a trail, with its gains, or None if its health is too wide.
 cdef object route_along(Job* job, const Call* call, const Trail* trail)
 # `count_work` for making objects, so that signals and other threads get a turn.

@@ -24,7 +24,7 @@ cdef enum:
     CELLS_PER_OBJECT = 64  # Making a Python object takes as long as sweeping so many cells.
 
 
-cdef object Route = _results.Route, new_object = object.__new__
+cdef object Route = _results.Route, Play = _results.Play, new_object = object.__new__
 cdef double LIST_BYTES_PER_VALUE = _results.LIST_BYTES_PER_VALUE
 cdef double BYTES_SURE_TO_FIT = _results.BYTES_SURE_TO_FIT
 cdef tuple numpy_parts = None  # NumPy is imported only when an array is first returned.
@@ -133,6 +133,19 @@ cdef inline tuple new_place(row, column):
 cdef tuple NEAR_PLACES = tuple([divmod(number, NEAR) for number in range(NEAR * NEAR)])
 
 
+cdef tuple place_at(Py_ssize_t i, Py_ssize_t j):
+    return <tuple>NEAR_PLACES[i * NEAR + j] if i < NEAR and j < NEAR else new_place(i, j)
+
+
+cdef object new_play(bint survived, tuple path, tuple health, need):
+    play = new_object(Play)
+    PyObject_GenericSetAttr(play, "survived", survived)
+    PyObject_GenericSetAttr(play, "path", path)
+    PyObject_GenericSetAttr(play, "health", health)
+    PyObject_GenericSetAttr(play, "need", need)
+    return play
+
+
 cdef object route_along(Job* job, const Call* call, const Trail* trail):
     cdef dg_wide health = trail.need, cap = call.grid.whole.high  # counted from the origin
     if call.is_forwards:
@@ -157,10 +170,8 @@ cdef object route_along(Job* job, const Call* call, const Trail* trail):
         if step > 0:
             goes_down = trail.moves[step - 1] == b"D"
             i, j = i + goes_down, j + 1 - goes_down
-        if i < NEAR and j < NEAR:
-            place = <tuple>NEAR_PLACES[i * NEAR + j]
-        elif step == 0:
-            place = new_place(i, j)
+        if step == 0 or (i < NEAR and j < NEAR):
+            place = place_at(i, j)
         else:  # It shares one integer with the place before.
             place = new_place(i, place[1]) if goes_down else new_place(place[0], j)
         set_item(path, step, place)

@@ -15,6 +15,8 @@ cdef struct Source:
     int plane
     bint has_unit  # Then a bare array is unusual too.
     int scale  # as in `dg_plane`
+    # If so, a value or a row that would have to run its own code counts as bad input.
+    bint takes_only_plain
 
 
 # Packs an area in the narrowest that will do of int32, int64 and wide values.

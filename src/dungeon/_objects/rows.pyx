@@ -33,6 +33,7 @@ cdef struct Run:  # Part of a row, and where it goes.
     char* out
     dg_type kind
     int scale
+    bint takes_only_plain
 
 
 cdef Outcome fetch(
@@ -57,7 +58,7 @@ cdef Outcome pack(
     cdef Mark mark = job.mark
     cdef Run run = Run(
         source.width, area.left, area.width, source.plane, walls, 0, NULL, DG_INT32,
-        source.scale,
+        source.scale, source.takes_only_plain,
     )
     cdef Outcome outcome = pack_runs(job, source, area, &run, out)
     while outcome == TOO_WIDE:
@@ -127,11 +128,17 @@ cdef inline Outcome read_items(row, const Run* run) except? INTERRUPTED:
         # An object under a wall is not asked for its value, which would run its own code.
         if type(value) is not int and type(value) is not float and is_covered(run, j):
             outcome = put(run, j, dg_widen(0))
+        elif run.takes_only_plain and not is_plain_value(value):
+            outcome = put(run, j, DG_BAD_VALUE)
         else:
             outcome = put(run, j, read_value(value, run.plane == DG_WALLS, run.scale))
         if outcome != DONE:
             return outcome
         j += 1
+
+
+cdef inline bint is_plain_value(value) noexcept:
+    return type(value) in (int, float, bool) or numbers.has_type_named(value, "numpy.")
 
 
 cdef dg_wide read_value(value, bint is_of_walls, int scale) except *:
@@ -205,6 +212,8 @@ cdef Outcome read_other_row(
         outcome = read_buffer(row, None, &run)
         if outcome != BAD_INPUT:  # Otherwise it may be an array of objects.
             return outcome
+    if source.takes_only_plain:
+        return BAD_INPUT
     if source.reader == NULL:
         source.reader = numbers.hold(Rows(<object>source.rows, source.width))
     reader = <object>source.reader

@@ -9,7 +9,7 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 
 from dungeon._engine.kernel cimport *
-from dungeon._objects cimport calls, opener
+from dungeon._objects cimport calls, opener, playing
 from dungeon._objects.numbers cimport read_large_int
 from dungeon._objects.opener cimport Arguments
 
@@ -81,11 +81,26 @@ class Twins:
             entrances, exits, decimals,
         ))
 
+    @cython.binding(True)
+    def play(
+        grid, moves, start, *, entrance=FIRST, walls=None, floor=1, cap=None,
+        right=0, down=0, decimals=None,
+    ):
+        cdef Arguments given = opener.arguments_of(
+            grid, walls, right, down, floor, cap, start, None, 1, FIRST, LAST, decimals
+        )
+        played = NotImplemented
+        if not declines_all:
+            played = playing.ask_play(&given, moves, entrance)
+        if played is NotImplemented:
+            return ask_in_python("play", &given, {"moves": moves, "entrance": entrance})
+        return played if decimals is None else in_decimals(played, &given)
+
 
 cdef inline object answer_or_decline(str name, dg_finding finding, Arguments given):
     answer = NotImplemented if declines_all else calls.ask_plain(finding, &given, False)
     if answer is NotImplemented:
-        return ask_in_python(name, &given)
+        return ask_in_python(name, &given, {})
     return answer if <object>given.decimals is None else in_decimals(answer, &given)
 
 
@@ -98,7 +113,7 @@ cdef object in_decimals(answer, const Arguments* given):
     return _decimals.from_units(answer, scale, is_forwards, "grid")
 
 
-cdef object ask_in_python(str name, const Arguments* given):
+cdef object ask_in_python(str name, const Arguments* given, dict others):
     options = Options(
         walls=<object>given.walls,
         right=<object>given.right,
@@ -113,4 +128,5 @@ cdef object ask_in_python(str name, const Arguments* given):
         decimals=<object>given.decimals,
     )
     # No call takes every option, so only those that were given are passed on.
-    return getattr(Twins, name).__wrapped__(<object>given.cells, **options.given())
+    call = getattr(Twins, name).__wrapped__
+    return call(<object>given.cells, **options.given(), **others)
