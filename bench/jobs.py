@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterator
-from dataclasses import astuple
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -159,24 +158,7 @@ def queues() -> Iterator[Row]:
     yield within("a 1-D `right`, 11x11", flat, "its 2-D form", full)
 
 
-def play_loop(grid: list[list[int]], moves: str, start: int) -> tuple[object, ...]:
-    i = j = 0
-    health = lowest = start + grid[0][0]
-    path, levels = [(0, 0)], [health]
-    for move in moves:
-        i, j = (i + 1, j) if move == "D" else (i, j + 1)
-        health += grid[i][j]
-        lowest = min(lowest, health)
-        path.append((i, j))
-        levels.append(health)
-    return lowest >= 1, tuple(path), tuple(levels), max(start - lowest + 1, 1)
-
-
 def small_calls() -> Iterator[Row]:
-    arguments = rng.integers(-20, 13, (12, 12)).tolist(), "RD" * 11, 1000
-    require_agreement(astuple(dungeon.play(*arguments)) == play_loop(*arguments), True)
-    ours, theirs = race(partial(dungeon.play, *arguments), partial(play_loop, *arguments))
-    yield within("`play`, with 22 moves", ours, "plain Python", theirs)
     frame = pd.DataFrame(rng.integers(-20, 13, (2, 3)), columns=list("abc"))
     ours, theirs = race(
         partial(dungeon.min_health, frame),

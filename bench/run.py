@@ -12,6 +12,7 @@ from measure import Row, effort, markdown, markdown_row
 
 # Dask's workers import this file, so a module is imported only when its section runs.
 MODULES = {
+    "questions": ["questions"],
     "jobs": ["jobs", "forms"],
     "sizes": ["squares", "failed_exit"],
     "batches": ["stacks", "from_numba", "batch_inputs"],

@@ -88,6 +88,14 @@ class _To(_Rules[_Limit, _Decimals], total=False):
 @type_check_only
 class _Trip(_From[_Limit, _Decimals], _To[_Limit, _Decimals]): ...
 
+@type_check_only
+class _Uncapped(_Basics[_Limit, _Decimals], total=False):
+    walls: object
+    finish: _Limit | None
+    entrances: _Doors
+    exits: _Doors
+    threads: _Int
+
 @overload
 def min_health(grid: _Grid, **options: Unpack[_Sure[_Int, None]]) -> int: ...
 @overload
@@ -210,6 +218,30 @@ def reach_table_batch(
 def reach_table_batch(
     grids: _Grid, start: _Reals, **options: Unpack[_From[_Reals, _Int | None]]
 ) -> _Tables: ...
+@overload
+def min_cap(
+    grid: _Grid, start: _Int | None = None, **options: Unpack[_Uncapped[_Int, None]]
+) -> int | None: ...
+@overload
+def min_cap(
+    grid: _Grid, start: _Real | None = None, **options: Unpack[_Uncapped[_Real, _Int]]
+) -> float | None: ...
+@overload
+def min_cap_batch(
+    grids: _Array, start: _Ints | None = None, **options: Unpack[_Uncapped[_Ints, None]]
+) -> _Whole: ...
+@overload
+def min_cap_batch(
+    grids: _Array, start: _Reals | None = None, **options: Unpack[_Uncapped[_Reals, _Int]]
+) -> _Floats: ...
+@overload
+def min_cap_batch(
+    grids: _Plain, start: _Ints | None = None, **options: Unpack[_Uncapped[_Ints, None]]
+) -> list[int | None]: ...
+@overload
+def min_cap_batch(
+    grids: _Plain, start: _Reals | None = None, **options: Unpack[_Uncapped[_Reals, _Int]]
+) -> list[float | None]: ...
 @overload
 def play(
     grid: _Grid,

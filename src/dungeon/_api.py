@@ -10,9 +10,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
-from . import _backend, _batch, _play, _play_batch
+from . import _backend, _batch, _min_cap, _play, _play_batch
 from ._decimals import from_units, too_large
-from ._input import NO_START, Level, Options, open_batch, open_level
+from ._input import NO_START, Batch, Level, Options, open_batch, open_level
 from ._input.options import open_scale
 from ._results import Finding, Misfit
 
@@ -22,6 +22,7 @@ Grid: TypeAlias = object
 Integer: TypeAlias = object
 Number: TypeAlias = object
 Each: TypeAlias = object  # One number for all, or one for each grid.
+_Solve: TypeAlias = Callable[[Level], object]
 
 _FIRST_CELL = (0, 0)  # As a default, it shows that the caller gave no entrance.
 
@@ -65,12 +66,22 @@ def _solve_each(finding: Finding, grids: Grid, options: Options) -> object:
     if results is not NotImplemented:
         return results
     batch = open_batch(grids, options, requires_start=finding is not Finding.route)
-    ask = partial(_solve, finding)
+    if batch.is_chunked and finding is not Finding.health:
+        from . import _dask
+
+        _dask.refuse_batch(finding, batch)
+    return _answer(partial(_batch.answer_all, finding), batch, partial(_solve, finding))
+
+
+def _answer(
+    answer: Callable[[Batch, _Solve], object], batch: Batch, solve: _Solve
+) -> object:
+    """Answer a batch here, or in pieces where its chunks lie."""
     if not batch.is_chunked:
-        return _batch.answer_all(batch, finding, ask)
+        return answer(batch, solve)
     from . import _dask
 
-    return _dask.answer_all(batch, finding, ask)
+    return _dask.answer_all(answer, batch, solve)
 
 
 @_backend.with_twin
@@ -293,6 +304,52 @@ def final_health(
     return _ask(Finding.health, grid, Options.among(locals()))
 
 
+def min_cap(
+    grid: Grid,
+    start: Number = None,
+    *,
+    walls: object = None,
+    floor: Number = 1,
+    finish: Number = None,
+    threads: Integer = 1,
+    entrances: object = (0, 0),
+    exits: object = (-1, -1),
+    right: object = 0,
+    down: object = 0,
+    decimals: Integer = None,
+) -> object:
+    """Find the least `cap` under which some route survives: the smallest battery.
+
+    Parameters
+    ----------
+    start
+        The health before the first cell, and so the least that the answer can be. Without
+        it, the route starts full. The other parameters are those of `min_health`.
+
+    Returns
+    -------
+    int, float or None
+        None if no cap is enough.
+
+    Examples
+    --------
+    >>> road = [[50, -4, -4]]
+    >>> min_health(road), min_cap(road), min_cap(road, finish=5)
+    (1, 9, 13)
+    >>> min_cap([[-3, 9, -8]], start=4), min_cap([[-3, 9, -8]], start=3)
+    (9, None)
+    """
+    start = NO_START if start is None else start
+    options = Options.among(locals())
+
+    def search() -> object:
+        return _min_cap.least_cap(
+            open_level(grid, options), partial(_solve, Finding.health)
+        )
+
+    return _finished(search, "grid", options._replace(start=NO_START))
+
+
 def min_health_batch(
     grids: Grid,
     *,
@@ -397,6 +454,41 @@ def best_route_batch(
     """
     start = NO_START if start is None else start
     return _ask_each(Finding.route, grids, Options.among(locals()))
+
+
+def min_cap_batch(
+    grids: Grid,
+    start: Each = None,
+    *,
+    walls: object = None,
+    floor: Each = 1,
+    finish: Each = None,
+    threads: Integer = 1,
+    entrances: object = (0, 0),
+    exits: object = (-1, -1),
+    right: object = 0,
+    down: object = 0,
+    decimals: Integer = None,
+) -> object:
+    """Find `min_cap` of each of many grids.
+
+    It is as `min_health_batch`, but `start` too may be one for each grid. An array has
+    `NO_ROUTE` where no cap is enough.
+
+    Examples
+    --------
+    >>> min_cap_batch([[[50, -4, -4]], [[0], [-9]]], start=[1, 9])
+    [9, None]
+    """
+    start = NO_START if start is None else start
+    options = Options.among(locals())
+
+    def search() -> object:
+        batch = open_batch(grids, options, requires_start=False)
+        return _answer(_min_cap.least_caps, batch, partial(_solve, Finding.health))
+
+    # A cap is marked as a need is, even when there is a start.
+    return _finished(search, "grids", options._replace(start=NO_START))
 
 
 def health_table_batch(

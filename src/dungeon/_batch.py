@@ -16,7 +16,7 @@ from ._results import Finding, Route, Routes, as_entry, new_array
 Result: TypeAlias = Any  # A health, a table or a route, or else a list or arrays of them.
 
 
-def answer_all(batch: Batch, finding: Finding, ask: Callable[[Level], object]) -> object:
+def answer_all(finding: Finding, batch: Batch, ask: Callable[[Level], object]) -> object:
     """A stack goes to the solver whole, and anything else is a loop of single calls."""
     question = _Question(batch, finding, ask)
     results = NotImplemented
@@ -52,15 +52,17 @@ class _Question:
     def of_each_shape(self) -> Result:
         """A column of mixed shapes is a stack for each shape."""
         answers: Result = NotImplemented
-        for members, stack in self.batch.stacks_by_shape():
+        others = self.batch.odd_grids()
+        for members, stack in self.batch.stacks():
             solved = _backend.solver.answer_stack(stack, Finding.health, True)
-            if solved is None or solved.unsolved:
+            if solved is None:
                 return NotImplemented
             if answers is NotImplemented:
                 answers = new_array(len(self.batch.planes["grids"].data))
             answers[members] = solved.results
+            others += [int(members[k]) for k in solved.unsolved]
         if answers is not NotImplemented:
-            for index, item in self.batch.odd_items():
+            for index, item in self.batch.items_at(sorted(others)):
                 self._put(answers, index, self._as_single_call(index, item))
         return answers
 

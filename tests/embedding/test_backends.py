@@ -26,6 +26,7 @@ def test_the_public_names():
         *("reach_table", "UNREACHED", "play", "Play"),
         *("final_health_batch", "health_table_batch", "reach_table_batch"),
         *("best_route_batch", "Routes", "play_batch", "Plays"),
+        *("min_cap", "min_cap_batch"),
     }
     assert set(dungeon.__all__) == public | {"__version__"}
     assert {name for name in vars(dungeon) if name[0] != "_"} == public
@@ -138,6 +139,13 @@ def test_the_types_that_a_caller_sees(tmp_path):
         assert_type(reach_table(rows, 3, decimals=2), list[list[float | None]])
         assert_type(min_health_batch(array, cap=[1.5], decimals=2), NDArray[np.float64])
         assert_type(best_route_batch(array), Routes)
+        assert_type(play_batch(rows, ["R", None], [3, 4], cap=9, exits="top"), Plays)
+        assert_type(play_batch(array, best_route_batch(array), 0.5, decimals=1), Plays)
+        assert_type(min_cap(rows, 3, finish=2), int | None)
+        assert_type(min_cap(rows, decimals=2), float | None)
+        assert_type(min_cap_batch(array, [1, 2]), NDArray[np.int64])
+        assert_type(min_cap_batch([rows], decimals=2), list[float | None])
+        min_cap(rows, cap=3)  # type: ignore[call-overload]
     """
     options = ["--config-file=", f"--cache-dir={tmp_path}", "--warn-unused-ignores"]
     options += ["--python-executable", sys.executable]

@@ -25,6 +25,7 @@ ORDER = [
     "_play_batch",
     "_play",
     "_dask",
+    "_min_cap",
     "_batch",
     "_backend",
     "_core",

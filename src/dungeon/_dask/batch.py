@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import repeat
+from typing import NoReturn, TypeAlias
 
 import numpy
 
-from .. import _backend, _batch
+from .. import _backend
 from .._input import Batch, Level, Options, open_batch
 from .._input.chunks import is_dask
 from .._input.objects import Contents, open_object
@@ -18,20 +19,27 @@ from .blocks import as_array, cut, nonempty, refusal, run, spans
 _MOST_CELLS_JOINED = 1 << 22
 
 
-def answer_all(batch: Batch, finding: Finding, ask: Callable[[Level], object]) -> object:
+Solve: TypeAlias = Callable[[Level], object]
+# Gives a number for each grid of a batch, and asks `Solve` about any that it takes alone.
+Answer: TypeAlias = Callable[[Batch, Solve], object]
+
+
+def refuse_batch(finding: Finding, batch: Batch) -> NoReturn:
+    """For routes and tables."""
     if finding is Finding.route:
         raise TypeError(
             "best_route_batch does not take a Dask array; call .compute() first"
         )
-    if finding is Finding.table:
-        kind = "reach" if batch.is_forwards else "health"
-        raise refusal(f"{kind}_table_batch")
+    raise refusal("reach_table_batch" if batch.is_forwards else "health_table_batch")
+
+
+def answer_all(answer: Answer, batch: Batch, solve: Solve) -> object:
     for name, each in batch.planes.items():  # Computed once, rather than for each grid.
         if each.shared_name and is_dask(each.data) and each.data.size <= _MOST_CELLS_JOINED:
             batch.planes[name] = each.holding(open_object(each.data.compute(), name).data)
     counts = _grids_per_task(batch)
     if not counts:
-        return _batch.answer_all(batch, finding, ask)
+        return answer(batch, solve)
 
     blocks = [_blocks(plane, counts) for plane in batch.planes.values()]
     tasks = []
@@ -39,7 +47,9 @@ def answer_all(batch: Batch, finding: Finding, ask: Callable[[Level], object]) -
     for span, *planes in zip(spans(counts), *blocks, strict=False):
         limits = {name: values[span] for name, values in batch.own_limits.items()}
         options = batch.options._replace(**limits)
-        tasks.append((partial(_solve, options, span.start, list(batch.planes)), planes))
+        tasks.append(
+            (partial(_solve, answer, options, span.start, list(batch.planes)), planes)
+        )
     for result in run(tasks):
         if isinstance(result, Exception):
             raise result
@@ -71,9 +81,11 @@ def _blocks(plane: Contents, counts: tuple[int, ...]) -> Iterable[object]:
     return cut(array, (counts, array.shape[1:2], array.shape[2:])).flat
 
 
-def _solve(options: Options, first: int, names: list[str], *blocks: object) -> object:
+def _solve(
+    answer: Answer, options: Options, first: int, names: list[str], *blocks: object
+) -> object:
     """The answers for the grids of one task, which are numbered from `first`."""
     planes = dict(zip(names, blocks, strict=True))
     batch = open_batch(planes.pop("grids"), options._replace(**planes), first)
     batch.as_array = True
-    return _batch.answer_all(batch, Finding.health, _backend.solver.health)
+    return answer(batch, _backend.solver.health)

@@ -168,8 +168,10 @@ class Batch:
         planes["cells"] = without_covered_mask(planes["cells"], planes.get("walls"))
         return self._stack(planes, self.own_limits)
 
-    def stacks_by_shape(self) -> Iterator[tuple[NumPyArray, Stack]]:
-        """For each shape in a column: the numbers of its grids, and those as a stack."""
+    def stacks(self) -> Iterator[tuple["NumPyArray | range", Stack]]:
+        """A stack for each shape, with the numbers of its grids; or nothing at all."""
+        if whole := self.as_stack():
+            yield range(self.shape[0]), whole
         planes = {name: each.data for name, each in self.planes.items()}
         grids, walls = planes["grids"], planes.get("walls")
         own = {name for name, each in self.planes.items() if not each.shared_name}
@@ -205,14 +207,21 @@ class Batch:
             layers,
         )
 
-    def odd_items(self) -> Iterator[tuple[int, Item]]:
-        """The number and the arguments of each grid that `stacks_by_shape` leaves out."""
-        odd = self.planes["grids"].data.odd
+    def odd_grids(self) -> list[int]:
+        """The numbers of the grids that `stacks` leaves out."""
+        grids = self.planes["grids"].data
+        return grids.odd.tolist() if type(grids) is Mixed else []
+
+    def items_at(self, indices: list[int]) -> Iterator[tuple[int, Item]]:
+        """Some of the numbers that `stacks` or `odd_grids` gave, with their arguments."""
+        if type(self.planes["grids"].data) is not Mixed:
+            yield from ((index, self.item(index)) for index in indices)
+            return
         streams = {
-            name: repeat(each.data) if each.shared_name else each.data.originals(odd)
+            name: repeat(each.data) if each.shared_name else each.data.originals(indices)
             for name, each in self.planes.items()
         }
-        for index in odd.tolist():
+        for index in indices:
             given = {name: next(each) for name, each in streams.items()}
             given |= {name: values[index] for name, values in self.own_limits.items()}
             yield index, (given.pop("grids"), *self.options._replace(**given))

@@ -33,12 +33,12 @@ class Mixed:
         return len(self.starts)
 
     def __iter__(self) -> Iterator[object]:
-        odd = self.originals(self.odd)
+        odd = self.originals(self.odd.tolist())
         for start, m, n in zip(self.starts, self.heights, self.widths, strict=True):
             stop = start + int(m) * int(n)
             yield self.cells[start:stop].reshape(m, n) if m else next(odd)
 
-    def originals(self, numbers: NumPyArray) -> Iterator[object]:
+    def originals(self, numbers: list[int]) -> Iterator[object]:
         """Some grids as the column holds them, converted only when their turn is near."""
         is_polars = is_instance(self.column, "polars", "Series")
         take = self.column.gather if is_polars else self.column.take

@@ -19,7 +19,7 @@ class Amounts(NamedTuple):
 class Stack(NamedTuple):
     """What the compiled solver takes whole. Each grid's own values are unchecked."""
 
-    planes: dict[str, object]  # "cells", and any of "walls", "right" and "down".
+    planes: dict[str, Foreign]  # "cells", and any of "walls", "right" and "down".
     scale: int  # What the planes' values are multiplied by; 0 without `decimals`.
     limits: dict[str, Amounts]  # "floor", "cap", "start" and "finish".
     is_forwards: bool

@@ -1,0 +1,172 @@
+"""The least cap under which some route survives, as a search over the one solver.
+
+A higher cap never hurts. So the search tries caps further and further above the least that
+could do, and once one is enough, it bisects.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+
+from . import _backend, _results
+from ._input import NO_ROUTE, Amounts, Batch, Level, Limits, Stack, Unreadable, as_cell
+from ._input.buffers import Foreign, NumPyArray, is_numpy
+from ._results import Finding, as_entry
+
+_FIRST_STEP = 32
+_GROWTH = 8
+_CELLS_PER_BLOCK = 1 << 19  # So many stay in the cache from one sweep to the next.
+_MOST_GRIDS_PER_BLOCK = 1 << 14
+_HUGE = 1 << 58  # Below this, the search of a stack cannot overflow an int64.
+# To search for one grid by itself takes as long as one more sweep of so many in a stack.
+_GRIDS_PER_LONE_SEARCH = 512
+
+
+class _Search:
+    """The answer is at least `low`. Once some cap has been enough, it is at most `high`.
+
+    Each number is an integer for one grid, or an array for a stack, so `_where` stands for
+    every `if`.
+    """
+
+    def __init__(self, low: Foreign) -> None:
+        self.low = low
+        self.high = low  # Until a cap has been enough, this is the next one to try.
+        self.is_bounded = low != low  # False, or an array of that.
+        self.step = low * 0 + _FIRST_STEP
+
+    def is_over(self) -> Foreign:
+        return self.is_bounded & (self.low >= self.high)
+
+    def next_cap(self) -> Foreign:
+        return _where(self.is_bounded, (self.low + self.high) // 2, self.high)
+
+    def learn(self, cap: Foreign, is_enough: Foreign) -> None:
+        self.low = _where(is_enough, self.low, cap + 1)
+        further = _where(self.is_bounded, self.high, cap + self.step)
+        self.high = _where(is_enough, cap, further)
+        self.is_bounded = self.is_bounded | is_enough
+        self.step = _where(self.is_bounded, self.step, self.step * _GROWTH)
+
+
+def _where(condition: Foreign, chosen: Foreign, other: Foreign) -> Foreign:
+    return other + (chosen - other) * condition
+
+
+def least_cap(level: Level, solve: Callable[[Level], Foreign]) -> int | None:
+    """`solve` gives the least starting health of a level, or None."""
+    floor, _, start, finish = level.limits
+
+    def need_under(cap: int | None) -> int | None:
+        """None if no route survives. Starting full, any need within the cap is met."""
+        level.limits = Limits(floor, cap, None, finish)
+        need: int | None = solve(level)
+        return None if need is None or (start is not None and need > start) else need
+
+    if (need := need_under(None)) is None:
+        return None
+    search = _Search(max(need if start is None else start, finish))
+    while not search.is_over():
+        cap = search.next_cap()
+        search.learn(cap, need_under(cap) is not None)
+    return int(search.high)
+
+
+def least_caps(batch: Batch, solve: Callable[[Level], Foreign]) -> object:
+    """The grids of a stack search side by side. Any others search one by one."""
+    if batch.as_array and (found := _of_stacks(batch)) is not None:
+        caps, others = found
+        for index, item in batch.items_at(others):
+            cap = least_cap(batch.level(index, item), solve)
+            caps[index] = as_entry(cap, False, "grids", batch.first_index + index)
+        return caps
+
+    _results.require_memory(_results.LIST_BYTES_PER_VALUE * batch.shape[0])
+    listed = []
+    for index, item in enumerate(batch.items()):
+        cap = least_cap(batch.level(index, item), solve)
+        if batch.as_array:
+            cap = as_entry(cap, False, "grids", batch.first_index + index)
+        listed.append(cap)
+    return import_module("numpy").array(listed, "i8") if batch.as_array else listed
+
+
+def _of_stacks(batch: Batch) -> tuple[NumPyArray, list[int]] | None:
+    """The caps, and the grids that are still to be searched; None with no stack."""
+    caps = None
+    others = batch.odd_grids()
+    for numbers, stack in _blocks(batch):
+        if (found := _of_stack(stack, len(numbers))) is None:
+            return None
+        if caps is None:
+            caps = _results.new_array(batch.lengths()["grids"] or 0)
+        caps[numbers], is_left = found
+        others += numbers[is_left].tolist()
+    return None if caps is None else (caps, sorted(others))
+
+
+def _blocks(batch: Batch) -> Iterator[tuple[NumPyArray, Stack]]:
+    """The batch as small stacks, with the numbers of their grids."""
+    as_array = import_module("numpy").asarray
+    for members, stack in batch.stacks():
+        _, height, width = stack.planes["cells"].shape
+        size = min(_CELLS_PER_BLOCK // (height * width), _MOST_GRIDS_PER_BLOCK)
+        if stack.threads != 1:  # A block that fits one cache is too small to share out.
+            size = _MOST_GRIDS_PER_BLOCK
+        size = size - size % 64 or 64  # Whole groups leave no lane empty.
+        for first in range(0, len(members), size):
+            yield as_array(members[first : first + size]), stack.part(first, first + size)
+
+
+def _of_stack(stack: Stack, count: int) -> tuple[NumPyArray, NumPyArray] | None:
+    """The caps, and a mask of the grids that are bad or huge, or that lag far behind."""
+    numpy = import_module("numpy")
+    is_left = numpy.zeros(count, bool)
+    backwards = stack._replace(is_forwards=False)
+
+    def needs_under(caps: NumPyArray | None) -> Foreign:
+        limits = stack.limits | {"cap": Amounts(caps), "start": Amounts(None)}
+        solved = _backend.solver.answer_stack(
+            backwards._replace(limits=limits), Finding.health, True
+        )
+        if solved is None:
+            return None
+        is_left[numpy.asarray(solved.unsolved, int)] = True
+        return solved.results
+
+    if (needs := needs_under(None)) is None:
+        return None
+    starts = _in_units(stack.limits["start"], count) if stack.is_forwards else None
+    low, most_need = (needs, NO_ROUTE - 1) if starts is None else (starts, starts)
+    is_possible = needs <= most_need
+    is_huge = (low <= -_HUGE) | (low >= _HUGE)
+    is_left |= is_huge & is_possible if starts is None else is_huge
+
+    is_searched = is_possible & ~is_left
+    search = _Search(low * is_searched)
+    search.is_bounded = ~is_searched  # With that, the other searches are over.
+    while numpy.count_nonzero(~search.is_over()) * _GRIDS_PER_LONE_SEARCH >= count:
+        if search.high.max() >= _HUGE:
+            break
+        caps = search.next_cap()
+        # A grid that is not searched gets no cap, since this one may be below its floor.
+        needs = needs_under(numpy.where(is_searched, caps, NO_ROUTE))
+        search.learn(caps, (needs <= most_need) | ~is_searched)
+    return numpy.where(is_possible, search.high, NO_ROUTE), is_left | ~search.is_over()
+
+
+def _in_units(amounts: Amounts, count: int) -> NumPyArray:
+    """A limit as an array. A value that is bad or huge becomes `_HUGE`."""
+
+    def units_of(value: object) -> int:
+        try:
+            return max(-_HUGE, min(as_cell(value, amounts.scale), _HUGE))
+        except Unreadable:
+            return _HUGE
+
+    numpy = import_module("numpy")
+    values = amounts.values.tolist() if is_numpy(amounts.values) else amounts.values
+    units = units_of(values) if type(values) is int else [*map(units_of, values)]
+    array: NumPyArray = numpy.broadcast_to(numpy.array(units, "i8"), count)
+    return array
