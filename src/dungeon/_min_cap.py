@@ -8,14 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from importlib import import_module
+from typing import NamedTuple
 
 from . import _backend, _results
 from ._input import NO_ROUTE, Amounts, Batch, Level, Limits, Stack, Unreadable, as_cell
 from ._input.buffers import Foreign, NumPyArray, is_numpy
 from ._results import Finding, as_entry
 
-_FIRST_STEP = 32
-_GROWTH = 8
+_FIRST_STEP = 64
+_GROWTH = 4
 _CELLS_PER_BLOCK = 1 << 19  # So many stay in the cache from one sweep to the next.
 _MOST_GRIDS_PER_BLOCK = 1 << 14
 _HUGE = 1 << 58  # Below this, the search of a stack cannot overflow an int64.
@@ -30,9 +31,9 @@ class _Search:
     every `if`.
     """
 
-    def __init__(self, low: Foreign) -> None:
+    def __init__(self, low: Foreign, first_try: Foreign) -> None:
         self.low = low
-        self.high = low  # Until a cap has been enough, this is the next one to try.
+        self.high = first_try  # Until a cap has been enough, this is the next one to try.
         self.is_bounded = low != low  # False, or an array of that.
         self.step = low * 0 + _FIRST_STEP
 
@@ -66,7 +67,8 @@ def least_cap(level: Level, solve: Callable[[Level], Foreign]) -> int | None:
 
     if (need := need_under(None)) is None:
         return None
-    search = _Search(max(need if start is None else start, finish))
+    lowest = max(need if start is None else start, finish)
+    search = _Search(lowest, first_try=lowest)
     while not search.is_over():
         cap = search.next_cap()
         search.learn(cap, need_under(cap) is not None)
@@ -96,12 +98,14 @@ def _of_stacks(batch: Batch) -> tuple[NumPyArray, list[int]] | None:
     """The caps, and the grids that are still to be searched; None with no stack."""
     caps = None
     others = batch.odd_grids()
+    spread = 0
     for numbers, stack in _blocks(batch):
-        if (found := _of_stack(stack, len(numbers))) is None:
+        # The grids of a batch tend to be alike, so each block tells the next where to look.
+        if (found := _of_stack(stack, len(numbers), spread)) is None:
             return None
         if caps is None:
             caps = _results.new_array(batch.lengths()["grids"] or 0)
-        caps[numbers], is_left = found
+        caps[numbers], is_left, spread = found
         others += numbers[is_left].tolist()
     return None if caps is None else (caps, sorted(others))
 
@@ -119,8 +123,13 @@ def _blocks(batch: Batch) -> Iterator[tuple[NumPyArray, Stack]]:
             yield as_array(members[first : first + size]), stack.part(first, first + size)
 
 
-def _of_stack(stack: Stack, count: int) -> tuple[NumPyArray, NumPyArray] | None:
-    """The caps, and a mask of the grids that are bad or huge, or that lag far behind."""
+class _Found(NamedTuple):
+    caps: NumPyArray
+    is_left: NumPyArray  # The grids that are bad or huge, or that lagged far behind.
+    spread: int  # The most by which another grid's cap exceeds its lower bound.
+
+
+def _of_stack(stack: Stack, count: int, spread: int) -> _Found | None:
     numpy = import_module("numpy")
     is_left = numpy.zeros(count, bool)
     backwards = stack._replace(is_forwards=False)
@@ -144,7 +153,8 @@ def _of_stack(stack: Stack, count: int) -> tuple[NumPyArray, NumPyArray] | None:
     is_left |= is_huge & is_possible if starts is None else is_huge
 
     is_searched = is_possible & ~is_left
-    search = _Search(low * is_searched)
+    low = low * is_searched
+    search = _Search(low, first_try=low + spread * is_searched)
     search.is_bounded = ~is_searched  # With that, the other searches are over.
     while numpy.count_nonzero(~search.is_over()) * _GRIDS_PER_LONE_SEARCH >= count:
         if search.high.max() >= _HUGE:
@@ -153,7 +163,9 @@ def _of_stack(stack: Stack, count: int) -> tuple[NumPyArray, NumPyArray] | None:
         # A grid that is not searched gets no cap, since this one may be below its floor.
         needs = needs_under(numpy.where(is_searched, caps, NO_ROUTE))
         search.learn(caps, (needs <= most_need) | ~is_searched)
-    return numpy.where(is_possible, search.high, NO_ROUTE), is_left | ~search.is_over()
+    is_left |= ~search.is_over()
+    spread = int(((search.high - low) * ~is_left).max())
+    return _Found(numpy.where(is_possible, search.high, NO_ROUTE), is_left, spread)
 
 
 def _in_units(amounts: Amounts, count: int) -> NumPyArray:

@@ -51,7 +51,7 @@ cdef void start_walk(
 
 
 cdef Outcome advance(Job* job, Walk* walk, bint keeps_healths) noexcept nogil:
-    cdef int64_t[2 * STRETCH + 1] gains
+    cdef int64_t[2 * STRETCH + 2] gains
     cdef Py_ssize_t descents, count = read_moves(walk, &descents)
     cdef Outcome outcome = DONE
     if grids.has_plane(walk.grid, DG_WALLS):
@@ -279,20 +279,25 @@ cdef Outcome read_one_by_one(
     return check_small(out, count, walk.downs, p)
 
 
-cdef inline void add_up(Walk* walk, const int64_t* gains, Py_ssize_t count) noexcept nogil:
+cdef inline void add_up(Walk* walk, int64_t* gains, Py_ssize_t count) noexcept nogil:
     """These four sums give the health from any start, and so the need too.
 
     Health is the start plus the total, unless it has met the cap. From there on it is what
     it would be had it started full. So it is always the lesser of the two.
     """
-    cdef int64_t total = walk.total, least_total = walk.least_total
+    cdef int64_t between, total = walk.total, least_total = walk.least_total
     cdef int64_t from_full = walk.from_full, least_from_full = walk.least_from_full
     cdef bint has_cap = grids.is_in_range(walk.bounds.low)
     cdef Py_ssize_t k
-    for k in range(count):
-        total += gains[k]
-        least_total = min(least_total, total)
-        if has_cap:
+    # Each minimum must wait for the one before, so two gains are taken for each. A gain of
+    # 0 fills up an odd count.
+    gains[count] = 0
+    for k in range(0, count, 2):
+        between = total + gains[k]
+        total = between + gains[k + 1]
+        least_total = min(least_total, min(between, total))
+    if has_cap:
+        for k in range(count):
             from_full = min(from_full + gains[k], 0)
             least_from_full = min(least_from_full, from_full)
     walk.total = total

@@ -56,26 +56,18 @@ class GivenMoves:
             return self.data
         some = self.data[first:stop]
         if _is_column(some):
-            return some if _holds_strings(some) else self.items(first, stop)
+            return some if _holds_strings(some) else _as_list(some)
         if number_code(some):
             return Codes(some, are_numbers=True) if some.shape[1] else ""
         if is_numpy(some) and some.dtype.kind == "U" and some.itemsize:
             return Codes(some[:, None].view(f"{some.dtype.byteorder}i4"), are_numbers=False)
-        return self.items(first, stop)
+        return _as_list(some)
 
     def items(self, first: int, stop: int) -> list[object]:
         """Some plays' moves as Python objects, in a new list."""
         if self.count is None:
             return [self.data] * (stop - first)
-        some = self.data[first:stop]
-        if is_instance(some, "polars", "Series"):
-            return list(some.to_list())
-        if _is_column(some):
-            return list(some.to_pylist())
-        if number_code(some) and not is_numpy(some):
-            rows = Buffer(some)
-            return [rows.read(i, 0, rows.shape[1]) for i in range(len(some))]
-        return some.tolist() if is_numpy(some) else list(some)
+        return _as_list(self.data[first:stop])
 
     def __iter__(self) -> Iterator[object]:
         """One string for all plays is given without end."""
@@ -83,6 +75,20 @@ class GivenMoves:
         while some := self.items(first, first + _ITEMS_PER_CONVERSION):
             yield from some
             first += len(some)
+
+
+def _as_list(some: Foreign) -> list[object]:
+    """A slice of the data of `GivenMoves`."""
+    if type(some) is list:
+        return some
+    if is_instance(some, "polars", "Series"):
+        return list(some.to_list())
+    if _is_column(some):
+        return list(some.to_pylist())
+    if number_code(some) and not is_numpy(some):
+        rows = Buffer(some)
+        return [rows.read(i, 0, rows.shape[1]) for i in range(len(some))]
+    return some.tolist() if is_numpy(some) else list(some)
 
 
 def open_moves_of_many(moves: Foreign) -> GivenMoves:
