@@ -5,8 +5,6 @@ driven, but one that doubles back round a cliff is never found, and may be cheap
 only one. So "no route" here does not mean that none exists.
 """
 
-from bisect import bisect_left
-
 import numpy as np
 from matplotlib import cbook
 
@@ -44,14 +42,8 @@ print(f"A full battery can arrive with {dungeon.final_health(sun, CAPACITY, **ru
 needed = dungeon.min_health(sun, finish=ON_ARRIVAL, **rules)
 print(f"To arrive with {ON_ARRIVAL} kWh, leave with {needed}.")
 
-
-def is_enough(capacity):
-    full = rules | {"cap": capacity, "finish": ON_ARRIVAL}
-    return dungeon.final_health(sun, capacity, **full) is not None
-
-
-sizes = np.arange(RESERVE, CAPACITY, 0.001).round(3)
-smallest = sizes[bisect_left(sizes, True, key=is_enough)]
+uncapped = {name: rule for name, rule in rules.items() if name != "cap"}
+smallest = dungeon.min_cap(sun, finish=ON_ARRIVAL, **uncapped)
 print(f"The smallest battery that does so, starting full, holds {smallest} kWh.")
 
 crossing = dungeon.best_route(sun, entrances="left", exits="right", **rules)

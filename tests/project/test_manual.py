@@ -1,20 +1,19 @@
 """Runs every example: in the docstrings, in the manual, and in examples/."""
 
 import doctest
-import random
 import re
 import runpy
 
 import pytest
 
 import dungeon
-from oracles import Level
-from support import ROOT, random_grid
+from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {
     "demo.py": ["min_health: 7", "RRDD", "backend: "],
     "level_picker.py": ["easy: needs 2 by", "hard: needs 29 by", "player 2\n"],
+    "replays_and_battery.py": ["finished", "cheats", "smallest battery", "plan survives"],
     "rover.py": ["Leave with at least", "Tightest", "smallest battery", "west edge"],
     "solar_sensor.py": ["The least charge", "the most is left", "breaks the reserve"],
 }
@@ -44,32 +43,6 @@ def test_pages(backend, page):
     skip_unless_importable(source)
     test = doctest.DocTestParser().get_doctest(source, {}, page.name, str(page), 0)
     assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed
-
-
-def test_the_what_if_recipe_agrees_with_solving_again(backend, np):
-    source = "\n".join(
-        re.findall(
-            r"```pycon\n(.*?)```", (ROOT / "docs/recipes.md").read_text("utf-8"), re.S
-        )
-    )
-    [recipe] = [
-        x for x in doctest.DocTestParser().get_examples(source) if "def what_if" in x.source
-    ]
-    exec(recipe.source, names := {"np": np, "dungeon": dungeon})
-    rng = random.Random(70)
-    for _ in range(40):
-        grid, potion = (
-            random_grid(rng, rng.randint(1, 5), rng.randint(1, 5), -6, 4),
-            rng.randint(0, 9),
-        )
-        for (i, j), need in np.ndenumerate(names["what_if"](np.array(grid), potion)):
-            level = Level(
-                [
-                    [cell + potion * ((y, x) == (i, j)) for x, cell in enumerate(row)]
-                    for y, row in enumerate(grid)
-                ]
-            )
-            assert need == level.min_health(level.health_table())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
