@@ -19,6 +19,7 @@ from ._api import (
     min_health_batch,
     play,
     play_batch,
+    plot,
     reach_table,
     reach_table_batch,
 )
@@ -51,6 +52,7 @@ __all__ = [
     "min_health_batch",
     "play",
     "play_batch",
+    "plot",
     "reach_table",
     "reach_table_batch",
 ]

@@ -18,6 +18,7 @@ from typing import (
     type_check_only,
 )
 
+from matplotlib.axes import Axes
 from numpy import float64, int64
 from numpy.typing import NDArray
 from typing_extensions import Buffer, TypedDict, Unpack
@@ -268,6 +269,14 @@ def play_batch(
     entrance: object = (0, 0),
     **options: Unpack[_To[_Reals, _Int | None]],
 ) -> Plays: ...
+def plot(
+    grid: _Grid,
+    route: Route[Any] | Play[Any] | None = None,
+    ax: Axes | None = None,
+    *,
+    start: _Real | None = None,
+    **options: Unpack[_Trip[_Real, _Int | None]],
+) -> Axes: ...
 
 class Solution:
     def calculateMinimumHP(self, dungeon: _Grid) -> int: ...

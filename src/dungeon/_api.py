@@ -8,6 +8,7 @@ and hands that to the solver.
 
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from typing import TypeAlias
 
 from . import _backend, _batch, _min_cap, _play, _play_batch
@@ -639,6 +640,53 @@ def play_batch(
     return _finished(
         lambda: _play_batch.play_all(grids, moves, door, options), "grids", options
     )
+
+
+def plot(
+    grid: Grid,
+    route: object = None,
+    ax: object = None,
+    *,
+    start: Number = None,
+    walls: object = None,
+    floor: Number = 1,
+    cap: Number = None,
+    finish: Number = None,
+    threads: Integer = 1,
+    entrances: object = (0, 0),
+    exits: object = (-1, -1),
+    right: object = 0,
+    down: object = 0,
+    decimals: Integer = None,
+) -> object:
+    """Draw the grid as a heat map with a route, beside the health along that route.
+
+    It needs Matplotlib, which the extra `plot` installs. The labels of a frame or an xarray
+    go on the axes.
+
+    Parameters
+    ----------
+    route
+        A `Route` or a `Play` to draw. Without it, that of `best_route` is drawn.
+    ax
+        The `Axes` on which to draw the map alone, with its title and legend. Without it,
+        the whole picture is a new figure of pyplot, which a notebook shows.
+    start
+        With it, the cells on no surviving route are dimmed. The other parameters are those
+        of `best_route`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        Those of the map. Save the picture with `.figure.savefig(path)`.
+    """
+    start = NO_START if start is None else start
+    options = Options.among(locals())
+    if find_spec("matplotlib") is None:
+        raise ImportError("plot needs Matplotlib; install it, or dungeon-dp[plot]")
+    from . import _plot
+
+    return _plot.plot(grid, route, ax, options)
 
 
 class Solution:

@@ -179,3 +179,15 @@ def test_the_example_in_the_help():
     ).groups()
     assert answers(content, *flags.split()) == [printed]
     assert "counted from 0" in " ".join(text.split())
+
+
+def test_a_json_object_names_its_file_among_several(tmp_path):
+    paths = [tmp_path / "a.json", tmp_path / "b \u00e9.json"]
+    paths[0].write_text("[[-1]] [[-2]]")
+    paths[1].write_text("[[-3]]")
+    objects = [json.loads(line) for line in answers("[[-4]]", "--json", *paths, "-")]
+    files = [str(paths[0]), str(paths[0]), str(paths[1]), "-"]
+    assert [(x["file"], x["min_health"]) for x in objects] == [
+        *zip(files, range(2, 6), strict=True)
+    ]
+    assert "file" not in json.loads(answers("", "--json", paths[1])[0])

@@ -85,7 +85,7 @@ def test_a_large_map_is_dimmed(has_numpy, compiled, monkeypatch):
 
 
 def test_a_grid_too_large_to_dim_is_still_drawn(monkeypatch):
-    monkeypatch.setattr("dungeon._cli.answers._LARGEST_LISTS", 8)
+    monkeypatch.setattr("dungeon._survival._LARGEST_LISTS", 8)
     status, out, err = run(CLASSIC, "--start", 7, "--show")
     assert (status, out.splitlines()[4]) == (0, "1  -5   -10   [1]")
     assert "too large to dim" in err
@@ -226,3 +226,21 @@ def test_a_caption_says_when_the_route_is_not_from_the_start():
     assert caption in run(CLASSIC, "--start", 9, "--show").out
     for flags in [], ["--start", 9, "--richest"], ["--start", 9, "--play", "rd"]:
         assert "drawn:" not in run(CLASSIC, "--show", *flags).out
+
+
+def test_the_text_says_so_too():
+    caption = (
+        "printed: the route that needs the least; --richest prints the one from --start"
+    )
+    assert answers(CLASSIC, "--start", 9, "--route")[::4] == ["37", caption]
+    for flags in [], ["--start", 9, "--richest"], ["--start", 9, "--play", "rd"]:
+        assert "printed:" not in run(CLASSIC, "--route", *flags).out
+
+
+def test_a_plot_says_so_too_and_warns_in_one_line(folder, monkeypatch):
+    monkeypatch.setattr("dungeon._survival._LARGEST_LISTS", 8)
+    result = run(CLASSIC, "--start", 9, "--plot", folder / "route.svg")
+    assert result.err.startswith("dungeon: warning: the grid is too large to dim")
+    assert "--richest draws the one" in (folder / "route.svg").read_text("utf-8").replace(
+        "- -", "--"
+    )

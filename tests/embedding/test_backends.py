@@ -26,7 +26,7 @@ def test_the_public_names():
         *("reach_table", "UNREACHED", "play", "Play"),
         *("final_health_batch", "health_table_batch", "reach_table_batch"),
         *("best_route_batch", "Routes", "play_batch", "Plays"),
-        *("min_cap", "min_cap_batch"),
+        *("min_cap", "min_cap_batch", "plot"),
     }
     assert set(dungeon.__all__) == public | {"__version__"}
     assert {name for name in vars(dungeon) if name[0] != "_"} == public
@@ -89,7 +89,7 @@ def test_a_missing_extension_when_a_backend_is_forced():
 def test_importing_is_light(backend):
     modules = output_of("import sys, dungeon; print(*sys.modules)", "-S").split()
     assert "dungeon" in modules
-    assert not {"numpy", "dask", "argparse", "dungeon._cli"} & set(modules)
+    assert not {"numpy", "matplotlib", "dask", "argparse", "dungeon._cli"} & set(modules)
 
 
 @pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="has a GIL")

@@ -143,3 +143,19 @@ def test_a_json_object_means_what_it_did(flags, stored):
         text=True,
     )
     assert json.loads(result.stdout).items() >= json.loads(stored).items()
+
+
+NAMED_OBJECT = '{"file": "-", "shape": [3, 3], "min_health": 7}\n'
+
+
+def test_a_json_object_with_its_file_means_what_it_did(tmp_path):
+    (tmp_path / "other.csv").write_text("1")
+    result = subprocess.run(
+        [sys.executable, "-m", "dungeon", "--json", "-", tmp_path / "other.csv"],
+        input=json.dumps(CLASSIC),
+        env=child_environment(),
+        capture_output=True,
+        text=True,
+    )
+    first = json.loads(result.stdout.splitlines()[0])
+    assert first.items() >= json.loads(NAMED_OBJECT).items()

@@ -22,6 +22,8 @@ ORDER = [
     "_numba",
     "",
     "_api",
+    "_plot",
+    "_survival",
     "_play_batch",
     "_play",
     "_dask",
@@ -88,7 +90,12 @@ def test_imports_go_one_way(imports):
     assert {("_api", "_dask"), ("_core", "_engine"), ("_objects", "_input")} <= edges
     assert [edge for edge in edges if ORDER.index(edge[0]) > ORDER.index(edge[1])] == []
     assert {user for user, used in edges if used == "_dask"} <= {"_api", "_dask"}
-    assert {used for user, used in edges if user == "_cli"} <= {"_cli", "", "_names"}
+    assert {used for user, used in edges if user == "_cli"} <= {
+        "_cli",
+        "",
+        "_names",
+        "_survival",
+    }
 
 
 def test_there_is_no_cycle(imports):

@@ -1,26 +1,16 @@
 """Asks the library for what the flags want to know about a grid."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
-from importlib import import_module
-from math import inf
 from typing import Any, NamedTuple
 
 import dungeon
 
 from .amounts import amounts
 from .arguments import Arguments
-from .doors import Cell, as_option, is_door, place
+from .doors import as_option
 from .errors import Refusal
 from .read import Grid
 
 Needs = list[list[int | None]]
-
-# In cells. Either table then takes up to about half a gigabyte.
-_LARGEST_ARRAY = 1 << 26
-_LARGEST_LISTS = 1 << 24
-_WORTH_NUMPY = 1 << 20
 
 
 class Answer(NamedTuple):
@@ -37,7 +27,7 @@ class Answer(NamedTuple):
 def solve(grid: Grid, arguments: Arguments) -> Answer:
     cells = grid.cells
     start = arguments.start
-    rules = _rules(grid, arguments)
+    rules = rules_for(grid, arguments)
     least = final = route = table = None
     play = None if arguments.play is None else _play(grid, arguments)
     if arguments.route or arguments.show or arguments.plot:
@@ -61,7 +51,7 @@ def solve(grid: Grid, arguments: Arguments) -> Answer:
     return Answer(*amounts(found, arguments.decimals))
 
 
-def _rules(grid: Grid, arguments: Arguments) -> dict[str, Any]:
+def rules_for(grid: Grid, arguments: Arguments) -> dict[str, Any]:
     rules = arguments.rules
     if grid.walls is not None:
         rules = {**rules, "walls": grid.walls}
@@ -84,7 +74,7 @@ def _for_lists(grid: Grid) -> Any:
 def _play(grid: Grid, arguments: Arguments) -> dungeon.Play:
     assert arguments.play is not None
     assert arguments.start is not None
-    rules = _without(_rules(grid, arguments), "exits", "threads")
+    rules = _without(rules_for(grid, arguments), "exits", "threads")
     [entrance] = rules.pop("entrances", [(0, 0)])
     try:
         return dungeon.play(
@@ -103,48 +93,3 @@ def _as_route(play: dungeon.Play, arguments: Arguments) -> dungeon.Route | None:
     moves = arguments.play[: len(play.path) - 1].upper()
     lowest = play.health.index(min(play.health))
     return dungeon.Route(arguments.start, moves, play.path, play.health, lowest)
-
-
-def off_every_route(
-    grid: Grid, arguments: Arguments, rows: Sequence[int], columns: Sequence[int]
-) -> set[Cell]:
-    """The cells of these rows and columns that no route from --start crosses alive.
-
-    A cell is crossed if the most health that can arrive there meets its need.
-    """
-    start = arguments.start
-    rules = _rules(grid, arguments)
-    assert start is not None
-    entrances = place(arguments.entrance or [(0, 0)], grid, "--entrance")
-    back, forth = _without(rules, "entrances"), _without(rules, "exits", "finish")
-    need = _table(partial(dungeon.health_table, **back), grid, dungeon.NO_ROUTE)
-    needs = {(i, j): need(i, j) for i in rows for j in columns}
-    del need  # One table at a time.
-    reach_table = partial(dungeon.reach_table, start=start, **forth)
-    reach = _table(reach_table, grid, dungeon.UNREACHED)
-
-    def is_crossed(i: int, j: int, need: int) -> bool:
-        arrivals = (
-            start if is_door(entrances, i, j) else None,
-            reach(i - 1, j) if i else None,
-            reach(i, j - 1) if j else None,
-        )
-        return any(health is not None and health >= need for health in arrivals)
-
-    return {
-        cell for cell, need in needs.items() if need is None or not is_crossed(*cell, need)
-    }
-
-
-def _table(call: Callable[[Any], Any], grid: Grid, blank: int) -> Callable[[int, int], Any]:
-    """Gives the entries of a table, with None for no route. An array takes less room."""
-    size = grid.height * grid.width
-    blanks = (blank, inf, -inf)
-    if _WORTH_NUMPY < size <= _LARGEST_ARRAY and not isinstance(grid.cells, list):
-        with suppress(ImportError, OverflowError, MemoryError):
-            array = call(import_module("numpy").asarray(grid.cells))
-            return lambda i, j: None if (entry := array.item(i, j)) in blanks else entry
-    if size > _LARGEST_LISTS:
-        raise MemoryError
-    rows = call(_for_lists(grid))
-    return lambda i, j: rows[i][j]

@@ -94,19 +94,19 @@ def _answer_file(path: str, arguments: Arguments, progress: Progress) -> int:
             raise Refusal(f"{place}{error}") from None
         if shares_terminal or arguments.show or arguments.plot:  # A picture may warn.
             progress.clear()
-        _report(grid, answer, arguments)
+        _report(grid, answer, arguments, path)
         if answer.headline is None:
             status = UNSOLVED
     return status
 
 
-def _report(grid: Grid, answer: Answer, arguments: Arguments) -> None:
+def _report(grid: Grid, answer: Answer, arguments: Arguments, path: str) -> None:
     if arguments.plot:
         from .show.plot import write_plot  # It imports matplotlib.
 
-        write_plot(Scene(grid, answer, arguments), arguments.plot)
+        write_plot(grid, answer, arguments, arguments.plot)
     if arguments.json:
-        print(as_json(grid, answer, arguments))
+        print(as_json(grid, answer, arguments, path))
         return
     print(headline(answer))
     if arguments.route or arguments.table:

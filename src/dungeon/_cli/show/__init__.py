@@ -1,5 +1,6 @@
 """Answers as text or pictures.
 
 text          lines of text, or JSON
-scene         what a picture shows; terminal and plot draw it
+terminal      the drawing of --show; scene says what it shows
+plot          the file of --plot
 """

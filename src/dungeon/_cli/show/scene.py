@@ -1,9 +1,10 @@
-"""What a picture shows, in the terminal or in a file."""
+"""What a drawing in the terminal shows."""
 
 from collections.abc import Sequence
 
+from ..._survival import TOO_LARGE, off_every_route_of
 from ..amounts import amount
-from ..answers import Answer, off_every_route
+from ..answers import Answer, rules_for
 from ..arguments import Arguments
 from ..console import say
 from ..doors import Cell, place
@@ -27,20 +28,13 @@ class Scene:
     def cell(self, row: int, column: int) -> Number | None:
         return amount(self.grid.cell(row, column), self.arguments.decimals)
 
-    def caption(self) -> str:
-        """Which route is drawn, where the first line of the answer is about another."""
-        is_from_start = self.arguments.richest or self.answer.play
-        if not self.route or self.arguments.start is None or is_from_start:
-            return ""
-        return "the route that needs the least; --richest draws the one from --start"
-
     def dimmed(self, rows: Sequence[int], columns: Sequence[int]) -> set[Cell]:
         """Among these rows and columns. A wall has a mark of its own."""
         if self.arguments.start is None:
             return set()
-        try:
-            cells = off_every_route(self.grid, self.arguments, rows, columns)
-        except (OverflowError, MemoryError):
-            say("warning: the grid is too large to dim the cells that no route crosses")
+        options = {**rules_for(self.grid, self.arguments), "start": self.arguments.start}
+        cells = off_every_route_of(self.grid.cells, options, rows, columns)
+        if cells is None:
+            say(f"warning: {TOO_LARGE}")
             return set()
         return {cell for cell in cells if self.grid.cell(*cell) is not None}

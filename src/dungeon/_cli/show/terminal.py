@@ -16,7 +16,7 @@ import dungeon
 from ..doors import Cell, is_door
 from ..read import Grid
 from .scene import Scene
-from .text import cell_text, describe_tightest
+from .text import cell_text, describe_tightest, other_route
 
 _MOST_ROWS_IN_FULL = 60
 _MOST_HEALTH_LINES = 4
@@ -38,7 +38,7 @@ def draw(scene: Scene) -> list[str]:
     if (route := scene.route) is None:
         return drawing
     health = _health_in_full(route, columns) or list(_health_chart(route, columns))
-    if caption := scene.caption():
+    if caption := other_route(scene.answer, scene.arguments, "draws"):
         health[:0] = textwrap.wrap(f"drawn: {caption}", columns)
     if (finish := scene.arguments.finish) is not None:
         health.append(f"finish: health {route.health[-1]}, where {finish} is wanted")

@@ -12,11 +12,10 @@ from ..read import Grid
 NO_ROUTE = "no route"
 
 
-def as_json(grid: Grid, answer: Answer, arguments: Arguments) -> str:
-    fields: dict[str, object] = {
-        "shape": [grid.height, grid.width],
-        "min_health": answer.min_health,
-    }
+def as_json(grid: Grid, answer: Answer, arguments: Arguments, path: str) -> str:
+    fields: dict[str, object] = {"file": path} if len(arguments.files) > 1 else {}
+    fields["shape"] = [grid.height, grid.width]
+    fields["min_health"] = answer.min_health
     if arguments.start is not None:
         fields["final_health"] = answer.final_health
     if arguments.route:
@@ -44,8 +43,18 @@ def details(answer: Answer, arguments: Arguments) -> Iterator[str]:
         yield f"moves: {route.moves}".rstrip()
         yield f"health: {route.start_health} -> {' '.join(map(str, route.health))}"
         yield f"tightest: {describe_tightest(route)}"
+        if caption := other_route(answer, arguments, "prints"):
+            yield f"printed: {caption}"
     if answer.table:
         yield from _table_lines(answer.table)
+
+
+def other_route(answer: Answer, arguments: Arguments, verb: str) -> str:
+    """Which route is shown, if the first line of the answer is about another; or ""."""
+    is_from_start = arguments.richest or answer.play
+    if not answer.route or arguments.start is None or is_from_start:
+        return ""
+    return f"the route that needs the least; --richest {verb} the one from --start"
 
 
 def describe_tightest(route: dungeon.Route) -> str:
