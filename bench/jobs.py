@@ -15,6 +15,8 @@ import dungeon
 from loops import FAR, ready
 from measure import HEADER, Array, Call, Row, faster, race, require_agreement, within
 
+MIXED_COLUMN_SPEED = 1.5  # The target, as a multiple of Numba's.
+
 rng = np.random.default_rng(0)
 
 
@@ -76,13 +78,13 @@ def column_of(shapes: Array) -> Any:
 
 
 def columns() -> Iterator[Row]:
-    for least, most in (5, 12), (8, 40):
+    for least, most, target in (5, 17, MIXED_COLUMN_SPEED), (8, 40, None):
         column = column_of(rng.integers(least, most + 1, (20_000, 2)))
         parts = column.offsets, column.values.offsets, column.values.values
         loops = own(column_loop, *(part.to_numpy() for part in parts))
         ours, theirs = race(partial(dungeon.min_health_batch, column), loops, agreeing=2)
         work = f"an Arrow column of 20,000 grids, with sides from {least} to {most}"
-        yield faster(work, ours, "Numba", theirs)
+        yield faster(work, ours, "Numba", theirs, target)
     for side in 7, 19:
         shapes = np.full((20_000, 2), side)
         even = column_of(shapes)

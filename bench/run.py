@@ -16,6 +16,7 @@ MODULES = {
     "jobs": ["jobs", "forms"],
     "sizes": ["squares", "failed_exit"],
     "batches": ["stacks", "from_numba", "batch_inputs"],
+    "thin": ["thin"],
     "search": ["search"],
     "options": ["doors", "moves"],
     "inputs": ["layouts", "lists", "importing"],

@@ -31,6 +31,16 @@ def test_random_cases_of_several_tiles(shape):
     )
 
 
+@pytest.mark.long
+@pytest.mark.native
+@pytest.mark.parametrize(
+    "shape", [(1, 700), (300, 2), (3, 545), (290, 7), (260, 19)], ids=str
+)
+def test_many_long_thin_cases(shape):
+    first = shape[0] * 10_000
+    fuzz.run(range(first, first + 2000), BACKENDS, shape)
+
+
 @pytest.mark.parametrize("call", fuzz.CALLS)
 def test_the_fuzzer_notices_an_option_that_is_ignored(monkeypatch, call):
     right_call = getattr(fuzz.dungeon, call)

@@ -140,13 +140,38 @@ def test_a_trip_sweeps_only_the_rectangle_between_its_doors(vector):
         assert shares(call, grid, **trip) == {"strips 32": 40 * 100 / 400**2}
 
 
-@pytest.mark.parametrize("shape", [(3, 500), (500, 3), (500, 7), (200, 12)])
-def test_thin_grids_use_scalar_code(vector, shape):
+@pytest.mark.parametrize("shape", [(3, 250), (250, 3), (200, 12)])
+def test_short_thin_grids_use_scalar_code(vector, shape):
     assert shares(dungeon.health_table, losses(shape)) == {"scalar": 1}
 
 
-@pytest.mark.parametrize("shape", [(4, 500), (500, 8), (500, 19)])
-def test_long_grids_of_a_few_more_lines_use_the_lanes(vector, shape):
+@pytest.mark.parametrize("dtype", ["i1", "i4", "i8", "f8"])
+@pytest.mark.parametrize("shape", [(1, 3000), (10, 3000), (3000, 3), (3000, 19)], ids=str)
+def test_long_thin_grids_are_swept_in_segments(vector, shape, dtype):
+    """Only the few rows that do not fill a span are left, so no guess may fail."""
+    grid = losses(shape, dtype)
+    walls = np.random.default_rng(1).random(shape) < 0.05
+    walls[0] = walls[:, -1] = False
+    tight = {"cap": dungeon.min_health(grid) // 2}
+    planes = {"right": grid[:, 1:], "down": grid[1:]}
+    for rules in {}, tight, {"walls": walls}, {"right": -1, "down": -2}, planes:
+        for call in dungeon.min_health, dungeon.health_table, dungeon.best_route:
+            assert shares(call, grid, **rules)["segments"] > 0.98
+        start = rules.get("cap", 10**6)
+        for call in dungeon.final_health, dungeon.reach_table:
+            assert shares(call, grid, start, **rules)["segments"] > 0.98
+
+
+@pytest.mark.parametrize("shape", [(4, 3000), (3000, 4)], ids=str)
+def test_doors_along_either_side_stay_in_segments(vector, shape):
+    for doors in ("left", "right"), ("top", "bottom"), ((0, 0), [(2, 2), (-1, -1)]):
+        rules = dict(zip(["entrances", "exits"], doors, strict=True))
+        for call in dungeon.min_health, dungeon.best_route:
+            assert shares(call, losses(shape), **rules)["segments"] > 0.98
+
+
+@pytest.mark.parametrize("shape", [(11, 500), (500, 20)])
+def test_long_grids_of_a_few_more_lines_use_strips(vector, shape):
     for grid in losses(shape), losses(shape).T:
         for call in dungeon.min_health, dungeon.health_table, dungeon.best_route:
             assert shares(call, grid, right=-1) == {"strips 32": 1}

@@ -6,7 +6,7 @@ np = pytest.importorskip("numpy")
 
 import dungeon
 from oracles import array_final_health, is_least_start, simple_table
-from support import check_every_call, check_route, listed
+from support import cells_swept, check_every_call, check_route, listed
 
 
 def cells(shape, dtype, low=-100, high=10):
@@ -74,6 +74,18 @@ def test_a_long_thin_grid(compiled, width):
         == dungeon.min_health(grid.T)
         == 128 * (199_999 + width) + 1
     )
+
+
+@pytest.mark.slow
+def test_a_route_along_a_thin_grid_takes_one_sweep_at_any_length(compiled):
+    grid = np.full((250, 140_000), -1, "i1")  # It has more than 2**25 cells.
+    grid[100] = 0
+    routes = []
+    swept = cells_swept(
+        lambda: routes.append(dungeon.best_route(grid, entrances="left", exits="right"))
+    )
+    assert sum(swept.values()) == grid.size
+    assert (routes[0].path[0], routes[0].moves) == ((100, 0), "R" * 139_999)
 
 
 @pytest.mark.parametrize(("low", "high"), [(-128, -128), (-128, 127), (-128, 40)])

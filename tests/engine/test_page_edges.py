@@ -37,7 +37,10 @@ def fenced(values, dtype, at_end, order, step):
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_every_plane(compiled, dtype, at_end):
     low = max(-30, whole_range(dtype)[0])
-    for shape in (2, 2), (6, 23), (17, 8), (16, 32), (33, 19), (66, 21):
+    shapes = [(2, 2), (6, 23), (17, 8), (16, 32), (33, 19), (66, 21)]
+    if dtype in ("i1", "i8", "f4"):  # Segments load as stacks do, which have every type.
+        shapes += (256, 2), (3, 289)
+    for shape in shapes:
         rng = random.Random(6)
         grid, moves = random_grid(rng, *shape, low, 9), random_moves(rng, *shape, low, 9)
         walls, lines = random_walls(rng, *shape, 0.05), {"right": moves["right"][0]}

@@ -103,6 +103,8 @@ class Case:
             return side(100, 300), side(250, 550)
         if luck < 0.001:  # Around where the early exit begins.
             return side(90, 140), side(90, 140)
+        if luck < 0.005:  # Long enough for segments.
+            return (side(1, 5), side(250, 600))[:: self.rng.choice([1, -1])]
         if luck < 0.015:
             return (side(1, 10), side(30, 200))[:: self.rng.choice([1, -1])]
         if luck < 0.025:

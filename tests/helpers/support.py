@@ -205,7 +205,7 @@ def cells_swept(call):
     from dungeon._engine.kernel import keep_tally_at
 
     ways = [f"{kind} {bits}" for kind in ("strips", "stacks") for bits in (16, 32, 64)]
-    ways += "scalar", "single row"
+    ways += "segments", "scalar", "single row"
     counts = array("q", [0] * len(ways))
     keep_tally_at(counts.buffer_info()[0])
     try:

@@ -82,9 +82,10 @@ struct Case {
   int scale_bits = int(between(2, one_in(4) ? 62 : 30));
   int64_t scale = 1;
 
-  Case(ptrdiff_t layers, ptrdiff_t height, ptrdiff_t width) {
+  Case(ptrdiff_t layers, ptrdiff_t height, ptrdiff_t width, bool may_go_on_right) {
     grid.height = height, grid.width = width;
-    grid.goes_on_right = layers == 1 && one_in(2), grid.goes_on_down = layers == 1 && one_in(2);
+    grid.goes_on_right = may_go_on_right && one_in(2);
+    grid.goes_on_down = layers == 1 && one_in(2);
     const bool has_moves = one_in(4);
     add(DG_CELLS, layers, height, width);
     if (one_in(3)) add(DG_WALLS, layers, height, width);
@@ -102,8 +103,10 @@ struct Case {
     const int64_t most = std::max<int64_t>(size / between(1, 4) - 1, 0);
     scale = std::max(scale, size);
     planes[p].height = height, planes[p].width = width;
+    // A long thin grid would never have a route among as many walls as a square one has.
+    const int cells_per_wall = height > 200 && one_in(2) ? 500 : 20;
     for (ptrdiff_t k = 0; k < layers * height * width; k++) {
-      planes[p].values.push_back(p == DG_WALLS ? one_in(20)
+      planes[p].values.push_back(p == DG_WALLS ? one_in(cells_per_wall)
                                                : between(-size * type.is_signed, most));
     }
     grid.planes[p] = planes[p].store(type);
@@ -173,11 +176,16 @@ int64_t entry_of(const dg_table& table, Need need) {
 }
 
 bool check_tile() {
-  const ptrdiff_t height = between(1, one_in(3) ? 140 : 40);
-  const ptrdiff_t width = one_in(200) ? +DG_WIDEST_TILE : between(1, one_in(3) ? 400 : 70);
-  const Case test(1, height, width);
+  ptrdiff_t height = between(1, one_in(3) ? 140 : 40);
+  ptrdiff_t width = one_in(200) ? +DG_WIDEST_TILE : between(1, one_in(3) ? 400 : 70);
+  const bool is_long_and_thin = one_in(4);
+  if (is_long_and_thin) {
+    height = between(250, one_in(9) ? +DG_WIDEST_TILE : 700);
+    width = between(1, one_in(3) ? +DG_WIDEST_THIN : 5);
+  }
+  const Case test(1, height, width, !is_long_and_thin);
   const dg_grid& grid = test.grid;
-  const bool has_column = !one_in(3);
+  const bool has_column = !is_long_and_thin && !one_in(3);
   Needs row = test.border(width, !one_in(9));
   Needs column = test.border(height, has_column);
   auto top = as_wides(row), left = as_wides(column);
@@ -229,7 +237,7 @@ bool check_tile() {
 bool check_stack() {
   const ptrdiff_t height = between(1, one_in(20) ? 30 : 9), count = between(2, 140);
   const ptrdiff_t width = between(1, one_in(9) ? 140 : 9), size = height * width;
-  Case test(count, height, width);
+  Case test(count, height, width, false);
   std::vector<uint8_t> doors(size_t(size), 0);
   doors[0] = DG_IS_ENTRANCE, doors.back() |= !one_in(4) * DG_IS_EXIT;
   for (const dg_door& door : test.doors())

@@ -10,6 +10,8 @@ from dungeon._engine.kernel cimport *
 
 cdef enum:
     SMALLEST_PAGE = 4096
+    # From here on, long runs of memory fill enough lanes for strips to beat segments.
+    FEWEST_RUNS_FOR_STRIPS = 11
 
 
 cdef struct Area:
@@ -317,18 +319,21 @@ cdef inline void view_planes(
 
 
 cdef inline bint reads_better_transposed(const Grid* grid) noexcept nogil:
-    """Vectors are fastest if rows run along memory, and scalar code if rows are short."""
-    cdef const dg_plane* cells = &grid.whole.planes[DG_CELLS]
-    cdef Py_ssize_t runs = grid.whole.height, length = grid.whole.width
+    """Which way round a grid is swept fastest. The answer is the same either way."""
+    cdef const dg_grid* whole = &grid.whole
+    cdef bint by_columns = is_column_major(&whole.planes[DG_CELLS])
+    cdef Py_ssize_t runs = whole.height, length = whole.width
     if grid.fetch != NULL:
         return False
-    if is_column_major(cells):
+    if by_columns:
         runs, length = length, runs
-    cdef bint crosses = length > runs
-    # With enough lanes in use, it pays to copy integers across to them.
-    if runs >= 256 and length >= (12 if has_plane(grid, DG_WALLS) else 8):
-        crosses |= cells.type < DG_FLOAT16 and not cells.scale and dg_has_low(&grid.whole)
-    return is_column_major(cells) != (crosses and dg_is_thin(&grid.whole, runs, length))
+    cdef Py_ssize_t long_side = max(runs, length), short_side = min(runs, length)
+    # Segments go up a tall grid, however it lies in memory.
+    if short_side < FEWEST_RUNS_FOR_STRIPS and has_vectors():
+        if dg_is_long_and_thin(long_side, short_side):
+            return whole.width > whole.height
+    # Strips are fastest if rows run along memory, and scalar code if rows are short.
+    return by_columns != (runs < length and dg_is_thin(whole, runs, length))
 
 
 cdef inline void move_to_layer(dg_grid* grid, Py_ssize_t layer) noexcept nogil:

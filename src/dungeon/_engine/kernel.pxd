@@ -139,8 +139,8 @@ cdef extern from "kernel.h" nogil:
     size_t dg_bytes_of(dg_type)
     void dg_count(int64_t* tally, int way, int64_t cells)
     ptrdiff_t dg_choices_pitch(ptrdiff_t width)
-    bint dg_has_low(const dg_grid*)
     bint dg_is_thin(const dg_grid*, ptrdiff_t height, ptrdiff_t width)
+    bint dg_is_long_and_thin(ptrdiff_t height, ptrdiff_t width)
     size_t dg_room_bytes(const dg_grid*)
     size_t dg_stack_room_bytes(const dg_stack*)
     void dg_skip_doors(dg_doors*, ptrdiff_t left, ptrdiff_t width)
@@ -156,6 +156,10 @@ cdef bint (*read_values)(
     const dg_plane* plane, ptrdiff_t top, ptrdiff_t left, ptrdiff_t height, ptrdiff_t width,
     dg_type kind, void* out,
 ) noexcept nogil
+
+
+cdef inline bint has_vectors() noexcept nogil:
+    return chosen.solve_stack != NULL
 
 
 cdef inline void read_int64s(

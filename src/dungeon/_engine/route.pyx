@@ -17,6 +17,8 @@ from dungeon._engine.tiler cimport Sweep
 
 cdef enum:
     MOST_CHOICES = 1 << 25
+    # The gains along a route take 256 bits for each move, so its choices may take as many.
+    CHOICES_PER_MOVE = 256
 
 
 cdef struct Walker:  # Its places and moves are those of the oriented grid.
@@ -40,7 +42,7 @@ cdef Outcome find_route(
     cdef Walker walker = Walker(&oriented, 0, 0, trail)
     cdef Sweep whole
     tiler.plan(&whole, &oriented, grids.all_of(&oriented))
-    whole.notes_choices = grids.size_of(grid) <= MOST_CHOICES
+    whole.notes_choices = has_room_for_choices(whole.area)
 
     # Halving from the first cell sweeps every cell anyway, and finds that cell's need.
     if whole.notes_choices or not grids.is_only(&oriented.entrances, 0, 0):
@@ -99,10 +101,16 @@ cdef Outcome cross_part(
     return outcome
 
 
+cdef inline bint has_room_for_choices(Area area) noexcept nogil:
+    """A thin area always has. Halving it would not shrink the part that a route crosses."""
+    cdef double moves = <double>area.height + area.width
+    return <double>area.height * area.width <= max(MOST_CHOICES, CHOICES_PER_MOVE * moves)
+
+
 cdef bint must_list_side(const Grid* grid) noexcept nogil:
-    """A tall thin grid needs no list, as the scalar kernel takes those exits on a tie."""
+    """A tall thin grid needs no list, as the kernel takes those exits on a tie."""
     cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
-    if grids.reads_better_transposed(grid) or grids.size_of(grid) > MOST_CHOICES:
+    if grids.reads_better_transposed(grid):
         return True
     return height <= width or not dg_is_thin(&grid.whole, height, width)
 
@@ -140,7 +148,7 @@ cdef Outcome trace(
     cdef Mark mark = job.mark
     cdef Outcome outcome
     cdef Sweep part
-    if <double>area.height * area.width > MOST_CHOICES:
+    if not has_room_for_choices(area):
         outcome = trace_halves(job, walker, area, row, column)
     else:
         tiler.plan(&part, walker.grid, area)

@@ -10,8 +10,10 @@ So leaving by the exit needs 0, and the caller adds that health back to the answ
 A cell has no route if it is a wall, or if its need is above the cap. Each cell looks only
 at the row below and at its right neighbour, so one row of needs is updated in place.
 
-This answers `min_health` wherever vectors cannot help: on long thin grids, and on the
-`scalar` backend. The C++ kernel has the same recurrence for every other case.
+This is `min_health` on the `scalar` backend, for signed integers from 4,096 cells up. Where
+there are vectors, it keeps only the tall thin grids whose rows have gaps, as those of
+`grid[:, ::2]` do, since vectors would have to gather them cell by cell. The C++ kernel has
+the same recurrence for every other case.
 
 Why it is exact: nothing is rounded, and nothing can overflow. Gains must lie within 2**31
 and a route must be shorter than 2**28 cells, so all the gains on it add up to under 2**59.

@@ -35,7 +35,7 @@ cdef Outcome solve_stack(Job* job, Stack* stack) noexcept nogil:
     cdef double cells = grids.size_of(stack.first)
     stack.has_unsolved = False
     stack.has_lanes = (
-        kernel.chosen.solve_stack != NULL
+        has_vectors()
         and stack.count >= FEWEST_GRIDS_IN_LANES
         and cells <= MOST_CELLS_IN_LANES
     )

@@ -274,7 +274,7 @@ cdef Outcome sweep_tile(
 
     cdef bint has_own_borders = sweep.row == NULL and tile.row != NULL
     cdef bint has_own_sides = has_own_borders and tile.column == NULL
-    cdef dg_door best_left
+    cdef dg_door best_left = dg_door(0, 0, grids.no_route())
     if has_own_borders:
         fill_outer_borders(
             grid, area, NULL if up else tile.row, NULL if back else tile.column

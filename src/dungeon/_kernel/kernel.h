@@ -16,6 +16,9 @@ enum {
   DG_TALLEST_STRIP = 64,  // The most rows that advance in one step.
   DG_LARGEST_GROUP = 64,  // The most grids that do. The size of every group divides it.
   DG_SLAB_CELLS = 1024,   // The scalar code copies about so many at a time.
+  DG_WIDEST_THIN = 19,    // The most columns of a tile that is swept in segments.
+  DG_SPAN_CELLS = 320,    // The most cells of each segment.
+  DG_SPAN_SCRATCH_BYTES = 88 * 1024,
   DG_SCRATCH_BYTES = 48 * 1024,
   DG_STACK_SCRATCH_BYTES = 144 * 1024,
 };
@@ -134,6 +137,7 @@ enum {
   DG_STACKS_16,
   DG_STACKS_32,
   DG_STACKS_64,
+  DG_SEGMENTS,
   DG_SCALAR,
   DG_SINGLE_ROW,  // in single_row.pyx
 };
@@ -154,13 +158,21 @@ typedef struct {
   // left to the right for a need of 0, and `best_left` receives the first cell of a row that
   // needs least. On a tie that is the top such row, or the bottom one if `ties_go_down`.
   bool exits_right, ties_go_down;
-  dg_door* best_left;   // or NULL
+  dg_door* best_left;   // It begins with no route; or it is NULL.
   ptrdiff_t top, left;  // where the tile lies, in the coordinates of the doors
   dg_doors entrances, exits;
   dg_table table;
   dg_choices choices;
   int64_t* tally;  // NULL, except in tests
 } dg_tile;
+
+// Keeps the better of `best_left` and a door from rows above all those offered so far.
+static inline void dg_offer_best_left(const dg_tile* tile, dg_door door) {
+  const dg_wide best = tile->best_left->need;
+  if (tile->ties_go_down ? dg_less(door.need, best) : !dg_less(best, door.need)) {
+    *tile->best_left = door;
+  }
+}
 
 // With no `low`, a scalar step is shorter, and a step of the lanes is longer, since it must
 // look for an overflow at both ends. So strips then save less.
@@ -174,6 +186,11 @@ static inline bool dg_is_thin(const dg_grid* grid, ptrdiff_t height, ptrdiff_t w
   return width < 6 || height < (width < 256 ? 6 : dg_has_low(grid) ? 4 : 5);
 }
 
+// Whether segments are fastest. Each lane then gets enough rows to be worth setting up.
+static inline bool dg_is_long_and_thin(ptrdiff_t height, ptrdiff_t width) {
+  return height >= 256 && width <= DG_WIDEST_THIN;
+}
+
 // Whether strips would take longer to set up than they save.
 static inline bool dg_is_tiny(const dg_grid* grid) {
   return grid->height * grid->width < (dg_has_low(grid) ? 200 : 640);
@@ -183,10 +200,17 @@ static inline bool dg_is_tiny(const dg_grid* grid) {
 static inline size_t dg_room_bytes(const dg_grid* grid) {
   const size_t height = (size_t)grid->height, width = (size_t)grid->width;
   const size_t planes = 1 + !!grid->planes[DG_WALLS].data + 2 * dg_has_moves(grid);
-  if (dg_is_tiny(grid)) return (height + width + planes * height * width) * sizeof(dg_wide);
+  const bool takes_segments = dg_is_long_and_thin(grid->height, grid->width);
+  if (dg_is_tiny(grid) && !takes_segments) {
+    return (height + width + planes * height * width) * sizeof(dg_wide);
+  }
   const size_t slab = width > DG_SLAB_CELLS ? width : (size_t)DG_SLAB_CELLS;
   const size_t scalar = (height + width + planes * slab) * sizeof(dg_wide);
-  const size_t vector = DG_SCRATCH_BYTES + 3 * (width + 2 * DG_TALLEST_STRIP) * sizeof(int64_t);
+  size_t vector = DG_SCRATCH_BYTES + 3 * (width + 2 * DG_TALLEST_STRIP) * sizeof(int64_t);
+  if (takes_segments) {
+    // A span holds each plane and a table, with margins. One step takes at most 128 bytes.
+    vector = DG_SPAN_SCRATCH_BYTES + ((planes + 1) * DG_SPAN_CELLS + 200) * 128;
+  }
   return scalar > vector ? scalar : vector;
 }
 

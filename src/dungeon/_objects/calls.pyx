@@ -2,6 +2,7 @@
 
 from cpython.pystate cimport PyThreadState
 from libc.stdint cimport INT64_MAX, INT64_MIN, int64_t
+from libc.stdlib cimport llabs
 from libc.string cimport strchr
 
 from dungeon._engine cimport grids, jobs, kernel
@@ -127,6 +128,8 @@ cdef bint suits_single_row(const Call* call) noexcept:
     """Whether vectors cannot help, and single_row.pyx has all that the call needs."""
     cdef const Grid* grid = &call.grid
     cdef Py_ssize_t height = grid.whole.height, width = grid.whole.width
+    cdef Py_ssize_t down = llabs(grid.whole.planes[DG_CELLS].row_stride)
+    cdef Py_ssize_t across = llabs(grid.whole.planes[DG_CELLS].column_stride)
     if call.is_forwards or grids.has_moves(grid) or not grids.is_corner_to_corner(grid):
         return False
     if call.planes.scale or not is_viewable(call, DG_CELLS, b"bhilq"):
@@ -135,14 +138,16 @@ cdef bint suits_single_row(const Call* call) noexcept:
         return False
     if grids.reads_better_transposed(grid):
         height, width = width, height
-    if width <= 2:  # The kernel holds such a row in registers.
-        return False
-    if dg_is_thin(&grid.whole, height, width):
-        return True
+        down, across = across, down
+    cdef bint is_thin = dg_is_thin(&grid.whole, height, width)
+    if kernel.has_vectors():
+        # Vectors would have to gather such rows cell by cell. With one column or two they
+        # still win, since the loop over a row is then too short to be worth starting.
+        has_gaps = call.planes.views[DG_CELLS].itemsize < across < down
+        return is_thin and has_gaps and width > 2
     # single_row.pyx runs on one thread and holds a whole row. So a very wide grid is left
     # to the tiler, which needs memory only for the short side.
-    is_scalar = kernel.chosen.solve_stack == NULL
-    return is_scalar and call.threads == 1 and width <= max(height, DG_WIDEST_TILE)
+    return is_thin or call.threads == 1 and width <= max(height, DG_WIDEST_TILE)
 
 
 cdef inline bint is_viewable(const Call* call, int p, const char* codes) noexcept:

@@ -54,18 +54,21 @@ class Band {
 
   Across<Lane>* cells() { return room + block_length; }
 
-  void open(const dg_stack& stack, const dg_plane& of, ptrdiff_t first,
+  // `picked` is as the `layers` of a `dg_stack`, whose grids have `size` cells. `place` has
+  // room for the largest region, with `block_length` to spare on each side.
+  void open(const dg_plane& of, const int64_t* picked, ptrdiff_t size, Across<Lane>* place,
             GridCopies<Lane>& spare) {
+    room = place;
     plane = &of;
-    layers = stack.layers;
+    layers = picked;
     copies = spare;
     laid_out = {};
-    last_cell = stack.grid.height * stack.grid.width - 1;
+    last_cell = size - 1;
     needs_cut = of.data && range_of(of) >= (sizeof(Lane) == 2 ? DG_INT16 : DG_INT32);
     is_constant = !of.data || !(of.row_stride || of.column_stride || of.layer_stride);
     if (is_constant) {
       cells()->fill(0);
-      if (of.data) load_through_copy(of.data, 1, 1);
+      if (of.data) load_through_copy(of.data, 1, 1, cells());
       constexpr Lane most = Window<Lane>::greatest_gain;
       needs_cut = cells()->at[0] < -most || cells()->at[0] > most;
       return;
@@ -74,8 +77,13 @@ class Band {
     by_grids.column_stride = layers ? 0 : std::max<ptrdiff_t>(of.layer_stride, 0);
     across = for_reader_of<Lane, LoadAcross<Lane>>(by_grids);
     along = of.layer_stride ? for_reader_of<Lane, LoadBlock<Lane>>(of) : nullptr;
-    if (along && of.readable_begin && !layers)
-      ahead = Lookahead::over_stack(of, first, breadth<Lane>);
+  }
+
+  // For a stack whose grids follow one another, from number `first` on.
+  void prefetch_from(ptrdiff_t first) {
+    if (!is_constant && along && plane->readable_begin && !layers) {
+      ahead = Lookahead::over_stack(*plane, first, breadth<Lane>);
+    }
   }
 
   DG_INLINE void load(const Region& region) {
@@ -98,7 +106,11 @@ class Band {
     const char* last_run = first + std::max<ptrdiff_t>((runs - 1) * down, 0) + least * step;
     const bool is_across = across && region.count == breadth<Lane>;
     if (!is_across && !(along && (length >= block_length || has_room_after(last_run)))) {
-      return load_through_copy(first, height, width);
+      for (ptrdiff_t i = 0, rows = band_length / width; i < height; i += rows) {
+        load_through_copy(first + i * down, std::min(rows, height - i), width,
+                          cells() + i * width);
+      }
+      return;
     }
 
     // Loading a short run also writes some values past its end, where the next run belongs. So
@@ -116,7 +128,8 @@ class Band {
   }
 
   // For any type and layout. A plane that all grids share is read once.
-  DG_NOINLINE void load_through_copy(const char* first, ptrdiff_t height, ptrdiff_t width) {
+  DG_NOINLINE void load_through_copy(const char* first, ptrdiff_t height, ptrdiff_t width,
+                                     Across<Lane>* out) {
     static constexpr EvenOffsets<Lane, sizeof *copies> rows;
     dg_plane own = *plane;
     for (int lane = 0; lane < (own.layer_stride ? breadth<Lane> : 1); lane++) {
@@ -126,10 +139,10 @@ class Band {
     if (own.layer_stride) {
       return LoadBlock<Lane>::template run<Copied<Lane>>(reinterpret_cast<const char*>(copies),
                                                          rows.at, depth, height * width,
-                                                         cells()->at, breadth<Lane>, 0);
+                                                         out->at, breadth<Lane>, 0);
     }
     for (ptrdiff_t k = 0; k < height * width; k++) {
-      cells()[k].fill(Lane(copies[0][k]) == copies[0][k] ? Lane(copies[0][k]) : unfit<Lane>);
+      out[k].fill(Lane(copies[0][k]) == copies[0][k] ? Lane(copies[0][k]) : unfit<Lane>);
     }
   }
 
@@ -189,7 +202,7 @@ class Band {
   Copied<Lane> (*copies)[band_length];
   Region laid_out;
   ptrdiff_t last_cell, offsets[breadth<Lane>];
-  Across<Lane> room[block_length + band_length + block_length];
+  Across<Lane>* room;
 };
 
 // Writes the needs of a region to the table of each grid. `needs` has room after its end.

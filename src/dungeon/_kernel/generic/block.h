@@ -49,6 +49,18 @@ struct alignas(Vector) Across {
   }
 };
 
+// Stores a bit for each lane of vector v in step k, where each step has `breadth` bits.
+template <class Lane, class Mask>
+DG_INLINE void note_choices(Mask mask, uint8_t* choices, ptrdiff_t k, int v) {
+  const uint32_t bits = Lanes<Lane>::bits(mask), place = uint32_t(v * lanes<Lane>);
+  uint8_t* to = choices + k * (breadth<Lane> / 8) + place / 8;
+  if constexpr (lanes<Lane> >= 8) {
+    std::memcpy(to, &bits, lanes<Lane> / 8);
+  } else {
+    *to = uint8_t(place % 8 ? *to | bits << place % 8 : bits);
+  }
+}
+
 constexpr int block_length = 16;
 
 // Those of some steps in a row.

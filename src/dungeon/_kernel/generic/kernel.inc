@@ -49,7 +49,8 @@ namespace {
 #include "doors.h"
 #include "sweeper.h"
 #include "narrow.h"
-#include "tile.h"
 #include "band.h"
+#include "segments.h"
+#include "tile.h"
 #include "stack.h"
 }  // namespace

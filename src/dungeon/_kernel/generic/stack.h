@@ -20,7 +20,8 @@ class Group {
                                 Window<Lane>::suits_plain(*stack.low, *stack.high, 0));
     int planes = 0;
     for (int p = 0; p < DG_PLANES; p++) {
-      bands[p].open(stack, grid.planes[p], first, copies);
+      bands[p].open(grid.planes[p], stack.layers, grid.height * grid.width, rooms[p], copies);
+      bands[p].prefetch_from(first);
       planes += grid.planes[p].data && grid.planes[p].layer_stride;
     }
     const ptrdiff_t length = planes > 2 ? band_length / 2 : band_length;
@@ -234,6 +235,7 @@ class Group {
   Across<Lane> lowest, highest, too_low, goal, least, entrance;
   int64_t origins[breadth<Lane>];  // The entry for a lane of 0.
   Band<Lane> bands[DG_PLANES];
+  Across<Lane> rooms[DG_PLANES][block_length + band_length + block_length];
   GridCopies<Lane> copies;
   Across<Lane> table_room[lanes<Lane> + band_length + lanes<Lane>];
 };

@@ -165,8 +165,8 @@ struct Diagonals {
         Vector after = step.template better_move<some_blocked>(down, right, blocked);
         if constexpr (takes_notes) {
           const Vector preferred = L::where(prefers_right, right, down);
-          note(L::equal(after, step.template raised<false>(preferred, blocked)), notes.choices,
-               k, v);
+          note_choices<Lane>(L::equal(after, step.template raised<false>(preferred, blocked)),
+                             notes.choices, k, v);
           if (!AnyStep::is_plain && notes.exits) {
             after = step.lesser(after, notes.exits[k].get(v));
             notes.exits[k].set(v, after);
@@ -212,16 +212,5 @@ struct Diagonals {
                                step.template cut_move<some_blocked>(to_right, right, blocked));
     }
     return blocked;
-  }
-
-  template <class Mask>
-  static DG_INLINE void note(Mask mask, uint8_t* choices, ptrdiff_t k, int v) {
-    const uint32_t bits = L::bits(mask), place = uint32_t(v * lanes<Lane>);
-    uint8_t* to = choices + k * (breadth<Lane> / 8) + place / 8;
-    if constexpr (lanes<Lane> >= 8) {
-      std::memcpy(to, &bits, lanes<Lane> / 8);
-    } else {
-      *to = uint8_t(place % 8 ? *to | bits << place % 8 : bits);
-    }
   }
 };

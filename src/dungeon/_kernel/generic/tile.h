@@ -1,5 +1,5 @@
-// Sweeps a tile, strip by strip, in the narrowest lanes that prove to be exact.
-// It builds on sweeper.h and narrow.h.
+// Sweeps a tile, strip by strip or span by span, in the narrowest lanes that prove to be exact.
+// It builds on sweeper.h, narrow.h and segments.h.
 
 // Some need from the borders of the rows above `bottom`. Those near it will be similar.
 DG_INLINE int64_t typical_need(const dg_tile& tile, ptrdiff_t bottom) {
@@ -31,11 +31,22 @@ DG_INLINE bool has_every_route(const dg_tile& tile, ptrdiff_t bottom) {
          (goes_right || !grid.goes_on_right);
 }
 
+// The rules and the window for the rows above `bottom`.
+template <class Lane>
+DG_INLINE std::pair<Rules, Window<Lane>> plan_lanes(const dg_tile& tile, ptrdiff_t bottom) {
+  const int64_t low = dg_narrow(tile.grid.low), high = dg_narrow(tile.grid.high);
+  const int64_t typical = typical_need(tile, bottom);
+  const bool may_be_plain =
+      has_every_route(tile, bottom) && Window<Lane>::suits_plain(low, high, typical);
+  const Rules rules = rules_for(tile.grid, may_be_plain);
+  return {rules, Window<Lane>(rules, low, high, typical)};
+}
+
 // Returns whether the needs below the tile, and that of any exit, are in the window.
 template <class Lane>
 DG_INLINE bool start_row(const dg_tile& tile, const Window<Lane>& window, Lane* row) {
   const ptrdiff_t width = tile.grid.width;
-  if (tile.exits.count && !window.holds_goal()) return false;
+  if ((tile.exits.count || tile.exits_right) && !window.holds_goal()) return false;
   if (tile.row) return window.to_lanes(tile.row, width, row);
   for (ptrdiff_t j = 0; j < width; j += lanes<Lane>) store(row + j, Lanes<Lane>::splat(-1));
   row[width - 1] = window.goal();
@@ -47,12 +58,7 @@ DG_INLINE bool start_row(const dg_tile& tile, const Window<Lane>& window, Lane* 
 template <class Lane>
 DG_NOINLINE ptrdiff_t climb(const dg_tile& tile, ptrdiff_t bottom, ptrdiff_t limit,
                             void* room) {
-  const int64_t low = dg_narrow(tile.grid.low), high = dg_narrow(tile.grid.high);
-  const int64_t typical = typical_need(tile, bottom);
-  const bool may_be_plain =
-      has_every_route(tile, bottom) && Window<Lane>::suits_plain(low, high, typical);
-  const Rules rules = rules_for(tile.grid, may_be_plain);
-  const Window<Lane> window(rules, low, high, typical);
+  const auto [rules, window] = plan_lanes<Lane>(tile, bottom);
   const ptrdiff_t width = tile.grid.width;
   Lane* below = static_cast<Lane*>(room) + DG_SCRATCH_BYTES / sizeof(Lane) + DG_TALLEST_STRIP;
   Lane* top = below + width + 2 * DG_TALLEST_STRIP;
@@ -105,11 +111,65 @@ ptrdiff_t sweep_in_lanes(const dg_tile& tile, void* room) {
   return bottom;
 }
 
+// Sweeps spans of a thin tile upwards from row `bottom`, which is a multiple of the segments in
+// a span, until one is not exact. Returns the row that it reached.
+template <class Lane>
+DG_NOINLINE ptrdiff_t climb_in_segments(const dg_tile& tile, ptrdiff_t bottom, void* room) {
+  using AnySegments = Segments<Lane>;
+  const auto [rules, window] = plan_lanes<Lane>(tile, bottom);
+  char* const place = static_cast<char*>(place_in<AnySegments, DG_SPAN_SCRATCH_BYTES>(room));
+  auto* const spans = reinterpret_cast<Across<Lane>*>(place + sizeof(AnySegments));
+  auto& segments = *new (place) AnySegments(tile, rules, window, spans);
+  if (!start_row(tile, window, segments.below)) return bottom;
+
+  const ptrdiff_t width = tile.grid.width;
+  const ptrdiff_t longest = std::min(AnySegments::longest, DG_SPAN_CELLS / width);
+  while (bottom > 0) {
+    // The spans are all about as long, so that none is very short.
+    const ptrdiff_t steps_left = bottom / breadth<Lane>;
+    const ptrdiff_t spans_left = (steps_left - 1) / longest + 1;
+    const ptrdiff_t steps = (steps_left - 1) / spans_left + 1;
+    const ptrdiff_t top = bottom - steps * breadth<Lane>;
+    if (!segments.sweep(top, steps)) break;
+    dg_count(tile.tally, DG_SEGMENTS, (bottom - top) * width);
+    bottom = top;
+  }
+  window.to_needs(segments.below, width, tile.row);
+  return bottom;
+}
+
+// Scalar code takes the last few rows, which do not fill a span, and all that the lanes leave.
+DG_NOINLINE dg_outcome sweep_long_and_thin(dg_tile tile, void* room) {
+  const dg_grid& grid = tile.grid;
+  dg_wide own_row[DG_WIDEST_THIN];
+  const bool has_borders = tile.row;
+  if (!has_borders) {
+    std::fill_n(own_row, grid.width - 1, dg_halves(DG_NO_ROUTE, 0));
+    own_row[grid.width - 1] = dg_widen(0);
+    tile.row = own_row;
+  }
+  // A span needs a move down from each of its rows, and the grid's last row has none.
+  const ptrdiff_t rows = grid.height - (dg_has_moves(&grid) && !grid.goes_on_down);
+  ptrdiff_t bottom = rows - rows % breadth<int32_t>;
+  dg_outcome outcome = DG_DONE;
+  if (bottom < grid.height) outcome = dg_sweep_rows(&tile, bottom, grid.height, room);
+  if (outcome == DG_DONE) bottom = climb_in_segments<int32_t>(tile, bottom, room);
+  if (outcome == DG_DONE && bottom > 0) bottom = climb_in_segments<int64_t>(tile, bottom, room);
+  if (outcome == DG_DONE && bottom > 0) outcome = dg_sweep_rows(&tile, 0, bottom, room);
+  if (!has_borders) *tile.first = own_row[0];
+  return outcome;
+}
+
 // Where even 64-bit lanes overflow, scalar code takes one strip, and the lanes go on above it.
 dg_outcome sweep(const dg_tile* tile, void* room) {
   const dg_grid& grid = tile->grid;
+  const bool has_wide_table = tile->table.data && tile->table.is_wide;
+  if (dg_is_long_and_thin(grid.height, grid.width) && !tile->column && !grid.goes_on_right &&
+      !has_wide_table) {
+    return sweep_long_and_thin(*tile, room);
+  }
   if (dg_is_tiny(&grid) || dg_is_thin(&grid, grid.height, grid.width) || tile->exits_right ||
-      tile->best_left || (tile->table.data && tile->table.is_wide)) {
+      tile->best_left || has_wide_table) {
     return dg_sweep_rows(tile, 0, grid.height, room);
   }
   for (dg_tile rest; const ptrdiff_t bottom = sweep_in_lanes(*tile, room); tile = &rest) {

@@ -43,21 +43,16 @@ struct Slab {
 enum Moves { no_moves, constant_moves, planes_of_moves };
 enum Keeping { needs_alone, a_table, some_choices };
 
-// Sweeps from row `bottom` up to row `top` of a slab. Starting the inner loop takes as long as
-// a cell does, which matters in a very short row. With a `fixed_width` the compiler removes
-// that loop, and keeps the row of needs in registers.
-template <class Needs, class Gain, bool has_walls, Moves moves, Keeping keeping,
-          int fixed_width>
+// Sweeps from row `bottom` up to row `top` of a slab.
+template <class Needs, class Gain, bool has_walls, Moves moves, Keeping keeping>
 dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptrdiff_t top,
                       ptrdiff_t bottom) {
   using Need = typename Needs::Need;
   constexpr bool has_moves = moves != no_moves;
   // Everything is copied, so that it can stay in registers while needs are stored.
-  const ptrdiff_t width = fixed_width ? fixed_width : slab.width, right_step = slab.right_step;
+  const ptrdiff_t width = slab.width, right_step = slab.right_step;
   Needs needs = {slab.low, slab.high};
-  Need held[fixed_width + 1], *const left = slab.left;
-  Need* const row = fixed_width ? held : slab.row;
-  for (int j = 0; j < fixed_width; j++) held[j] = slab.row[j];
+  Need *const row = slab.row, *const left = slab.left;
   Cursor cells = slab.cursors[DG_CELLS], walls = slab.cursors[DG_WALLS];
   Cursor down = slab.cursors[DG_DOWN], right = slab.cursors[DG_RIGHT], entries = slab.entries;
   const int32_t to_down = moves == constant_moves ? load_as<int32_t>(down.next()) : 0;
@@ -97,12 +92,7 @@ dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptr
         // Each bit enters at the bottom, so a byte is right once j is a multiple of 8.
         bits[j >> 3] = uint8_t(choice_bits = 2 * choice_bits + (goes_right == ties_go_right));
       }
-      if (!fixed_width || j < width - 1) {
-        below = Needs::lesser(below, beside);
-      } else if (Needs::less(beside, below)) {  // Mostly, nothing lies right of the tile.
-        DG_KEEP_BRANCH;
-        below = beside;
-      }
+      below = Needs::lesser(below, beside);
       need = has_moves ? needs.bounded(below) : below;
 
       const void* const cell = cells.next();
@@ -135,7 +125,6 @@ dg_outcome sweep_rows(const dg_tile& tile, Slab<typename Needs::Need>& slab, ptr
     right.end_row();
     entries.end_row();
   } while (i > top);
-  for (int j = 0; j < fixed_width; j++) slab.row[j] = held[j];
   slab.wall_bits |= wall_bits;
   return needs.outcome();
 }

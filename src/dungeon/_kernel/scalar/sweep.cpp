@@ -1,5 +1,5 @@
 // The portable kernel. It is the `scalar` backend, and takes what the vector kernels leave:
-// tiny and thin tiles, and needs that pass 64 bits. The recurrence is in rows.h. This file
+// small thin tiles, and needs that pass 64 bits. The recurrence is in rows.h. This file
 // picks its loop, brings it the planes and the borders, and sees to the doors between its rows.
 #include "../read.h"
 
@@ -16,25 +16,15 @@ struct Variant {
   bool has_walls;
   Moves moves;
   Keeping keeping;
-  ptrdiff_t width;
 };
 
 // Each of these turns one more of those choices into an argument of the template.
-template <class Needs, class Gain, bool has_walls, Moves moves, Keeping keeping>
-Loop<typename Needs::Need> by_width(const Variant& variant) {
-  if constexpr (sizeof(typename Needs::Need) == 8 && keeping != some_choices) {
-    if (variant.width == 1) return sweep_rows<Needs, Gain, has_walls, moves, keeping, 1>;
-    if (variant.width == 2) return sweep_rows<Needs, Gain, has_walls, moves, keeping, 2>;
-  }
-  return sweep_rows<Needs, Gain, has_walls, moves, keeping, 0>;
-}
-
 template <class Needs, class Gain, bool has_walls, Moves moves>
 Loop<typename Needs::Need> by_keeping(const Variant& variant) {
   switch (variant.keeping) {
-    case needs_alone: return by_width<Needs, Gain, has_walls, moves, needs_alone>(variant);
-    case a_table: return by_width<Needs, Gain, has_walls, moves, a_table>(variant);
-    default: return by_width<Needs, Gain, has_walls, moves, some_choices>(variant);
+    case needs_alone: return sweep_rows<Needs, Gain, has_walls, moves, needs_alone>;
+    case a_table: return sweep_rows<Needs, Gain, has_walls, moves, a_table>;
+    default: return sweep_rows<Needs, Gain, has_walls, moves, some_choices>;
   }
 }
 
@@ -96,7 +86,7 @@ class RowSweeper {
     Keeping keeping = needs_alone;
     if (tile.choices.bits) keeping = some_choices;
     if (tile.table.data) keeping = a_table;
-    const Variant variant = {type, has_walls, moves, keeping, grid.width};
+    const Variant variant = {type, has_walls, moves, keeping};
     if constexpr (is_wide) {
       loop = by_gain<Needs128>(variant);
     } else {
@@ -139,7 +129,7 @@ class RowSweeper {
     for (ptrdiff_t i = 0; tile.column && i < height; i++) {
       tile.column[top + i] = Needs::to_wide(column[i]);
     }
-    if (tile.best_left) find_best_left(column);
+    if (tile.best_left) find_best_left(column, top, height);
     return DG_DONE;
   }
 
@@ -274,18 +264,19 @@ class RowSweeper {
     return DG_DONE;
   }
 
-  DG_NOINLINE void find_best_left(const Need* column) const {
+  // `column` holds the first needs of the `height` rows from `top`.
+  DG_NOINLINE void find_best_left(const Need* column, ptrdiff_t top, ptrdiff_t height) const {
     const ptrdiff_t step = tile.ties_go_down ? -1 : 1;
-    ptrdiff_t best = tile.ties_go_down ? grid.height - 1 : 0;
+    ptrdiff_t best = tile.ties_go_down ? height - 1 : 0;
     Need least = column[best];
-    for (ptrdiff_t i = best, left = grid.height; left > 0; i += step, left--) {
+    for (ptrdiff_t i = best, left = height; left > 0; i += step, left--) {
       if (Needs::less(column[i], least)) {
         DG_KEEP_BRANCH;
         best = i;
         least = column[i];
       }
     }
-    *tile.best_left = {tile.top + best, tile.left, Needs::to_wide(least)};
+    dg_offer_best_left(&tile, {tile.top + top + best, tile.left, Needs::to_wide(least)});
   }
 
   const dg_tile& tile;

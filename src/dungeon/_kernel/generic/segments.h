@@ -1,0 +1,438 @@
+// Sweeps a tall thin tile, with a segment of its rows in each lane.
+//
+// Such a tile has no long anti-diagonal for a strip to take. So a span of its rows is cut into
+// as many segments as there are lanes, and those go up one column side by side. Each must start
+// from the need on which the segment below it will end. That is guessed first, and the column
+// is accepted only if every guess proves right. docs/algorithm.md has the reasoning.
+//
+// It builds on step.h and band.h. To those, the segments look like a stack of small grids.
+
+// The values of one plane in a span: one for each step of the segments and each column.
+template <class Lane>
+class SpanOfPlane {
+ public:
+  ptrdiff_t per_step = 0;  // How far apart the values of one column lie.
+
+  void open(const dg_plane& of, ptrdiff_t columns, Across<Lane>* room,
+            GridCopies<Lane>& spare) {
+    plane = of;
+    width = columns;
+    place = room;
+    copies = &spare;
+    length = 0;
+    // A band loads along its rows, so if the columns run along memory, it is told that they
+    // are.
+    const size_t down = size_t(std::abs(of.row_stride)),
+                 across = size_t(std::abs(of.column_stride));
+    is_transposed = down != 0 && (down < across || across == 0 || columns == 1);
+    if (is_transposed) std::swap(plane.row_stride, plane.column_stride);
+    if (columns == 0) plane.data = nullptr;
+  }
+
+  // The span begins at row `top`, and each segment has `steps` rows.
+  DG_NOINLINE void load(ptrdiff_t top, ptrdiff_t steps) {
+    const ptrdiff_t down = is_transposed ? plane.column_stride : plane.row_stride;
+    if (steps != length) {
+      length = steps;
+      plane.layer_stride = steps * down;
+      band.open(plane, nullptr, 0, place, *copies);
+    }
+    if (is_transposed) {
+      band.load({0, breadth<Lane>, 0, top, width, steps});
+    } else {
+      band.load({0, breadth<Lane>, top, 0, steps, width});
+    }
+    per_step = is_transposed ? band.column_step : band.row_step;
+    per_column = is_transposed ? band.row_step : band.column_step;
+    next_span = uintptr_t(plane.data) + uintptr_t((top - steps * breadth<Lane>)*down);
+  }
+
+  DG_INLINE const Across<Lane>* column(ptrdiff_t j) { return band.cells() + j * per_column; }
+
+  // The hardware does not prefetch a stream for each lane. So with each column of this span, an
+  // equal share of the next one is fetched.
+  DG_INLINE void prefetch_share(ptrdiff_t j) const {
+    if (!plane.data || j >= width) return;
+    const ptrdiff_t rows = length * breadth<Lane>;
+    const ptrdiff_t down = is_transposed ? plane.column_stride : plane.row_stride;
+    const ptrdiff_t share = is_transposed ? rows * down : rows * down / width;
+    if (std::abs(share) > rows * 2 * ptrdiff_t(sizeof(int64_t))) return;  // It is mostly gaps.
+    const ptrdiff_t first = j * (is_transposed ? plane.row_stride : share);
+    const uintptr_t lowest = next_span + uintptr_t(first + std::min<ptrdiff_t>(share, 0));
+    for (ptrdiff_t at = 0; at < std::abs(share); at += cache_line) {
+      prefetch<true>(lowest + uintptr_t(at));
+    }
+  }
+
+ private:
+  dg_plane plane;
+  Band<Lane> band;
+  Across<Lane>* place;
+  GridCopies<Lane>* copies;
+  ptrdiff_t width, length, per_column = 0;
+  uintptr_t next_span;
+  bool is_transposed;
+};
+
+template <class Lane>
+class Segments {
+  using L = Lanes<Lane>;
+  using Unsigned = std::make_unsigned_t<Lane>;
+
+ public:
+  using Function = bool (*)(Segments&);
+  static constexpr ptrdiff_t longest = 124;  // In rows. `Band` copies at most 128 at a time.
+
+  Lane below[DG_WIDEST_THIN];  // The needs under the next span.
+
+  // `room` is for the planes that are present, and for a table.
+  Segments(const dg_tile& of, Rules heeded, const Window<Lane>& in, Across<Lane>* room)
+      : tile(of), rules(heeded), window(in) {
+    const dg_grid& grid = tile.grid;
+    for (int p = 0; p < DG_PLANES; p++) {
+      planes[p].open(grid.planes[p], grid.width - (p == DG_RIGHT), room, copies);
+      room += 2 * block_length + (grid.planes[p].data ? DG_SPAN_CELLS : 1);
+    }
+    table_needs = room + block_length;
+  }
+
+  // Sweeps the span from row `first`, whose segments have `steps` rows each. Returns whether
+  // that was exact. If not, `below` is unchanged.
+  bool sweep(ptrdiff_t first, ptrdiff_t steps) {
+    top = first;
+    length = steps;
+    return under<Segments>(rules)(*this);
+  }
+
+  template <Rules heeded>
+  static bool run(Segments& self) {
+    using AnyStep = Step<Lane, heeded>;
+    const dg_tile& tile = self.tile;
+    for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
+      self.planes[p].load(self.top, self.length);
+    }
+    const dg_doors exits = self.doors_in_span(tile.exits);
+    const dg_doors entrances = self.doors_in_span(tile.entrances);
+    const Lane outside = tile.exits_right ? self.window.goal() : closed<AnyStep>(-1);
+    for (ptrdiff_t k = 0; k < self.length; k++) self.needs[k].fill(outside);
+
+    AnyStep step;
+    step.start(L::splat(self.window.lowest));
+    Lane above[DG_WIDEST_THIN];
+    for (ptrdiff_t j = tile.grid.width - 1; j >= 0; j--) {
+      const Column column = self.prepare(step, j);
+      self.open_exits(exits, j);
+      self.template guess_starts<AnyStep>(column, closed<AnyStep>(self.below[j]));
+      const bool are_right = tile.choices.bits ? self.template climb<true>(step, column, j)
+                                               : self.template climb<false>(step, column, j);
+      if (!are_right) return false;
+      above[j] = self.starts[0];
+      if (tile.choices.bits) self.note(exits, j, self.after);
+      self.note(entrances, j, self.needs);
+      if (tile.table.data) self.keep_for_table(j);
+      for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
+        self.planes[p].prefetch_share(j);
+      }
+    }
+    const Vector highest = L::splat(self.window.highest);
+    if (!step.is_exact(highest, L::splat(self.window.too_low()), tile.grid)) return false;
+
+    std::copy_n(above, tile.grid.width, self.below);
+    if (tile.table.data) self.write_table();
+    if (tile.choices.bits) self.place_choices();
+    if (tile.best_left) self.find_best_left();
+    return true;
+  }
+
+ private:
+  // What the steps up one column read, beside `needs` and `blocked`.
+  struct Column {
+    const Across<Lane>*gains, *downs;
+    ptrdiff_t per_gain, per_down;
+  };
+
+  // A need as the step takes it. Under plain rules, a move cannot be taken off no route.
+  template <class AnyStep>
+  static DG_INLINE Lane closed(Lane need) {
+    return AnyStep::is_plain && AnyStep::has_moves && need < 0 ? Window<Lane>::top_lane : need;
+  }
+
+  // Does for column j all that need not wait for the cell below. `needs` holds those of the
+  // column to the right, and receives what the move there needs.
+  template <class AnyStep>
+  DG_INLINE Column prepare(AnyStep& noted, ptrdiff_t j) {
+    constexpr bool has_walls = AnyStep::has_walls;
+    const auto column_of = [&](int p) { return planes[p].column(j); };
+    Column column = {column_of(DG_CELLS), nullptr, planes[DG_CELLS].per_step, 0};
+    if constexpr (AnyStep::has_moves) {
+      column.downs = column_of(DG_DOWN);
+      column.per_down = planes[DG_DOWN].per_step;
+    } else if constexpr (AnyStep::is_plain) {
+      return column;
+    }
+    const bool has_right = AnyStep::has_moves && j < tile.grid.width - 1;
+    const Across<Lane>* const walls = has_walls ? column_of(DG_WALLS) : nullptr;
+    const Across<Lane>* const rights = has_right ? column_of(DG_RIGHT) : nullptr;
+    const ptrdiff_t per_wall = planes[DG_WALLS].per_step, per_right = planes[DG_RIGHT].per_step;
+    AnyStep step = noted;  // A copy can stay in registers.
+    DG_UNROLL_BY(1) for (ptrdiff_t k = 0, steps = length; k < steps; k++) {
+      DG_UNROLL for (int v = 0; v < depth; v++) {
+        Vector wall = L::splat(0);
+        if constexpr (has_walls) {
+          wall = step.blocked_by(walls[k * per_wall].get(v));
+          blocked[k].set(v, wall);
+        }
+        const Vector gain = column.gains[k * column.per_gain].get(v);
+        gains[k].set(v, step.template cut<has_walls>(gain, wall));
+        if (has_right) {
+          const Vector need = needs[k].get(v), move = rights[k * per_right].get(v);
+          needs[k].set(
+              v, step.before_move(need, step.template cut_move<has_walls>(move, need, wall)));
+        }
+      }
+    }
+    noted = step;
+    column.gains = gains;
+    column.per_gain = 1;
+    return column;
+  }
+
+  // What step k finds in one vector of a column.
+  struct Cells {
+    Vector beside, gain, down, wall;
+  };
+
+  template <class AnyStep>
+  DG_INLINE Cells cells_at(const Column& column, ptrdiff_t k, int v) const {
+    const Vector zero = L::splat(0);
+    return {needs[k].get(v), column.gains[k * column.per_gain].get(v),
+            AnyStep::has_moves ? column.downs[k * column.per_down].get(v) : zero,
+            AnyStep::has_walls ? blocked[k].get(v) : zero};
+  }
+
+  // What the move down needs, given the need of the cell below.
+  template <class AnyStep>
+  static DG_INLINE Vector going_down(AnyStep& step, Vector need, const Cells& cells) {
+    if constexpr (!AnyStep::has_moves) return need;
+    constexpr bool has_walls = AnyStep::has_walls;
+    return step.before_move(need,
+                            step.template cut_move<has_walls>(cells.down, need, cells.wall));
+  }
+
+  // The need of a cell, given that of the cell below.
+  template <class AnyStep>
+  static DG_INLINE Vector one_up(AnyStep& step, Vector need, const Cells& cells) {
+    constexpr bool has_walls = AnyStep::has_walls;
+    const Vector down = going_down(step, need, cells);
+    const Vector better = step.template better_move<has_walls>(down, cells.beside, cells.wall);
+    return step.template before<has_walls>(better, cells.gain, cells.wall);
+  }
+
+  // Fills `starts` with the likely need under each segment, from that under the last.
+  //
+  // A segment that starts from x ends on x less the sum of its gains. But it ends no lower than
+  // it would from the lowest start, and no higher than it would from no route. It ends that
+  // high too if x passes the cap on the way, which shows in the lowest that the sum has been.
+  template <class AnyStep>
+  DG_INLINE void guess_starts(const Column column, Lane start) {
+    AnyStep step;  // What this one notes is never looked at.
+    step.start(L::splat(window.lowest));
+    Vector low[depth], high[depth], sum[depth], dip[depth];
+    DG_UNROLL for (int v = 0; v < depth; v++) {
+      low[v] = L::splat(window.lowest);
+      high[v] = L::splat(AnyStep::is_plain ? window.highest : Lane(-1));
+      sum[v] = dip[v] = L::splat(0);
+    }
+    DG_UNROLL_BY(1) for (ptrdiff_t k = length - 1; k >= 0; k--) {
+      DG_UNROLL for (int v = 0; v < depth; v++) {
+        const Cells cells = cells_at<AnyStep>(column, k, v);
+        low[v] = one_up(step, low[v], cells);
+        high[v] = one_up(step, high[v], cells);
+        if constexpr (AnyStep::has_moves) {
+          sum[v] = L::add(sum[v], cells.down);
+          dip[v] = L::min(dip[v], sum[v]);
+        }
+        sum[v] = L::add(sum[v], cells.gain);
+        dip[v] = L::min(dip[v], sum[v]);
+      }
+    }
+
+    Across<Lane> lows, highs, sums, most;
+    DG_UNROLL for (int v = 0; v < depth; v++) {
+      lows.set(v, low[v]);
+      highs.set(v, high[v]);
+      sums.set(v, sum[v]);
+      // This is the highest start that keeps within the window.
+      if constexpr (!AnyStep::is_plain) most.set(v, L::add(L::splat(window.highest), dip[v]));
+    }
+    starts[breadth<Lane>] = start;
+    DG_UNROLL_BY(4) for (int s = breadth<Lane> - 1; s >= 0; s--) {
+      const Lane shifted = Lane(Unsigned(start) - Unsigned(sums.at[s]));
+      const Unsigned end =
+          std::min(Unsigned(std::max(shifted, lows.at[s])), Unsigned(highs.at[s]));
+      const bool is_lost = AnyStep::is_plain
+                               ? start < 0
+                               : (lows.at[s] < 0) | (Unsigned(start) > Unsigned(most.at[s]));
+      starts[s] = start = is_lost ? highs.at[s] : Lane(end);
+    }
+  }
+
+  // Sweeps every segment of column j from its start, into `needs`. Returns whether each ended
+  // on the start that was guessed for the next.
+  template <bool notes_choices, class AnyStep>
+  DG_INLINE bool climb(AnyStep& noted, const Column column, ptrdiff_t j) {
+    constexpr bool has_walls = AnyStep::has_walls;
+    AnyStep step = noted;  // A copy can stay in registers.
+    Vector need[depth];
+    DG_UNROLL for (int v = 0; v < depth; v++) need[v] = load(starts + 1 + v * lanes<Lane>);
+    // At an exit on the side, a tie ends the route, whichever move is preferred.
+    const bool is_side = tile.exits_right && j == tile.grid.width - 1;
+    const auto tests_right =
+        L::greater(L::splat(tile.choices.prefers_right || is_side), L::splat(0));
+    const Vector expected = L::splat(is_side && !tile.choices.prefers_right ? 0 : -1);
+    uint8_t* const bits =
+        notes_choices ? first_choices() + j * length * (breadth<Lane> / 8) : nullptr;
+
+    DG_UNROLL_BY(1) for (ptrdiff_t k = length - 1; k >= 0; k--) {
+      DG_UNROLL for (int v = 0; v < depth; v++) {
+        const Cells cells = cells_at<AnyStep>(column, k, v);
+        if constexpr (notes_choices) {
+          const Vector down = going_down(step, need[v], cells);
+          const Vector better =
+              step.template better_move<has_walls>(down, cells.beside, cells.wall);
+          const Vector tested = L::where(tests_right, cells.beside, down);
+          const auto is_best =
+              L::equal(better, step.template raised<false>(tested, cells.wall));
+          note_choices<Lane>(L::equal(L::where(is_best, L::splat(-1), L::splat(0)), expected),
+                             bits, k, v);
+          after[k].set(v, better);
+        }
+        need[v] = one_up(step, need[v], cells);
+        needs[k].set(v, need[v]);
+      }
+    }
+    noted = step;
+
+    // Any negative lane is no route, so all of those are made one value before they are
+    // compared.
+    const Vector no_route = L::splat(unfit<Lane>);
+    Vector wrong = L::splat(0);
+    DG_UNROLL for (int v = 0; v < depth; v++) {
+      const Vector ended = L::min_unsigned(need[v], no_route);
+      const Vector guessed = L::min_unsigned(load(starts + v * lanes<Lane>), no_route);
+      wrong = bit_or(wrong, bit_xor(ended, guessed));
+    }
+    return !any_bit(wrong);
+  }
+
+  DG_INLINE dg_doors doors_in_span(dg_doors doors) const {
+    if (!doors.count) return doors;
+    const ptrdiff_t first = dg_find_door(doors, tile.top + top, 0);
+    const ptrdiff_t end = dg_find_door(doors, tile.top + top + length * breadth<Lane>, 0);
+    return {doors.at + first, end - first};
+  }
+
+  // Calls `visit` with each door in column j, and with its lane in `steps`.
+  template <class Visitor>
+  DG_INLINE void each_door(dg_doors doors, ptrdiff_t j, Across<Lane>* steps, Visitor visit) {
+    for (dg_door* door = doors.at; door != doors.at + doors.count; door++) {
+      if (door->column != tile.left + j) continue;
+      const uint32_t row = uint32_t(door->row - tile.top - top), rows = uint32_t(length);
+      visit(*door, steps[row % rows].at[row / rows]);
+    }
+  }
+
+  // To leave by an exit is like a move right that needs the goal.
+  DG_INLINE void open_exits(dg_doors exits, ptrdiff_t j) {
+    each_door(exits, j, needs, [&](dg_door&, Lane& beside) {
+      beside = Lane(std::min(Unsigned(beside), Unsigned(window.goal())));
+    });
+  }
+
+  DG_INLINE void note(dg_doors doors, ptrdiff_t j, Across<Lane>* steps) {
+    each_door(doors, j, steps,
+              [&](dg_door& door, Lane need) { door.need = window.to_need(need); });
+  }
+
+  uint8_t* first_choices() const {
+    return tile.choices.bits + (top + DG_TALLEST_STRIP) * tile.choices.pitch;
+  }
+
+  DG_NOINLINE void place_choices() const {
+    const int32_t first = int32_t(8 * (first_choices() - tile.choices.bits));
+    const int32_t steps = int32_t(length);
+    dg_row_bits* row = tile.choices.rows + top;
+    for (int32_t s = 0; s < breadth<Lane>; s++) {
+      for (int32_t k = 0; k < steps; k++) {
+        *row++ = {first + k * breadth<Lane> + s, steps * breadth<Lane>};
+      }
+    }
+  }
+
+  bool table_runs_down() const { return std::abs(tile.table.row_step) == 1; }
+
+  // The needs are kept in the order in which they lie in the table.
+  DG_NOINLINE void keep_for_table(ptrdiff_t j) {
+    const ptrdiff_t step = table_runs_down() ? 1 : tile.grid.width;
+    Across<Lane>* const first = table_needs + (table_runs_down() ? j * length : j);
+    for (ptrdiff_t k = 0, steps = length; k < steps; k++) {
+      DG_UNROLL for (int v = 0; v < depth; v++) first[k * step].set(v, needs[k].get(v));
+    }
+  }
+
+  DG_NOINLINE void write_table() {
+    dg_table table = tile.table;
+    table.data += top * table.row_step;
+    table.layer_step = length * table.row_step;
+    const uint64_t base = table.is_negated ? 0 - uint64_t(window.base) : uint64_t(window.base);
+    int64_t origins[breadth<Lane>];
+    std::fill_n(origins, breadth<Lane>, int64_t(uint64_t(table.offset) + base));
+    ptrdiff_t height = length, width = tile.grid.width;
+    if (table_runs_down()) {
+      std::swap(table.row_step, table.column_step);
+      std::swap(height, width);
+    }
+    for (ptrdiff_t i = 0, rows = band_length / width; i < height; i += rows) {
+      const Region region = {0, breadth<Lane>, i, 0, std::min(rows, height - i), width};
+      write_tables(table, origins, region, table_needs + i * width);
+    }
+  }
+
+  // `needs` holds the first column. The spans come from the bottom up.
+  DG_NOINLINE void find_best_left() {
+    Across<Lane> least = needs[0];
+    for (ptrdiff_t k = 1; k < length; k++) {
+      DG_UNROLL for (int v = 0; v < depth; v++) {
+        least.set(v, L::min_unsigned(least.get(v), needs[k].get(v)));
+      }
+    }
+    const ptrdiff_t s = best_among(breadth<Lane>, [&](ptrdiff_t at) { return least.at[at]; });
+    const ptrdiff_t k = best_among(length, [&](ptrdiff_t at) { return needs[at].at[s]; });
+    const dg_door door = {tile.top + top + s * length + k, tile.left,
+                          window.to_need(least.at[s])};
+    dg_offer_best_left(&tile, door);
+  }
+
+  template <class Get>
+  DG_INLINE ptrdiff_t best_among(ptrdiff_t count, Get need_at) const {
+    ptrdiff_t best = 0;
+    for (ptrdiff_t at = 1; at < count; at++) {
+      const Unsigned need = Unsigned(need_at(at)), least = Unsigned(need_at(best));
+      if (need < least || (need == least && tile.ties_go_down)) best = at;
+    }
+    return best;
+  }
+
+  const dg_tile& tile;
+  const Rules rules;
+  const Window<Lane> window;
+  ptrdiff_t top, length;  // The span's first row, and the rows of each segment.
+  // For each step up a column: its needs, and before that those of the way right; its gains and
+  // walls as the step takes them; and for a route, what is needed after its cells.
+  Across<Lane> needs[longest], gains[longest], blocked[longest], after[longest];
+  // Segment s starts from `starts[s + 1]`, and should end on `starts[s]`.
+  Lane starts[breadth<Lane> + 1];
+  SpanOfPlane<Lane> planes[DG_PLANES];
+  GridCopies<Lane> copies;
+  Across<Lane>* table_needs;
+};
