@@ -7,6 +7,33 @@
 //
 // It builds on step.h and band.h. To those, the segments look like a stack of small grids.
 
+// The hardware does not prefetch a stream for each lane. So while one column is swept, an equal
+// share of the memory that is wanted next is fetched, a little with each step.
+template <class Lane>
+class Share {
+ public:
+  Share() = default;
+
+  // The share of column j, in a span of `steps` and `width` whose first value is at `corner`.
+  // The strides are in bytes.
+  DG_INLINE Share(uintptr_t corner, ptrdiff_t down, ptrdiff_t across, ptrdiff_t steps,
+                  ptrdiff_t width, ptrdiff_t j) {
+    const bool runs_down = width == 1 || std::abs(down) < std::abs(across);
+    const ptrdiff_t per_step = runs_down ? breadth<Lane> * down : breadth<Lane> * down / width;
+    first = corner + uintptr_t(j * (runs_down ? across : steps * per_step));
+    // Memory that is mostly gaps is not worth fetching.
+    if (std::abs(per_step) <= 2 * lines * cache_line) stride = uintptr_t(per_step / lines);
+  }
+
+  DG_INLINE void fetch_some() {
+    DG_UNROLL for (int line = 0; line < lines; line++, first += stride) prefetch<true>(first);
+  }
+
+ private:
+  static constexpr ptrdiff_t lines = breadth<Lane> * sizeof(int64_t) / cache_line;
+  uintptr_t first = uintptr_t(&lines), stride = 0;  // With nothing to fetch, it stays put.
+};
+
 // The values of one plane in a span: one for each step of the segments and each column.
 template <class Lane>
 class SpanOfPlane {
@@ -49,19 +76,11 @@ class SpanOfPlane {
 
   DG_INLINE const Across<Lane>* column(ptrdiff_t j) { return band.cells() + j * per_column; }
 
-  // The hardware does not prefetch a stream for each lane. So with each column of this span, an
-  // equal share of the next one is fetched.
-  DG_INLINE void prefetch_share(ptrdiff_t j) const {
-    if (!plane.data || j >= width) return;
-    const ptrdiff_t rows = length * breadth<Lane>;
+  DG_INLINE Share<Lane> share_of_next(ptrdiff_t j) const {
+    if (!plane.data || j >= width) return {};
     const ptrdiff_t down = is_transposed ? plane.column_stride : plane.row_stride;
-    const ptrdiff_t share = is_transposed ? rows * down : rows * down / width;
-    if (std::abs(share) > rows * 2 * ptrdiff_t(sizeof(int64_t))) return;  // It is mostly gaps.
-    const ptrdiff_t first = j * (is_transposed ? plane.row_stride : share);
-    const uintptr_t lowest = next_span + uintptr_t(first + std::min<ptrdiff_t>(share, 0));
-    for (ptrdiff_t at = 0; at < std::abs(share); at += cache_line) {
-      prefetch<true>(lowest + uintptr_t(at));
-    }
+    const ptrdiff_t across = is_transposed ? plane.row_stride : plane.column_stride;
+    return {next_span, down, across, length, width, j};
   }
 
  private:
@@ -120,9 +139,9 @@ class Segments {
     step.start(L::splat(self.window.lowest));
     Lane above[DG_WIDEST_THIN];
     for (ptrdiff_t j = tile.grid.width - 1; j >= 0; j--) {
-      const Column column = self.prepare(step, j);
+      self.look_right(step, j);
       self.open_exits(exits, j);
-      self.template guess_starts<AnyStep>(column, closed<AnyStep>(self.below[j]));
+      const Column column = self.guess_starts(step, j);
       const bool are_right = tile.choices.bits ? self.template climb<true>(step, column, j)
                                                : self.template climb<false>(step, column, j);
       if (!are_right) return false;
@@ -130,9 +149,6 @@ class Segments {
       if (tile.choices.bits) self.note(exits, j, self.after);
       self.note(entrances, j, self.needs);
       if (tile.table.data) self.keep_for_table(j);
-      for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
-        self.planes[p].prefetch_share(j);
-      }
     }
     const Vector highest = L::splat(self.window.highest);
     if (!step.is_exact(highest, L::splat(self.window.too_low()), tile.grid)) return false;
@@ -157,44 +173,25 @@ class Segments {
     return AnyStep::is_plain && AnyStep::has_moves && need < 0 ? Window<Lane>::top_lane : need;
   }
 
-  // Does for column j all that need not wait for the cell below. `needs` holds those of the
-  // column to the right, and receives what the move there needs.
+  // `needs` holds those of the column right of j, and receives what the move there needs.
   template <class AnyStep>
-  DG_INLINE Column prepare(AnyStep& noted, ptrdiff_t j) {
+  DG_INLINE void look_right(AnyStep& noted, ptrdiff_t j) {
     constexpr bool has_walls = AnyStep::has_walls;
-    const auto column_of = [&](int p) { return planes[p].column(j); };
-    Column column = {column_of(DG_CELLS), nullptr, planes[DG_CELLS].per_step, 0};
-    if constexpr (AnyStep::has_moves) {
-      column.downs = column_of(DG_DOWN);
-      column.per_down = planes[DG_DOWN].per_step;
-    } else if constexpr (AnyStep::is_plain) {
-      return column;
-    }
-    const bool has_right = AnyStep::has_moves && j < tile.grid.width - 1;
-    const Across<Lane>* const walls = has_walls ? column_of(DG_WALLS) : nullptr;
-    const Across<Lane>* const rights = has_right ? column_of(DG_RIGHT) : nullptr;
+    if (!AnyStep::has_moves || j == tile.grid.width - 1) return;
+    const Across<Lane>* const walls = has_walls ? planes[DG_WALLS].column(j) : nullptr;
+    const Across<Lane>* const rights = planes[DG_RIGHT].column(j);
     const ptrdiff_t per_wall = planes[DG_WALLS].per_step, per_right = planes[DG_RIGHT].per_step;
     AnyStep step = noted;  // A copy can stay in registers.
     DG_UNROLL_BY(1) for (ptrdiff_t k = 0, steps = length; k < steps; k++) {
       DG_UNROLL for (int v = 0; v < depth; v++) {
-        Vector wall = L::splat(0);
-        if constexpr (has_walls) {
-          wall = step.blocked_by(walls[k * per_wall].get(v));
-          blocked[k].set(v, wall);
-        }
-        const Vector gain = column.gains[k * column.per_gain].get(v);
-        gains[k].set(v, step.template cut<has_walls>(gain, wall));
-        if (has_right) {
-          const Vector need = needs[k].get(v), move = rights[k * per_right].get(v);
-          needs[k].set(
-              v, step.before_move(need, step.template cut_move<has_walls>(move, need, wall)));
-        }
+        const Vector wall =
+            has_walls ? step.blocked_by(walls[k * per_wall].get(v)) : L::splat(0);
+        const Vector need = needs[k].get(v), move = rights[k * per_right].get(v);
+        needs[k].set(
+            v, step.before_move(need, step.template cut_move<has_walls>(move, need, wall)));
       }
     }
     noted = step;
-    column.gains = gains;
-    column.per_gain = 1;
-    return column;
   }
 
   // What step k finds in one vector of a column.
@@ -228,15 +225,25 @@ class Segments {
     return step.template before<has_walls>(better, cells.gain, cells.wall);
   }
 
-  // Fills `starts` with the likely need under each segment, from that under the last.
+  // Fills `starts` with the likely need under each segment of column j. On the way, it turns
+  // the column's gains and walls into what a step takes, which costs nothing while the needs
+  // wait for one another.
   //
   // A segment that starts from x ends on x less the sum of its gains. But it ends no lower than
   // it would from the lowest start, and no higher than it would from no route. It ends that
   // high too if x passes the cap on the way, which shows in the lowest that the sum has been.
   template <class AnyStep>
-  DG_INLINE void guess_starts(const Column column, Lane start) {
-    AnyStep step;  // What this one notes is never looked at.
-    step.start(L::splat(window.lowest));
+  DG_INLINE Column guess_starts(AnyStep& noted, ptrdiff_t j) {
+    constexpr bool has_walls = AnyStep::has_walls;
+    Column column = {planes[DG_CELLS].column(j), nullptr, planes[DG_CELLS].per_step, 0};
+    if constexpr (AnyStep::has_moves) {
+      column.downs = planes[DG_DOWN].column(j);
+      column.per_down = planes[DG_DOWN].per_step;
+    }
+    const Across<Lane>* const walls = has_walls ? planes[DG_WALLS].column(j) : nullptr;
+    const ptrdiff_t per_wall = planes[DG_WALLS].per_step;
+    AnyStep reader = noted;  // A copy can stay in registers.
+    AnyStep step = noted;    // What this one notes is never looked at.
     Vector low[depth], high[depth], sum[depth], dip[depth];
     DG_UNROLL for (int v = 0; v < depth; v++) {
       low[v] = L::splat(window.lowest);
@@ -245,7 +252,13 @@ class Segments {
     }
     DG_UNROLL_BY(1) for (ptrdiff_t k = length - 1; k >= 0; k--) {
       DG_UNROLL for (int v = 0; v < depth; v++) {
-        const Cells cells = cells_at<AnyStep>(column, k, v);
+        if constexpr (has_walls)
+          blocked[k].set(v, reader.blocked_by(walls[k * per_wall].get(v)));
+        Cells cells = cells_at<AnyStep>(column, k, v);
+        if constexpr (!AnyStep::is_plain) {
+          cells.gain = reader.template cut<has_walls>(cells.gain, cells.wall);
+          gains[k].set(v, cells.gain);
+        }
         low[v] = one_up(step, low[v], cells);
         high[v] = one_up(step, high[v], cells);
         if constexpr (AnyStep::has_moves) {
@@ -257,6 +270,12 @@ class Segments {
       }
     }
 
+    noted = reader;
+    if constexpr (!AnyStep::is_plain) {
+      column.gains = gains;
+      column.per_gain = 1;
+    }
+
     Across<Lane> lows, highs, sums, most;
     DG_UNROLL for (int v = 0; v < depth; v++) {
       lows.set(v, low[v]);
@@ -265,7 +284,7 @@ class Segments {
       // This is the highest start that keeps within the window.
       if constexpr (!AnyStep::is_plain) most.set(v, L::add(L::splat(window.highest), dip[v]));
     }
-    starts[breadth<Lane>] = start;
+    Lane start = starts[breadth<Lane>] = closed<AnyStep>(below[j]);
     DG_UNROLL_BY(4) for (int s = breadth<Lane> - 1; s >= 0; s--) {
       const Lane shifted = Lane(Unsigned(start) - Unsigned(sums.at[s]));
       const Unsigned end =
@@ -275,6 +294,7 @@ class Segments {
                                : (lows.at[s] < 0) | (Unsigned(start) > Unsigned(most.at[s]));
       starts[s] = start = is_lost ? highs.at[s] : Lane(end);
     }
+    return column;
   }
 
   // Sweeps every segment of column j from its start, into `needs`. Returns whether each ended
@@ -292,8 +312,17 @@ class Segments {
     const Vector expected = L::splat(is_side && !tile.choices.prefers_right ? 0 : -1);
     uint8_t* const bits =
         notes_choices ? first_choices() + j * length * (breadth<Lane> / 8) : nullptr;
+    const bool has_table = tile.table.data;
+    Share<Lane> shares[DG_PLANES], entries = share_of_table(j);
+    DG_UNROLL for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
+      shares[p] = planes[p].share_of_next(j);
+    }
 
     DG_UNROLL_BY(1) for (ptrdiff_t k = length - 1; k >= 0; k--) {
+      DG_UNROLL for (int p = AnyStep::first_plane; p <= AnyStep::last_plane; p++) {
+        shares[p].fetch_some();
+      }
+      if (has_table) entries.fetch_some();
       DG_UNROLL for (int v = 0; v < depth; v++) {
         const Cells cells = cells_at<AnyStep>(column, k, v);
         if constexpr (notes_choices) {
@@ -370,6 +399,13 @@ class Segments {
   }
 
   bool table_runs_down() const { return std::abs(tile.table.row_step) == 1; }
+
+  DG_INLINE Share<Lane> share_of_table(ptrdiff_t j) const {
+    const dg_table& table = tile.table;
+    if (!table.data) return {};
+    const uintptr_t corner = uintptr_t(table.data + top * table.row_step);
+    return {corner, 8 * table.row_step, 8 * table.column_step, length, tile.grid.width, j};
+  }
 
   // The needs are kept in the order in which they lie in the table.
   DG_NOINLINE void keep_for_table(ptrdiff_t j) {
