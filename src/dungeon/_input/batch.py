@@ -150,7 +150,7 @@ class Batch:
             if name in STEPS and 0 in moves_shape(name, cells.shape):
                 del planes[name]  # The grids have no such moves.
         planes["grids"] = without_covered_mask(cells, planes.get("walls"))
-        return self._stack(planes, self.own_limits)
+        return self._stack(planes)
 
     def are_planes_arrays(self) -> bool:
         """Whether each plane is one 3-D array of numbers, unless all grids share it."""
@@ -166,7 +166,7 @@ class Batch:
             held = self.planes["grids" if key == "cells" else key]
             planes[key] = plane.holder() if held.shared_name else held.data
         planes["cells"] = without_covered_mask(planes["cells"], planes.get("walls"))
-        return self._stack(planes, self.own_limits)
+        return self._stack(planes)
 
     def stacks(self) -> Iterator[tuple["NumPyArray | range", Stack]]:
         """A stack for each shape, with the numbers of its grids; or nothing at all."""
@@ -179,23 +179,26 @@ class Batch:
             return
         if "walls" in own and not (type(walls) is Mixed and walls.has_shapes_of(grids)):
             return
-        for members, height, width in grids.by_shape():
-            for name in own:
-                planes[name] = self.planes[name].data.as_stack(height, width)
-            limits = {
-                name: values[members] if is_numpy(values) else [values[k] for k in members]
-                for name, values in self.own_limits.items()
-            }
-            yield members, self._stack(planes, limits, grids.starts[members])
+        # A column may have hundreds of shapes, so all that they share is worked out once.
+        shared = self._stack(planes)
+        columns = {
+            name: each for name, each in shared.planes.items() if type(each) is Mixed
+        }
+        for members, shape in grids.by_shape():
+            planes, limits = shared.planes.copy(), shared.limits.copy()
+            for name, column in columns.items():
+                planes[name] = column.as_stack(*shape)
+            for name, values in self.own_limits.items():
+                some = values[members] if is_numpy(values) else [values[k] for k in members]
+                limits[name] = Amounts(some, self.scale)
+            layers = grids.starts[members]
+            yield members, shared._replace(planes=planes, limits=limits, layers=layers)
 
-    def _stack(
-        self,
-        planes: Mapping[str, object],
-        own_limits: Mapping[str, Values],
-        layers: "NumPyArray | None" = None,
-    ) -> Stack:
+    def _stack(self, planes: Mapping[str, object]) -> Stack:
         limits = {name: Amounts(self.shared_limits.get(name)) for name in LIMITS}
-        limits |= {name: Amounts(each, self.scale) for name, each in own_limits.items()}
+        limits |= {
+            name: Amounts(each, self.scale) for name, each in self.own_limits.items()
+        }
         return Stack(
             {"cells" if name == "grids" else name: each for name, each in planes.items()},
             self.scale,
@@ -204,7 +207,6 @@ class Batch:
             self.entrances,
             self.exits,
             self.threads,
-            layers,
         )
 
     def odd_grids(self) -> list[int]:

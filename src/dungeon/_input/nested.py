@@ -51,17 +51,22 @@ class Mixed:
         pairs = (self.heights, other.heights), (self.widths, other.widths)
         return all(import_module("numpy").array_equal(*pair) for pair in pairs)
 
-    def by_shape(self) -> Iterator[tuple[NumPyArray, int, int]]:
+    def by_shape(self) -> Iterator[tuple[NumPyArray, tuple[int, int]]]:
         """The numbers of the grids that have each height and width, but for odd ones."""
         keys = self.heights.astype("i8") * (int(self.widths.max()) + 1) + self.widths
         # NumPy sorts 16 bits in linear time.
         order = (keys.astype("u2") if keys.max() < 1 << 16 else keys).argsort(kind="stable")
         keys = keys[order]
-        ends = (keys[1:] != keys[:-1]).nonzero()[0] + 1
-        for begin, end in pairwise([0, *ends.tolist(), len(order)]):
-            first = order[begin]
-            if self.heights[first]:
-                yield order[begin:end], int(self.heights[first]), int(self.widths[first])
+        begins = [0, *((keys[1:] != keys[:-1]).nonzero()[0] + 1).tolist()]
+        firsts = order[begins]
+        shapes = zip(
+            self.heights[firsts].tolist(), self.widths[firsts].tolist(), strict=True
+        )
+        for (begin, end), shape in zip(
+            pairwise([*begins, len(order)]), shapes, strict=True
+        ):
+            if 0 not in shape:
+                yield order[begin:end], shape
 
     def as_stack(self, height: int, width: int) -> object:
         """A view whose layer k is the grid of this shape that would start at cell k."""
@@ -112,10 +117,10 @@ def _mixed(column: Tabular, parts: _Parts) -> Mixed:
     sizes = heights.astype("i8") * widths
 
     # The width may change only from one grid to the next.
-    changes = (row_widths[1:] != row_widths[:-1]).nonzero()[0] + 1
-    is_first_row = numpy.zeros(len(row_widths) + 1, bool)
-    is_first_row[first_rows] = True
-    ragged = first_rows.searchsorted(changes[~is_first_row[changes]], "right") - 1
+    changes = numpy.zeros(len(row_widths) + 1, bool)
+    changes[1:-1] = row_widths[1:] != row_widths[:-1]
+    changes[first_rows] = False
+    ragged = first_rows.searchsorted(changes.nonzero()[0], "right") - 1
     if len(ragged):
         row_starts = numpy.append(0, row_widths.cumsum())
         sizes = row_starts[first_rows + heights] - row_starts[first_rows]
