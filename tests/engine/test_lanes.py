@@ -183,3 +183,7 @@ def test_huge_values_that_change_nothing_do_not_widen_the_lanes(vector):
     assert shares(dungeon.reach_table, grid, sys.maxsize) == {"strips 32": 1}
     grid[::7, 3::5] = np.finfo("f4").min
     assert shares(dungeon.min_health, grid, cap=10**6) == {"strips 32": 1}
+    for amounts in grid / 100, grid.astype("f8") / 100:
+        assert shares(dungeon.min_health, amounts, cap=10**4, decimals=2) == {
+            "strips 32": 1
+        }

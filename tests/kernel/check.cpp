@@ -51,14 +51,14 @@ struct Stored {
     const ptrdiff_t bytes = (count - 1) * std::abs(step) + type.size;
     memory.reset(new char[size_t(bytes)]());
     char* first = memory.get() + (step < 0 ? bytes - type.size : 0);
-    const int scale = type.type == DG_FLOAT64 && one_in(2) ? 4 : 0;
+    const int scale = type.type >= DG_FLOAT32 && one_in(2) ? 4 : 0;
     for (ptrdiff_t k = 0; k < count; k++) {
-      const float single = float(values[k]);
       // A half must round to the even neighbour, and a quarter to the nearer.
       const double rest = (values[k] % 2 ? 0.25 : 0.5) * (k % 3 - 1);
-      const bool is_small = std::abs(values[k]) < int64_t{1} << 48;
+      const bool is_small = std::abs(values[k]) < int64_t{1} << (type.value_bits - 4);
       const double twice =
           scale ? (double(values[k]) + rest * is_small) / scale : double(values[k]);
+      const float single = float(twice);
       const void* from = &values[k];
       if (type.type == DG_FLOAT32) from = &single;
       if (type.type == DG_FLOAT64) from = &twice;

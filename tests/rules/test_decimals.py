@@ -13,7 +13,7 @@ np = pytest.importorskip("numpy")
 import dungeon
 from dungeon import GridError
 from layouts import LAYOUTS
-from oracles import Level
+from oracles import Level, simple_table
 from support import fields, without
 
 AMOUNTS = "right", "down", "floor", "cap", "finish", "start"
@@ -328,3 +328,20 @@ def test_no_route_is_no_health(backend, decimals):
         assert left.tolist() == [7] * 8 + [-np.inf]
     assert dungeon.min_health(grids[0], cap=needs[-1], decimals=decimals) == 3
     assert dungeon.min_health_batch(grids, cap=needs, decimals=decimals).tolist() == [3] * 9
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("shape", [(40, 40), (3, 600)], ids=str)
+def test_huge_amounts_under_a_cap_are_walls_and_refills(backend, np, dtype, shape):
+    rng = np.random.default_rng(9)
+    amounts = (rng.integers(-9000, 4000, shape) / 2000).astype(dtype)
+    for huge in -3.4e38, 3.4e38, -(2.0**31), -(2.0**52):
+        given = amounts.copy()
+        given[1:, :-1][rng.random(amounts[1:, :-1].shape) < 0.05] = huge
+        cents = [[round(amount * 100) for amount in row] for row in given.tolist()]
+        least = simple_table(cents, floor=0, cap=10**6)[0][0]
+        assert dungeon.min_health(given, floor=0, cap=10**4, decimals=2) == least / 100
+    amounts = amounts.astype("f8")
+    amounts[1, 20] = -1e308
+    with pytest.raises(dungeon.GridError, match=r"grid\[1\]\[20\] .* too large"):
+        dungeon.min_health(amounts, cap=10**4, decimals=2)

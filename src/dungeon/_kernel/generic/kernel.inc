@@ -15,6 +15,7 @@
 //                                from int32 to int16.
 //   widened(at)                  int16 or int32, as a vector of int64. It may read 16 bytes.
 //   whole_floats(v)              float32 as int32: exact, or INT32_MIN
+//   scaled_floats(v, scale)      the same, but multiplied as float64 and rounded first
 //   load_doubles(at, offsets, n, scale)  Piece k gets the four float64 of place k likewise.
 //                                Unless the scale is 0, they are multiplied and rounded first.
 //

@@ -59,8 +59,8 @@ struct LoadBlock {
       }
     }
     if constexpr (std::is_floating_point_v<Value> && sizeof(Lane) == 4) {
-      if (!scale && is_any<Lane>(Lanes<Lane>::equal(least, Lanes<Lane>::splat(unfit<Lane>)))) {
-        cut_huge<Value>(at, offsets, reads * Read::count, out, step);
+      if (is_any<Lane>(Lanes<Lane>::equal(least, Lanes<Lane>::splat(unfit<Lane>)))) {
+        cut_huge<Value>(at, offsets, reads * Read::count, out, step, scale);
       }
     }
   }
@@ -69,12 +69,13 @@ struct LoadBlock {
   // window, so under a cap it is a wall or a refill, and needs no wider lanes.
   template <class Float>
   static DG_NOINLINE void cut_huge(const char* at, const ptrdiff_t* offsets, int steps,
-                                   Lane* out, ptrdiff_t step) {
+                                   Lane* out, ptrdiff_t step, int scale) {
     using L = Lanes<Lane>;
     constexpr int side = per_piece<Lane>;
-    // The high 32 bits of the least such float, and of infinity.
+    // The high 32 bits of the least such float, and of the least that is too large. That is
+    // infinity, or else 2**992, which a scale could turn into infinity.
     constexpr Lane least = sizeof(Float) == 4 ? 0x4f000000 : 0x43300000;
-    constexpr Lane infinity = sizeof(Float) == 4 ? 0x7f800000 : 0x7ff00000;
+    const Lane too_large = sizeof(Float) == 4 ? 0x7f800000 : scale ? 0x7df00000 : 0x7ff00000;
     for (; steps > 0; steps -= side, at += side * sizeof(Float)) {
       Vector high[side];
       DG_UNROLL for (int i = 0; i < side; i++) {
@@ -86,8 +87,8 @@ struct LoadBlock {
       transpose_in_pieces<Lane>(high);
       DG_UNROLL for (int i = 0; i < side; i++, out += step) {
         const Vector size =
-            L::add(bit_and(high[i], L::splat(INT32_MAX)), L::splat(INT32_MAX - infinity + 1));
-        const auto is_huge = L::greater(size, L::splat(INT32_MAX - infinity + least));
+            L::add(bit_and(high[i], L::splat(INT32_MAX)), L::splat(INT32_MAX - too_large + 1));
+        const auto is_huge = L::greater(size, L::splat(INT32_MAX - too_large + least));
         const Vector huge = bit_xor(L::signs(high[i]), L::splat(Window<Lane>::plain_span + 1));
         store(out, L::where(is_huge, huge, load(out)));
       }

@@ -39,8 +39,6 @@ DG_INLINE Vector value_of(const Vector* loaded, int i) {
     return std::is_signed_v<Value> ? field : bit_and(field, L::splat(Value(-1)));
   } else if constexpr (sizeof(Value) > sizeof(Lane)) {  // It was narrowed as it was loaded.
     return loaded[i];
-  } else if constexpr (std::is_same_v<Value, float>) {
-    return whole_floats(loaded[i]);
   } else if constexpr (std::is_unsigned_v<Value>) {
     return L::min_unsigned(loaded[i], L::splat(unfit<Lane>));
   } else {
@@ -57,7 +55,10 @@ struct Reader {
   // Piece k of the result has the values at `at + offsets[k * n]`.
   static DG_INLINE Vector loaded_at(const char* at, const ptrdiff_t* offsets, int n,
                                     int scale) {
-    if constexpr (sizeof(Value) <= sizeof(Lane)) {
+    if constexpr (sizeof(Lane) == 4 && std::is_same_v<Value, float>) {
+      const Vector floats = load_pieces(at, offsets, n);
+      return scale ? scaled_floats(floats, scale) : whole_floats(floats);
+    } else if constexpr (sizeof(Value) <= sizeof(Lane)) {
       return load_pieces(at, offsets, n);
     } else if constexpr (sizeof(Lane) == 4 && std::is_same_v<Value, double>) {
       return load_doubles(at, offsets, n, scale);
@@ -98,9 +99,9 @@ struct EvenOffsets {
 template <class Operation, class Value>
 DG_INLINE typename Operation::Function if_dense(const dg_plane& plane) {
   if (plane.swapped || size_t(std::abs(plane.column_stride)) != sizeof(Value)) return nullptr;
-  // Only float64 is scaled in the vectors. Any other type is widened first, in a copy.
-  return !plane.scale || std::is_same_v<Value, double> ? &Operation::template run<Value>
-                                                       : nullptr;
+  // Only floats are scaled in the vectors. Integers are widened first, in a copy.
+  return !plane.scale || std::is_floating_point_v<Value> ? &Operation::template run<Value>
+                                                         : nullptr;
 }
 
 // The same for the type of a plane, if a Reader can bring it to integers of this size.

@@ -56,6 +56,13 @@ DG_INLINE __m128i four_doubles(const char* at, int scale) {
   if (scale) return _mm256_cvtpd_epi32(_mm256_mul_pd(v, _mm256_set1_pd(scale)));
   return _mm256_cvtpd_epi32(_mm256_or_pd(v, _mm256_cmp_pd(cut, v, _CMP_NEQ_UQ)));
 }
+DG_INLINE __m128i four_floats(__m128 floats, int scale) {
+  return _mm256_cvtpd_epi32(_mm256_mul_pd(_mm256_cvtps_pd(floats), _mm256_set1_pd(scale)));
+}
+DG_INLINE Vector scaled_floats(Vector v, int scale) {
+  return join(four_floats(_mm256_castps256_ps128(as_floats(v)), scale),
+              four_floats(_mm256_extractf128_ps(as_floats(v), 1), scale));
+}
 DG_INLINE Vector load_doubles(const char* at, const ptrdiff_t* offsets, int n, int scale) {
   return join(four_doubles(at + offsets[0], scale), four_doubles(at + offsets[n], scale));
 }

@@ -72,6 +72,14 @@ DG_INLINE __m256i eight_doubles(Vector bits, int scale) {
   const __mmask8 is_whole = _mm512_cmp_pd_mask(cut, v, _CMP_EQ_OQ);
   return _mm256_mask_mov_epi32(_mm256_set1_epi32(INT32_MIN), is_whole, _mm512_cvtpd_epi32(v));
 }
+DG_INLINE __m256i eight_floats(__m256i bits, int scale) {
+  const __m512d v = _mm512_cvtps_pd(_mm256_castsi256_ps(bits));
+  return _mm512_cvtpd_epi32(_mm512_mul_pd(v, _mm512_set1_pd(scale)));
+}
+DG_INLINE Vector scaled_floats(Vector v, int scale) {
+  return join(eight_floats(_mm512_castsi512_si256(v), scale),
+              eight_floats(_mm512_extracti64x4_epi64(v, 1), scale));
+}
 DG_INLINE Vector load_doubles(const char* at, const ptrdiff_t* offsets, int n, int scale) {
   return join(eight_doubles(load_half(at, offsets, n, 0), scale),
               eight_doubles(load_half(at, offsets, n, 1), scale));

@@ -132,16 +132,22 @@ DG_INLINE Vector whole_floats(Vector v) {
   const uint32x4_t is_whole = vandq_u32(fits, vceqq_f32(vcvtq_f32_s32(cut), floats));
   return Ints::out(vbslq_s32(is_whole, cut, vdupq_n_s32(INT32_MIN)));
 }
-DG_INLINE int32x2_t two_doubles(const char* at, int scale) {
-  const float64x2_t v = vmulq_n_f64(vreinterpretq_f64_u8(load(at)), scale ? scale : 1);
+DG_INLINE int32x2_t two_doubles(float64x2_t given, int scale) {
+  const float64x2_t v = vmulq_n_f64(given, scale ? scale : 1);
   const float64x2_t rounded = vrndnq_f64(v);
   uint64x2_t is_good = vcaltq_f64(rounded, vdupq_n_f64(0x1p31));
   if (!scale) is_good = vandq_u64(is_good, vceqq_f64(rounded, v));
   return vmovn_s64(vbslq_s64(is_good, vcvtq_s64_f64(rounded), vdupq_n_s64(INT32_MIN)));
 }
+DG_INLINE Vector scaled_floats(Vector v, int scale) {
+  const float32x4_t floats = vreinterpretq_f32_u8(v);
+  return Ints::out(vcombine_s32(two_doubles(vcvt_f64_f32(vget_low_f32(floats)), scale),
+                                two_doubles(vcvt_high_f64_f32(floats), scale)));
+}
 DG_INLINE Vector load_doubles(const char* at, const ptrdiff_t* offsets, int, int scale) {
   at += offsets[0];
-  return Ints::out(vcombine_s32(two_doubles(at, scale), two_doubles(at + 16, scale)));
+  return Ints::out(vcombine_s32(two_doubles(vreinterpretq_f64_u8(load(at)), scale),
+                                two_doubles(vreinterpretq_f64_u8(load(at + 16)), scale)));
 }
 
 }  // namespace
