@@ -20,6 +20,14 @@
 #define _mm512_cvtepi64_pd(v) __m512d(__builtin_convertvector(__v8di(v), __v8df))
 #define _mm512_cvttps_epi32(v) __m512i(__builtin_convertvector(__v16sf(v), __v16si))
 #define _mm512_cvttpd_epi64(v) __m512i(__builtin_convertvector(__v8df(v), __v8di))
+#define _mm512_cvtps_pd(v) __m512d(__builtin_convertvector(__v8sf(v), __v8df))
+// This one rounds to even, which a cast does not, so each half goes through AVX.
+static __m256i round_to_int32(__m512d v) {
+  __m256d halves[2];
+  std::memcpy(halves, &v, sizeof halves);
+  return _mm256_setr_m128i(_mm256_cvtpd_epi32(halves[0]), _mm256_cvtpd_epi32(halves[1]));
+}
+#define _mm512_cvtpd_epi32(v) round_to_int32(v)
 #undef _mm512_cmpgt_epi16_mask
 #define _mm512_cmpgt_epi16_mask(a, b) _mm512_movepi16_mask(__m512i(__v32hi(a) > __v32hi(b)))
 #undef _mm512_cmpeq_epi16_mask
