@@ -308,6 +308,20 @@ def test_chunks_that_change_between_passes(backend):
         dungeon.best_route(grid, walls=walls)
 
 
+@pytest.mark.parametrize("start", [{}, {"start": 1000}])
+def test_cells_that_change_between_passes(backend, start):
+    seen = set()
+
+    def harder_the_second_time(block, block_id=None):
+        loss = block_id in seen
+        seen.add(block_id)
+        return block - 5 * loss
+
+    grid = chunked(GRID, 16).map_blocks(harder_the_second_time, meta=np.empty((0, 0), int))
+    with pytest.raises(GridError, match="changed during the call"):
+        dungeon.best_route(grid, **start)
+
+
 def test_an_array_beside_a_dask_one_is_not_copied(compiled):
     grid = da.full((3000, 3000), -1, dtype="i1", chunks=500)
     cells = memoryview(bytes(grid.size)).cast("b", grid.shape)

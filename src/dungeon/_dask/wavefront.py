@@ -31,7 +31,13 @@ def route(level: Level) -> Route | None:
     best = wavefront.sweep(keep=True)
     if best is None:
         return None
-    return route_along(level, best[1], wavefront.trace(best[1]))
+    need, door = best
+    found = route_along(level, door, wavefront.trace(door))
+    # The chunks on the route were computed twice. Random ones would give another answer.
+    answer = found and (found.health[-1] if level.is_forwards else found.start_health)
+    if [answer] != level.limits.health_of([need]):
+        raise fault_error(level, None)
+    return found
 
 
 def table(level: Level) -> NoReturn:
