@@ -29,7 +29,7 @@ def cells_of_frame(
     judge = Judge(grid, rows, columns, source.decimals)
     judge.judge_labelled(has_header=True, has_named_rows=False)
     if "--format" not in source.flags:
-        judge.judge_last_sums()
+        judge.judge_outer_sums()
     return _Frame(source, judge, position).settle()
 
 

@@ -86,16 +86,18 @@ class Judge:
         ):
             self.columns.doubt(0, "counts", "an index")
 
-    def judge_last_sums(self) -> None:
-        """A last row or column that sums the others is in doubt under any name."""
+    def judge_outer_sums(self) -> None:
+        """A first or last row or column that sums the others is in doubt under any name."""
         for axis, across in (self.rows, self.columns), (self.columns, self.rows):
-            # Keys may follow the total, or it may be in doubt already for a lesser reason.
-            ends = {axis.count - 1, *islice(axis.kept(backwards=True), 1)} - {*axis.totals}
-            for last in ends if across.count > 1 else ():
-                if self._ends_in_sums(axis, last, islice(across.kept(), HEAD_LINES)):
-                    axis.doubts[last] = SUMS_THE_OTHERS._replace(
-                        is_by_name=last in axis.doubts
-                    )
+            if across.count == 1:
+                continue
+            for backwards, end in (True, axis.count - 1), (False, 0):
+                # Keys may lie beyond the total, or it may be in doubt for a lesser reason.
+                for at in {end, *islice(axis.kept(backwards), 1)} - {*axis.totals}:
+                    if self._sums_those_within(axis, at, is_last=backwards):
+                        axis.doubts[at] = SUMS_THE_OTHERS._replace(
+                            is_by_name=at in axis.doubts
+                        )
 
     def _cell(self, axis: Axis, at: int, across: int) -> Number | None:
         return (
@@ -141,11 +143,12 @@ class Judge:
         rounding = (len(terms) + 1) * Decimal(10) ** int(min(places)) / 2 if places else 0
         return bool(error <= rounding or error < self._half_unit)
 
-    def _ends_in_sums(self, axis: Axis, last: int, places: Iterable[int]) -> bool:
+    def _sums_those_within(self, axis: Axis, end: int, is_last: bool) -> bool:
         bits = 0
-        for k in places:
-            terms = [self._cell(axis, at, k) for at in axis.kept() if at < last]
-            total = self._cell(axis, last, k) or 0
+        for k in islice(self._across(axis).kept(), HEAD_LINES):
+            within = (at for at in axis.kept() if (at < end if is_last else at > end))
+            terms = [self._cell(axis, at, k) for at in within]
+            total = self._cell(axis, end, k) or 0
             if not self._agree(total, terms):
                 return False
             bits += int(total).bit_length() * (sum(map(bool, terms)) > 1)

@@ -78,7 +78,8 @@ class Questions:
     def _subject(self, place: Place) -> str:
         axis, at = place
         if at in axis.doubts and axis.doubts[at].reason == SUMS_THE_OTHERS.reason:
-            return f"the last {axis.noun}"
+            is_first = at < next(axis.kept(), 0)
+            return f"the {'first' if is_first else 'last'} {axis.noun}"
         if name := axis.names.get(at):
             return f"the {axis.noun} {quoted(name)}"
         if axis is self.judge.columns:

@@ -105,7 +105,7 @@ class _Table(Questions):
         else:
             self.judge.judge_unlabelled()
         if (layout.top or layout.labels) and "--format" not in flags:
-            self.judge.judge_last_sums()
+            self.judge.judge_outer_sums()
         cells = self.settle()
         if line := layout.short_row():
             area = self.range_without(())
