@@ -37,7 +37,8 @@ C_FLAGS = {"msvc": [], "gnu": (["-O3", "-g0"] if IS_RELEASE else []) + GNU_FLAGS
 # Clang unrolls short loops without being asked, and would warn of that flag.
 PEELING = ["-fpeel-loops", "-Wno-ignored-optimization-argument"]
 OPTIMISED = ["-O2", "-g0", "-ftree-vectorize", *PEELING] if IS_RELEASE else []
-LINK_FLAGS = {"msvc": [], "gnu": ["-s"] if IS_RELEASE else []}  # Symbols would add a tenth.
+# Local symbols would add a tenth to the size. Apple's linker knows this flag, but not -s.
+LINK_FLAGS = {"msvc": [], "gnu": ["-Wl,-x"] if IS_RELEASE else []}
 NO_FUSING = "-ffp-contract=off"  # A product must be rounded by itself, as Python rounds it.
 # No flag names an instruction set: each kernel file switches on its own.
 KERNEL_FLAGS = {
