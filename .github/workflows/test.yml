@@ -33,6 +33,7 @@ jobs:
           - { os: ubuntu-24.04, python: "3.14t", needs: "--group test-minimal numpy" }
           - { os: ubuntu-24.04-arm, python: "3.13", needs: "--group test" }
           - { os: macos-latest, python: "3.13", needs: "--group test" }
+          # GitHub retires this runner in August 2027. No release waits on it.
           - { os: macos-15-intel, python: "3.13", needs: "--group test-minimal numpy" }
           - { os: windows-latest, python: "3.13", needs: "--group test" }
     runs-on: ${{ matrix.os }}
