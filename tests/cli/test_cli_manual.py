@@ -39,9 +39,3 @@ def test_the_transcripts(tmp_path):
     for example in examples:
         command, _, expected = example.partition("\n")
         assert shell(command, tmp_path).stdout == expected, command
-
-
-def test_the_picture(tmp_path):
-    pytest.importorskip("matplotlib")
-    assert shell((ROOT / "examples/waves.sh").read_text("utf-8"), tmp_path).returncode == 0
-    assert (tmp_path / "route.png").read_bytes().startswith(b"\x89PNG")

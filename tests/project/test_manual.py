@@ -16,12 +16,15 @@ EXAMPLES = {
     "replays_and_battery.py": ["finished", "cheats", "smallest battery", "plan survives"],
     "rover.py": ["Leave with at least", "Tightest", "smallest battery", "west edge"],
     "solar_sensor.py": ["The least charge", "the most is left", "breaks the reserve"],
+    "waves.py": ["Saved route.png"],
 }
 
 
 def skip_unless_importable(source):
     for name in re.findall(r"(?:import|from) (numpy|dask|matplotlib|numba)", source):
         pytest.importorskip(name)
+    if "dungeon.plot(" in source:
+        pytest.importorskip("matplotlib").use("Agg")
 
 
 def test_docstrings(backend):
@@ -45,16 +48,30 @@ def test_pages(backend, page):
     assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name
+)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    broken = []
+    for name, heading in re.findall(
+        r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+    ):
+        target = page.parent / name if name else page
+        if not target.exists() or (heading and heading not in anchors_in(target)):
+            broken.append(f"{name}#{heading}")
+    assert broken == []
 
 
 @pytest.mark.parametrize(
     "path", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name
 )
-def test_examples(backend, path, capsys):
+def test_examples(backend, path, capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     skip_unless_importable(path.read_text("utf-8"))
     runpy.run_path(str(path), run_name="__main__")
     output = capsys.readouterr().out
