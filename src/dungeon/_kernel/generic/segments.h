@@ -47,8 +47,8 @@ class SpanOfPlane {
     place = room;
     copies = &spare;
     length = 0;
-    // A band loads along its rows, so if the columns run along memory, it is told that they
-    // are.
+    // A band loads along its rows. If the columns run along memory, it gets the plane
+    // transposed.
     const size_t down = size_t(std::abs(of.row_stride)),
                  across = size_t(std::abs(of.column_stride));
     is_transposed = down != 0 && (down < across || across == 0 || columns == 1);
@@ -100,7 +100,10 @@ class Segments {
 
  public:
   using Function = bool (*)(Segments&);
-  static constexpr ptrdiff_t longest = 124;  // In rows. `Band` copies at most 128 at a time.
+  // The most rows of a segment. With 128, the segments would lie a power of two apart in
+  // memory, and crowd one set of the cache.
+  static constexpr ptrdiff_t longest = 124;
+  static_assert(longest <= band_length, "a column of a segment must fit in a band");
 
   Lane below[DG_WIDEST_THIN];  // The needs under the next span.
 
@@ -167,7 +170,7 @@ class Segments {
     ptrdiff_t per_gain, per_down;
   };
 
-  // A need as the step takes it. Under plain rules, a move cannot be taken off no route.
+  // The plain step has no mark for no route. With moves, the highest lane stands for it.
   template <class AnyStep>
   static DG_INLINE Lane closed(Lane need) {
     return AnyStep::is_plain && AnyStep::has_moves && need < 0 ? Window<Lane>::top_lane : need;
@@ -230,8 +233,9 @@ class Segments {
   // wait for one another.
   //
   // A segment that starts from x ends on x less the sum of its gains. But it ends no lower than
-  // it would from the lowest start, and no higher than it would from no route. It ends that
-  // high too if x passes the cap on the way, which shows in the lowest that the sum has been.
+  // it would from the lowest start, and no higher than it would from no route. If x passes the
+  // cap on the way, it ends as it would from no route. `dip`, the lowest partial sum, shows
+  // when that is.
   template <class AnyStep>
   DG_INLINE Column guess_starts(AnyStep& noted, ptrdiff_t j) {
     constexpr bool has_walls = AnyStep::has_walls;
@@ -305,7 +309,8 @@ class Segments {
     AnyStep step = noted;  // A copy can stay in registers.
     Vector need[depth];
     DG_UNROLL for (int v = 0; v < depth; v++) need[v] = load(starts + 1 + v * lanes<Lane>);
-    // At an exit on the side, a tie ends the route, whichever move is preferred.
+    // At an exit on the side, a tie ends the route. So the way right is tested there even if
+    // down is preferred, and the bit is then inverted.
     const bool is_side = tile.exits_right && j == tile.grid.width - 1;
     const auto tests_right =
         L::greater(L::splat(tile.choices.prefers_right || is_side), L::splat(0));

@@ -111,8 +111,8 @@ ptrdiff_t sweep_in_lanes(const dg_tile& tile, void* room) {
   return bottom;
 }
 
-// Sweeps spans of a thin tile upwards from row `bottom`, which is a multiple of the segments in
-// a span, until one is not exact. Returns the row that it reached.
+// Sweeps spans of a thin tile upwards from row `bottom`, until one is not exact. Returns the
+// row that it reached. `bottom` must be a multiple of `breadth<Lane>`.
 template <class Lane>
 DG_NOINLINE ptrdiff_t climb_in_segments(const dg_tile& tile, ptrdiff_t bottom, void* room) {
   using AnySegments = Segments<Lane>;
