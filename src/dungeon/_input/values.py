@@ -78,12 +78,15 @@ def as_cell(value: Foreign, scale: int = 0) -> int:
 
 def _within_reach(number: Foreign) -> object:
     """A `Decimal` that counts for the same, but whose ratio does not take hours to find."""
+    exponent = number.adjusted()
+    if -20 <= exponent <= _MOST_DECIMAL_DIGITS:
+        return number
     if number.is_zero():
         return 0
-    if number.adjusted() > _MOST_DECIMAL_DIGITS:
+    if exponent > 0:
         raise Unreadable(f"a Decimal may have at most {_MOST_DECIMAL_DIGITS:,} digits")
     # Anything so small is a fraction, and rounds to 0 with any count of decimals.
-    return type(number)("1e-20") if number.adjusted() < -20 else number
+    return type(number)("1e-20")
 
 
 def _is_a_time(value: object) -> bool:
