@@ -27,7 +27,7 @@ from ._backend import backend
 from ._input import NO_ROUTE, UNREACHED, GridError
 from ._results import Play, Plays, Route, Routes
 
-__version__ = "2.0.0"
+__version__ = "2.1.0"
 
 __all__ = [
     "NO_ROUTE",
