@@ -3,8 +3,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 CYTHON := $(shell find src -name "*.pyx" -o -name "*.pxd")
 NATIVE := $(CYTHON) $(shell find src -name "*.h" -o -name "*.inc" -o -name "*.cpp")
+# The last flag fills unset variables with huge numbers, so that to compute with one overflows.
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
-	-fno-sanitize-address-use-after-scope
+	-fno-sanitize-address-use-after-scope -ftrivial-auto-var-init=pattern
 # The other tests are of the Python layers.
 NATIVE_TESTS := tests/rules tests/inputs tests/batches tests/engine tests/cli/test_cli_fuzz.py \
 	tests/embedding/test_embedding.py tests/embedding/test_c_entry.py \
@@ -44,9 +45,9 @@ bench: .venv/built .venv/group-test .venv/group-bench
 compare: .venv/built .venv/group-test .venv/group-bench
 	$(BIN)/python bench/compare.py $(ARGS)
 
-# Needs gcc on Linux.
+# Needs gcc 12 or later on Linux. With -O1, the kernel would take three times as long to compile.
 build/sanitize/built: .venv/group-test setup.py $(shell find src/dungeon -name "*.py") $(NATIVE)
-	CFLAGS="-O1 -g1 $(SANITIZERS)" CXXFLAGS="-O1 -g1 $(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
+	CFLAGS="-Og -g1 $(SANITIZERS)" CXXFLAGS="-Og -g1 $(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
 	CC=gcc CXX=g++ DUNGEON_REQUIRE_EXTENSION=1 \
 	$(BIN)/python setup.py -q build --build-base build/sanitize --build-lib build/sanitize/lib
 	grep -q __asan_report build/sanitize/lib/dungeon/_engine/kernel*.so

@@ -49,7 +49,7 @@ static inline size_t dg_bytes_of(dg_type type) {
 
 // Values in memory, at any alignment. Strides are in bytes, and may be negative or 0.
 typedef struct {
-  const char* data;  // NULL if the plane is absent
+  const char* data;  // NULL if the plane is absent. Its other fields are then not set.
   ptrdiff_t row_stride, column_stride;
   ptrdiff_t layer_stride;  // from one grid of a stack to the next
   dg_type type;

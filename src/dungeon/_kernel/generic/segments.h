@@ -42,18 +42,17 @@ class SpanOfPlane {
 
   void open(const dg_plane& of, ptrdiff_t columns, Across<Lane>* room,
             GridCopies<Lane>& spare) {
-    plane = of;
+    plane = of.data && columns ? of : dg_plane{};
     width = columns;
     place = room;
     copies = &spare;
     length = 0;
     // A band loads along its rows. If the columns run along memory, it gets the plane
     // transposed.
-    const size_t down = size_t(std::abs(of.row_stride)),
-                 across = size_t(std::abs(of.column_stride));
+    const size_t down = size_t(std::abs(plane.row_stride)),
+                 across = size_t(std::abs(plane.column_stride));
     is_transposed = down != 0 && (down < across || across == 0 || columns == 1);
     if (is_transposed) std::swap(plane.row_stride, plane.column_stride);
-    if (columns == 0) plane.data = nullptr;
   }
 
   // The span begins at row `top`, and each segment has `steps` rows.
