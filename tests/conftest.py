@@ -3,6 +3,7 @@
 With DUNGEON_BACKEND set, only that one runs. Otherwise a missing extension is an error.
 """
 
+import gc
 import os
 import threading
 
@@ -85,3 +86,10 @@ def started_threads(monkeypatch):
 def _forget_answers():
     yield
     oracles.ANSWERS.clear()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _freeze_old_objects():
+    """Otherwise each collection of garbage would walk all that was ever imported."""
+    gc.collect()
+    gc.freeze()

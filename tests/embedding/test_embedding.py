@@ -264,14 +264,12 @@ def bytes_leaked_per_round(work, rounds=60):
     # CPython 3.10 gives a function a cache on its 1,024th call.
     for _ in range(1024 if sys.version_info < (3, 11) else 1):
         work()
-    gc.freeze()  # So that collecting is quick.
     tracemalloc.start(8)
     try:
         with ThreadPoolExecutor(1) as pool:  # Its stack has no frame of execnet.
             return pool.submit(growth).result() / rounds
     finally:
         tracemalloc.stop()
-        gc.unfreeze()
 
 
 @pytest.mark.native
