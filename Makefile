@@ -6,13 +6,16 @@ NATIVE := $(CYTHON) $(shell find src -name "*.h" -o -name "*.inc" -o -name "*.cp
 # The last flag fills unset variables with huge numbers, so that to compute with one overflows.
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
 	-fno-sanitize-address-use-after-scope -ftrivial-auto-var-init=pattern
-# The other tests are of the Python layers.
-NATIVE_TESTS := tests/rules tests/inputs tests/batches tests/engine tests/cli/test_cli_fuzz.py \
-	tests/embedding/test_embedding.py tests/embedding/test_c_entry.py \
+# `make sanitize` takes the tests that compute most with addresses, on the best backend only.
+# `make long` sanitizes every test of compiled code, on every backend.
+QUICK_NATIVE_TESTS := tests/engine tests/cli/test_cli_fuzz.py tests/embedding/test_embedding.py \
+	tests/batches/test_batch.py tests/batches/test_play_batch.py tests/inputs/test_inputs.py \
+	tests/inputs/test_missing_values.py
+LESSER_BACKENDS := scalar$(shell grep -qs avx512vl /proc/cpuinfo && echo " or avx2")
+SANITIZED := $(QUICK_NATIVE_TESTS) -k "not (slow or $(LESSER_BACKENDS))"
+ALL_NATIVE_TESTS := tests/engine tests/cli/test_cli_fuzz.py tests/embedding/test_embedding.py \
+	tests/batches tests/inputs tests/rules tests/embedding/test_c_entry.py \
 	--ignore tests/inputs/test_objects.py
-# Only `make long` sanitizes these. They include the second vector backend, if there is one.
-SLOW_TESTS := slow$(shell grep -qs avx512vl /proc/cpuinfo && echo " or avx2")
-UNDER_SANITIZERS := not ($(SLOW_TESTS))
 
 .PHONY: demo test long lint bench compare sanitize kernels platforms clean
 
@@ -28,7 +31,7 @@ long: .venv/built .venv/group-test
 	$(BIN)/python -m pytest -q -n auto --dist worksteal -m long
 	DUNGEON_FUZZ_FILES=3000 $(BIN)/python -m pytest -q -n auto --dist worksteal \
 	tests/cli/test_cli_fuzz.py tests/cli/test_cli_no_guess.py tests/cli/test_cli_random_labels.py
-	$(MAKE) sanitize UNDER_SANITIZERS="$(SLOW_TESTS)"
+	$(MAKE) sanitize SANITIZED="$(ALL_NATIVE_TESTS)"
 
 lint: .venv/built .venv/group-test .venv/group-lint
 	$(BIN)/ruff check .
@@ -57,10 +60,10 @@ build/sanitize/built: .venv/group-test setup.py $(shell find src/dungeon -name "
 sanitize: build/sanitize/built
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0:quarantine_size_mb=32 \
-	PYTHONMALLOC=malloc DUNGEON_FUZZ_FILES=100 \
+	PYTHONMALLOC=malloc \
 	PYTHONPATH=$(CURDIR)/build/sanitize/lib \
 	$(BIN)/python -m pytest -q -n auto --dist worksteal --capture=sys \
-	-m "native and not long" -k "$(UNDER_SANITIZERS)" $(NATIVE_TESTS) $(ARGS)
+	-m "native and not long" $(SANITIZED) $(ARGS)
 
 kernels: .venv/built .venv/group-test
 	bash tests/kernel/run.sh $(BIN)/python

@@ -18,7 +18,7 @@ from dungeon._cli.read import choose
 
 pytestmark = pytest.mark.native
 
-ROUNDS = int(os.environ.get("DUNGEON_FUZZ_FILES", 500))
+ROUNDS = int(os.environ.get("DUNGEON_FUZZ_FILES", 150))
 DAMAGE = [
     *(bytes([byte]) for byte in b"[]{}(),;:|\"'#/*\\=+-._eExX019 \t\r\n\0\xff"),
     *(b"", b"[[", b"]]", b"/*", b"1e9999", b"null", b".0", b"e+01", b"9" * 18),

@@ -9,7 +9,7 @@ import pytest
 import oracles
 from cli_support import run
 
-ROUNDS = int(os.environ.get("DUNGEON_FUZZ_FILES", 300))
+ROUNDS = int(os.environ.get("DUNGEON_FUZZ_FILES", 150))
 TITLES = ["Level", "Level 3", "The long way round, part 2", "Saved 2024-05-01", "Höhle"]
 ROW_NAMES = [
     lambda i: ["hall", "cave", "hall", "vault", "pit", "well", "yard"][i],

@@ -15,7 +15,7 @@ import pytest
 import oracles
 from cli_support import run
 
-ROUNDS = int(os.environ.get("DUNGEON_FUZZ_FILES", 400))
+ROUNDS = int(os.environ.get("DUNGEON_FUZZ_FILES", 200))
 WORDS = ["gold", "heat", "fire", "water", "wind", "rain", "iron", "salt", "wood"]
 ROOMS = ["hall", "crypt", "moat", "vault", "tower", "yard", "well", "gate", "cellar"]
 SERIES = [

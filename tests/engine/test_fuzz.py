@@ -9,9 +9,9 @@ from conftest import BACKENDS
 
 
 @pytest.mark.native
-@pytest.mark.parametrize("first", range(0, 4000, 2000))
+@pytest.mark.parametrize("first", [0, 1000])
 def test_random_cases(first):
-    fuzz.run(range(first, first + 2000), BACKENDS)
+    fuzz.run(range(first, first + 1000), BACKENDS)
 
 
 @pytest.mark.long

@@ -11,7 +11,7 @@ common=(tests/kernel/check.cpp $kernel/read.cpp $kernel/scalar/sweep.cpp)
 mkdir -p $out
 
 check() {  # The name of a kernel, its source, its compiler, and what runs it.
-  $3 "${flags[@]}" -O1 "-DKERNEL=dg_$1" "${common[@]}" "$2" -o "$out/$1"
+  $3 "${flags[@]}" -Og "-DKERNEL=dg_$1" "${common[@]}" "$2" -o "$out/$1"
   ${4-} "$out/$1" "${DUNGEON_KERNEL_CASES:-3000}"
 }
 {
