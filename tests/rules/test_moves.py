@@ -207,9 +207,8 @@ def test_the_first_bad_value_among_walls_and_float_moves(backend, np, shape):
 
 @pytest.mark.parametrize("width", [1, 2, 3])
 @pytest.mark.parametrize("dtype", ["i1", "i8"])
-@pytest.mark.slow
-def test_thin_grids_under_each_set_of_rules(backend, np, dtype, width):
-    """The single row has a loop for each, and cuts a long grid into several slabs."""
+def test_thin_grids_under_each_set_of_rules(compiled, np, dtype, width):
+    """Each set has its own compiled loop, which takes a long grid in several pieces."""
     rng = np.random.default_rng(width)
     cells, right, down = rng.integers(-9, 11, (3, 1100 // width, width)).astype(dtype)
     walls = np.zeros(cells.shape, bool)
