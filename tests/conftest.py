@@ -39,11 +39,14 @@ COMPILED = [
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A slow test runs on the best backend and on Python. `make long` has the others."""
-    for item in filter(lambda item: item.get_closest_marker("slow"), items):
+    """Leaves a slow test to `make long` on some backends. The best one always runs it."""
+    left_to_long = {"slow": BACKENDS[1:-1], "slow_in_python": BACKENDS[1:][-1:]}
+    for item in items:
         params = item.callspec.params if hasattr(item, "callspec") else {}
-        if params.get("backend", params.get("compiled")) in BACKENDS[1:-1]:
-            item.add_marker("long")
+        name = params.get("backend", params.get("compiled"))
+        for marker, backends in left_to_long.items():
+            if name in backends and item.get_closest_marker(marker):
+                item.add_marker("long")
 
 
 def use(name):

@@ -177,6 +177,7 @@ def test_the_edges_of_16_bits_under_every_rule(compiled, dtype, edge):
             check_all(cells, cells.astype(dtype), forms, start=start, **rules)
 
 
+@pytest.mark.slow_in_python
 def test_ties_between_routes_are_those_of_the_single_call(backend):
     grids = np.random.default_rng(55).integers(-1, 2, (70, 4, 5), "i1")
     doors = "top", "left", "bottom", "right", [(1, 1), (0, 3), (2, 2), (3, 0)]

@@ -231,6 +231,7 @@ def test_the_native_scan_changes_nothing(write, scan):
 
 
 @pytest.mark.parametrize("layout", ["%s", "0;0\n0;%s", "[[0,%s]]", "\N{OLD KEY}\n0\n%s\n"])
+@pytest.mark.slow
 def test_the_native_scan_at_its_limits(layout, scan):
     wholes = [
         0,

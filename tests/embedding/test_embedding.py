@@ -280,6 +280,7 @@ def test_the_leak_of_one_small_object_is_seen():
 
 
 @pytest.mark.slow
+@pytest.mark.slow_in_python
 def test_memory_and_references_stay_flat(backend):
     cell, bad, huge = int("-1234567"), float("0.5"), -(2 ** int("200"))
     grid, spoilt, walls = [[cell, 1], [1, cell]], [[cell, bad]], [[0, 1], [0, 0]]

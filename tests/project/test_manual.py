@@ -70,6 +70,7 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize(
     "path", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name
 )
+@pytest.mark.slow_in_python
 def test_examples(backend, path, capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     skip_unless_importable(path.read_text("utf-8"))
