@@ -66,7 +66,7 @@ ENDLESS_CALLS = [
     "final_health_batch(cells(10**7, 100, 100), cells(10**7) * -1, down=-1)",
     "min_cap(cells(10**6, 10**6))",
     "min_cap_batch(cells(10**7, 100, 100))",
-    "play_batch(cells(10**6, 10**6), 'RD' * 10**5, cells(10**6) * -1, threads=2)",
+    "play_batch(cells(10**7, 10**7), 'RD' * 10**6, cells(10**6) * -1, threads=2)",
     "play_batch([[-1] * 10**5] * 10**5, ['RD' * 10**4] * 10**6, 9)",
     "min_health_batch([[[-1]]] * 10**7, threads=2)",
     "min_health_batch([cells(10**6, 10**6)] * 2, threads=2)",

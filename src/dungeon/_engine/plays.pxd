@@ -20,6 +20,7 @@ cdef struct Plays:
     const Moves* moves  # One for each play.
     dg_door entrance
     const int64_t* entrances  # A row and a column for each play; or NULL for `entrance`.
+    Py_ssize_t per_task  # Set by `play_all`.
     # The members of `dungeon.Plays`.
     uint8_t* survived
     uint8_t* finished
@@ -29,5 +30,8 @@ cdef struct Plays:
     int64_t* bad_move
 
 
-# `work` is about how many cells' worth it is. The grid's listed exits must be sorted.
-cdef Outcome play_all(Job* job, const Plays* plays, double work) noexcept nogil
+# `work` is about how many cells' worth it is, and no play makes over `longest` moves.
+# The grid's listed exits must be sorted.
+cdef Outcome play_all(
+    Job* job, Plays* plays, double work, Py_ssize_t longest
+) noexcept nogil

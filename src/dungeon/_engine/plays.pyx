@@ -12,13 +12,22 @@ from dungeon._engine.walk cimport Verdict, Walk, advance, judge, start_walk
 
 
 cdef enum:
-    PLAYS_PER_TASK = 256
+    # A helper thread stops only between tasks, so Ctrl-C needs each of them to be short.
+    MOVES_PER_TASK = 1 << 16
+    MOST_MOVES_ON_A_HELPER = 1 << 22
+    MOST_PLAYS_PER_TASK = 256
 
 
-cdef Outcome play_all(Job* job, const Plays* plays, double work) noexcept nogil:
-    cdef Py_ssize_t count = (plays.stack.count - 1) // PLAYS_PER_TASK + 1
-    cdef Tasks tasks = Tasks(play_some, <void*>plays, count, 1, False)
-    return scheduler.run_tasks(job, &tasks, scheduler.worthwhile_threads(job, work))
+cdef Outcome play_all(
+    Job* job, Plays* plays, double work, Py_ssize_t longest
+) noexcept nogil:
+    cdef Py_ssize_t threads = 1
+    if longest <= MOST_MOVES_ON_A_HELPER:
+        threads = scheduler.worthwhile_threads(job, work)
+    plays.per_task = min(MOVES_PER_TASK // (longest + 1) + 1, MOST_PLAYS_PER_TASK)
+    cdef Py_ssize_t count = (plays.stack.count - 1) // plays.per_task + 1
+    cdef Tasks tasks = Tasks(play_some, plays, count, 1, False)
+    return scheduler.run_tasks(job, &tasks, threads)
 
 
 cdef Outcome play_some(
@@ -26,13 +35,13 @@ cdef Outcome play_some(
 ) noexcept nogil:
     cdef const Plays* plays = <Plays*>context
     cdef const Stack* stack = plays.stack
-    cdef Py_ssize_t k, first = task * PLAYS_PER_TASK
+    cdef Py_ssize_t k, first = task * plays.per_task
     cdef bint are_shared = are_limits_shared(stack), has_bounds = False
     cdef Grid grid = stack.first[0]
     cdef Bounds bounds
     cdef Outcome outcome
     grids.move_to_layer(&grid.whole, first)
-    for k in range(first, min(first + PLAYS_PER_TASK, stack.count)):
+    for k in range(first, min(first + plays.per_task, stack.count)):
         if k > first:
             grids.move_to_layer(&grid.whole, 1)
         if k == first or not are_shared:
@@ -42,7 +51,7 @@ cdef Outcome play_some(
             plays.bad_move[k] = UNSOLVED
         elif outcome != DONE:
             return outcome
-    return count_work(job, PLAYS_PER_TASK * CELLS_PER_MOVE)
+    return count_work(job, plays.per_task * CELLS_PER_MOVE)
 
 
 cdef inline Outcome play_one(

@@ -120,7 +120,7 @@ cdef inline object as_health(dg_wide health):
 def play_stack(stack, piece, entrances, members, /):
     cdef StackCall work
     cdef Plays plays
-    cdef Py_ssize_t k, count = len(members[0])
+    cdef Py_ssize_t k, length, longest = 0, count = len(members[0])
     cdef double reads = 0
     cdef Moves* moves
     batches.start_stack_call(&work)
@@ -144,13 +144,15 @@ def play_stack(stack, piece, entrances, members, /):
         held = describe_piece(piece, count, longest_walk(&work.call), moves)
         plays.moves = moves
         for k in range(count):
-            reads += min(max(moves[k].length, 0), longest_walk(&work.call)) + 1
+            length = min(max(moves[k].length, 0), longest_walk(&work.call))
+            longest = max(longest, length)
+            reads += length + 1
         prepare(&work.job, &work.call, reads)
         if work.call.grid.fetch != NULL:
             work.call.threads = 1  # Each value that is fetched takes the GIL.
 
         state = calls.begin_work(&work.job, &work.call, CELLS_PER_MOVE * reads)
-        outcome = play_all(&work.job, &plays, CELLS_PER_MOVE * reads)
+        outcome = play_all(&work.job, &plays, CELLS_PER_MOVE * reads, longest)
         calls.end_work(&work.job, state)
         del held
         jobs.raise_failure(&work.job, outcome)
