@@ -6,7 +6,7 @@ from itertools import compress, product
 
 import pytest
 
-from dungeon import NO_ROUTE, GridError, min_health_batch
+from dungeon import NO_ROUTE, UNREACHED, GridError, final_health_batch, min_health_batch
 from oracles import Level, brute_min_health, searched_min_health, simple_table
 from support import CLASSIC, NINE, listed, random_grid, random_moves, random_walls
 
@@ -169,6 +169,22 @@ def test_huge_values_among_the_rest(backend, np):
     assert min_health_batch(list(stack)) == answers
     huge = min_health_batch(memoryview(stack), floor=2**70)
     assert huge == [answer - 1 + 2**70 for answer in answers]
+
+
+@pytest.mark.parametrize("high", [0, 1, -1, -2, 2**15, 2**16, -(2**16), 2**29, -(2**29)])
+def test_an_int64_is_not_mistaken_for_one_of_its_halves(backend, np, high):
+    grids = np.random.default_rng(11).integers(-9, 6, (9, 3, 8))
+    for k, low in enumerate(
+        [0, 5, 2**15 - 1, 2**15, 2**16, 2**31, 2**32 - 2**15, 2**32 - 5]
+    ):
+        changed = grids.copy()
+        changed[k, 0, 0] = changed[k, 1, k] = (high << 32) + low
+        for rules in {}, {"cap": 30}:
+            answers = min_health_batch(changed, **rules)
+            assert listed(answers) == expected(changed.tolist(), **rules)
+        levels = map(Level, changed.tolist())
+        left = [level.final_health(level.reach_table(20)) for level in levels]
+        assert final_health_batch(changed, 20).tolist() == [x or UNREACHED for x in left]
 
 
 def test_a_masked_stack(backend, np):

@@ -13,6 +13,8 @@
 //                                32-bit lanes of place k.
 //   packed(a, b)                 Each piece gets that of `a` and then that of `b`, saturated
 //                                from int32 to int16.
+//   packed_halves(a, b)          From the two vectors of `load_half`, piece k gets all of place
+//                                k, saturated likewise.
 //   widened(at)                  int16 or int32, as a vector of int64. It may read 16 bytes.
 //   whole_floats(v)              float32 as int32: exact, or INT32_MIN
 //   scaled_floats(v, scale)      the same, but multiplied as float64 and rounded first

@@ -64,6 +64,13 @@ struct Reader {
       return load_doubles(at, offsets, n, scale);
     } else if constexpr (sizeof(Lane) == 4) {
       return narrowed<Value>(load_half(at, offsets, n, 0), load_half(at, offsets, n, 1));
+    } else if constexpr (std::is_same_v<Value, int64_t>) {
+      // Saturating each half of an int64 to 16 bits gives an int32. That is the same number if
+      // it fits 16 bits, and otherwise it is too large on the same side, so it saturates alike.
+      const char* const later = at + 4 * sizeof(Value);
+      return packed(
+          packed_halves(load_half(at, offsets, n, 0), load_half(at, offsets, n, 1)),
+          packed_halves(load_half(later, offsets, n, 0), load_half(later, offsets, n, 1)));
     } else {  // A gain that saturates brings any need to the floor. Such a loss is unfit.
       using Half = Reader<int32_t, Value>;
       const Vector halves[] = {Half::loaded_at(at, offsets, n, scale),

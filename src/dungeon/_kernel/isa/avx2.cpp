@@ -42,6 +42,7 @@ DG_INLINE Vector odds(Vector a, Vector b) {
   return _mm256_castps_si256(_mm256_shuffle_ps(as_floats(a), as_floats(b), 0xdd));
 }
 DG_INLINE Vector packed(Vector a, Vector b) { return _mm256_packs_epi32(a, b); }
+DG_INLINE Vector packed_halves(Vector a, Vector b) { return packed(a, b); }
 DG_INLINE Vector widened(const int32_t* at) { return _mm256_cvtepi32_epi64(load_piece(at)); }
 DG_INLINE Vector widened(const int16_t* at) { return _mm256_cvtepi16_epi64(load_piece(at)); }
 DG_INLINE Vector whole_floats(Vector v) {

@@ -55,6 +55,9 @@ DG_INLINE Vector odds(Vector a, Vector b) {
   return _mm512_permutex2var_epi32(a, order, b);
 }
 DG_INLINE Vector packed(Vector a, Vector b) { return _mm512_packs_epi32(a, b); }
+DG_INLINE Vector packed_halves(Vector a, Vector b) {
+  return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed(a, b));
+}
 DG_INLINE Vector widened(const int32_t* at) {
   return _mm512_cvtepi32_epi64(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(at)));
 }

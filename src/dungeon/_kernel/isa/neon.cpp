@@ -119,6 +119,7 @@ DG_INLINE Vector odds(Vector a, Vector b) {
 DG_INLINE Vector packed(Vector a, Vector b) {
   return vreinterpretq_u8_s16(vqmovn_high_s32(vqmovn_s32(Ints::in(a)), Ints::in(b)));
 }
+DG_INLINE Vector packed_halves(Vector a, Vector b) { return packed(a, b); }
 DG_INLINE Vector widened(const int32_t* at) {
   return vreinterpretq_u8_s64(vmovl_s32(vld1_s32(at)));
 }
