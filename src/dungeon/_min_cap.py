@@ -24,35 +24,26 @@ _HUGE = 1 << 58  # Below this, the search of a stack cannot overflow an int64.
 _GRIDS_PER_LONE_SEARCH = 512
 
 
-class _Search:
-    """The answer is at least `low`. Once some cap has been enough, it is at most `high`.
+def _search(
+    lowest: Foreign,
+    step: int,
+    fails: Callable[[Foreign], Foreign],
+    goes_higher: Callable[[Foreign, int], bool],
+) -> tuple[Foreign, Foreign]:
+    """The least cap that does not fail, and whether it was given up as too high.
 
-    Each number is an integer for one grid, or an array for a stack, so `_where` stands for
-    every `if`.
+    A cap is an integer for one grid, or an array for a stack. So a product with a truth
+    value stands for each `if`. The first `step` must be a power of two. `goes_higher` is
+    told what has failed and the last step, and says whether to try higher caps.
     """
-
-    def __init__(self, low: Foreign, first_try: Foreign) -> None:
-        self.low = low
-        self.high = first_try  # Until a cap has been enough, this is the next one to try.
-        self.is_bounded = low != low  # False, or an array of that.
-        self.step = low * 0 + _FIRST_STEP
-
-    def is_over(self) -> Foreign:
-        return self.is_bounded & (self.low >= self.high)
-
-    def next_cap(self) -> Foreign:
-        return _where(self.is_bounded, (self.low + self.high) // 2, self.high)
-
-    def learn(self, cap: Foreign, is_enough: Foreign) -> None:
-        self.low = _where(is_enough, self.low, cap + 1)
-        further = _where(self.is_bounded, self.high, cap + self.step)
-        self.high = _where(is_enough, cap, further)
-        self.is_bounded = self.is_bounded | is_enough
-        self.step = _where(self.is_bounded, self.step, self.step * _GROWTH)
-
-
-def _where(condition: Foreign, chosen: Foreign, other: Foreign) -> Foreign:
-    return other + (chosen - other) * condition
+    too_low = lowest - 1
+    while goes_higher(has_failed := fails(too_low + step), step):
+        too_low = too_low + step * has_failed
+        step = max(step * _GROWTH, _FIRST_STEP)
+    while step > 1:  # The answer is above `too_low`, by `step` at most.
+        step //= 2
+        too_low = too_low + step * fails(too_low + step)
+    return too_low + 1, has_failed
 
 
 def least_cap(level: Level, solve: Callable[[Level], Foreign]) -> int | None:
@@ -68,11 +59,10 @@ def least_cap(level: Level, solve: Callable[[Level], Foreign]) -> int | None:
     if (need := need_under(None)) is None:
         return None
     lowest = max(need if start is None else start, finish)
-    search = _Search(lowest, first_try=lowest)
-    while not search.is_over():
-        cap = search.next_cap()
-        search.learn(cap, need_under(cap) is not None)
-    return int(search.high)
+    cap, _ = _search(
+        lowest, 1, lambda cap: need_under(cap) is None, lambda failed, _: failed
+    )
+    return int(cap)
 
 
 def least_caps(batch: Batch, solve: Callable[[Level], Foreign]) -> object:
@@ -112,7 +102,7 @@ def _of_stacks(batch: Batch) -> tuple[NumPyArray, list[int]] | None:
 
 def _blocks(batch: Batch) -> Iterator[tuple[NumPyArray, Stack]]:
     """The batch as small stacks, with the numbers of their grids."""
-    as_array = import_module("numpy").asarray
+    arange = import_module("numpy").arange
     for members, stack in batch.stacks():
         _, height, width = stack.planes["cells"].shape
         size = min(_CELLS_PER_BLOCK // (height * width), _MOST_GRIDS_PER_BLOCK)
@@ -120,7 +110,10 @@ def _blocks(batch: Batch) -> Iterator[tuple[NumPyArray, Stack]]:
             size = _MOST_GRIDS_PER_BLOCK
         size = size - size % 64 or 64  # Whole groups leave no lane empty.
         for first in range(0, len(members), size):
-            yield as_array(members[first : first + size]), stack.part(first, first + size)
+            numbers = members[first : first + size]
+            if isinstance(numbers, range):
+                numbers = arange(numbers.start, numbers.stop)
+            yield numbers, stack.part(first, first + size)
 
 
 class _Found(NamedTuple):
@@ -132,7 +125,7 @@ class _Found(NamedTuple):
 def _of_stack(stack: Stack, count: int, spread: int) -> _Found | None:
     numpy = import_module("numpy")
     is_left = numpy.zeros(count, bool)
-    backwards = stack._replace(is_forwards=False)
+    backwards = _narrowed(stack)._replace(is_forwards=False)
 
     def needs_under(caps: NumPyArray | None) -> Foreign:
         limits = stack.limits | {"cap": Amounts(caps), "start": Amounts(None)}
@@ -153,19 +146,31 @@ def _of_stack(stack: Stack, count: int, spread: int) -> _Found | None:
     is_left |= is_huge & is_possible if starts is None else is_huge
 
     is_searched = is_possible & ~is_left
-    low = low * is_searched
-    search = _Search(low, first_try=low + spread * is_searched)
-    search.is_bounded = ~is_searched  # With that, the other searches are over.
-    while numpy.count_nonzero(~search.is_over()) * _GRIDS_PER_LONE_SEARCH >= count:
-        if search.high.max() >= _HUGE:
-            break
-        caps = search.next_cap()
-        # A grid that is not searched gets no cap, since this one may be below its floor.
-        needs = needs_under(numpy.where(is_searched, caps, NO_ROUTE))
-        search.learn(caps, (needs <= most_need) | ~is_searched)
-    is_left |= ~search.is_over()
-    spread = int(((search.high - low) * ~is_left).max())
-    return _Found(numpy.where(is_possible, search.high, NO_ROUTE), is_left, spread)
+
+    def fails(caps: NumPyArray) -> Foreign:
+        return (needs_under(caps) > most_need) & is_searched
+
+    def goes_higher(has_failed: NumPyArray, step: int) -> bool:
+        are_many = numpy.count_nonzero(has_failed) * _GRIDS_PER_LONE_SEARCH >= count
+        return bool(are_many) and step < _HUGE
+
+    # A grid that is not searched gets a huge cap, since a low one may be below its floor.
+    low = numpy.where(is_searched, low, 4 * _HUGE)
+    caps, is_given_up = _search(low, 1 << spread.bit_length(), fails, goes_higher)
+    is_left |= is_given_up
+    spread = int(((caps - low) * ~is_left).max())
+    return _Found(numpy.where(is_possible, caps, NO_ROUTE), is_left, spread)
+
+
+def _narrowed(stack: Stack) -> Stack:
+    """A block is swept about ten times, so it pays to copy wide cells to 16 bits first."""
+    cells = stack.planes["cells"]
+    is_block = stack.layers is None and is_numpy(cells) and cells.size <= _CELLS_PER_BLOCK
+    if not is_block or cells.dtype.kind not in "iu" or cells.itemsize <= 2:
+        return stack
+    if cells.min() < -(1 << 15) or cells.max() >= 1 << 15:
+        return stack
+    return stack._replace(planes=stack.planes | {"cells": cells.astype("i2")})
 
 
 def _in_units(amounts: Amounts, count: int) -> NumPyArray:

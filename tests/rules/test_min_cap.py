@@ -124,6 +124,25 @@ def test_a_batch(backend, np, start, monkeypatch):
     assert caps.tolist() == [np.inf if cap is None else cap / 10 for cap in expected]
 
 
+@pytest.mark.parametrize("dtype", ["i4", ">i8", "u8"])
+@pytest.mark.parametrize("size", [2**15 - 1, 2**15, 2**15 + 1, 2**16 + 1])
+def test_a_stack_with_a_cell_at_the_edge_of_16_bits(backend, np, dtype, size):
+    for cell in {size} if dtype == "u8" else {size, -size}:
+        grids = np.random.default_rng(56).integers(0, 9, (9, 1, 4)).astype(dtype)
+        grids[3, 0, 1] = cell
+        expected = [by_bisection(grid, 10**5, right=-40_000) for grid in grids.tolist()]
+        assert listed(min_cap_batch(grids, 10**5, right=-40_000)) == expected
+        expected = [by_bisection(grid, right=-7) for grid in grids.tolist()]
+        assert listed(min_cap_batch(grids, right=-7)) == expected
+
+
+def test_blocks_whose_caps_lie_far_apart(backend, np, monkeypatch):
+    monkeypatch.setattr("dungeon._min_cap._MOST_GRIDS_PER_BLOCK", 64)
+    sizes = np.repeat([1, 2**40, 2**59, 3], 64)[:200] + np.arange(200)
+    grids = np.array([[[-2, size, -size, -1]] for size in sizes])
+    assert min_cap_batch(grids).tolist() == [*map(by_bisection, grids.tolist())]
+
+
 def test_a_column_of_mixed_shapes(backend):
     rng = random.Random(53)
     grids = [
