@@ -16,6 +16,7 @@ cdef enum:
     MOVES_PER_TASK = 1 << 16
     MOST_MOVES_ON_A_HELPER = 1 << 22
     MOST_PLAYS_PER_TASK = 256
+    PLAYS_AHEAD = 8  # So many short plays outlast a wait for memory.
 
 
 cdef Outcome play_all(
@@ -66,6 +67,9 @@ cdef inline Outcome play_one(
     cdef Verdict verdict
     cdef Outcome outcome = DONE
     start_walk(&walk, grid, bounds, &plays.moves[k], entrance)
+    cdef Py_ssize_t later = min(k + PLAYS_AHEAD, plays.stack.count - 1)
+    if plays.moves[later].data == plays.moves[k].data:
+        walk.layers_ahead = later - k
     while outcome == DONE and not walk.has_ended:
         outcome = advance(job, &walk, False)
     if outcome == DONE:

@@ -28,6 +28,8 @@ cdef struct Walk:  # Every health in it is counted from the start.
     Py_ssize_t made  # How many moves that took.
     Py_ssize_t bad_move  # The index of the first, or -1.
     bint has_ended
+    # If not 0, the grid so many layers on will get the same moves, and is prefetched.
+    Py_ssize_t layers_ahead
     # The gains so far, added up; and the lowest that this sum has been.
     int64_t total, least_total
     # How far health would now be from the cap, had it started there; and the lowest so far.

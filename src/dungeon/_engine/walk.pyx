@@ -4,7 +4,7 @@ It takes a stretch of moves at a time, in three short loops that have no branch 
 mispredict: read the moves, gather the gains along them, and add those up.
 """
 
-from libc.stdint cimport int8_t, int16_t, int32_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int32_t, uint64_t, uintptr_t
 from libc.string cimport memcpy
 
 from dungeon._engine cimport grids
@@ -14,6 +14,10 @@ from dungeon._engine.route cimport read_gain
 
 cdef extern from "Python.h":
     const bint PY_LITTLE_ENDIAN
+
+
+cdef extern from "prefetch.h" nogil:
+    void DG_PREFETCH(uintptr_t address, bint is_far)
 
 
 ctypedef fused Code:
@@ -41,7 +45,7 @@ cdef void start_walk(
     walk.bounds = bounds
     walk.moves = moves[0]
     walk.row, walk.column = entrance.row, entrance.column
-    walk.made = walk.length = 0
+    walk.made = walk.length = walk.layers_ahead = 0
     walk.has_ended = moves.data == NULL or not grids.holds(
         grids.all_of(grid), entrance.row, entrance.column
     )
@@ -225,8 +229,11 @@ cdef inline void gather(
     cdef Py_ssize_t k, offset = 0
     cdef const char* first = grids.address_in(plane, walk.row, walk.column)
     cdef const uint8_t* downs = &walk.downs[0]
+    cdef Py_ssize_t ahead = walk.layers_ahead * plane.layer_stride
     cdef Value value
     for k in range(count):
+        if ahead != 0:
+            DG_PREFETCH(<uintptr_t>(first + offset) + ahead, True)
         memcpy(&value, first + offset, sizeof(value))
         out[k] = value
         offset += strides[downs[k]]

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "kernel.h"
+#include "prefetch.h"
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define DG_X86_64
@@ -66,19 +67,6 @@
 #if defined(_MSC_VER)
 #include <intrin.h>
 #endif
-
-// A hint, which may name any address. A line that is far ahead is kept out of the first
-// cache, where it would evict those in use.
-template <bool is_far>
-static DG_INLINE void prefetch(uintptr_t address) {
-#if defined(__GNUC__) || defined(__clang__)
-  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, is_far ? 1 : 3);
-#elif defined(DG_X86_64)
-  _mm_prefetch(reinterpret_cast<const char*>(address), is_far ? _MM_HINT_T2 : _MM_HINT_T0);
-#elif defined(DG_ARM64)
-  __prefetch(reinterpret_cast<const void*>(address));
-#endif
-}
 
 static DG_INLINE int lowest_bit(uint32_t bits) {
 #if defined(__GNUC__) || defined(__clang__)

@@ -54,9 +54,9 @@ class Lookahead {
     if (!pace) return;
     const uintptr_t bytes = uintptr_t(steps) * pace;
     if (is_far) {
-      for (uintptr_t at = 0; at < bytes; at += cache_line) prefetch<true>(next + at);
+      for (uintptr_t at = 0; at < bytes; at += cache_line) DG_PREFETCH(next + at, true);
     } else {
-      for (uintptr_t at = 0; at < bytes; at += cache_line) prefetch<false>(next + at);
+      for (uintptr_t at = 0; at < bytes; at += cache_line) DG_PREFETCH(next + at, false);
     }
     next += bytes;
     if (next - row >= row_bytes) next = row += row_stride;

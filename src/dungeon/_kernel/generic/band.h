@@ -18,9 +18,9 @@ struct LoadAcross {
     DG_UNROLL_BY(1) for (ptrdiff_t k = 0; k < length; k++) {
       const char* from = at + k * step;
       // The hardware does not prefetch a stream for each cell.
-      for (size_t line = 0; line < breadth<Lane> * sizeof(Value); line += cache_line) {
-        prefetch<true>(uintptr_t(from) +
-                       2 * std::max<size_t>(breadth<Lane> * sizeof(Value), cache_line) + line);
+      constexpr size_t bytes = breadth<Lane> * sizeof(Value);
+      for (size_t line = 0; line < bytes; line += cache_line) {
+        DG_PREFETCH(uintptr_t(from) + 2 * std::max<size_t>(bytes, cache_line) + line, true);
       }
       if constexpr (sizeof(Value) < sizeof(Lane)) {
         Lane* __restrict const to = out[k].at;

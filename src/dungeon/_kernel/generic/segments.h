@@ -26,7 +26,9 @@ class Share {
   }
 
   DG_INLINE void fetch_some() {
-    DG_UNROLL for (int line = 0; line < lines; line++, first += stride) prefetch<true>(first);
+    DG_UNROLL for (int line = 0; line < lines; line++, first += stride) {
+      DG_PREFETCH(first, true);
+    }
   }
 
  private:

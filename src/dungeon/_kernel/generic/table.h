@@ -80,7 +80,7 @@ class TableRows {
       if (std::abs(step) != 1 || strip.width < 4 * length) continue;
       const uintptr_t next = uintptr_t(out) - uintptr_t(step * length) * sizeof *out;
       for (size_t at = 0; at < length * sizeof *out; at += cache_line) {
-        prefetch<false>(next + at);
+        DG_PREFETCH(next + at, false);
       }
     }
   }
