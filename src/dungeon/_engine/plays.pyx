@@ -1,7 +1,5 @@
 """Many plays on the layers of a stack, shared among threads."""
 
-from libc.stdint cimport INT64_MAX, INT64_MIN
-
 from dungeon._engine cimport grids, scheduler
 from dungeon._engine.grids cimport Grid
 from dungeon._engine.jobs cimport BAD_INPUT, DONE, TOO_WIDE, count_work
@@ -80,14 +78,15 @@ cdef inline Outcome play_one(
     plays.finished[k] = verdict.finished
     plays.length[k] = verdict.length
     plays.bad_move[k] = verdict.bad_move
-    if put(verdict.health, INT64_MIN, &plays.health[k]):
-        if put(verdict.need, INT64_MAX, &plays.need[k]):
+    if put(verdict.health, True, &plays.health[k]):
+        if put(verdict.need, False, &plays.need[k]):
             return DONE
     return TOO_WIDE
 
 
-cdef inline bint put(dg_wide health, int64_t blank, int64_t* entry) noexcept nogil:
-    """Write a health, or `blank` if there is none. Returns whether it fits."""
+cdef inline bint put(dg_wide health, bint is_forwards, int64_t* entry) noexcept nogil:
+    """Write a health, or the blank if there is none. Returns whether it fits."""
+    cdef int64_t blank = grids.blank_entry(is_forwards)
     if not grids.has_route(health):
         entry[0] = blank
         return True
