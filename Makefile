@@ -7,14 +7,14 @@ NATIVE := $(CYTHON) $(shell find src -name "*.h" -o -name "*.inc" -o -name "*.cp
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
 	-fno-sanitize-address-use-after-scope -ftrivial-auto-var-init=pattern
 # `make sanitize` takes the tests that compute most with addresses, on the best backend only.
-# `make long` sanitizes every test of compiled code, on every backend.
-QUICK_NATIVE_TESTS := tests/engine tests/cli/test_cli_fuzz.py tests/embedding/test_embedding.py \
-	tests/batches/test_batch.py tests/batches/test_play_batch.py tests/inputs/test_inputs.py \
-	tests/inputs/test_missing_values.py
+# `make long` takes those of all rules, batches and inputs, on every backend. Both leave out
+# the tests of Numba and of other libraries' objects, which mostly run those libraries.
+ALWAYS_SANITIZED := tests/engine tests/cli/test_cli_fuzz.py tests/embedding/test_embedding.py
 LESSER_BACKENDS := scalar$(shell grep -qs avx512vl /proc/cpuinfo && echo " or avx2")
-SANITIZED := $(QUICK_NATIVE_TESTS) -k "not (slow or $(LESSER_BACKENDS))"
-ALL_NATIVE_TESTS := tests/engine tests/cli/test_cli_fuzz.py tests/embedding/test_embedding.py \
-	tests/batches tests/inputs tests/rules tests/embedding/test_c_entry.py \
+SANITIZED := tests/batches/test_batch.py tests/batches/test_play_batch.py \
+	tests/inputs/test_inputs.py tests/inputs/test_missing_values.py \
+	-k "not (slow or $(LESSER_BACKENDS))"
+SANITIZED_AT_LENGTH := tests/batches tests/inputs tests/rules tests/embedding/test_c_entry.py \
 	--ignore tests/inputs/test_objects.py
 
 .PHONY: demo test long lint bench compare sanitize kernels platforms clean
@@ -31,7 +31,7 @@ long: .venv/built .venv/group-test
 	$(BIN)/python -m pytest -q -n auto --dist worksteal -m long
 	DUNGEON_FUZZ_FILES=3000 $(BIN)/python -m pytest -q -n auto --dist worksteal \
 	tests/cli/test_cli_fuzz.py tests/cli/test_cli_no_guess.py tests/cli/test_cli_random_labels.py
-	$(MAKE) sanitize SANITIZED="$(ALL_NATIVE_TESTS)"
+	$(MAKE) sanitize SANITIZED="$(SANITIZED_AT_LENGTH)"
 
 lint: .venv/built .venv/group-test .venv/group-lint
 	$(BIN)/ruff check .
@@ -63,7 +63,7 @@ sanitize: build/sanitize/built
 	PYTHONMALLOC=malloc \
 	PYTHONPATH=$(CURDIR)/build/sanitize/lib \
 	$(BIN)/python -m pytest -q -n auto --dist worksteal --capture=sys \
-	-m "native and not long" $(SANITIZED) $(ARGS)
+	-m "native and not long" $(ALWAYS_SANITIZED) $(SANITIZED) $(ARGS)
 
 kernels: .venv/built .venv/group-test
 	bash tests/kernel/run.sh $(BIN)/python
