@@ -160,6 +160,10 @@ def test_dask(backend, np):
     expected = [by_bisection(grid, 12) for grid in grids.tolist()]
     assert listed(min_cap_batch(da.from_array(grids, (2, 4, 4)), 12)) == expected
     assert min_cap(da.from_array(grids[0], 2)) == by_bisection(grids[0].tolist())
+    with pytest.raises(TypeError, match=r"^start\[3\] is None"):
+        min_cap_batch(da.from_array(grids, (2, 4, 4)), [9, 9, 9, None, 9, 9])
+    chained = dungeon.final_health_batch(da.from_array(grids, (2, 4, 4)), [None] * 6)
+    assert chained.tolist() == [dungeon.UNREACHED] * 6
 
 
 def test_the_needs_of_one_batch_start_the_next(backend, np):

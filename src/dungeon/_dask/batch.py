@@ -86,6 +86,8 @@ def _solve(
 ) -> object:
     """The answers for the grids of one task, which are numbered from `first`."""
     planes = dict(zip(names, blocks, strict=True))
-    batch = open_batch(planes.pop("grids"), options._replace(**planes), first)
+    grids = planes.pop("grids")
+    # Where a start of None means no route, the whole batch has replaced it already.
+    batch = open_batch(grids, options._replace(**planes), first, requires_start=False)
     batch.as_array = True
     return answer(batch, _backend.solver.health)
