@@ -111,12 +111,15 @@ def open_moves_of_many(moves: Foreign) -> GivenMoves:
 
     if is_array(data):
         _check_array(data)
-        is_one_play = data.ndim == 1 and bool(number_code(data))
-    else:
-        is_one_play = False
-    if is_one_play or (len(data) > 0 and not number_code(data) and _is_integer(data[0])):
+    if _is_one_play(data):
         return GivenMoves(as_letters(data, "moves"))
     return GivenMoves(data, held.axes)
+
+
+def _is_one_play(moves: Foreign) -> bool:
+    if number_code(moves):
+        return bool(moves.ndim == 1)
+    return len(moves) > 0 and _is_integer(moves[0])
 
 
 def _check_array(array: Foreign) -> None:
