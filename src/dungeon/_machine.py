@@ -69,9 +69,7 @@ def _text(path: str) -> str:
     try:
         with open(path, "rb") as file:
             return os.fsdecode(file.read())
-    except (
-        TimeoutError
-    ):  # It is an OSError too, but comes from the caller's signal handler.
-        raise
+    except TimeoutError:
+        raise  # It is an OSError too, but comes from the caller's signal handler.
     except OSError:
         return ""

@@ -109,8 +109,8 @@ def _plane(values: Given, height: Given, width: Given, broadcasts: Given) -> Giv
     kind = _VALUE_TYPES.index(as_dtype(values.dtype))
 
     def fields(values: Given, height: Given, width: Given, broadcasts: Given) -> Given:
-        (rows, columns) = values.shape
-        (down, across) = values.strides
+        rows, columns = values.shape
+        down, across = values.strides
         if broadcasts and rows == 1:
             rows = height
             down = 0

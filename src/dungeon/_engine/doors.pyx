@@ -25,7 +25,7 @@ cdef Outcome read_pairs(
         for k in range(some):
             if not place_door(grid, places[k][0], places[k][1], at + done + k):
                 return BAD_INPUT
-        done = done + some
+        done += some
         outcome = jobs.count_work(job, 16 * some)
     return outcome if at != NULL else OUT_OF_MEMORY
 

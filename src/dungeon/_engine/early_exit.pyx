@@ -173,9 +173,9 @@ cdef bint reaches_the_end(Job* job, const Grid* grid, Place place) noexcept nogi
             place = detours[newest % DETOURS]
             i, j = place.row, place.column
             health = place.health
-            newest = newest - 1
-            known = known - 1
-            tries = tries - 1
+            newest -= 1
+            known -= 1
+            tries -= 1
         if i == last_row and j == last_column:
             return health >= finish  # The cap is at least that, or there would be no exit.
         if (i + j) % 256 == 0 and count_work(job, 1 << 14) != DONE:
@@ -189,7 +189,7 @@ cdef bint reaches_the_end(Job* job, const Grid* grid, Place place) noexcept nogi
         if rows_left > 2 * (last_column - j) or last_column - j > 2 * rows_left:
             goes_down = rows_left > last_column - j
         health = min(health, cap)
-        newest = newest + 1
+        newest += 1
         known = min(known + 1, <size_t>DETOURS)
         detours[newest % DETOURS] = Place(
             i + 1 - goes_down, j + goes_down, health + (beside if goes_down else below)

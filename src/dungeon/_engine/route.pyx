@@ -234,7 +234,7 @@ cdef void walk(Walker* walker, const Sweep* swept) noexcept nogil:
             bit = bits.first + (j - tile.left) * bits.step
             goes_down = (choices.bits[bit >> 3] >> (bit & 7) & 1) != choices.prefers_right
             move[0] = b"D" if goes_down else b"R"
-            move = move + 1
+            move += 1
             i, j = i + goes_down, j + 1 - goes_down
     walker.row, walker.column = i, j
     trail.length = move - trail.moves

@@ -29,7 +29,7 @@ class Missing(NamedTuple):
         """Their mask, or False. Compared as floats, large integers would be confused."""
         numpy = sys.modules["numpy"]
         kind = values.dtype.kind
-        (fills, low, high) = self
+        fills, low, high = self
         if kind in "iu":
             fills = tuple(int(fill) for fill in fills if fill % 1 == 0)
             low = ceil(low) if isfinite(low) else low

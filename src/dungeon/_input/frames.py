@@ -138,12 +138,11 @@ def _places_of_cells(names: Sequence[object]) -> list[int]:
 def _pandas_frame(frame: Tabular) -> Frame:
     names = frame.columns
     last_row = frame.index[-1:].tolist()
-    if names.dtype.kind == "O" and len(kept := _places_of_cells(names.tolist())) < len(
-        names
-    ):
-        saved_index = sorted({*range(len(names))} - {*kept})
-        last_row += frame.iloc[-1:, saved_index].to_numpy().ravel().tolist()
-        frame = frame.iloc[:, kept]
+    if names.dtype.kind == "O":
+        kept = _places_of_cells(names.tolist())
+        if saved_index := sorted({*range(len(names))} - {*kept}):
+            last_row += frame.iloc[-1:, saved_index].to_numpy().ravel().tolist()
+            frame = frame.iloc[:, kept]
     return Frame(_pandas_table(frame), frame.index, frame.columns, last_row)
 
 

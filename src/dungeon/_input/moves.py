@@ -47,9 +47,9 @@ def open_constant(given: object, name: str, scale: int) -> Constant:
 def open_moves(held: Contents, name: str, full: tuple[int, ...]) -> Plane | None:
     """The plane of one kind of move, or None if the grid has no such moves."""
     data = held.data
-    plane = held.data
     if isinstance(data, Plane):
         check_broadcast(shape := data.shape, full, name)
+        plane = data
     elif is_array(data) and not is_array_of_rows(data):
         check_broadcast(shape := data.shape, full, name)
         if len(shape) == 1 and is_view(held.data):

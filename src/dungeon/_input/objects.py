@@ -255,7 +255,7 @@ def _converted(value: Foreign) -> Frame | None:
 def _conversion_errors() -> tuple[type[Exception], ...]:
     """What libraries raise for an object that they cannot convert.
 
-    Foreign other exception passes unchanged, since it may come from a signal handler.
+    Any other exception passes unchanged, since it may come from a signal handler.
     """
     polars = sys.modules.get("polars")
     return _CONVERSION_ERRORS + ((polars.exceptions.PolarsError,) if polars else ())

@@ -172,7 +172,7 @@ def _cases(stream: _Stream, form: _Form) -> Iterator[_Case]:
             promise = f"this promises {counted(height, 'row')} of {width}"
             raise stream.refusal(f"{promise}, but the file holds {held}", index)
         index = cells.stop
-        found = found + 1
+        found += 1
     if count and found < count:
         promise = f"this promises {counted(count, 'case')}"
         raise stream.refusal(f"{promise}, but the file holds {found}", 0)

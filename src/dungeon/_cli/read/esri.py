@@ -51,9 +51,8 @@ def read(source: Source) -> list[Grid]:
         promise = f"the header promises {counted(height, 'row')} of {width}"
         problem = f"{promise}, but the file holds {counted(len(cells), 'cell')}"
         raise Refusal(problem, header["nrows"][1], 2)
-    values = array(
-        "q", cells.packed
-    )  # The native scan has read any whole number as a cell.
+    # The native scan has read any whole number as a cell.
+    values = array("q", cells.packed)
     walls = {value: WALL for value in set(values) if is_nodata(value)}
     cells.packed = bytearray(array("q", map(walls.get, values, values)))
     return [cells.grid(height, width)]

@@ -162,7 +162,7 @@ class Layout:
             choice = "pass --header to skip it, or --no-header to read it as cells"
             self._source.ask(line.number, f"this may be a header; {choice}", "header")
         self.rule = self.lines.pop(header + 1)
-        _ = self.starts.pop(header + 1)
+        del self.starts[header + 1]
         has_header = "--no-header" not in self._source.flags
         self.names = self._as_header(header) if has_header else []
         return header + has_header
@@ -170,7 +170,7 @@ class Layout:
     def _is_under_header(self, index: int) -> bool:
         """Whether a line above named rows is units, or the name of an index from pandas."""
         line = self.lines[index]
-        (first, *rest) = self.starts[index]
+        first, *rest = self.starts[index]
         if not is_name(self.starts[-1][0]) or index + 1 == len(self.lines):
             return False
         if self.separator != SPACES:

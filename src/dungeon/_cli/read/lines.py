@@ -81,8 +81,8 @@ class Lines:
 
     def advance(self, position: int, rows: int) -> None:
         self.position = position
-        self.number = self.number + rows
-        self.row = self.row + rows
+        self.number += rows
+        self.row += rows
         self.source.progress.reading(position, len(self.source.text) + 1)
 
     def _lines_from(self, start: int) -> Iterator[str]:

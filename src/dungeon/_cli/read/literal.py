@@ -232,7 +232,7 @@ class _Parser:
                 break
             if count == 3:
                 raise self._refusal(_TOO_DEEP, position)
-            count = count + 1
+            count += 1
             position = found.end()
         return count
 

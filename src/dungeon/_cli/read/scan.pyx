@@ -54,7 +54,7 @@ def lines(str text not None, Py_ssize_t start, Py_ssize_t stop, Py_UCS4 separato
         if not take(&scan, c"\n") and scan.at != len(text):
             break
         start = scan.at
-        count = count + 1
+        count += 1
     PyByteArray_Resize(scan.cells, 8 * (before + count * width))
     return start, count
 

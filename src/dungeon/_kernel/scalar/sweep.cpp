@@ -71,7 +71,8 @@ class RowSweeper {
     slab.width = grid.width;
     slab.low = needs.low;
     slab.high = needs.high;
-    slab.row = static_cast<Need*>(room), slab.wall_bits = 0;
+    slab.row = static_cast<Need*>(room);
+    slab.wall_bits = 0;
     // One type holds all gains. If they are not all of that type, it is one that can be copied.
     type = range_of(grid.planes[DG_CELLS]);
     bool are_alike = is_signed_integer(type) && !grid.planes[DG_CELLS].swapped;
