@@ -323,7 +323,7 @@ def test_a_bad_cell_names_its_grid(backend):
         ({"moves": ["R", 1.5]}, TypeError, r"^moves\[1\] must be a string"),
         ({"moves": ["R", b"D"]}, TypeError, r"^moves\[1\] must be a string"),
         ({"moves": [[0], [0.0]]}, TypeError, r"^moves\[1\]\[0\] is 0.0"),
-        ({"moves": np.array([b"R"])}, TypeError, "^moves is an array of |S1"),
+        ({"moves": np.array([b"R"])}, TypeError, r"^moves is an array of \|S1"),
         ({"moves": np.zeros((2, 2))}, TypeError, "^moves is an array of float64"),
         ({"moves": np.zeros((1, 1, 1), int)}, ValueError, "^moves has shape"),
         ({"cap": [9, 6]}, ValueError, r"^start is 7; it must be at most cap\[1\], 6"),
