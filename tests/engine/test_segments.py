@@ -7,6 +7,7 @@ import pytest
 np = pytest.importorskip("numpy")
 
 import dungeon
+from oracles import simple_table
 from support import check_every_call, random_doors, random_grid, random_moves, random_walls
 
 
@@ -31,6 +32,22 @@ def test_lengths_around_those_of_the_segments(compiled, length):
 def test_lengths_around_those_of_a_span_and_a_tile(compiled, length):
     grid = random_grid(random.Random(length), length, 2, -9, 8)
     check_every_call(grid, np.array(grid, "i4"), down=-1)
+
+
+def test_planes_that_are_large_enough_to_be_read_ahead(compiled):
+    """That is over 4 MB. A window of a wide array spans so much with few cells."""
+    rng = np.random.default_rng(9)
+    grid, right, down = (rng.integers(-9, 8, (2049, 300)) for _ in range(3))
+    for flip in 1, -1:
+        cells = grid[::flip, ::flip][:, :3]
+        moves = {"right": right[::flip, :2], "down": down[1:, -3:]}
+        lists = {name: plane.tolist() for name, plane in moves.items()}
+        assert dungeon.health_table(cells, **moves).tolist() == simple_table(
+            cells.tolist(), **lists
+        )
+    rows = np.full((2, 300_000), -1)
+    assert dungeon.min_health(rows) == 300_002
+    assert dungeon.final_health(rows, 300_009) == 8
 
 
 @pytest.mark.parametrize("width", [1, 2, 5, 19])

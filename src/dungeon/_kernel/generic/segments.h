@@ -51,20 +51,20 @@ class SpanOfPlane {
     length = 0;
     // A band loads along its rows. If the columns run along memory, it gets the plane
     // transposed.
-    const size_t down = size_t(std::abs(plane.row_stride)),
-                 across = size_t(std::abs(plane.column_stride));
-    is_transposed = down != 0 && (down < across || across == 0 || columns == 1);
+    down = plane.row_stride;
+    across = plane.column_stride;
+    is_transposed = down && (std::abs(down) < std::abs(across) || !across || columns == 1);
     if (is_transposed) std::swap(plane.row_stride, plane.column_stride);
   }
 
   // The span begins at row `top`, and each segment has `steps` rows.
   DG_NOINLINE void load(ptrdiff_t top, ptrdiff_t steps) {
-    const ptrdiff_t down = is_transposed ? plane.column_stride : plane.row_stride;
     if (steps != length) {
       length = steps;
       plane.layer_stride = steps * down;
       band.open(plane, nullptr, 0, place, *copies);
     }
+    if (down && plane.readable_end - plane.readable_begin > 1 << 22) bring_to_cache(top);
     if (is_transposed) {
       band.load({0, breadth<Lane>, 0, top, width, steps});
     } else {
@@ -79,13 +79,25 @@ class SpanOfPlane {
 
   DG_INLINE Share<Lane> share_of_next(ptrdiff_t j) const {
     if (!plane.data || j >= width) return {};
-    const ptrdiff_t down = is_transposed ? plane.column_stride : plane.row_stride;
-    const ptrdiff_t across = is_transposed ? plane.row_stride : plane.column_stride;
     return {next_span, down, across, length, width, j};
   }
 
  private:
+  // A processor may ignore prefetches when it has too many. What it then lacks of a large plane
+  // arrives far sooner if it is read in order than if it is read lane by lane.
+  DG_INLINE void bring_to_cache(ptrdiff_t top) const {
+    const ptrdiff_t rows_per_line = std::max<ptrdiff_t>(cache_line / std::abs(down), 1);
+    for (ptrdiff_t j = is_transposed ? width - 1 : 0; j >= 0; j--) {
+      const volatile char* const first = plane.data + top * down + j * across;
+      DG_UNROLL_BY(4)
+      for (ptrdiff_t i = length * breadth<Lane> - 1; i >= 0; i -= rows_per_line) {
+        (void)first[i * down];
+      }
+    }
+  }
+
   dg_plane plane;
+  ptrdiff_t down, across;  // The strides of the plane as it was given.
   Band<Lane> band;
   Across<Lane>* place;
   GridCopies<Lane>* copies;
