@@ -131,6 +131,14 @@ def test_any_magnitude(backend):
         assert verdicts(play_batch(grid, texts, start, **rules)) == expected
 
 
+@pytest.mark.parametrize("bits", [51, 52, 53, 57, 62])
+def test_large_gains_whose_sum_would_wrap_round(backend, bits):
+    for gain in 2**bits, -(2**bits), -(2**bits) - 1:
+        row = np.full((1, 200), gain)
+        expected = [verdict(Level(row.tolist()), "R" * 199, 9)]
+        assert verdicts(play_batch(memoryview(row), "R" * 199, 9)) == expected
+
+
 def test_a_health_that_an_array_cannot_hold(backend):
     grids = np.array([[[-1, -1]], [[-(2**62), -(2**62)]]])
     with pytest.raises(OverflowError, match=r"^grids\[1\] needs 9223372036854775809"):

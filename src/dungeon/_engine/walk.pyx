@@ -203,40 +203,53 @@ cdef inline Outcome read_along(
     if plane.data == NULL or plane.type > DG_FLOAT64:
         return read_one_by_one(job, walk, p, count, out)
     cdef size_t size = dg_bytes_of(plane.type)
+    cdef bint are_small
     if size == 1:
-        gather(walk, plane, <int8_t*>NULL, count, out)
+        are_small = gather(walk, plane, <int8_t*>NULL, count, out)
     elif size == 2:
-        gather(walk, plane, <int16_t*>NULL, count, out)
+        are_small = gather(walk, plane, <int16_t*>NULL, count, out)
     elif size == 4:
-        gather(walk, plane, <int32_t*>NULL, count, out)
+        are_small = gather(walk, plane, <int32_t*>NULL, count, out)
     else:
-        gather(walk, plane, <int64_t*>NULL, count, out)
+        are_small = gather(walk, plane, <int64_t*>NULL, count, out)
 
     if plane.swapped or plane.scale or plane.type not in (
         DG_BOOL, DG_INT8, DG_INT16, DG_INT32, DG_INT64
     ):
         convert(plane, size, count, out)
-    elif size < 8:
+    elif are_small:
         return DONE
     return check_small(out, count, walk.downs, p)
 
 
-cdef inline void gather(
+cdef inline bint gather(
     const Walk* walk, const dg_plane* plane, Value* _, Py_ssize_t count, int64_t* out
 ) noexcept nogil:
-    """Read the values as signed integers of their size. The unused pointer names that."""
+    """Read the values as signed integers of their size, which the unused pointer names.
+
+    Returns whether they are all small.
+    """
     cdef Py_ssize_t[2] strides = [plane.column_stride, plane.row_stride]
     cdef Py_ssize_t k, offset = 0
     cdef const char* first = grids.address_in(plane, walk.row, walk.column)
     cdef const uint8_t* downs = &walk.downs[0]
     cdef Py_ssize_t ahead = walk.layers_ahead * plane.layer_stride
+    cdef uint64_t bits = 0
     cdef Value value
     for k in range(count):
         if ahead != 0:
             DG_PREFETCH(<uintptr_t>(first + offset) + ahead, True)
         memcpy(&value, first + offset, sizeof(value))
         out[k] = value
+        if Value is int64_t:
+            bits |= lifted(value)
         offset += strides[downs[k]]
+    return bits >> (GAIN_BITS + 1) == 0
+
+
+cdef inline uint64_t lifted(int64_t value) noexcept nogil:
+    """Only a small value comes out below 2**53, so one OR of these can test many."""
+    return <uint64_t>value + (<uint64_t>1 << GAIN_BITS)
 
 
 cdef void convert(
@@ -255,14 +268,14 @@ cdef inline Outcome check_small(
     int64_t* values, Py_ssize_t count, const uint8_t* downs, int p
 ) noexcept nogil:
     """A bad value is not small either."""
-    cdef uint64_t bits = 0, half = <uint64_t>1 << GAIN_BITS
+    cdef uint64_t bits = 0
     cdef Py_ssize_t k
     if p >= DG_RIGHT:  # The moves that were not taken may hold anything.
         for k in range(count):
             values[k] = values[k] if downs[k] == (p == DG_DOWN) else 0
     for k in range(count):
-        bits |= <uint64_t>values[k] + half
-    return DONE if bits < 2 * half else TOO_WIDE
+        bits |= lifted(values[k])
+    return DONE if bits >> (GAIN_BITS + 1) == 0 else TOO_WIDE
 
 
 cdef Outcome read_one_by_one(
