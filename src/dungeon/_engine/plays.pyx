@@ -58,13 +58,13 @@ cdef inline Outcome play_one(
 ) noexcept nogil:
     if plays.moves[k].length == UNSOLVED:
         return BAD_INPUT
-    cdef dg_door entrance = plays.entrance
+    cdef Py_ssize_t row = plays.entrance.row, column = plays.entrance.column
     if plays.entrances != NULL:
-        entrance.row, entrance.column = plays.entrances[2 * k], plays.entrances[2 * k + 1]
+        row, column = plays.entrances[2 * k], plays.entrances[2 * k + 1]
     cdef Walk walk
     cdef Verdict verdict
     cdef Outcome outcome = DONE
-    start_walk(&walk, grid, bounds, &plays.moves[k], entrance)
+    start_walk(&walk, grid, bounds, &plays.moves[k], row, column)
     cdef Py_ssize_t later = min(k + PLAYS_AHEAD, plays.stack.count - 1)
     if plays.moves[later].data == plays.moves[k].data:
         walk.layers_ahead = later - k

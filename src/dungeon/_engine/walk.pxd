@@ -50,7 +50,12 @@ cdef struct Verdict:  # The members of `Plays`. A health that is missing is `no_
 
 
 cdef void start_walk(
-    Walk* walk, const Grid* grid, const Bounds* bounds, const Moves* moves, dg_door entrance
+    Walk* walk,
+    const Grid* grid,
+    const Bounds* bounds,
+    const Moves* moves,
+    Py_ssize_t row,
+    Py_ssize_t column,
 ) noexcept nogil
 # Takes the next stretch. BAD_INPUT and TOO_WIDE mean that Python must play these moves.
 # Unless it `keeps_healths`, it fills `healths` only if the play dies in this stretch.

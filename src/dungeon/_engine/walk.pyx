@@ -39,16 +39,19 @@ cdef enum:
 
 
 cdef void start_walk(
-    Walk* walk, const Grid* grid, const Bounds* bounds, const Moves* moves, dg_door entrance
+    Walk* walk,
+    const Grid* grid,
+    const Bounds* bounds,
+    const Moves* moves,
+    Py_ssize_t row,
+    Py_ssize_t column,
 ) noexcept nogil:
     walk.grid = grid
     walk.bounds = bounds
     walk.moves = moves[0]
-    walk.row, walk.column = entrance.row, entrance.column
+    walk.row, walk.column = row, column
     walk.made = walk.length = walk.layers_ahead = 0
-    walk.has_ended = moves.data == NULL or not grids.holds(
-        grids.all_of(grid), entrance.row, entrance.column
-    )
+    walk.has_ended = moves.data == NULL or not grids.holds(grids.all_of(grid), row, column)
     walk.bad_move = 0 if walk.has_ended else -1
     walk.total = walk.least_total = walk.from_full = walk.least_from_full = walk.health = 0
     walk.is_alive = not grids.is_negative(bounds.high)  # The start may be below the floor.

@@ -23,9 +23,11 @@ cdef extern from "Python.h":
 
 cdef object describe_piece(piece, Py_ssize_t count, Py_ssize_t longest, Moves* out):
     cdef Py_ssize_t k
+    cdef Moves shared
     if type(piece) is str:
+        describe_text(piece, &shared)
         for k in range(count):
-            describe_text(piece, &out[k])
+            out[k] = shared
         return piece
     if type(piece) is list:
         return describe_list(piece, count, longest, out)

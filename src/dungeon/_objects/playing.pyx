@@ -99,7 +99,7 @@ cdef bint open_play(PlayCall* work, const Arguments* given, text, entrance) exce
         return False
     describe_text(text, &moves)
     prepare(&work.job, call, min(moves.length, longest_walk(call)) + 1)
-    start_walk(&work.walk, &call.grid, &work.bounds, &moves, door)
+    start_walk(&work.walk, &call.grid, &work.bounds, &moves, door.row, door.column)
     return True
 
 
