@@ -187,3 +187,15 @@ def test_huge_values_that_change_nothing_do_not_widen_the_lanes(vector):
         assert shares(dungeon.min_health, amounts, cap=10**4, decimals=2) == {
             "strips 32": 1
         }
+
+
+def test_a_death_by_exactly_1_in_a_64_bit_lane(vector):
+    # It leaves the least int64 in the lane. To negate that would overflow, which only the
+    # sanitizers can see.
+    left = np.arange(-31, 33)
+    grids = np.full((64, 2, 2), -(2**40))
+    grids[:, -1, -1] += left
+    start = 3 * 2**40
+    assert "stacks 64" in shares(dungeon.final_health_batch, grids, start)
+    expected = np.where(left > 0, left, dungeon.UNREACHED)
+    assert dungeon.final_health_batch(grids, start).tolist() == expected.tolist()

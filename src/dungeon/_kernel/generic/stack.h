@@ -183,10 +183,11 @@ class Group {
   }
 
   DG_INLINE void write_answers(ptrdiff_t first, ptrdiff_t count) const {
-    const int64_t flip = stack.out.is_negated ? -1 : 0, no_route = stack.out.no_route;
+    const uint64_t flip = stack.out.is_negated ? ~uint64_t{0} : 0;
+    const int64_t no_route = stack.out.no_route;
     int64_t* __restrict out = stack.out.data + first;
     for (ptrdiff_t lane = 0; lane < count; lane++) {
-      const uint64_t entry = uint64_t(origins[lane]) + uint64_t((least.at[lane] ^ flip) - flip);
+      const uint64_t entry = uint64_t(origins[lane]) + (uint64_t(least.at[lane]) ^ flip) - flip;
       out[lane] = least.at[lane] < 0 ? no_route : int64_t(entry);
     }
   }
