@@ -18,7 +18,7 @@ import pytest
 import dungeon
 from dungeon import GridError
 from oracles import simple_table
-from support import output_of, random_grid, smallest_stack
+from support import IS_SANITIZED, output_of, random_grid, smallest_stack
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
 
@@ -76,6 +76,8 @@ ENDLESS_CALLS = [
 @posix_only
 @pytest.mark.slow
 def test_ctrl_c_stops_a_call_and_its_threads(backend, np):
+    # The work between two checks takes several times as long under the sanitizers.
+    allowed = 2 if IS_SANITIZED else 0.2
     code = f"""
         import itertools, signal, threading, time, numpy
         from dungeon import *
@@ -96,7 +98,8 @@ def test_ctrl_c_stops_a_call_and_its_threads(backend, np):
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         for source in {ENDLESS_CALLS!r}:
             call = eval("lambda: " + source)
-            assert any(delay(call) <= 0.2 for _ in range(6)), source  # Machines stall.
+            # It gets several tries, since machines stall.
+            assert any(delay(call) <= {allowed} for _ in range(6)), source
             assert threading.active_count() == 1, source
         print("stopped")
     """
@@ -202,7 +205,7 @@ def test_a_call_from_inside_a_call(backend):
 
 
 def test_a_thread_with_a_small_stack(compiled):
-    if "asan" in os.environ.get("LD_PRELOAD", ""):
+    if IS_SANITIZED:
         pytest.skip("the sanitizers enlarge every frame")
     code = f"""
         import threading, dungeon
@@ -313,7 +316,7 @@ def test_masked_rows_are_released(backend, np):
 
 def peak_growth(setup, work):
     """How many bytes the peak resident memory of a new process grows by during `work`."""
-    if sys.platform != "linux" or "asan" in os.environ.get("LD_PRELOAD", ""):
+    if sys.platform != "linux" or IS_SANITIZED:
         pytest.skip("needs Linux and an allocator that reuses memory")
     code = f"""
         import re, numpy

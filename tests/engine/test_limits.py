@@ -7,11 +7,11 @@ import pytest
 np = pytest.importorskip("numpy")
 
 import dungeon
-from support import check_every_call, natively, output_of, smallest_stack
+from support import IS_SANITIZED, check_every_call, natively, output_of, smallest_stack
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs an interval timer")
 needs_plain_frames = pytest.mark.skipif(
-    "asan" in os.environ.get("LD_PRELOAD", ""), reason="the sanitizers enlarge every frame"
+    IS_SANITIZED, reason="the sanitizers enlarge every frame"
 )
 
 

@@ -18,6 +18,7 @@ import dungeon
 from oracles import Level, remembered
 
 ROOT = Path(__file__).resolve().parents[2]
+IS_SANITIZED = "asan" in os.environ.get("LD_PRELOAD", "")
 CLASSIC = [[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]
 NINE = [[-1, -7, 4], [-3, 2, -6]]  # Its answer is 9.
 
